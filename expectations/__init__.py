@@ -1,0 +1,1 @@
+"""Great Expectations suites: checks derived from `schemas`, and rules of the domain."""

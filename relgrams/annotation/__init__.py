@@ -1,0 +1,1 @@
+"""The models: sentences, parses and named entities."""

@@ -1,0 +1,56 @@
+"""Rows go to standard output; notes go to standard error."""
+
+import sys
+import unicodedata
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    import polars as pl
+
+# Laying out a table costs about a millisecond a row, and nobody reads this many.
+MOST_ROWS_SHOWN = 500
+
+
+def print_rows(rows: "pl.DataFrame", as_json: bool, *, columns: Sequence[str] | None = None) -> None:
+    """Print every column as JSON Lines, or `columns` (by default all) as a table for people."""
+    if as_json:
+        sys.stdout.flush()
+        for batch in rows.iter_slices(50_000):
+            sys.stdout.buffer.write(batch.write_ndjson().encode())
+        return
+
+    from rich import box
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
+    shown = rows.select(columns or rows.columns).head(MOST_ROWS_SHOWN)
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    for name, dtype in shown.schema.items():
+        table.add_column(Text(name), justify="right" if dtype.is_numeric() else "left", overflow="fold")
+    for row in shown.iter_rows():
+        table.add_row(*(Text(printable(_cell(value))) for value in row))
+    Console(width=None if sys.stdout.isatty() else 200).print(table)
+    if rows.height > shown.height:
+        note(f"These are the first {shown.height:,} of {rows.height:,} rows. --json prints them all.")
+
+
+def note(message: str) -> None:
+    """Tell the user something that is not a row."""
+    print(printable(message), file=sys.stderr)
+
+
+def printable(text: str) -> str:
+    """`text` without the control characters that would let an article drive the terminal."""
+    return "".join(" " if unicodedata.category(char) == "Cc" and char != "\n" else char for char in text)
+
+
+def _cell(value: Any) -> str:
+    if isinstance(value, list):
+        return ", ".join(map(_cell, value))
+    if isinstance(value, dict):
+        return " ".join(map(_cell, value.values()))
+    if isinstance(value, float):
+        return f"{value:.4g}" if abs(value) < 1 else str(round(value, 3))
+    return "" if value is None else str(value)

@@ -1,0 +1,1 @@
+"""What depends on the whole corpus: identity, revisions, repeats and positions."""

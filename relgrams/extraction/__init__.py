@@ -1,0 +1,1 @@
+"""The rules: tuples and pairs of names from a parse."""

@@ -1,0 +1,1 @@
+"""The Rel-grams database and its language model."""

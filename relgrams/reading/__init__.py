@@ -1,0 +1,1 @@
+"""Files, in the formats that archives come in, read as articles."""

@@ -1,0 +1,1 @@
+"""Reading a published release."""

@@ -1,0 +1,16 @@
+"""How much of the machine a run may use. Nothing here changes a table, so nothing here is fingerprinted."""
+
+import polars as pl
+from pydantic import Field
+
+from relgrams.section import Section
+
+
+class Resources(Section):
+    """How much of the machine a run may use."""
+
+    workers: int = Field(default_factory=pl.thread_pool_size, ge=1)
+    """Processes or threads at work at once; by default, one a core."""
+
+    memory_mb: int = Field(default=2000, ge=16)
+    """Memory that counting may fill before it works in partitions."""

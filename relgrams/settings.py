@@ -1,0 +1,80 @@
+"""All settings as one typed model, from `relgrams.toml`, then the environment, then options."""
+
+import os
+import tomllib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from pydantic import Field, ValidationError
+from pydantic_settings import BaseSettings, EnvSettingsSource, SettingsConfigDict, SettingsError
+
+from relgrams.annotation.settings import ModelSettings
+from relgrams.corpus.settings import RepeatSettings
+from relgrams.errors import RelgramsError
+from relgrams.grams.settings import GramSettings
+from relgrams.reading.settings import ReadSettings
+from relgrams.resources import Resources
+from relgrams.section import Section
+from relgrams.templates.settings import TemplateSettings
+from relgrams.world.settings import WorldSettings
+
+SETTINGS_FILE = "relgrams.toml"
+
+
+class Settings(Section):
+    """Everything that a user can set."""
+
+    seed: int = Field(default=0, ge=0, lt=2**31)
+    """Seeds everything random. The same documents, settings and seed give the same tables."""
+
+    reading: ReadSettings = ReadSettings()
+    models: ModelSettings = ModelSettings()
+    repeats: RepeatSettings = RepeatSettings()
+    grams: GramSettings = GramSettings()
+    templates: TemplateSettings = TemplateSettings()
+    world: WorldSettings = WorldSettings()
+    resources: Resources = Resources()
+
+
+class _Environment(BaseSettings, Settings):
+    """Names the variables: `RELGRAMS_SEED`, `RELGRAMS_GRAMS__WINDOW` and so on."""
+
+    model_config = SettingsConfigDict(env_prefix="RELGRAMS_", env_nested_delimiter="__")
+
+
+def load_settings(file: Path | None = None, overrides: Mapping[str, Any] | None = None) -> Settings:
+    """Read `file` (else `RELGRAMS_CONFIG`, else `./relgrams.toml` if it exists) and lay the others over it.
+
+    The keys of `overrides` are dotted, as in `grams.window`.
+    """
+    named = file or os.environ.get("RELGRAMS_CONFIG")
+    file = Path(named or SETTINGS_FILE)
+    try:
+        values = tomllib.loads(file.read_text("utf-8-sig")) if named or file.exists() else {}
+        _merge(values, EnvSettingsSource(_Environment)())
+    except (OSError, UnicodeDecodeError, tomllib.TOMLDecodeError, SettingsError) as error:
+        raise RelgramsError(f"Cannot read the settings in {file}: {error}") from error
+    for key, value in (overrides or {}).items():
+        for part in reversed(key.split(".")):
+            value = {part: value}
+        _merge(values, value)
+    try:
+        return Settings.model_validate(values)
+    except ValidationError as error:
+        faults = "; ".join(
+            ".".join(map(str, fault["loc"]))
+            + (": there is no such setting" if fault["type"] == "extra_forbidden" else f": {fault['msg']}")
+            for fault in error.errors()
+        )
+        raise RelgramsError(
+            f"Bad settings (in {file}, a RELGRAMS_ variable or an option): {faults}"
+        ) from None
+
+
+def _merge(values: dict[str, Any], changes: Mapping[str, Any]) -> None:
+    for key, change in changes.items():
+        if isinstance(change, Mapping) and isinstance(values.get(key), dict):
+            _merge(values[key], change)
+        else:
+            values[key] = change

@@ -1,0 +1,1 @@
+"""Immutable artifacts, their fingerprints, and the releases made of them."""

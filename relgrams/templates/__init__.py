@@ -1,0 +1,1 @@
+"""The Rel-graph, its clusters, and the event templates made from them."""

@@ -1,0 +1,1 @@
+"""A world of entities, relations and facts, inferred by MCMC."""

@@ -1,0 +1,67 @@
+"""How a table is declared. Its Parquet types, suite, manifest entry and dictionary follow from this."""
+
+from dataclasses import dataclass, replace
+from typing import Any, TypeVar
+
+import polars as pl
+
+Frame = TypeVar("Frame", pl.DataFrame, pl.LazyFrame)
+
+
+@dataclass(frozen=True)
+class Column:
+    """A named, typed quantity."""
+
+    name: str
+    dtype: pl.DataType | type[pl.DataType]
+    meaning: str
+    nullable: bool = False
+    low: float | None = None
+    high: float | None = None
+    choices: tuple[str, ...] | None = None
+    wording: bool = False
+    """Whether it quotes the articles: a title, a sentence or a surface span."""
+
+    def but(self, **changes: Any) -> "Column":
+        """The same quantity under another name, meaning or constraint."""
+        return replace(self, **changes)
+
+
+@dataclass(frozen=True)
+class Reference:
+    """A row's `columns`, unless one is null, are the key of a row of `table`."""
+
+    columns: tuple[str, ...]
+    table: str
+
+
+@dataclass(frozen=True)
+class Table:
+    """A table: what a row is, its columns, and what ties it to the others."""
+
+    name: str
+    row: str
+    columns: tuple[Column, ...]
+    key: tuple[str, ...]
+    references: tuple[Reference, ...] = ()
+    order: tuple[str, ...] = ()
+    """Columns that sort each file ahead of the key."""
+    published: bool = True
+    row_group: int = 131_072
+    """Rows in a Parquet row group: the least that a filtered read can fetch."""
+
+    @property
+    def schema(self) -> pl.Schema:
+        return pl.Schema({column.name: column.dtype for column in self.columns})
+
+    @property
+    def sort_order(self) -> list[str]:
+        return list(dict.fromkeys(self.order + self.key))
+
+    def empty(self) -> pl.DataFrame:
+        return pl.DataFrame(schema=self.schema)
+
+    def conform(self, frame: Frame) -> Frame:
+        """The declared columns of `frame`, in their declared types, with the rows in their declared order."""
+        typed = frame.select(pl.col(column.name).cast(column.dtype) for column in self.columns)
+        return typed.sort(self.sort_order, nulls_last=True)

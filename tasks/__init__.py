@@ -1,0 +1,1 @@
+"""Thin Prefect tasks: paths in, one stage, validation, paths out."""
