@@ -1,0 +1,6 @@
+"""`python -m relgrams`."""
+
+from relgrams.cli.main import main
+
+if __name__ == "__main__":
+    main()
