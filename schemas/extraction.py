@@ -7,27 +7,50 @@ from relgrams.schemas.table import Column, Reference, Table
 
 TO_PARSE = Reference(("text_id", "sentence_no"), "parses")
 
+NAME_TYPES = ("person", "organization", "place", "other")
+ARGUMENT_TYPES = (
+    *NAME_TYPES,
+    *("time", "number", "money", "weapon", "building", "vehicle", "device", "artifact", "substance", "food"),
+    *("animal", "plant", "body", "disease", "event", "message", "quality"),
+)
+
 CLAUSE_NO = Column("clause_no", pl.Int32, "The tuple's place in its sentence, from 0.", low=0)
+ARG1_TYPE = Column(
+    "arg1_type", pl.String, "The first argument's semantic type; `other` if unknown.", choices=ARGUMENT_TYPES
+)
 CLAUSE_COLUMNS = (
     Column("arg1_text", pl.String, "The first argument as written.", wording=True),
-    Column("rel_text", pl.String, "The relation as written.", wording=True),
-    Column("arg2_text", pl.String, "The second argument as written; empty if there is none.", wording=True),
-    *span("arg1", "the first argument", nullable=True),
-    *span("rel", "the relation", nullable=True),
-    *span("arg2", "the second argument", nullable=True),
+    Column("rel_text", pl.String, "The relation as written; `be` where it is only implied.", wording=True),
+    Column(
+        "arg2_text",
+        pl.String,
+        "The second argument as written, with what completes the clause after it; may be empty.",
+        wording=True,
+    ),
+    *span("arg1", "`arg1_text`"),
+    *span("rel", "`rel_text`", nullable=True),
+    *span("arg2", "`arg2_text`", nullable=True),
     Column("arg1", pl.String, "The first argument's head, as a lower-case lemma or name."),
     Column(
         "rel", pl.String, "The relation's lemmas, with its preposition; a negated one starts with `not `."
     ),
-    Column("arg2", pl.String, "The second argument's head; empty if there is none."),
-    Column("arg1_type", pl.String, "The first argument's semantic type, such as `person`.", nullable=True),
-    Column("arg2_type", pl.String, "The second argument's semantic type.", nullable=True),
+    Column("arg2", pl.String, "The second argument's head; empty if there is none, or it is a clause."),
+    Column(
+        "arg1_phrase",
+        pl.String,
+        "The bare noun phrase of `arg1`; for a pronoun or short name, what it stands for.",
+        wording=True,
+    ),
+    Column("arg2_phrase", pl.String, "The bare noun phrase of `arg2`; empty if that is.", wording=True),
+    ARG1_TYPE,
+    ARG1_TYPE.but(name="arg2_type", meaning="The second's type; null if `arg2` is empty.", nullable=True),
     Column("arg1_referent", pl.Int32, "Equal for arguments of a document that are one thing.", nullable=True),
     Column("arg2_referent", pl.Int32, "As `arg1_referent`, in the same numbering.", nullable=True),
+    Column("time", pl.String, "When the clause says that it happened.", nullable=True, wording=True),
     NEGATED,
     HEDGED,
     ATTRIBUTION,
-    Column("confidence", pl.Float32, "How likely the tuple is to be a right reading.", low=0, high=1),
+    Column("confidence", pl.Float32, "Ranks rows by how rightly and fully they read a fact.", low=0, high=1),
     Column("core", pl.Boolean, "False for a restatement of another tuple, which is never counted."),
 )
 
@@ -36,8 +59,8 @@ PAIR_COLUMNS = (
     Column("arg1", pl.String, "The earlier name."),
     Column("path", pl.String, "The dependency path from the first name to the second."),
     Column("arg2", pl.String, "The later name."),
-    Column("arg1_type", pl.String, "The first name's type: `person`, `organization`, `place` or `other`."),
-    Column("arg2_type", pl.String, "The second name's type."),
+    Column("arg1_type", pl.String, "The first name's type.", choices=NAME_TYPES),
+    Column("arg2_type", pl.String, "The second name's type.", choices=NAME_TYPES),
     *span("arg1", "the first name"),
     *span("arg2", "the second name"),
     NEGATED,
