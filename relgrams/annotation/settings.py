@@ -1,7 +1,21 @@
 """Settings of the models."""
 
+from pydantic import Field
+
 from relgrams.section import Section
+
+SPACY_ENTITIES = "spacy"
+"""The value of `entities` that chooses the parser's own entity recognizer."""
 
 
 class ModelSettings(Section):
     """The models that parse the text and find its names."""
+
+    parser: str = Field(default="en_core_web_sm", min_length=1)
+    """An English spaCy pipeline: a folder, an installed package, or one that conda-forge has."""
+
+    entities: str = Field(default="dslim/distilbert-NER", min_length=1)
+    """A Flair tagger or Hugging Face token classifier, by name or path; or `spacy`, the fast choice."""
+
+    sentence_tokens: int = Field(default=200, ge=20, le=1000)
+    """The most tokens in a sentence. A longer one is cut into several, at punctuation where it has any."""
