@@ -3,9 +3,6 @@
 from relgrams.schemas import annotation, corpus, extraction, grams, templates, world
 from relgrams.schemas.table import Table
 
-FORMAT_VERSION = 1
-"""The version of the store's layout and of the release format."""
-
 TABLES: dict[str, Table] = {
     table.name: table
     for subject in (corpus, annotation, extraction, grams, templates, world)

@@ -13,6 +13,7 @@ RECORD_NO = Column("record_no", pl.Int64, "Its place among the file's records, f
 DATE = Column("date", pl.Date, "The day of publication, if known.", nullable=True)
 TITLE = Column("title", pl.String, "The headline, if any.", nullable=True, wording=True)
 URL = Column("url", pl.String, "The article's address, if given.", nullable=True)
+READING = Column("reading", pl.String, "A hash of a file's name, its bytes and how it was read.")
 REASON = Column("reason", pl.String, "Why it was set aside.")
 ARTICLE_COLUMNS = (DOC_ID, SOURCE_ID, DATE, TITLE, SOURCE, URL, TEXT_ID)
 
@@ -20,7 +21,7 @@ RECORDS = Table(
     "records",
     "an article or a reject, as one reading of a file gave it",
     (
-        Column("reading", pl.String, "A hash of the file's place, its bytes and how it was read."),
+        READING,
         RECORD_NO,
         PLACE,
         SOURCE_ID,
@@ -30,12 +31,54 @@ RECORDS = Table(
         TITLE,
         URL,
         TEXT_ID.but(nullable=True),
-        Column("text", pl.String, "The article's text; null for a reject.", nullable=True, wording=True),
         REASON.but(nullable=True),
     ),
     key=("reading", "record_no"),
     published=False,
-    row_group=2048,
+)
+
+TEXTS = Table(
+    "texts",
+    "a distinct text",
+    (TEXT_ID, Column("text", pl.String, "The text of one or more documents.", wording=True)),
+    key=("text_id",),
+    published=False,
+)
+
+READINGS = Table(
+    "readings",
+    "one reading of one version of a file",
+    (
+        SOURCE,
+        Column("source_name", pl.String, "The name of the file's source; empty for a file given singly."),
+        Column("stable_ids", pl.Boolean, "Whether the source's ids hold from file to file."),
+        Column("version", pl.Int32, "The place of these bytes among the file's versions, from 0.", low=0),
+        READING,
+    ),
+    key=("source", "version", "reading"),
+    published=False,
+)
+
+WITHDRAWALS = Table(
+    "withdrawals", "a document that has been withdrawn", (DOC_ID,), ("doc_id",), published=False
+)
+
+CRASHES = Table("crashes", "a text on which a worker dies", (TEXT_ID,), key=("text_id",), published=False)
+
+TEXT_SKETCHES = Table(
+    "text_sketches",
+    "a text that is long enough to have near duplicates",
+    (TEXT_ID, Column("sketch", pl.Array(pl.UInt32, 128), "The MinHash of its runs of three words.")),
+    key=("text_id",),
+    published=False,
+)
+
+SENTENCE_KEYS = Table(
+    "sentence_keys",
+    "a sentence of a distinct text",
+    (TEXT_ID, SENTENCE_NO, Column("key", pl.Int64, "A hash of its words, without case or punctuation.")),
+    key=("text_id", "sentence_no"),
+    published=False,
 )
 
 ARTICLES = Table(
@@ -104,4 +147,18 @@ COUNTED_PAIRS = Table(
     published=False,
 )
 
-TABLES = (RECORDS, ARTICLES, DOCUMENTS, REJECTS, SENTENCES, EXTRACTIONS, COUNTED_PAIRS)
+TABLES = (
+    RECORDS,
+    TEXTS,
+    READINGS,
+    WITHDRAWALS,
+    CRASHES,
+    TEXT_SKETCHES,
+    SENTENCE_KEYS,
+    ARTICLES,
+    DOCUMENTS,
+    REJECTS,
+    SENTENCES,
+    EXTRACTIONS,
+    COUNTED_PAIRS,
+)

@@ -1,0 +1,131 @@
+"""An artifact: the immutable Parquet files of one stage, in a folder named by their fingerprint."""
+
+import logging
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from relgrams.ids import digest
+from relgrams.schemas.catalogue import TABLES
+from relgrams.schemas.table import Table
+from relgrams.store.files import checksum, read_json, write_json
+
+log = logging.getLogger(__name__)
+
+Frame = pl.DataFrame | pl.LazyFrame
+Outputs = Mapping[str, Frame | Iterable[Frame]]
+"""Tables by name. A large one comes as several frames, each of which becomes a file."""
+
+RECORD = "artifact.json"
+
+
+@dataclass(frozen=True)
+class Part:
+    """One Parquet file of a table."""
+
+    file: Path
+    rows: int
+    size: int
+    checksum: str
+
+
+class StoredTable:
+    """A table as the files that hold it."""
+
+    def __init__(self, name: str, parts: Sequence[Part], makers: Sequence["Artifact"]) -> None:
+        self.name = name
+        self.parts = parts
+        self.makers = makers
+        self.rows = sum(part.rows for part in parts)
+        self.content = digest(*sorted(part.checksum for part in parts))
+        """A hash of its bytes. A stage that is rebuilt to the same bytes disturbs nothing after it."""
+
+    def scan(self) -> pl.LazyFrame:
+        if not self.parts:
+            return TABLES[self.name].empty().lazy()
+        return pl.scan_parquet([part.file for part in self.parts], glob=False, hive_partitioning=False)
+
+
+StoredTables = dict[str, StoredTable]
+
+
+class Artifact:
+    """A folder of tables, with the record of what made them."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.record: dict[str, Any] = read_json(folder / RECORD)
+        self.tables: StoredTables = {
+            name: StoredTable(
+                name, [Part(folder / f["path"], f["rows"], f["bytes"], f["hash"]) for f in files], [self]
+            )
+            for name, files in self.record["tables"].items()
+        }
+
+    @classmethod
+    def find(cls, folder: Path) -> "Artifact | None":
+        """The artifact in `folder`, if there is one and every byte of it is as it was written."""
+        if not folder.exists():
+            return None
+        try:
+            artifact = cls(folder)
+            parts = [part for table in artifact.tables.values() for part in table.parts]
+            if artifact.record["seal"] == _seal(artifact.record) and all(
+                checksum(part.file) == part.checksum for part in parts
+            ):
+                return artifact
+        except (FileNotFoundError, ValueError, KeyError, TypeError):
+            pass
+        log.warning("The artifact %s is damaged, so it is made again.", folder)
+        return None
+
+    @classmethod
+    def write(cls, folder: Path, outputs: Outputs, lineage: Mapping[str, Any]) -> "Artifact":
+        """Write `outputs`, in their declared types and order, into the empty `folder`."""
+        tables = {name: _write_table(folder, TABLES[name], frames) for name, frames in outputs.items()}
+        record = {"lineage": lineage, "tables": tables}
+        write_json(folder / RECORD, record | {"seal": _seal(record)})
+        return cls(folder)
+
+
+def gather(artifacts: Iterable[Artifact], name: str) -> StoredTable:
+    """One table from the shards that hold it."""
+    makers = [artifact for artifact in artifacts if name in artifact.tables]
+    return StoredTable(name, [part for maker in makers for part in maker.tables[name].parts], makers)
+
+
+def part_names(table: str, count: int) -> list[str]:
+    """Where a table's files go, in an artifact and in a release."""
+    return [f"{table}.parquet"] if count == 1 else [f"{table}/part-{n:05}.parquet" for n in range(count)]
+
+
+def _seal(record: Mapping[str, Any]) -> str:
+    return digest(repr(record["lineage"]), repr(record["tables"]))
+
+
+def _write_table(folder: Path, table: Table, frames: Frame | Iterable[Frame]) -> list[dict[str, Any]]:
+    written: list[tuple[Path, int]] = []
+
+    def write(frame: Frame) -> None:
+        # One chunk, so that the bytes depend on the rows alone and not on how threads divided them.
+        rows = table.conform(frame.lazy()).collect().rechunk()
+        file = folder / f"{table.name}.{len(written)}"
+        with file.open("wb") as stream:
+            rows.write_parquet(stream, row_group_size=table.row_group)
+        written.append((file, rows.height))
+
+    for frame in [frames] if isinstance(frames, Frame) else frames:
+        write(frame)
+    if not written:
+        write(table.empty())
+
+    entries = []
+    for (draft, rows), name in zip(written, part_names(table.name, len(written)), strict=True):
+        file = folder / name
+        file.parent.mkdir(exist_ok=True)
+        draft.rename(file)
+        entries.append({"path": name, "rows": rows, "bytes": file.stat().st_size, "hash": checksum(file)})
+    return entries

@@ -1,0 +1,63 @@
+"""A hash of the code behind a stage: its module, and every relgrams module that it imports."""
+
+import ast
+from functools import cache
+from pathlib import Path
+
+from relgrams.ids import digest
+from relgrams.store.files import checksum
+
+PACKAGE = Path(__file__).parent.parent
+
+# These reach a fingerprint by value, or decide nothing in a table. Following them would tie every stage to
+# every other, and a reworded description would reparse an archive.
+_NOT_FOLLOWED = ("relgrams.schemas", "relgrams.settings", "relgrams.resources", "relgrams.downloads")
+
+
+@cache
+def code_hash(module: str, package: Path = PACKAGE) -> str:
+    """Changes with the logic of `module`, its imports or the data files beside them; never with a comment."""
+    logic: dict[str, str] = {}
+    folders: set[Path] = set()
+    waiting = [module]
+    while waiting:
+        name = waiting.pop()
+        file = package.joinpath(*name.split(".")[1:]).with_suffix(".py")
+        if (
+            name.startswith("relgrams.")
+            and not name.startswith(_NOT_FOLLOWED)
+            and name not in logic
+            and file.exists()
+        ):
+            logic[name], imports = _read_module(file)
+            folders.add(file.parent)
+            waiting += imports
+    data = [file for folder in folders - {package} for file in folder.rglob("*") if _is_data(file)]
+    return digest(*sorted(logic.values()), *sorted(map(checksum, data)))
+
+
+def _is_data(file: Path) -> bool:
+    return file.is_file() and file.suffix != ".py" and "__pycache__" not in file.parts and file.name[0] != "."
+
+
+@cache
+def _read_module(file: Path) -> tuple[str, list[str]]:
+    """A hash of the module without its comments and docstrings, and the names that it may import."""
+    tree = ast.parse(file.read_bytes())
+    imports: list[str] = []
+    blocks: list[ast.AST] = [tree]
+    while blocks:
+        node = blocks.pop()
+        if isinstance(node, ast.Import):
+            imports += [alias.name for alias in node.names]
+        elif isinstance(node, ast.ImportFrom) and node.module:
+            imports += [node.module, *(f"{node.module}.{alias.name}" for alias in node.names)]
+        for field in ("body", "orelse", "finalbody", "handlers", "cases"):
+            if statements := getattr(node, field, None):
+                statements[:] = [statement for statement in statements if not _is_docstring(statement)]
+                blocks += statements
+    return digest(ast.unparse(tree)), imports
+
+
+def _is_docstring(node: ast.AST) -> bool:
+    return isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)

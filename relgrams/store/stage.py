@@ -1,0 +1,78 @@
+"""A stage: a plain function whose parameters say what it reads, and whose fingerprint follows from them."""
+
+import inspect
+import json
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from pydantic import BaseModel
+
+from relgrams.ids import digest
+from relgrams.schemas.catalogue import TABLES
+from relgrams.settings import Settings
+from relgrams.store.artifacts import Artifact, Outputs, StoredTables
+from relgrams.store.code import code_hash
+
+# What a stage may ask for that cannot change its tables.
+FACILITIES = ("resources", "scratch", "progress", "map_parts")
+
+
+class Stage:
+    """A function bound to its input tables and its settings.
+
+    Positional parameters are named after tables. Keyword-only ones are named after a setting (`grams`, or
+    `templates_graph` for `templates.graph`) or one of the `FACILITIES`.
+    """
+
+    def __init__(
+        self,
+        function: Callable[..., Outputs],
+        tables: StoredTables,
+        settings: Settings,
+        models: Mapping[str, str],
+    ) -> None:
+        parameters = inspect.signature(function).parameters.values()
+        keywords = [parameter.name for parameter in parameters if parameter.kind is parameter.KEYWORD_ONLY]
+        self.function = function
+        self.name = function.__name__
+        self.inputs = {
+            parameter.name: tables[parameter.name]
+            for parameter in parameters
+            if parameter.name not in keywords
+        }
+        self.settings = {name: _setting(settings, name) for name in keywords if name not in FACILITIES}
+        self.facilities = [name for name in keywords if name in FACILITIES]
+        self.lineage: dict[str, Any] = {
+            "stage": self.name,
+            "code": code_hash(function.__module__),
+            "settings": {
+                name: value.model_dump(mode="json") if isinstance(value, BaseModel) else value
+                for name, value in self.settings.items()
+            },
+            "models": dict(models) if "models" in keywords else {},
+            "inputs": {name: table.content for name, table in self.inputs.items()},
+        }
+        self.fingerprint = digest(json.dumps(self.lineage, sort_keys=True))
+
+    def run(self, **facilities: Any) -> Outputs:
+        asked = {name: facilities[name] for name in self.facilities}
+        return self.function(*(table.scan() for table in self.inputs.values()), **self.settings, **asked)
+
+
+def shape(table: str) -> str:
+    """A hash of what a table's declaration does to its files."""
+    declared = TABLES[table]
+    return digest(repr(declared.schema), *declared.sort_order, str(declared.row_group))
+
+
+def has_current_shape(artifact: Artifact) -> bool:
+    """False once the declaration of one of its tables has changed."""
+    shapes = artifact.record["lineage"]["shapes"]
+    return all(name in TABLES and shape(name) == written for name, written in shapes.items())
+
+
+def _setting(section: BaseModel, name: str) -> Any:
+    if name in type(section).model_fields:
+        return getattr(section, name)
+    outer, _, inner = name.partition("_")
+    return _setting(getattr(section, outer), inner)
