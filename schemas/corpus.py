@@ -25,7 +25,10 @@ RECORDS = Table(
         RECORD_NO,
         PLACE,
         SOURCE_ID,
-        Column("whole_file", pl.Boolean, "Whether the file is this one article."),
+        Column(
+            "part", pl.String, "The archive's member or the workbook's sheet that holds it.", nullable=True
+        ),
+        Column("whole_file", pl.Boolean, "Whether the file, or its part, is this one article."),
         DATE,
         Column("updated", pl.Datetime("us"), "When the article was last changed, in UTC.", nullable=True),
         TITLE,

@@ -35,7 +35,7 @@ def identify(
     same_text = pl.col("text_id") == pl.col("text_id").last().over("doc_id")
     revisions = (
         rows.filter(pl.col("reason").is_null())
-        .sort("updated", "source", "version", "record_no", nulls_last=False)
+        .sort("updated", "source", "version", "part", "record_no", nulls_last=False)
         .with_columns(
             reason=pl.when(standing)
             .then(None)
@@ -62,9 +62,9 @@ def name_documents(records: pl.LazyFrame, readings: pl.LazyFrame) -> pl.DataFram
         pl.when(source_id.is_not_null() & (pl.col("stable_ids") | source_id.str.contains(_GLOBAL_ID)))
         .then(pl.concat_list(pl.lit("id"), "source_name", source_id))
         .when("whole_file")
-        .then(pl.concat_list(pl.lit("file"), "source"))
+        .then(pl.concat_list(pl.lit("file"), "source", "part"))
         .when(source_id.is_not_null())
-        .then(pl.concat_list(pl.lit("row"), "source", pl.col("edition").cast(pl.String), source_id))
+        .then(pl.concat_list(pl.lit("row"), "source", "part", pl.col("edition").cast(pl.String), source_id))
         .otherwise(
             pl.concat_list(
                 pl.lit("content"), "source_name", "text_id", "title", pl.col("date").cast(pl.String)
@@ -91,7 +91,7 @@ def _without_edited(rows: pl.DataFrame) -> pl.DataFrame:
 def _editions(rows: pl.DataFrame) -> pl.DataFrame:
     """Count how often each file has been overwritten by one with wholly other articles.
 
-    Yesterday's `export.csv` and today's both number their rows from 1, and today's must not replace yesterday's.
+    Yesterday's `export.csv` and today's both number their rows from 1, and neither revises the other.
     """
     articles = rows.filter(pl.col("text_id").is_not_null(), pl.col("version").max().over("source") > 0)
     seen_before = [

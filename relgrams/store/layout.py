@@ -24,7 +24,7 @@ class Store:
             raise RelgramsError("This command changes a store, so --data must be a folder, not a URL.")
         self.root = Path(root).expanduser().resolve()
         self.marker = self.root / "store.json"
-        self.ledger = self.root / "ledger.sqlite"
+        self.ledger = self.root / "ledger.json"
         self.artifacts = self.root / "artifacts"
         self.releases = self.root / "releases"
         self.held = self.root / "held"

@@ -1,0 +1,77 @@
+"""Every check of a table: those that follow from its declaration, then the rules of the domain."""
+
+import inspect
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from importlib import import_module
+from pkgutil import iter_modules
+
+import polars as pl
+
+from relgrams import expectations
+from relgrams.expectations.rule import RULES
+from relgrams.schemas.catalogue import TABLES
+from relgrams.schemas.table import Column, Reference, Table
+
+# A subject's rules are declared as its module loads.
+for _module in iter_modules(expectations.__path__):
+    if _module.name not in ("checks", "suite"):
+        import_module(f"{expectations.__name__}.{_module.name}")
+
+
+@dataclass(frozen=True)
+class Check:
+    """A statement about a table, and how to find the rows that break it."""
+
+    statement: str
+    broken: pl.Expr | None = None
+    """True of a row that breaks it, where the row alone tells. All such checks share one pass."""
+    find: Callable[..., pl.LazyFrame] | None = None
+    reads: tuple[str, ...] = ()
+    """The tables that `find` takes."""
+
+
+def checks_of(table: Table) -> list[Check]:
+    return [
+        *(check for column in table.columns for check in _column_checks(column)),
+        _key_check(table),
+        *(_reference_check(table, reference) for reference in table.references),
+        *(
+            Check(statement, find=finder, reads=tuple(inspect.signature(finder).parameters))
+            for statement, finder in RULES[table.name].items()
+        ),
+    ]
+
+
+def _column_checks(column: Column) -> Iterator[Check]:
+    name, value = column.name, pl.col(column.name)
+    if not column.nullable:
+        yield Check(f"{name} is never null", value.is_null())
+    if column.dtype.is_float():
+        yield Check(f"{name} is finite", ~value.is_finite())
+    if column.low is not None:
+        yield Check(f"{name} is at least {column.low}", value < column.low)
+    if column.high is not None:
+        yield Check(f"{name} is at most {column.high}", value > column.high)
+    if column.choices:
+        yield Check(
+            f"{name} is one of {', '.join(column.choices)}", ~value.cast(pl.String).is_in(column.choices)
+        )
+
+
+def _key_check(table: Table) -> Check:
+    def repeated(rows: pl.LazyFrame) -> pl.LazyFrame:
+        return rows.group_by(table.key).agg(copies=pl.len()).filter(pl.col("copies") > 1)
+
+    return Check(f"({', '.join(table.key)}) is unique", find=repeated, reads=(table.name,))
+
+
+def _reference_check(table: Table, reference: Reference) -> Check:
+    def dangling(rows: pl.LazyFrame, target: pl.LazyFrame) -> pl.LazyFrame:
+        key = TABLES[reference.table].key
+        return rows.drop_nulls(reference.columns).join(
+            target, left_on=reference.columns, right_on=key, how="anti"
+        )
+
+    statement = f"({', '.join(reference.columns)}) refers to a row of {reference.table}"
+    return Check(statement, find=dangling, reads=(table.name, reference.table))

@@ -1,0 +1,56 @@
+"""Rules of the corpus."""
+
+import polars as pl
+
+from relgrams.expectations.rule import rule
+
+
+@rule("records", "a record has a text or a reason, never both")
+def _(records: pl.LazyFrame) -> pl.LazyFrame:
+    return records.filter(pl.col("text_id").is_null() == pl.col("reason").is_null())
+
+
+@rule("texts", "a text is not blank")
+def _(texts: pl.LazyFrame) -> pl.LazyFrame:
+    return texts.filter(pl.col("text").str.strip_chars() == "")
+
+
+@rule("documents", "every article is a document")
+def _(articles: pl.LazyFrame, documents: pl.LazyFrame) -> pl.LazyFrame:
+    return articles.join(documents, on="doc_id", how="anti")
+
+
+@rule("documents", "a duplicate points at an article that counts")
+def _(documents: pl.LazyFrame) -> pl.LazyFrame:
+    duplicates = documents.drop_nulls("duplicate_of")
+    return duplicates.join(duplicates, left_on="duplicate_of", right_on="doc_id", how="semi")
+
+
+@rule("sentences", "every document has a sentence")
+def _(documents: pl.LazyFrame, sentences: pl.LazyFrame) -> pl.LazyFrame:
+    return documents.join(sentences.select("doc_id").unique(), on="doc_id", how="anti")
+
+
+@rule("sentences", "no sentence of a duplicate counts")
+def _(documents: pl.LazyFrame, sentences: pl.LazyFrame) -> pl.LazyFrame:
+    return sentences.filter("counted").join(documents.drop_nulls("duplicate_of"), on="doc_id", how="semi")
+
+
+@rule("extractions", "a corpus with text has a tuple to count")
+def _(documents: pl.LazyFrame, extractions: pl.LazyFrame) -> pl.LazyFrame:
+    counted = extractions.select(counted_tuples=pl.col("position").count())
+    return documents.select("doc_id", "source").join(counted.filter(counted_tuples=0), how="cross")
+
+
+@rule("extractions", "a document's positions run 0, 1, … with no gap or repeat")
+def _(extractions: pl.LazyFrame) -> pl.LazyFrame:
+    position = pl.col("position")
+    spans = extractions.drop_nulls("position").group_by("doc_id")
+    sizes = spans.agg(tuples=pl.len(), distinct=position.n_unique(), last=position.max())
+    return sizes.filter((pl.col("distinct") != pl.col("tuples")) | (pl.col("last") + 1 != pl.col("tuples")))
+
+
+@rule("extractions", "only a counted sentence has counted tuples")
+def _(extractions: pl.LazyFrame, sentences: pl.LazyFrame) -> pl.LazyFrame:
+    uncounted = sentences.filter(~pl.col("counted"))
+    return extractions.drop_nulls("position").join(uncounted, on=["doc_id", "sentence_no"], how="semi")
