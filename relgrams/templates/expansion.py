@@ -13,11 +13,14 @@ from numba import njit
 
 Array = npt.NDArray[Any]
 
+kernel = njit(cache=True, nogil=True, error_model="numpy")
+
 UNIT = np.float32(2**30)
 """A column's whole mass, as an integer."""
 
-# A product this far below its column's largest is skipped.
-NEGLIGIBLE = np.float32(1e-3)
+# A product this far below its column's largest is skipped. Against `mcl -S 50 -R 50` on 20,000 vertices,
+# the adjusted Rand index is 0.996 at 1e-3 and 0.999 at 2e-4.
+NEGLIGIBLE = np.float32(3e-4)
 
 # A positive float's leading bits grow with its logarithm: dropping 19 leaves 16 buckets to each doubling.
 BUCKET_SHIFT = 19
@@ -52,7 +55,7 @@ def workspace(vertices: int) -> Workspace:
     return Workspace(*(np.zeros(vertices + 1, kind) for kind in kinds), np.zeros(BUCKETS + 1, np.uint32))
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _multiply(flow: Columns, column: int, work: Workspace) -> int:
     """Put one column of the square in `work.rows` and `work.values`, and return its length."""
     values, rows, starts = flow
@@ -80,7 +83,7 @@ def _multiply(flow: Columns, column: int, work: Workspace) -> int:
     return np.int64(length)
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _sort(values: Array, rows: Array, length: int) -> None:
     """Put the first `length` entries in order of falling value. Quick when they are nearly so."""
     if length > MANY:
@@ -96,7 +99,7 @@ def _sort(values: Array, rows: Array, length: int) -> None:
         values[place], rows[place] = value, row
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _shortlist(work: Workspace, length: int, keep: int) -> int:
     """Copy the `keep` largest entries and their near equals to `work.ranked_*`, roughly in order; count them."""
     if length <= FEW:
@@ -124,7 +127,7 @@ def _shortlist(work: Workspace, length: int, keep: int) -> int:
     return listed
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _cut(values: Array, length: int, keep: int) -> int:
     """How many of the ranked `values` survive. Entries tied for the last place stay or go together.
 
@@ -146,29 +149,36 @@ def _cut(values: Array, length: int, keep: int) -> int:
     return above if weight_above > end - above else end
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def expand(flow: Columns, first: int, end: int, keep: int, work: Workspace) -> Columns:
     """Columns `first` to `end` of the square of `flow`, cut to `keep` entries and scaled to a largest of 1."""
     room = (end - first) * min(keep, len(work.sums))
     values, rows = np.empty(room, np.float32), np.empty(room, np.uint32)
     starts = np.zeros(end - first + 1, np.int64)
     filled = 0
+    flow_rows, flow_starts = flow.rows, flow.starts
+    ranked_values, ranked_rows = work.ranked_values, work.ranked_rows
     for column in range(first, end):
-        length = _shortlist(work, _multiply(flow, column, work), keep)
-        _sort(work.ranked_values, work.ranked_rows, length)
-        length = _cut(work.ranked_values, length, keep)
+        via = flow_rows[flow_starts[column]]
+        if flow_starts[column + 1] - flow_starts[column] == flow_starts[via + 1] - flow_starts[via] == 1:
+            # Settled, as most columns are after a few iterations.
+            ranked_values[0], ranked_rows[0], length = 1, flow_rows[flow_starts[via]], 1
+        else:
+            length = _shortlist(work, _multiply(flow, column, work), keep)
+            _sort(ranked_values, ranked_rows, length)
+            length = _cut(ranked_values, length, keep)
         if filled + length > len(values):
             values = np.concatenate((values, np.empty(filled + length, np.float32)))
             rows = np.concatenate((rows, np.empty(filled + length, np.uint32)))
         for entry in range(length):
-            values[filled + entry] = work.ranked_values[entry] / work.ranked_values[0]
-            rows[filled + entry] = work.ranked_rows[entry]
+            values[filled + entry] = ranked_values[entry] / ranked_values[0]
+            rows[filled + entry] = ranked_rows[entry]
         filled += length
         starts[column - first + 1] = filled
     return Columns(values[:filled], rows[:filled], starts)
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def sort_columns(matrix: Columns) -> None:
     """Put each column in order of falling value, in place."""
     for column in range(len(matrix.starts) - 1):

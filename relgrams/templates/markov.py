@@ -41,7 +41,7 @@ def cluster(
     adjacency: Any,
     *,
     inflation: float = 2.0,
-    keep: int = 100,
+    keep: int = 64,
     iterations: int = 200,
     threads: int | None = None,
 ) -> Labels:
