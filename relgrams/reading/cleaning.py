@@ -1,0 +1,79 @@
+"""Text made fit to parse. Clean text comes through unchanged."""
+
+import re
+import unicodedata
+
+_COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
+_REPLACEMENTS = {
+    **dict.fromkeys(map(chr, [*range(9), *range(0x0E, 0x20), *range(0x7F, 0xA0), 0xAD, 0x200B, 0xFEFF]), ""),
+    **dict.fromkeys("\r\v\f\x85\u2028\u2029", "\n"),
+    **dict.fromkeys("\xa0\u2007\u202f", " "),
+}
+_UNFIT = re.compile(f"[{''.join(_REPLACEMENTS)}\ud800-\udfff]")
+_BLOCK_MARKUP = re.compile(r"</(?:p|div|li|h[1-6]|P>\s*<P)>|<br ?/?>|^\s*<p>")
+
+# UTF-8 that something once read as Windows-1252, as in "SÃ£o" and "minersâ€™".
+_MOJIBAKE = re.compile("â€|[ÂÃ][\xa0-\xbf]")
+
+# A tool that could not decode a curly quote, an apostrophe or a dash left `"?` for it and the next character.
+# Clean text never has a word, then `"?`, then a letter, so only a text that does is mended.
+_LOST_MARK = re.compile(r'[\w.,!?]"\?[^\W\d_]|\w "\?[^\W\d_]+[ ,]')
+_QUOTE_OR_LOST_MARK = re.compile(r'"[?\ufffd]?|\n')
+_LOST_APOSTROPHE = re.compile(
+    r'(?<=[A-Za-z])"\ufffd?(?=(?:[stdm]|re|ve|ll)\b)|(?<=\b[OD])"\ufffd?(?=[A-Z])', re.I
+)
+
+
+def clean_text(text: str) -> str:
+    """An article's text: any HTML turned to paragraphs, then as `clean_characters` leaves it."""
+    if "<" in text and _BLOCK_MARKUP.search(text):
+        from relgrams.reading.markup import html_to_text
+
+        text = html_to_text(clean_characters(text))
+    return clean_characters(text)
+
+
+def clean_line(text: str) -> str:
+    """A title or an id, on one line."""
+    return " ".join(clean_characters(text).split())
+
+
+def clean_characters(text: str) -> str:
+    """Composed Unicode with plain spaces and line ends, no control characters, and known damage mended."""
+    if "\x1b" in text:
+        text = _COLOUR_CODE.sub("", text)
+    if not text.isascii():
+        if ("â€" in text or "Ã" in text or "Â" in text) and _MOJIBAKE.search(text):
+            import ftfy
+
+            text = ftfy.fix_encoding(text)
+        text = unicodedata.normalize("NFC", text)
+    if not text.replace("\n", " ").isprintable():
+        text = _UNFIT.sub(lambda found: _REPLACEMENTS.get(found[0], "\ufffd"), text.replace("\r\n", "\n"))
+    if '"?' in text and _LOST_MARK.search(text):
+        text = _restore_marks(_LOST_APOSTROPHE.sub("'", text))
+    return text.strip()
+
+
+def _restore_marks(text: str) -> str:
+    """Each `"?` becomes a closing quote, an apostrophe or a dash, by what stands before it."""
+    quoting = False
+
+    def restore(found: re.Match[str]) -> str:
+        nonlocal quoting
+        before, after = text[found.start() - 1 : found.start()], text[found.end() : found.end() + 1]
+        if found[0] == "\n":
+            quoting = False
+            return "\n"
+        if found[0] != '"?':
+            quoting = after.isalnum() or (not before.strip() and not after.isspace())
+            return '"'
+        if not before.strip():
+            mark = "—"
+        elif quoting or before in ".,!?":
+            mark, quoting = '"', False
+        else:
+            mark = "'" if before == "s" else " —"
+        return mark + " " if after.strip() else mark
+
+    return _QUOTE_OR_LOST_MARK.sub(restore, text)

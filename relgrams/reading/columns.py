@@ -1,0 +1,116 @@
+"""Which column of a table holds what."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+from relgrams.reading.drafts import Draft, FileFault
+from relgrams.reading.settings import ReadSettings
+
+# The first name that a table has wins. Case, spaces and punctuation do not count.
+USUAL_NAMES = {
+    "text": "text body content article_text article_body article_content full_text main_text body_text "
+    "plain_text news_text story_text text_content contents body_html content_html article story",
+    "source_id": "id source_id article_id doc_id document_id story_id news_id guid uuid uid doc_no",
+    "date": "publish_date published publication_date published_date date_published date_publish pub_date "
+    "published_at published_on published_time publish_time web_publication_date date article_date "
+    "date_time timestamp created_at created",
+    "updated": "updated updated_at update_date date_updated last_updated modified modified_at "
+    "modified_date date_modified date_modify last_modified updated_date",
+    "title": "title headline article_title web_title heading",
+    "url": "url link article_url web_url article_link article_source_link permalink",
+}
+_SETTINGS = {field: f"{field.removeprefix('source_')}_column" for field in USUAL_NAMES}
+
+# Scrapers and search engines nest an article's fields under these.
+_WRAPPERS = ("meta.", "metadata.", "fields.", "_source.", "article.", "attributes.", "data.", "doc.")
+
+HEADER_SEARCH_ROWS = 30
+
+
+def _plain(name: str) -> str:
+    return re.sub(r"[\W_]+", "", name.casefold())
+
+
+_PLAIN_NAMES = {field: [_plain(name) for name in names.split()] for field, names in USUAL_NAMES.items()}
+
+
+@lru_cache(maxsize=256)
+def match_columns(names: tuple[str, ...], reading: ReadSettings) -> dict[str, int]:
+    """Each field that the columns hold, with its column's position."""
+    positions: dict[str, int] = {}
+    for position, name in enumerate(names):
+        positions.setdefault(_plain(name), position)
+    for position, name in enumerate(names):
+        if name.startswith(_WRAPPERS):
+            positions.setdefault(_plain(name.partition(".")[2]), position)
+    found: dict[str, int] = {}
+    for field, name in _named(reading).items():
+        if name in names:
+            found[field] = names.index(name)
+        elif _plain(name) in positions:
+            found[field] = positions[_plain(name)]
+    for field, usual in _PLAIN_NAMES.items():
+        if field not in _named(reading) and (first := next((n for n in usual if n in positions), None)):
+            found[field] = positions[first]
+    # A column named as the text is not the title too, though it be called so.
+    return {field: at for field, at in found.items() if field == "text" or at != found.get("text")}
+
+
+def require_columns(names: Sequence[str], fields: Iterable[str], reading: ReadSettings) -> None:
+    """Refuse a table that lacks a text column, or a column that the settings name."""
+    shown = ", ".join(name.strip()[:40] for name in names[:30] if name.strip()) or "none"
+    for field, name in _named(reading).items():
+        if field not in fields:
+            option = _SETTINGS[field].replace("_", "-")
+            raise FileFault(f"it has no column {name!r}, which --{option} names. Its columns are: {shown}.")
+    if "text" not in fields:
+        raise FileFault(
+            f"it has no text column (text, body, content or the like). Its columns are: {shown}. "
+            "Name the one that holds the articles with --text-column."
+        )
+
+
+def _named(reading: ReadSettings) -> dict[str, str]:
+    return {field: name for field, key in _SETTINGS.items() if (name := getattr(reading, key))}
+
+
+@dataclass(frozen=True)
+class Header:
+    """The row that names a table's columns."""
+
+    row: int
+    names: tuple[str, ...]
+    fields: dict[str, int]
+
+    @property
+    def merit(self) -> tuple[bool, int, int]:
+        """A title such as "Content" above the table names fewer fields, and fills fewer cells, than a header."""
+        return "text" in self.fields, len(self.fields), sum(map(bool, self.names))
+
+    def draft(self, place: str, cells: Sequence[object]) -> Draft:
+        draft = Draft(place)
+        for field, position in self.fields.items():
+            if position < len(cells):
+                setattr(draft, field, cells[position])
+        return draft
+
+    def drafts(self, place: str, cells: Sequence[object]) -> Iterator[Draft]:
+        """A row's record. An empty row has none, nor has the header again, where files were joined."""
+        written = [str(cell).strip() for cell in cells]
+        if any(written) and tuple(written) != self.names:
+            yield self.draft(place, cells)
+
+
+def find_header(rows: Iterable[Sequence[object]], reading: ReadSettings) -> Header:
+    """The likeliest header among a table's first rows."""
+    best = Header(0, (), {})
+    for number, cells in zip(range(HEADER_SEARCH_ROWS), rows, strict=False):
+        names = tuple(str(cell).strip() for cell in cells)
+        header = Header(number, names, match_columns(tuple(name[:80] for name in names), reading))
+        if header.merit > best.merit and not (
+            "text" in best.fields and len(header.fields) <= len(best.fields) > 1
+        ):
+            best = header
+    return best

@@ -1,0 +1,112 @@
+"""Which format a file is in: by its first bytes where they tell, else by its name."""
+
+import re
+from collections.abc import Iterator
+from importlib import import_module
+from pathlib import PurePosixPath
+
+from relgrams.reading.columns import match_columns
+from relgrams.reading.drafts import NO_ARTICLE, Draft, Unreadable
+from relgrams.reading.parts import Part
+from relgrams.reading.settings import Format
+
+_READERS: dict[Format, str] = {
+    "json": "json_records",
+    "csv": "delimited",
+    "excel": "workbooks",
+    "parquet": "parquet",
+    "text": "plain",
+    "html": "pages",
+    "feed": "feeds",
+    "warc": "crawls",
+    "nitf": "nitf",
+    "sgml": "sgml",
+}
+_SUFFIXES: dict[Format, str] = {
+    "json": ".json .jsonl .ndjson .jl .jsonlines",
+    "csv": ".csv .tsv .tab .psv",
+    "excel": ".xlsx .xlsm .xlsb .xls .ods",
+    "parquet": ".parquet .pq",
+    "html": ".html .htm .xhtml",
+    "feed": ".rss .atom",
+    "warc": ".warc .wet",
+    "nitf": ".nitf",
+    "sgml": ".sgm .sgml",
+}
+_BY_SUFFIX = {suffix: name for name, suffixes in _SUFFIXES.items() for suffix in suffixes.split()}
+_BY_ROOT: dict[str, Format] = {
+    "html": "html",
+    "head": "html",
+    "body": "html",
+    "rss": "feed",
+    "feed": "feed",
+    "rdf": "feed",
+    "nitf": "nitf",
+    "doc": "sgml",
+    "reuters": "sgml",
+}
+_NO_ARTICLE_SUFFIXES = frozenset(
+    ".dtd .xsd .xsl .xslt .css .js .py .ipynb .r .sh .bat .sql .toml .yaml .yml .ini .cfg .log .md5 .sha1 "  # noqa: SIM905
+    ".sha256 .crc .cdx .idx .svg .png .jpg .jpeg .gif .webp .ico .mp3 .mp4 .pdf .doc .docx .odt .pptx .rtf "
+    ".db .sqlite .pkl .bak .tmp .part .crdownload".split()
+)
+_PAPERWORK = re.compile(r"(readme|licen[cs]e|copying|_success|(md5|sha\d+)sums)(\.\w+)?", re.IGNORECASE)
+_PROLOGUE = re.compile(r"(?:\s+|<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^>\[]*(?:\[.*?\]\s*)?>)*+", re.DOTALL | re.I)
+_ROOT = re.compile(r"<(?:[\w.-]+:)?([A-Za-z][\w.-]*)[\s>/]")
+_JSON_START = re.compile(r'\s*(?:\[\s*)?\{\s*"')
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x1a\ufffd]")
+
+
+def read_part(part: Part, *, alone: bool) -> Iterator[Draft]:
+    """The records of `part`. If it was not named `alone`, a README beside the articles is not one of them."""
+    if not alone and _PAPERWORK.fullmatch(PurePosixPath(part.name).name):
+        raise Unreadable(f"{NO_ARTICLE}: a note on the collection")
+    if not part.head.strip() and not part.stream.read(len(part.head) + 1).strip():
+        return iter([Draft(whole_file=True)])
+    name = part.reading.format or _format_of(part)
+    return import_module(f"relgrams.reading.formats.{_READERS[name]}").read(part)
+
+
+def _format_of(part: Part) -> Format:
+    if part.head.startswith(b"PAR1"):
+        return "parquet"
+    if part.head.startswith(b"WARC/"):
+        return "warc"
+    if part.suffix in _NO_ARTICLE_SUFFIXES:
+        raise Unreadable(f"{NO_ARTICLE}: a {part.suffix} file")
+    named = _BY_SUFFIX.get(part.suffix)
+    if part.head.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+        return "excel"
+    if named in ("excel", "parquet", "warc"):
+        return named
+    sample = part.opening[:4096].rstrip("\x00")
+    if not named and (sample.startswith("%PDF") or len(_CONTROL.findall(sample)) > 2 + len(sample) // 20):
+        raise Unreadable(f"{NO_ARTICLE}: binary data in no known format")
+    if named in ("csv", "json", "sgml"):
+        return named
+    return _markup_format(part) or named or _unnamed_format(part)
+
+
+def _markup_format(part: Part) -> Format | None:
+    prologue = _PROLOGUE.match(part.opening)
+    root = _ROOT.match(part.opening, prologue.end() if prologue else 0)
+    if root and root[1].lower() in _BY_ROOT:
+        return _BY_ROOT[root[1].lower()]
+    if part.opening.lstrip()[:14].lower() == "<!doctype html":
+        return "html"
+    if root and "<nitf" in part.opening:
+        return "nitf"
+    if root and re.search(r"<DOC[ >]", part.opening):
+        return "sgml"
+    if part.suffix == ".xml":
+        raise Unreadable(f"{NO_ARTICLE}: XML that is not RSS, Atom, NITF or a wire's SGML")
+    return None
+
+
+def _unnamed_format(part: Part) -> Format:
+    """JSON and tables are often saved as .txt, or with no suffix."""
+    if _JSON_START.match(part.opening):
+        return "json"
+    names = tuple(re.split("[\t,;|]", part.opening.lstrip()[:1000].partition("\n")[0]))
+    fields = match_columns(names, part.reading)
+    return "csv" if "text" in fields and len(fields) > 1 else "text"

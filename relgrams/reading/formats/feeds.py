@@ -1,0 +1,41 @@
+"""RSS and Atom, through feedparser."""
+
+import io
+from collections.abc import Iterator
+from typing import Any
+from xml.sax import SAXParseException
+
+import feedparser
+
+from relgrams.reading.drafts import Draft, Unreadable
+from relgrams.reading.markup import html_to_text
+from relgrams.reading.parts import Part
+
+
+def read(part: Part) -> Iterator[Draft]:
+    # Given a string, feedparser would take it for an address and fetch it.
+    feed = feedparser.parse(io.BytesIO(part.whole()), sanitize_html=False, resolve_relative_uris=False)
+    if not feed.get("version") and not feed.entries:
+        raise Unreadable("the file is damaged, or is not RSS or Atom")
+    for number, entry in enumerate(feed.entries, 1):
+        # As a plain dict, an entry does not pass off its day of publication as its last change.
+        stated = dict(entry)
+        bodies = [*entry.get("content", []), entry.get("summary_detail")]
+        yield Draft(
+            f"entry {number}",
+            text=max(map(_text, bodies), key=len),
+            source_id=entry.get("id") or entry.get("link"),
+            date=stated.get("published") or stated.get("updated"),
+            updated=stated.get("updated"),
+            title=_text(entry.get("title_detail")),
+            url=entry.get("link"),
+        )
+    fault = feed.get("bozo_exception")
+    if isinstance(fault, SAXParseException) and fault.getMessage().startswith(("no element", "unclosed")):
+        raise Unreadable("the feed is cut short")
+
+
+def _text(detail: Any) -> str:
+    if not detail:
+        return ""
+    return html_to_text(detail["value"]) if "html" in detail["type"] else detail["value"]

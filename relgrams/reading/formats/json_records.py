@@ -1,0 +1,197 @@
+"""JSON Lines and JSON: a list of articles, one article, or an object that wraps them."""
+
+import json
+import re
+from collections.abc import Iterator
+from io import TextIOWrapper
+from typing import Any
+
+from relgrams.reading.columns import Header, match_columns, require_columns
+from relgrams.reading.drafts import Draft
+from relgrams.reading.parts import LARGEST_PIECE, MIB, Part, too_large
+from relgrams.reading.settings import ReadSettings
+
+RECORDS_TO_JUDGE_BY = 1000
+"""If this many records lack a text field, or one that the settings name, then the file does."""
+
+_DECODER = json.JSONDecoder(strict=False)
+_NOTE = ("//", "#", "```")
+_OBJECT_LINE = re.compile(r"^\{.*\},?[ \t]*$|\A\s*\{.*\n\{", re.MULTILINE)
+_LIST_START = re.compile(r"(?:\s|(?://|#|```).*)*+\[\s*(?:\{|\]|\Z)")
+_BETWEEN = re.compile(r"(?:[\s,\[\]]|(?://|#|```).*)*+")
+_FIRST_KEY = re.compile(r'\{\s*("[^"\n]*")')
+# MongoDB, WordPress and the New York Times wrap one value in an object.
+_BOXES = ("$date", "$oid", "$numberLong", "rendered", "main")
+
+Value = tuple[str, Any]
+"""A place, and what stands there or the error that it gave."""
+
+
+def read(part: Part) -> Iterator[Draft]:
+    by_line = (
+        _OBJECT_LINE.search(part.opening)
+        or (part.suffix in (".jsonl", ".ndjson")
+        and "{\n" not in part.opening)
+    )
+    values = _lines(part) if by_line and not _LIST_START.match(part.opening) else _Values(part.text()).all()
+    names: dict[str, None] = {}
+    fields: set[str] = set()
+    seen = 0
+    for place, value in values:
+        for inner, record in _records(value, part.reading):
+            if not isinstance(record, dict):
+                why = f"not valid JSON ({record})" if isinstance(record, Exception) else "not a JSON object"
+                yield Draft(place + inner, reason=f"broken record: {why}")
+                continue
+            header, cells = _columns(record, part.reading)
+            seen += 1
+            if seen <= RECORDS_TO_JUDGE_BY:
+                names |= dict.fromkeys(header.names)
+                fields |= set(header.fields)
+            if seen == RECORDS_TO_JUDGE_BY:
+                require_columns(list(names), fields, part.reading)
+            draft = header.draft(place + inner, cells)
+            draft.reason = None if "text" in header.fields else "broken record: it has no text field"
+            yield draft
+    if seen:
+        require_columns(list(names), fields, part.reading)
+
+
+def _lines(part: Part) -> Iterator[Value]:
+    for number, line in enumerate(part.lines(), 1):
+        if line.isspace() or line.startswith(_NOTE):
+            continue
+        try:
+            yield f"line {number}", _DECODER.decode(line.strip("\ufeff\x00\x1e \n").removesuffix(","))
+        except (ValueError, RecursionError) as error:
+            yield f"line {number}", _fault(error)
+
+
+def _fault(error: Exception) -> ValueError:
+    if isinstance(error, json.JSONDecodeError):
+        return ValueError(error.msg.removesuffix(" at").removesuffix(" starting"))
+    return ValueError("nested too deeply, or a number too long")
+
+
+class _Values:
+    """The items of a list, or values one after another, with only a window of the file in memory."""
+
+    def __init__(self, stream: TextIOWrapper) -> None:
+        self._stream = stream
+        self._window = ""
+        self._at = 0
+        self._line = 1
+
+    def all(self) -> Iterator[Value]:
+        number = 0
+        while self._skip_separators():
+            number += 1
+            yield f"line {self._line}, record {number}", self._next_value()
+
+    def _next_value(self) -> Any:
+        while True:
+            try:
+                value, end = _DECODER.raw_decode(self._window, self._at)
+            except json.JSONDecodeError as error:
+                cut = error.msg.startswith("Unterminated") or error.pos > len(self._window) - 16
+                if cut and self._widen():
+                    continue
+                value, end = _fault(error), self._next_like_this()
+            except (ValueError, RecursionError) as error:
+                value, end = _fault(error), self._next_like_this()
+            self._advance(end)
+            return value
+
+    def _next_like_this(self) -> int:
+        """After a broken record, go on at the next object that begins with the same key, or with any."""
+        first = _FIRST_KEY.match(self._window, self._at)
+        start = re.compile(r"\{\s*" + (re.escape(first[1]) if first else '"'))
+        while not (found := start.search(self._window, self._at + 1)):
+            if not self._widen():
+                return len(self._window)
+        return found.start()
+
+    def _skip_separators(self) -> bool:
+        while (gap := _BETWEEN.match(self._window, self._at)) and gap.end() == len(self._window):
+            if not self._widen():
+                return False
+        self._advance(gap.end() if gap else self._at)
+        return True
+
+    def _advance(self, to: int) -> None:
+        self._line += self._window.count("\n", self._at, to)
+        self._at = to
+
+    def _widen(self) -> bool:
+        rest = self._window[self._at :]
+        if len(rest) >= LARGEST_PIECE:
+            raise too_large("one JSON value")
+        more = self._stream.read(min(max(MIB, len(rest)), LARGEST_PIECE - len(rest)))
+        self._window, self._at = rest + more, 0
+        return bool(more)
+
+
+def _records(value: Any, reading: ReadSettings) -> Iterator[Value]:
+    items = _wrapped(value, reading, 0) if isinstance(value, dict) else None
+    if items is None:
+        yield "", value
+    else:
+        yield from ((f", item {number}", item) for number, item in enumerate(items, 1))
+
+
+def _wrapped(value: dict[str, Any], reading: ReadSettings, depth: int) -> list[Any] | None:
+    """The articles inside an API's answer, a data frame's dump or a map from ids; None if `value` is one."""
+    header, cells = _columns(value, reading)
+    if "text" in header.fields and not _holds_objects(cells[header.fields["text"]]):
+        texts = cells[header.fields["text"]]
+        columns = list(value.values())
+        if isinstance(texts, dict) and all(isinstance(column, dict) for column in columns):
+            return [{name: column.get(row) for name, column in value.items()} for row in texts]
+        if len(columns) > 1 and all(isinstance(one, list) and len(one) == len(columns[0]) for one in columns):
+            return [dict(zip(value, row, strict=True)) for row in zip(*columns, strict=True)]
+        return None
+    if isinstance(value.get("columns"), list) and isinstance(value.get("data"), list):
+        names = list(map(str, value["columns"]))
+        return [
+            dict(zip(names, row, strict=False)) if isinstance(row, list) else row for row in value["data"]
+        ]
+    lists = [inner for inner in value.values() if _holds_objects(inner)]
+    articles = [
+        item for inner in lists if any(_has_text(one, reading) for one in inner[:20]) for item in inner
+    ]
+    if (articles and "title" not in header.fields) or (articles and len(header.fields) < 3):
+        return articles
+    objects = [inner for inner in value.values() if isinstance(inner, dict)]
+    if objects and len(objects) == len(value) and _has_text(objects[0], reading):
+        return [{"uid": key} | inner for key, inner in value.items()]
+    deeper = (_wrapped(inner, reading, depth + 1) for inner in objects if depth < 2)
+    return next(filter(None, deeper), max(lists, key=len) if lists and not header.fields else None)
+
+
+def _holds_objects(value: Any) -> bool:
+    return isinstance(value, list) and bool(value) and isinstance(value[0], dict)
+
+
+def _has_text(value: Any, reading: ReadSettings) -> bool:
+    return isinstance(value, dict) and "text" in _columns(value, reading)[0].fields
+
+
+def _columns(record: dict[str, Any], reading: ReadSettings) -> tuple[Header, list[Any]]:
+    """A record as a row. The fields of an inner object are columns too, named as in `meta.date`."""
+    flat = dict(record)
+    for name, value in record.items():
+        if isinstance(value, dict):
+            inner = {f"{name}.{key}": item for key, item in value.items()} if len(value) < 200 else {}
+            if any(box in value for box in _BOXES):
+                flat[name] = _unboxed(value)
+            elif "text" in match_columns(tuple(inner), reading):
+                del flat[name]
+            flat |= inner
+    names = tuple(flat)
+    return Header(0, names, match_columns(names, reading)), list(flat.values())
+
+
+def _unboxed(value: Any) -> Any:
+    while isinstance(value, dict) and (box := next((box for box in _BOXES if box in value), None)):
+        value = value[box]
+    return value

@@ -1,0 +1,54 @@
+"""The News Industry Text Format, as wire services and the New York Times corpus write it."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from lxml import etree
+
+from relgrams.reading.drafts import Draft, Unreadable
+from relgrams.reading.markup import element_text
+from relgrams.reading.parts import Part
+
+
+def read(part: Part) -> Iterator[Draft]:
+    stories = etree.iterparse(
+        part.stream, tag="{*}nitf", resolve_entities=False, load_dtd=False, no_network=True
+    )
+    number = 0
+    try:
+        for number, (_, story) in enumerate(stories, 1):
+            draft = _story(story)
+            draft.whole_file = story.getparent() is None
+            draft.place = None if draft.whole_file else f"story {number}"
+            yield draft
+            story.clear()
+    except etree.XMLSyntaxError as error:
+        raise Unreadable(f"the XML is broken: {error.msg}") from error
+    if not number:
+        raise Unreadable("the XML holds no <nitf> element")
+
+
+def _story(story: Any) -> Draft:
+    # The Times gives its lead paragraphs twice: alone, and again in the full text.
+    bodies = story.findall(".//{*}block[@class='full_text']") or story.findall(".//{*}body.content")
+    titles = [*story.iterfind(".//{*}hl1"), *story.iterfind("{*}head/{*}title")]
+    day = [
+        _stated(story, f"meta[@name='publication_{x}']", "content") for x in ("year", "month", "day_of_month")
+    ]
+    issued = _stated(story, "date.issue", "norm") or _stated(story, "date.release", "norm")
+    return Draft(
+        text="\n\n".join(map(element_text, bodies)),
+        source_id=_stated(story, "doc-id", "id-string"),
+        date=_stated(story, "pubdata", "date.publication")
+        or issued
+        or _stated(story, "story.date", "norm")
+        or "-".join(filter(None, day)),
+        updated=issued,
+        title=next(filter(None, map(element_text, titles)), None),
+        url=_stated(story, "pubdata", "ex-ref"),
+    )
+
+
+def _stated(story: Any, path: str, attribute: str) -> str | None:
+    element = story.find(f".//{{*}}{path}[@{attribute}]")
+    return None if element is None else element.get(attribute)
