@@ -125,14 +125,8 @@ PRECEDING_COUNTS = Table(
     references=TO_BOTH,
 )
 
-TABLES: tuple[Table, ...] = (
-    TUPLES,
-    UNIGRAM_COUNTS,
-    LEVEL_COUNTS,
-    TUPLE_EXAMPLES,
-    BIGRAM_COUNTS,
-    PRECEDING_COUNTS,
-)
+COUNT_TABLES = (TUPLES, UNIGRAM_COUNTS, LEVEL_COUNTS, TUPLE_EXAMPLES, BIGRAM_COUNTS, PRECEDING_COUNTS)
+TABLES: tuple[Table, ...] = COUNT_TABLES
 
 VIEWS: dict[str, str] = {
     "unigrams": """

@@ -65,7 +65,7 @@ def most_neighbours(clocks: Array, window: int) -> int:
     return most
 
 
-@njit(cache=True, inline="always")
+@njit(cache=True)
 def _places_shared(things: Array, row: int, other: int) -> int:
     places = 0
     for mine in range(2):
@@ -108,14 +108,14 @@ def pack_meetings(
     return size
 
 
-@njit(cache=True, inline="always")
+@njit(cache=True)
 def _field(key: int, start: int, end: int) -> int:
     return (key & ((1 << end) - 1)) >> start
 
 
-@njit(cache=True, inline="always")
+@njit(cache=True)
 def _tally_pair(keys: Array, seen: Array, shifts: Shifts, growth: Array) -> tuple[int, int, int]:
-    """Add one pair's meetings to `growth` by distance. Return its documents, and its least and most distance."""
+    """Add one pair's meetings to `growth` by distance. Return its documents and its range of distances."""
     documents, least, most = 0, len(growth), 0
     last, document, nearest = -1, -1, 0
     for key in keys:
@@ -134,7 +134,8 @@ def _tally_pair(keys: Array, seen: Array, shifts: Shifts, growth: Array) -> tupl
             growth[nearest, 1] -= 1
             growth[distance, 1] += 1
             nearest = distance
-        if places := _field(key, 0, shifts.distance):
+        places = _field(key, 0, shifts.distance)
+        if places:
             growth[distance, 2] += 1
             for place in range(SHARING_BITS):
                 growth[distance, 3 + place] += places >> place & 1

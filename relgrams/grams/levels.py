@@ -16,7 +16,7 @@ def generalize(extractions: pl.DataFrame, levels: Iterable[str] = LEVELS) -> pl.
     """One row for each extraction at each of `levels` where it has a tuple.
 
     `arg1`, `arg2` and `tuple_id` become that tuple's, `level` is added, and the words stay in `arg1_word` and
-    `arg2_word`. Other columns are kept. An untyped argument has no tuple at the levels that need its type.
+    `arg2_word`. Other columns are kept. An argument of type `other`, or an empty one, has no typed form.
     """
     return pl.concat(at_each_level(extractions, levels))
 
@@ -51,8 +51,8 @@ def argument_as(arg: str, kind: str) -> pl.Expr:
     if kind == "word":
         return pl.when(~bracketed).then(word)
     if kind == "type":
-        typed = "<" + pl.col(f"{arg}_type").cast(pl.String) + ">"
-        return pl.when(bracketed).then(word).when(word != "").then(typed)
+        name = pl.col(f"{arg}_type").cast(pl.String)
+        return pl.when(bracketed).then(word).when((word != "") & (name != "other")).then("<" + name + ">")
     return pl.lit(None, pl.String)
 
 

@@ -1,5 +1,6 @@
 """Settings of the Rel-grams database and its language model."""
 
+from collections.abc import Sequence
 from typing import Literal
 
 from pydantic import Field, field_validator
@@ -29,7 +30,7 @@ class GramSettings(Section):
     """A pair of generalized tuples is kept, whole, if this many documents hold it; 1 keeps all."""
 
     min_concrete_documents: int = Field(default=1, ge=1)
-    """The same for a pair of concrete tuples. On a large archive, 2 drops most of `bigram_counts`."""
+    """The same in the group that holds `concrete`. On a large archive, 2 drops most of `bigram_counts`."""
 
     level_groups: tuple[tuple[Level, ...], ...] = (
         ("concrete",),
@@ -47,3 +48,7 @@ class GramSettings(Section):
         if len(levels) > len(set(levels)) or not all(groups) or "concrete" not in levels:
             raise ValueError("no group may be empty, no level may be in two, and `concrete` must be in one")
         return groups
+
+    def least_documents(self, group: Sequence[str]) -> int:
+        """The documents that a pair of this group needs to be kept."""
+        return self.min_concrete_documents if "concrete" in group else self.min_documents

@@ -30,9 +30,9 @@ def count_pairs(
 ) -> pl.DataFrame:
     """Count which tuples follow which, from the columns `doc_id`, `position` and `tuple_id` (any integers).
 
-    Gives `first_id`, `second_id`, `k` and the cumulative `count`, at each `k` where it grows, sorted, and with
-    nothing pruned; with `documents`, also the documents behind each count. Rows may come in any order and
-    positions may have gaps. Tuples at one position do not follow each other. Rows with no position are left out.
+    Gives `first_id`, `second_id`, `k` and the cumulative `count`, at each `k` where it grows, sorted and
+    unpruned; with `documents`, also the documents behind each count. Rows may come in any order and positions
+    may have gaps. Tuples at one position do not follow each other. Rows with no position are left out.
     """
     if not isinstance(window, Integral) or window < 1:
         raise RelgramsError(f"The window must be a whole number, 1 or more, not {window!r}.")

@@ -1,0 +1,133 @@
+"""Counting on disk: a timeline for each group of levels, and partitions of it that are counted one by one.
+
+A partition is a range of tuple ids. Its postings lead straight to the windows that it needs, so the work is
+linear in the corpus however many partitions there are.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import numpy.typing as npt
+import polars as pl
+
+from relgrams.grams import kernels
+from relgrams.grams.kernels import Array, Timeline
+from relgrams.grams.levels import TYPED_PARTS, generalize
+from relgrams.grams.windows import Search, clocks_of, count_codes, encode, split_codes, starts_of
+
+TIMELINE_COLUMNS = ("doc_id", "position", *TYPED_PARTS, "arg1_referent", "arg2_referent")
+
+ARRAY_TYPES = {
+    "ids": np.int64,
+    "counts": np.int64,
+    "clocks": np.int64,
+    "codes": np.int32,
+    "things": np.int32,
+    "postings": np.uint32,
+    "starts": np.int64,
+}
+
+
+@dataclass(frozen=True)
+class TimelineFiles:
+    """The timeline of some levels, as flat arrays in a folder. It omits tuples too rare for any kept pair."""
+
+    folder: Path
+    levels: Sequence[str]
+    min_documents: int
+
+    @property
+    def holds(self) -> pl.Expr:
+        """Whether a tuple, with its `level` and `documents`, is on this timeline."""
+        return pl.col("level").is_in(self.levels) & (pl.col("documents") >= self.min_documents)
+
+    def create(self) -> None:
+        self.folder.mkdir()
+        for name in ARRAY_TYPES:
+            (self.folder / name).write_bytes(b"")
+
+    def add_tuples(self, tuples: pl.LazyFrame) -> None:
+        """Add to the vocabulary. Each call's ids must come after the last's."""
+        kept = tuples.filter(self.holds).select("tuple_id", "count").sort("tuple_id").collect()
+        self._append(ids=kept["tuple_id"], counts=kept["count"])
+
+    def add_documents(self, occurrences: pl.DataFrame) -> None:
+        """Add whole documents, as `occurrences_of` gives them, once the vocabulary is complete."""
+        ids = self.array("ids")
+        if not len(ids):
+            return
+        rows = generalize(occurrences, self.levels).select("clock", "tuple_id", "thing1", "thing2")
+        distinct, ranks = encode(rows["tuple_id"])
+        codes = np.searchsorted(ids, distinct).clip(max=len(ids) - 1)
+        rows = rows.with_columns(code=codes[ranks]).filter((ids[codes] == distinct)[ranks]).sort("clock")
+        self._append(
+            clocks=rows["clock"], codes=rows["code"], things=rows.select("thing1", "thing2").to_numpy()
+        )
+
+    def index(self) -> None:
+        """Build the postings, once the documents are all in."""
+        codes, starts = self.array("codes"), starts_of(self.array("counts"))
+        postings = np.empty(len(codes), np.uint32)
+        kernels.fill_postings(codes, starts, postings)
+        self._append(postings=postings, starts=starts)
+
+    def array(self, name: str) -> Array:
+        """One array, mapped into memory."""
+        path, dtype = self.folder / name, ARRAY_TYPES[name]
+        # Copy-on-write counts as writable, so Numba reuses the code that it compiled for arrays in memory.
+        return np.asarray(np.memmap(path, dtype, mode="c")) if path.stat().st_size else np.empty(0, dtype)
+
+    def timeline(self, *, sharing: bool) -> Timeline:
+        line = Timeline(*map(self.array, Timeline._fields))
+        things = line.things.reshape(-1, 2)
+        return line._replace(things=things if sharing else things[:0])
+
+    def _append(self, **arrays: npt.ArrayLike) -> None:
+        for name, values in arrays.items():
+            with (self.folder / name).open("ab") as file:
+                np.ascontiguousarray(values, ARRAY_TYPES[name]).tofile(file)
+
+
+def occurrences_of(extractions: pl.DataFrame, first_document: int = 0) -> pl.DataFrame:
+    """Counted extractions with their `clock`, and a number for the thing that each argument names.
+
+    Two arguments are one thing if they have the same referent or, where they have none, the same word.
+    """
+    clocks = clocks_of(extractions["doc_id"], extractions["position"])
+    words = pl.concat([extractions["arg1"], extractions["arg2"]]).replace("", None)
+    referents = pl.concat([extractions["arg1_referent"], extractions["arg2_referent"]])
+    by_word = -words.rank("dense").cast(pl.Int32).fill_null(0)
+    things = referents.rank("dense").cast(pl.Int32).zip_with(referents.is_not_null(), by_word)
+    return extractions.select(TYPED_PARTS).with_columns(
+        clock=clocks + (first_document << kernels.DOCUMENT_SHIFT),
+        thing1=things[: extractions.height],
+        thing2=things[extractions.height :],
+    )
+
+
+@dataclass(frozen=True)
+class Part:
+    """One partition's work."""
+
+    files: TimelineFiles
+    codes: range
+    search: Search
+    workers: int
+
+
+def parts_of(files: TimelineFiles, search: Search, meetings: int, workers: int) -> Iterator[Part]:
+    """Partitions that each pair at most `meetings` occurrences with neighbours, or hold one tuple."""
+    starts = files.array("starts")
+    for codes in split_codes(starts, range(len(starts) - 1), meetings // search.reach):
+        yield Part(files, codes, search, workers)
+
+
+def count_part(part: Part) -> Path:
+    """Count one partition into an Arrow file. Any process that can see the timeline's folder may do it."""
+    line = part.files.timeline(sharing="shared" in part.search.tallies)
+    counts = count_codes(line, part.files.array("ids"), part.codes, part.search, part.workers)
+    path = part.files.folder / f"{'before' if part.search.backward else 'after'}-{part.codes.start}.arrow"
+    counts.write_ipc(path)
+    return path

@@ -1,0 +1,90 @@
+"""Small corpora written as tuples, and the counts of them that plain loops give."""
+
+from collections import defaultdict
+from datetime import date, timedelta
+
+import polars as pl
+
+from relgrams.grams.counting import count
+from relgrams.grams.settings import GramSettings
+from relgrams.ids import content_id
+from relgrams.resources import Resources
+from relgrams.schemas.catalogue import TABLES
+
+TYPES = {"police": "organization", "army": "organization", "man": "person", "mayor": "person"}
+
+
+def corpus(documents):
+    """`documents`, `sentences` and `extractions`, from lists of "arg1;rel;arg2". A leading - is uncounted."""
+    rows = []
+    for number, clauses in enumerate(documents):
+        position = 0
+        for sentence_no, clause in enumerate(clauses):
+            counted = not clause.startswith("-")
+            arg1, rel, arg2 = clause.removeprefix("-").split(";")
+            rows.append((f"d{number:03}", sentence_no, position if counted else None, arg1, rel, arg2))
+            position += counted
+    schema = {
+        "doc_id": str,
+        "sentence_no": pl.Int32,
+        "position": pl.Int32,
+        "arg1": str,
+        "rel": str,
+        "arg2": str,
+    }
+    extractions = pl.DataFrame(rows, schema, orient="row").with_columns(
+        pl.col("arg1", "arg2").replace_strict(TYPES | {"": None}, default="other").name.suffix("_type"),
+        arg1_referent=pl.lit(None, pl.Int32),
+        arg2_referent=pl.lit(None, pl.Int32),
+        clause_no=pl.lit(0, pl.Int32),
+        confidence=pl.lit(0.5, pl.Float32),
+        tuple_id=content_id("arg1", "rel", "arg2"),
+    )
+    text = pl.concat_str("arg1", "rel", "arg2", separator=" ").str.strip_chars() + "."
+    days = [(f"d{n:03}", date(2020, 1, 1) + timedelta(n), None) for n in range(len(documents))]
+    return {
+        "documents": pl.DataFrame(days, {"doc_id": str, "date": pl.Date, "duplicate_of": str}, orient="row"),
+        "sentences": extractions.select("doc_id", "sentence_no", text=text, counted=True),
+        "extractions": extractions,
+    }
+
+
+def gathered(outputs):
+    """A stage's outputs as whole tables."""
+    return {
+        name: TABLES[name].conform(rows if isinstance(rows, pl.DataFrame) else pl.concat(rows))
+        for name, rows in outputs.items()
+    }
+
+
+def counted(extractions, scratch, memory_mb=100, map_parts=map, **settings):
+    resources = Resources.model_construct(workers=2, memory_mb=memory_mb)
+    grams = GramSettings(**settings)
+    return gathered(
+        count(extractions.lazy(), grams=grams, resources=resources, scratch=scratch, map_parts=map_parts)
+    )
+
+
+def brute_force(occurrences, window, step=1):
+    """For (tuple, neighbour, k) where the count grows: [count, documents, shared, and shared by place].
+
+    An occurrence is (document, position, tuple, thing1, thing2).
+    """
+    meetings = defaultdict(list)
+    for doc, position, own, *mine in set(occurrences):
+        nearest = {}
+        for other_doc, other_position, other, *theirs in occurrences:
+            distance = (other_position - position) * step
+            if other_doc == doc and 0 < distance <= window and distance < nearest.get(other, [window + 1])[0]:
+                nearest[other] = [distance, doc, [bool(a) and a == b for a in mine for b in theirs]]
+        for other, meeting in nearest.items():
+            meetings[own, other].append(meeting)
+    counts = {}
+    for pair, found in meetings.items():
+        for k in {distance for distance, _, _ in found}:
+            docs, places = zip(
+                *[(doc, places) for distance, doc, places in found if distance <= k], strict=True
+            )
+            by_place = map(sum, zip(*places, strict=True))
+            counts[*pair, k] = [len(docs), len(set(docs)), sum(map(any, places)), *by_place]
+    return counts
