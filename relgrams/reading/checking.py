@@ -13,15 +13,13 @@ from relgrams.errors import RelgramsError
 from relgrams.reading.addresses import without_secrets
 from relgrams.reading.cleaning import clean_line, clean_text
 from relgrams.reading.dates import AmbiguousDate, in_utc, order_shown, parse_moment
-from relgrams.reading.drafts import Draft
+from relgrams.reading.drafts import EMPTY, HEADLINE_ONLY, NOT_ENGLISH, Draft
 from relgrams.reading.files import File
 from relgrams.reading.language import other_language
 from relgrams.reading.settings import DateOrder, ReadSettings
 
 logger = logging.getLogger(__name__)
 
-EMPTY = "empty document"
-NOT_ENGLISH = "not English"
 LONGEST_LINE = 4096
 """A title, an id or an address is cut to this many characters."""
 
@@ -31,7 +29,7 @@ _NO_VALUE = frozenset(["", "NA", "N/A", "NaN", "nan", "NULL", "null", "None", "\
 
 
 class Checker:
-    """Checks the drafts of one file. `reread` gives them again, should a date need the others to settle it."""
+    """Checks the drafts of one file. `reread` gives them again, for a date that the others must settle."""
 
     def __init__(self, file: File, reading: ReadSettings, reread: Callable[[], Iterator[Draft]]) -> None:
         self._file, self._reading, self._reread = file, reading, reread
@@ -40,7 +38,10 @@ class Checker:
 
     def row(self, draft: Draft) -> dict[str, Any]:
         """The columns of `records` for one draft."""
+        title = _line(draft.title)
         text, reason = (None, clean_line(draft.reason)) if draft.reason else self._text(draft.text)
+        if (text or reason == HEADLINE_ONLY) and (language := other_language(text or "", title)):
+            text, reason = None, f"{NOT_ENGLISH}: the language is {language}"
         source_id = _identifier(draft.source_id)
         if source_id is None and draft.whole_file:
             source_id = draft.part or self._file.path_in_source
@@ -53,7 +54,7 @@ class Checker:
             "whole_file": draft.whole_file,
             "date": published and published.date(),
             "updated": updated and in_utc(updated),
-            "title": _line(draft.title),
+            "title": title,
             "url": _identifier(draft.url),
             "text": text,
             "reason": reason,
@@ -82,11 +83,7 @@ class Checker:
         text = clean_text(value)
         if "\ufffd" in text and _UNDECODED.search(value):
             return None, "broken record: bytes that are not in the file's encoding (--encoding names it)"
-        if text in _NO_VALUE:
-            return None, EMPTY
-        if language := other_language(text):
-            return None, f"{NOT_ENGLISH}: the language is {language}"
-        return text, None
+        return (None, EMPTY) if text in _NO_VALUE else (text, None)
 
     def _moment(self, draft: Draft, value: object) -> datetime | None:
         if value is None:
@@ -107,8 +104,9 @@ class Checker:
             return next(iter(shown))
         why = "has both orders: " + " and ".join(shown.values()) if shown else "has no date that settles it"
         raise RelgramsError(
-            f"{self._file.name}: the date {_example(draft, value)} is ambiguous. Day or month may come first, "
-            f"and the file {why}. Say which with --date-order day-first or --date-order month-first."
+            f"{self._file.name}: the date {_example(draft, value)} is ambiguous. Day or month may come "
+            f"first, and the file {why}. "
+            "Say which with --date-order day-first or --date-order month-first."
         )
 
     @cached_property

@@ -6,14 +6,16 @@ import unicodedata
 _COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
 _REPLACEMENTS = {
     **dict.fromkeys(map(chr, [*range(9), *range(0x0E, 0x20), *range(0x7F, 0xA0), 0xAD, 0x200B, 0xFEFF]), ""),
-    **dict.fromkeys("\r\v\f\x85\u2028\u2029", "\n"),
+    # In news, these control codes are Windows' quotes and dashes, which something once read as Latin-1.
+    **{chr(code): bytes([code]).decode("cp1252") for code in (0x85, *range(0x91, 0x98))},
+    **dict.fromkeys("\r\v\f\u2028\u2029", "\n"),
     **dict.fromkeys("\xa0\u2007\u202f", " "),
 }
 _UNFIT = re.compile(f"[{''.join(_REPLACEMENTS)}\ud800-\udfff]")
 _BLOCK_MARKUP = re.compile(r"</(?:p|div|li|h[1-6]|P>\s*<P)>|<br ?/?>|^\s*<p>")
 
 # UTF-8 that something once read as Windows-1252, as in "SÃ£o" and "minersâ€™".
-_MOJIBAKE = re.compile("â€|[ÂÃ][\xa0-\xbf]")
+_MOJIBAKE = re.compile("â[€\x80]|[ÂÃ][\xa0-\xbf]")
 
 # A tool that could not decode a curly quote, an apostrophe or a dash left `"?` for it and the next character.
 # Clean text never has a word, then `"?`, then a letter, so only a text that does is mended.
@@ -43,7 +45,7 @@ def clean_characters(text: str) -> str:
     if "\x1b" in text:
         text = _COLOUR_CODE.sub("", text)
     if not text.isascii():
-        if ("â€" in text or "Ã" in text or "Â" in text) and _MOJIBAKE.search(text):
+        if ("â" in text or "Ã" in text or "Â" in text) and _MOJIBAKE.search(text):
             import ftfy
 
             text = ftfy.fix_encoding(text)

@@ -86,7 +86,7 @@ class Header:
 
     @property
     def merit(self) -> tuple[bool, int, int]:
-        """A title such as "Content" above the table names fewer fields, and fills fewer cells, than a header."""
+        """A title above the table, such as "Content", names fewer fields and fills fewer cells."""
         return "text" in self.fields, len(self.fields), sum(map(bool, self.names))
 
     def draft(self, place: str, cells: Sequence[object]) -> Draft:

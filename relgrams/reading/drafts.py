@@ -6,6 +6,10 @@ from relgrams.errors import RelgramsError
 
 NO_ARTICLE = "not an article"
 """Begins the reason of a file or a crawled response that was never meant as one, such as an image."""
+EMPTY = "empty document"
+HEADLINE_ONLY = f"{EMPTY}: a headline with no text"
+"""Feeds and wires carry these on purpose, so they are no sign that a file was misread."""
+NOT_ENGLISH = "not English"
 
 
 @dataclass(slots=True)

@@ -1,52 +1,84 @@
-"""Whether a text is in another language than English. In doubt, it is English."""
+"""Whether a text is in another language than English. In doubt, it is English.
+
+CLD2 names the language. It takes lists of names and tables of figures for all sorts of tongues, so its word
+stands only if the text lacks English's function words, and has ordinary words that are not English either.
+"""
 
 import re
 
 import pycld2
 
-SAMPLE = 1200
-_LINK = re.compile(r"https?://\S+|www\.\S+|\S+@\S+")
+SAMPLE_CHARACTERS = 1200
+# English prose has 15% or more of the words below; other languages reach 3% by quoting English names.
+ENGLISH_SHARE = 0.06
+# With fewer words, CLD2 took "He gave no precise sum." for Faroese, so only the widespread languages count.
+FEW_WORDS = 12
+FEWEST_WORDS = 5
+
+_LINK = re.compile(r"https?://\S+|www\.\S+|\S*[@#/]\S+")
 _WORD = re.compile(r"[^\W\d_]+")
+_NOT_LATIN = re.compile(r"[^\W\d_a-zA-Z]")
 
 # Common in English, and not in the languages around it: so no "a", "in", "was", "will", "is" or "of".
-_ENGLISH = frozenset(
-    "the and that with from this said says have has been were they their which would after about his she "  # noqa: SIM905
-    "its are not but who you when".split()
+_ENGLISH = re.compile(
+    "the|and|that|with|from|this|said|says|have|has|been|were|they|their|which|would|after|about|his|she|its|"
+    "are|not|but|who|you|when|he|be|had|it|vs"
 )
 # CLD2 gives these for lists of names and for filler, and no news comes in them.
-_NOT_NEWS = frozenset(["un", "en", "la", "sco", "ia", "ie", "eo", "vo", "tlh", "zzp"])
+_NOT_NEWS = frozenset(["la", "sco", "ia", "ie", "eo", "vo", "tlh", "zzp"])
+_WIDESPREAD = re.compile(
+    "German|French|Spanish|Portuguese|Italian|Dutch|Swedish|Polish|Czech|Romanian|Hungarian|Finnish|Turkish|"
+    "Vietnamese"
+)
 
 
-def other_language(text: str) -> str | None:
-    """The name of the text's language, if it is surely not English."""
+def other_language(text: str, title: str | None = None) -> str | None:
+    """The name of the text's language, if surely not English. The title speaks for a text of a few names."""
     sample = _sample(text)
-    name = _identify(sample)
-    if name is None:
+    if _identify(sample) == "English":
         return None
-    words = _WORD.findall(_LINK.sub(" ", sample))
-    if sum(word.lower() in _ENGLISH for word in words) > 0.06 * len(words):
+    words = _WORD.findall(sample := _LINK.sub(" ", sample))
+    if sum(bool(_ENGLISH.fullmatch(word.lower())) for word in words) > ENGLISH_SHARE * len(words):
         return None
-    # Names are as foreign in an English table of results as anywhere, so the other words must agree.
-    common = [word for word in words if not word[0].isupper()]
+    letters = sum(map(len, words))
+    if len(_NOT_LATIN.findall(sample)) > 0.5 * letters > 1:
+        return _identify(sample, best_effort=True) or "unknown"
     if sample.isupper():
-        return name if len(words) >= 8 and sum(map(str.isdigit, sample)) < 0.05 * len(sample) else None
-    if sum(map(len, common)) < 0.3 * sum(map(len, words)):
-        return None
-    return name if _identify(" ".join(common), best_effort=True) else None
+        # Nothing tells a name from a word here, so a table is known by its figures and its commas.
+        ordinary = [] if len(re.findall(r"[\d,]", sample)) > 0.3 * len(words) else words
+    else:
+        ordinary = [word for word in words if not word[0].isupper()]
+    if len(words) >= FEWEST_WORDS and sum(map(len, ordinary)) >= 0.25 * letters:
+        if _identify(" ".join(ordinary), best_effort=True) == "English":
+            return None
+        name = _identify(sample)
+        believed = name and name != "English" and (len(words) >= FEW_WORDS or _WIDESPREAD.fullmatch(name))
+        return name if believed else None
+    if title and len(words) < FEW_WORDS and not _says_something(sample):
+        return other_language(title)
+    return None
+
+
+def _says_something(text: str) -> bool:
+    """Whether a few words may be a sentence, where a byline or a caption is not."""
+    return text.rstrip("\"'”’").endswith((".", "!", "?"))
 
 
 def _sample(text: str) -> str:
     """The start, the middle and the end, lest one long quotation decide."""
-    if len(text) <= SAMPLE:
+    if len(text) <= SAMPLE_CHARACTERS:
         return text
-    third, middle = SAMPLE // 3, len(text) // 2
+    third, middle = SAMPLE_CHARACTERS // 3, len(text) // 2
     return " ".join([text[:third], text[middle - third // 2 : middle + third // 2], text[-third:]])
 
 
 def _identify(text: str, *, best_effort: bool = False) -> str | None:
+    """The language of most of the text, if CLD2 can tell."""
+    text = text.replace("\n", " ")
     if not text.isprintable():
         text = "".join(char if char.isprintable() else " " for char in text)
     _, _, languages = pycld2.detect(text, isPlainText=True, bestEffort=best_effort)
     name, code, _, _ = languages[0]
-    english = sum(percent for _, other, percent, _ in languages if other == "en")
-    return None if code in _NOT_NEWS or english >= 30 else name.replace("_", " ").title()
+    if code == "en":
+        return "English"
+    return None if code == "un" or code in _NOT_NEWS else name.replace("_", " ").title()

@@ -22,7 +22,7 @@ def html_to_text(markup: str) -> str:
 
 
 def element_text(root: Any) -> str:
-    """What an element says, with an empty line between blocks. One line break is a space, and two end a block."""
+    """What an element says, with an empty line between blocks. One <br> is a space; two end a block."""
     pieces: list[str] = []
     walk = etree.iterwalk(root, events=("start", "end", "comment", "pi"))
     for event, element in walk:
@@ -37,7 +37,7 @@ def element_text(root: Any) -> str:
         elif name:
             pieces.append(element.text or "")
         else:
-            # An entity of the DTD, which is never fetched. News DTDs use HTML's names; others stay as written.
+            # An entity of the DTD, which is never fetched. HTML's names are known; others stay as written.
             pieces.append(html.unescape(element.text or ""))
     text = _LINE_BREAKS.sub(_BREAK, "".join(pieces)).replace("\x01", " ")
     return paragraphs(text.split(_BREAK))

@@ -18,7 +18,9 @@ MIB = 1 << 20
 HEAD_BYTES = MIB
 """How much is seen before the format and the encoding are chosen."""
 LARGEST_PIECE = 64 * MIB
-"""The most that is held at once: a line, a record, a page or a feed."""
+"""The most that is held at once: a line, a record or a feed."""
+LARGEST_PAGE = 16 * MIB
+PAGE_TOO_LONG = f"too long: the page is past the limit of {LARGEST_PAGE // MIB} MiB"
 DEEPEST_PACKING = 5
 
 # Given every encoding to choose from, chardet takes "It cost £5." for Greek.
@@ -107,20 +109,7 @@ class Part:
 
     @cached_property
     def encoding(self) -> str:
-        import chardet
-
-        found = (
-            self.reading.encoding
-            or chardet.detect(
-                self.head,
-                max_bytes=HEAD_BYTES,
-                include_encodings=_ENCODINGS,
-                no_match_encoding="utf-8",
-                compat_names=False,
-                prefer_superset=False,
-            )["encoding"]
-        )
-        return "utf-8-sig" if found in (None, "ascii", "utf-8") else found
+        return self.reading.encoding or encoding_of(self.head)
 
     @cached_property
     def opening(self) -> str:
@@ -128,7 +117,7 @@ class Part:
         return io.TextIOWrapper(io.BytesIO(self.head[: 1 << 16]), self.encoding, "replace").read()
 
     def text(self) -> io.TextIOWrapper:
-        """The stream as text. A byte that is not of the encoding stays, escaped, and spoils only its record."""
+        """The stream as text. A byte that is not of the encoding is escaped, and spoils only its record."""
         return io.TextIOWrapper(self.stream, self.encoding, "surrogateescape")
 
     def lines(self) -> Iterator[str]:
@@ -155,6 +144,21 @@ class Part:
             shutil.copyfileobj(self.stream, copy, MIB)
             copy.seek(0)
             yield copy
+
+
+def encoding_of(data: bytes) -> str:
+    """The encoding, by chardet. What begins as ASCII is read as UTF-8."""
+    import chardet
+
+    found = chardet.detect(
+        data,
+        max_bytes=HEAD_BYTES,
+        include_encodings=_ENCODINGS,
+        no_match_encoding="utf-8",
+        compat_names=False,
+        prefer_superset=False,
+    )["encoding"]
+    return "utf-8-sig" if found is None or found in ("ascii", "utf-8") else found
 
 
 def too_large(what: str) -> FileFault:

@@ -8,8 +8,16 @@ import polars as pl
 
 from relgrams.errors import RelgramsError
 from relgrams.reading.addresses import without_secrets
-from relgrams.reading.checking import EMPTY, NOT_ENGLISH, Checker
-from relgrams.reading.drafts import NO_ARTICLE, Draft, FileFault, Unreadable
+from relgrams.reading.checking import Checker
+from relgrams.reading.drafts import (
+    EMPTY,
+    HEADLINE_ONLY,
+    NO_ARTICLE,
+    NOT_ENGLISH,
+    Draft,
+    FileFault,
+    Unreadable,
+)
 from relgrams.reading.files import File, find_files
 from relgrams.reading.formats.choice import read_part
 from relgrams.reading.parts import Part, unpack
@@ -27,7 +35,7 @@ FEW_REJECTS = 19
 
 _COLUMNS = pl.Schema(
     {name: kind for name, kind in RECORDS.schema.items() if name not in ("reading", "text_id")}
-    | {"part": pl.String()}
+    | {"text": pl.String()}
 )
 _ARTICLE_COLUMNS = ["source", "source_id", "date", "title", "url", "text"]
 
@@ -63,9 +71,9 @@ def stream_articles(paths: Iterable[str], reading: ReadSettings) -> Iterator[pl.
 
 
 def refuse_if_mostly_rejects(source: str, rows: pl.DataFrame, reading: ReadSettings | None = None) -> None:
-    """Stop on a source that was probably misread. Images and the like beside the articles do not count."""
+    """Stop on a source that was probably misread. Images and bare headlines beside articles do not count."""
     reason = pl.col("reason")
-    meant = rows.filter(reason.is_null() | ~reason.str.starts_with(NO_ARTICLE))
+    meant = rows.filter(reason.is_null() | ~(reason.str.starts_with(NO_ARTICLE) | (reason == HEADLINE_ONLY)))
     rows = rows if meant.is_empty() else meant
     rejects = rows.filter(reason.is_not_null())
     broken = rejects.filter(~reason.str.starts_with(EMPTY) & ~reason.str.starts_with(NOT_ENGLISH))

@@ -83,7 +83,7 @@ def _public(url: str) -> str:
 
 @contextmanager
 def _explained(shown: str) -> Iterator[None]:
-    """Each file system raises errors of its own, and their messages may quote a secret, so none is passed on."""
+    """Each file system has errors of its own, whose messages may quote a secret, so none is passed on."""
     try:
         yield
     except ImportError as error:

@@ -1,72 +1,115 @@
-"""Web crawls, through warcio: WARC files of pages, as CC-NEWS has, and WET files of their text."""
+"""Web crawls: WARC files of pages, as CC-NEWS has, and WET files of their text.
 
-import codecs
+warcio parses each record and undoes its HTTP encodings. It cannot go on past a broken record, so the records are
+cut apart here.
+"""
+
+import io
+import re
 from collections.abc import Iterator
-from email.message import Message
-from typing import Any
+from typing import IO, Any
 
-from warcio.archiveiterator import WARCIterator
 from warcio.exceptions import ArchiveLoadFailed
+from warcio.recordloader import ArcWarcRecordLoader
 
 from relgrams.reading.drafts import NO_ARTICLE, Draft, Unreadable
-from relgrams.reading.parts import MIB, Part
+from relgrams.reading.parts import (
+    LARGEST_PAGE,
+    LARGEST_PIECE,
+    MIB,
+    PAGE_TOO_LONG,
+    Part,
+    encoding_of,
+    too_large,
+)
 
 # The other kinds (request, metadata, warcinfo, revisit) describe the crawl, and hold no document.
 _DOCUMENTS = ("response", "resource", "conversion")
 _PAGES = ("text/html", "application/xhtml+xml")
-_LARGEST_BODY = 16 * MIB
+
+_START = re.compile(rb"WARC/[01]\.\d+\r?\n(?=[\w-]+:)")
+_HEAD_END = re.compile(rb"\n\r?\n")
+_LENGTH = re.compile(rb"\nContent-Length: *(\d{1,18})", re.IGNORECASE)
+_FOLLOWS = re.compile(rb"[\r\n]*(?:WARC/|\Z)")
 
 
 def read(part: Part) -> Iterator[Draft]:
-    try:
-        for number, record in enumerate(WARCIterator(part.stream), 1):
-            if record.rec_type in _DOCUMENTS:
-                url = record.rec_headers.get_header("WARC-Target-URI")
-                crawled = record.rec_headers.get_header("WARC-Date")
-                draft = _document(record, url)
-                draft.place, draft.source_id, draft.url = f"record {number}", url, url
-                draft.date, draft.updated = draft.date or crawled, crawled
-                yield draft
-    except (
-        ArchiveLoadFailed,
-        EOFError,
-        AttributeError,
-    ) as error:  # The last is for a header that lacks its URI.
-        raise Unreadable("the file is damaged, cut short or not WARC") from error
+    if not part.head.lstrip().startswith(b"WARC/"):
+        raise Unreadable("the file is not WARC")
+    loader = ArcWarcRecordLoader(verify_http=False)
+    for number, (data, fault) in enumerate(_records(part.stream), 1):
+        try:
+            record = loader.parse_record_stream(io.BytesIO(data), known_format="warc")
+        except (ArchiveLoadFailed, EOFError, AttributeError):  # The last is for a header that lacks its URI.
+            yield Draft(f"record {number}", reason=fault or "broken record: its headers cannot be read")
+            continue
+        if record.rec_type in _DOCUMENTS or (fault and not record.rec_type):
+            url = record.rec_headers.get_header("WARC-Target-URI")
+            crawled = record.rec_headers.get_header("WARC-Date")
+            draft = Draft(reason=fault) if fault else _document(record, url)
+            draft.place, draft.source_id, draft.url = f"record {number}", url, url
+            draft.date, draft.updated = draft.date or crawled, crawled
+            yield draft
+
+
+def _records(stream: IO[bytes]) -> Iterator[tuple[bytes, str | None]]:
+    """Each record's bytes, and what is wrong with it. Where its length is not as stated, the next one ends it."""
+    window = bytearray()
+
+    def holds(size: int) -> bool:
+        while len(window) < size and (more := stream.read1(MIB)):  # type: ignore[attr-defined]
+            window.extend(more)
+        return len(window) >= size
+
+    def find(pattern: re.Pattern[bytes], start: int) -> int | None:
+        while not (found := pattern.search(window, start)):
+            start = max(start, len(window) - 64)
+            if len(window) > LARGEST_PIECE:
+                raise too_large("a broken record")
+            if not holds(len(window) + 1):
+                return None
+        return found.start()
+
+    while (start := find(_START, 0)) is not None:
+        del window[:start]
+        head = bytes(window[: (find(_HEAD_END, 0) or len(window)) + 3])
+        head = head if head.endswith(b"\r\n") else head[:-1]
+        stated = _LENGTH.search(head)
+        end = len(head) + (int(stated[1]) if stated else 0)
+        if end > LARGEST_PAGE:
+            yield head, PAGE_TOO_LONG
+            while end > 0 and holds(1):
+                passed = min(end, len(window))
+                del window[:passed]
+                end -= passed
+            continue
+        holds(end + 16)
+        fault = None
+        if len(window) < end or not _FOLLOWS.match(window, end):
+            wanted, end = end, find(_START, 1) or len(window)
+            # A file whose line ends were converted has lost one byte a line, and nothing else.
+            if b"\r" in head or not 0 <= wanted - end <= window.count(b"\n", 0, end):
+                fault = "broken record: it is cut short, or not of the length that it states"
+        yield bytes(window[:end]), fault
+        del window[:end]
 
 
 def _document(record: Any, url: str | None) -> Draft:
     http = record.http_headers
     if http and http.get_statuscode() != "200":
         return Draft(reason=f"{NO_ARTICLE}: the server answered {http.get_statuscode()[:3]}")
-    content = Message()
-    content["Content-Type"] = (http or record.rec_headers).get_header("Content-Type") or "text/html"
-    kind = content.get_content_type()
+    content_type = (http or record.rec_headers).get_header("Content-Type") or "text/html"
+    kind = content_type.partition(";")[0].strip().lower()
     if kind not in _PAGES and (kind != "text/plain" or (url or "").endswith("/robots.txt")):
         return Draft(reason=f"{NO_ARTICLE}: {kind[:60]}")
-    body = record.content_stream().read(_LARGEST_BODY + 1)
-    if len(body) > _LARGEST_BODY:
-        return Draft(reason=f"too long: the page is past the limit of {_LARGEST_BODY // MIB} MiB")
-    record.raw_stream.read(MIB)
-    if getattr(record.raw_stream, "limit", 0):
-        return Draft(reason="broken record: it is cut short")
-    charset = _known(content.get_content_charset())
+    body = record.content_stream().read(LARGEST_PAGE + 1)
     if kind in _PAGES:
         from relgrams.reading.formats.pages import read_page
 
-        return read_page(body, charset, url)
+        return read_page(body, encoding_of(body), url)
+    text = body.decode(encoding_of(body), "replace")
+    if record.rec_type != "conversion":
+        return Draft(text=text)
     # WET gives each block of the page one line, and the title comes first.
-    lines = body.decode(charset or "utf-8", "replace").strip().split("\n")
-    if record.rec_type == "conversion":
-        return Draft(text="\n\n".join(lines), title=lines[0] if len(lines) > 1 else None)
-    return Draft(text="\n".join(lines))
-
-
-def _known(charset: str | None) -> str | None:
-    """The codec for a server's charset. Browsers read Latin-1 as Windows-1252, and servers count on it."""
-    try:
-        name = codecs.lookup(charset or "").name
-        "a".encode(name)
-    except (LookupError, ValueError):
-        return None
-    return "cp1252" if name in ("iso8859-1", "ascii") else name
+    lines = text.strip().split("\n")
+    return Draft(text="\n\n".join(lines), title=lines[0] if len(lines) > 1 else None)

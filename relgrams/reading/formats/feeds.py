@@ -7,7 +7,7 @@ from xml.sax import SAXParseException
 
 import feedparser
 
-from relgrams.reading.drafts import Draft, Unreadable
+from relgrams.reading.drafts import HEADLINE_ONLY, Draft, Unreadable
 from relgrams.reading.markup import html_to_text
 from relgrams.reading.parts import Part
 
@@ -21,14 +21,16 @@ def read(part: Part) -> Iterator[Draft]:
         # As a plain dict, an entry does not pass off its day of publication as its last change.
         stated = dict(entry)
         bodies = [*entry.get("content", []), entry.get("summary_detail")]
+        text, title = max(map(_text, bodies), key=len), _text(entry.get("title_detail"))
         yield Draft(
             f"entry {number}",
-            text=max(map(_text, bodies), key=len),
+            text=text,
             source_id=entry.get("id") or entry.get("link"),
             date=stated.get("published") or stated.get("updated"),
             updated=stated.get("updated"),
-            title=_text(entry.get("title_detail")),
+            title=title,
             url=entry.get("link"),
+            reason=HEADLINE_ONLY if title and not text else None,
         )
     fault = feed.get("bozo_exception")
     if isinstance(fault, SAXParseException) and fault.getMessage().startswith(("no element", "unclosed")):

@@ -28,10 +28,8 @@ Value = tuple[str, Any]
 
 
 def read(part: Part) -> Iterator[Draft]:
-    by_line = (
-        _OBJECT_LINE.search(part.opening)
-        or (part.suffix in (".jsonl", ".ndjson")
-        and "{\n" not in part.opening)
+    by_line = _OBJECT_LINE.search(part.opening) or (
+        part.suffix in (".jsonl", ".ndjson") and "{\n" not in part.opening
     )
     values = _lines(part) if by_line and not _LIST_START.match(part.opening) else _Values(part.text()).all()
     names: dict[str, None] = {}

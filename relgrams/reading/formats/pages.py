@@ -12,9 +12,7 @@ import trafilatura
 from relgrams.reading.dates import parse_moment
 from relgrams.reading.drafts import NO_ARTICLE, Draft
 from relgrams.reading.markup import paragraphs
-from relgrams.reading.parts import MIB, Part
-
-LARGEST_PAGE = 16 * MIB
+from relgrams.reading.parts import LARGEST_PAGE, PAGE_TOO_LONG, Part
 
 # A page that gives nothing becomes a reject, which says more than trafilatura's log does.
 logging.getLogger("trafilatura").setLevel(logging.CRITICAL)
@@ -28,16 +26,16 @@ _DAY_IN_URL = re.compile(r"/((?:19|20)\d\d/(?:\d\d|[a-z]{3})/\d\d)/")
 
 
 def read(part: Part) -> Iterator[Draft]:
-    draft = read_page(part.stream.read(LARGEST_PAGE + 1), part.reading.encoding)
+    draft = read_page(part.stream.read(LARGEST_PAGE + 1), part.encoding)
     draft.whole_file = True
     yield draft
 
 
-def read_page(data: bytes, encoding: str | None = None, url: str | None = None) -> Draft:
+def read_page(data: bytes, encoding: str, url: str | None = None) -> Draft:
     """The article on a page. Nothing that the page refers to is fetched."""
     if len(data) > LARGEST_PAGE:
-        return Draft(reason=f"too long: the page is past the limit of {LARGEST_PAGE // MIB} MiB")
-    tree = trafilatura.load_html(data.decode(encoding, "replace") if encoding else data)
+        return Draft(reason=PAGE_TOO_LONG)
+    tree = trafilatura.load_html(data.decode(encoding, "replace"))
     if tree is None:
         return Draft(reason=f"{NO_ARTICLE}: a page that is not HTML")
     meta = _meta(tree)

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from html.parser import HTMLParser
 
-from relgrams.reading.drafts import Draft, Unreadable
+from relgrams.reading.drafts import HEADLINE_ONLY, Draft, Unreadable
 from relgrams.reading.markup import paragraphs
 from relgrams.reading.parts import LARGEST_PIECE, Part, too_large
 
@@ -58,7 +58,10 @@ def _document(markup: str, place: str) -> Draft:
     if "newid" in parsed.attributes:
         blocks = [block for block in blocks if block.strip().lower() not in ("reuter", "reuters")]
     title = fields.get("headline") or fields.get("title")
-    return Draft(place, paragraphs(blocks), source_id, days[0], title=title)
+    text = paragraphs(blocks)
+    return Draft(
+        place, text, source_id, days[0], title=title, reason=HEADLINE_ONLY if title and not text else None
+    )
 
 
 class _Fields(HTMLParser):
