@@ -41,7 +41,7 @@ def validate(table: Table, frames: Mapping[str, pl.LazyFrame]) -> dict[str, Any]
         check.statement: offenders(check).select(pl.len()).collect().item() for check in checks if check.find
     }
 
-    verdicts = _run_suite(table.name, counts)
+    verdicts = run_suite(table.name, counts, dict.fromkeys(counts, (0, 0)))
     if failed := [statement for statement in counts if not verdicts[statement]]:
         samples = {c.statement: _sample(offenders(c), table) for c in checks if c.statement in failed} | {
             _TYPES: mistyped
@@ -69,14 +69,19 @@ def _sample(offenders: pl.LazyFrame, table: Table) -> list[str]:
     return [json.dumps(row, default=str, ensure_ascii=False)[:600] for row in rows.iter_rows(named=True)]
 
 
-def _run_suite(name: str, counts: Mapping[str, int]) -> dict[str, bool]:
+def run_suite(
+    name: str, measures: Mapping[str, float], bounds: Mapping[str, tuple[float, float | None]]
+) -> dict[str, bool]:
+    """Whether each measure that has bounds lies within them."""
     import great_expectations as gx
     import pandas as pd
 
     batches = _batches()
     expect = gx.expectations.ExpectColumnMaxToBeBetween
-    suite = gx.ExpectationSuite(name, [expect(column=rule, min_value=0, max_value=0) for rule in counts])
-    outcome = batches.get_batch({"dataframe": pd.DataFrame([counts])}).validate(suite)
+    suite = gx.ExpectationSuite(
+        name, [expect(column=key, min_value=low, max_value=high) for key, (low, high) in bounds.items()]
+    )
+    outcome = batches.get_batch({"dataframe": pd.DataFrame([measures])}).validate(suite)
     return {result.expectation_config.kwargs["column"]: bool(result.success) for result in outcome.results}
 
 

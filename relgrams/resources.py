@@ -14,3 +14,6 @@ class Resources(Section):
 
     memory_mb: int = Field(default=2000, ge=16)
     """Memory that counting may fill before it works in partitions."""
+
+    cluster: str = Field(default="local", pattern=r"^(local|none|(tcp|tls)://.+)$")
+    """Where the models run: `local` worker processes, `none` for this process, or a Dask scheduler's address."""

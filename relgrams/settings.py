@@ -16,6 +16,7 @@ from relgrams.grams.settings import GramSettings
 from relgrams.reading.settings import ReadSettings
 from relgrams.resources import Resources
 from relgrams.section import Section
+from relgrams.store.settings import PublishSettings, SourceName, SourceSettings
 from relgrams.templates.settings import TemplateSettings
 from relgrams.world.settings import WorldSettings
 
@@ -28,12 +29,14 @@ class Settings(Section):
     seed: int = Field(default=0, ge=0, lt=2**31)
     """Seeds everything random. The same documents, settings and seed give the same tables."""
 
+    sources: dict[SourceName, SourceSettings] = {}
     reading: ReadSettings = ReadSettings()
     models: ModelSettings = ModelSettings()
     repeats: RepeatSettings = RepeatSettings()
     grams: GramSettings = GramSettings()
     templates: TemplateSettings = TemplateSettings()
     world: WorldSettings = WorldSettings()
+    publish: PublishSettings = PublishSettings()
     resources: Resources = Resources()
 
 
@@ -60,7 +63,7 @@ def load_settings(file: Path | None = None, overrides: Mapping[str, Any] | None 
             value = {part: value}
         _merge(values, value)
     try:
-        return Settings.model_validate(values)
+        settings = Settings.model_validate(values)
     except ValidationError as error:
         faults = "; ".join(
             ".".join(map(str, fault["loc"]))
@@ -70,6 +73,8 @@ def load_settings(file: Path | None = None, overrides: Mapping[str, Any] | None 
         raise RelgramsError(
             f"Bad settings (in {file}, a RELGRAMS_ variable or an option): {faults}"
         ) from None
+    sources = {name: source.starting_at(file.parent) for name, source in settings.sources.items()}
+    return settings.model_copy(update={"sources": sources})
 
 
 def _merge(values: dict[str, Any], changes: Mapping[str, Any]) -> None:

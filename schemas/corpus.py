@@ -63,7 +63,11 @@ READINGS = Table(
 )
 
 WITHDRAWALS = Table(
-    "withdrawals", "a document that has been withdrawn", (DOC_ID,), ("doc_id",), published=False
+    "withdrawals",
+    "a revision of a document that has been withdrawn",
+    (DOC_ID, TEXT_ID, SOURCE_ID),
+    key=("doc_id", "text_id"),
+    published=False,
 )
 
 CRASHES = Table("crashes", "a text on which a worker dies", (TEXT_ID,), key=("text_id",), published=False)

@@ -12,6 +12,7 @@ from relgrams.ids import digest
 _GLOBAL_ID = (
     r"(?i)^([a-z][a-z0-9+.-]*://|urn:|tag:[^,]+,\d{4})|^\{?[0-9a-f]{8}(-?[0-9a-f]{4}){3}-?[0-9a-f]{12}\}?$"
 )
+WITHDRAWN = "withdrawn"
 _CRASH = "a worker crashed each time it tried this text"
 
 
@@ -20,11 +21,11 @@ def identify(
 ) -> dict[str, pl.DataFrame]:
     """The standing revision of each document, and every other record of the files as they now are."""
     rows = name_documents(records, readings)
-    withdrawn = pl.col("doc_id").is_in(withdrawals.collect()["doc_id"].implode())
+    withdrawn = is_withdrawn(rows, withdrawals.collect())
     crashed = pl.col("text_id").is_in(crashes.collect()["text_id"].implode())
     rows = rows.with_columns(
         reason=pl.when(withdrawn)
-        .then(pl.lit("withdrawn"))
+        .then(pl.lit(WITHDRAWN))
         .when(crashed)
         .then(pl.lit(_CRASH))
         .otherwise("reason")
@@ -46,6 +47,12 @@ def identify(
     )
     set_aside = pl.concat([rows, revisions]).filter(pl.col("reason").is_not_null(), "current")
     return {"articles": revisions.filter(pl.col("reason").is_null()), "rejects": set_aside}
+
+
+def is_withdrawn(rows: pl.DataFrame, withdrawals: pl.DataFrame) -> pl.Expr:
+    """True of every revision of a document that a tombstone names, by `doc_id` or by its text and id."""
+    renamed = rows.join(withdrawals, on=["text_id", "source_id"], how="semi", nulls_equal=True)
+    return pl.col("doc_id").is_in(pl.concat([withdrawals["doc_id"], renamed["doc_id"]]).implode())
 
 
 def name_documents(records: pl.LazyFrame, readings: pl.LazyFrame) -> pl.DataFrame:

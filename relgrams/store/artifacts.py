@@ -65,6 +65,17 @@ class Artifact:
             for name, files in self.record["tables"].items()
         }
 
+    @property
+    def validation_file(self) -> Path:
+        return self.folder / "validation.json"
+
+    def validation(self) -> dict[str, Any]:
+        """The results of each table's suite. Results that cannot be read count as none."""
+        try:
+            return read_json(self.validation_file)
+        except (FileNotFoundError, ValueError):
+            return {}
+
     @classmethod
     def find(cls, folder: Path) -> "Artifact | None":
         """The artifact in `folder`, if there is one and every byte of it is as it was written."""

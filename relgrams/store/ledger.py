@@ -7,7 +7,7 @@ import polars as pl
 from pydantic import BaseModel, ValidationError
 
 from relgrams.errors import RelgramsError
-from relgrams.schemas.corpus import READINGS
+from relgrams.schemas.corpus import READINGS, WITHDRAWALS
 from relgrams.store.files import write_text
 from relgrams.store.layout import Store
 
@@ -32,6 +32,15 @@ class KnownFile(BaseModel):
     versions: list[FileVersion] = []
 
 
+class Withdrawal(BaseModel, frozen=True):
+    """A tombstone. The text and id find the document again if its file comes back under another path."""
+
+    doc_id: str
+    text_id: str
+    source_id: str | None
+    purged: bool
+
+
 class Ledger(BaseModel):
     files: dict[str, KnownFile] = {}
     """By location, which is written nowhere else."""
@@ -39,10 +48,15 @@ class Ledger(BaseModel):
     """The readings in each artifact of `records`, by its fingerprint."""
     texts: list[str] = []
     """The fingerprints of the shards of `texts`."""
-    withdrawn: list[str] = []
+    withdrawals: list[Withdrawal] = []
     crashes: dict[str, str] = {}
     """For each text that kills a worker, a hash of the code and models that it killed."""
     rolled_back: bool = False
+    """While true, runs hold their releases back."""
+    in_use: list[str] = []
+    """The artifacts of the last run that finished."""
+    finished: float = 0
+    """When `in_use` last changed. A newer artifact is an unfinished run's, which the next run will want."""
 
     @classmethod
     def load(cls, store: Store) -> "Ledger":
@@ -91,6 +105,13 @@ class Ledger(BaseModel):
         ]
         return {
             "readings": pl.DataFrame(readings, schema=READINGS.schema, orient="row"),
-            "withdrawals": pl.DataFrame({"doc_id": self.withdrawn}),
-            "crashes": pl.DataFrame({"text_id": list(self.crashes)}),
+            "withdrawals": tombstones(self.withdrawals),
+            "crashes": pl.DataFrame({"text_id": list(self.crashes)}, schema={"text_id": pl.String}),
         }
+
+
+def tombstones(withdrawals: list[Withdrawal]) -> pl.DataFrame:
+    rows = {(stone.doc_id, stone.text_id): stone.source_id for stone in withdrawals}
+    return pl.DataFrame(
+        [(*key, value) for key, value in rows.items()], schema=WITHDRAWALS.schema, orient="row"
+    )

@@ -1,6 +1,7 @@
 """Settings of where documents come from and where releases go."""
 
-from typing import Annotated
+from pathlib import Path
+from typing import Annotated, Self
 
 from pydantic import Field, SecretStr, StringConstraints
 
@@ -18,6 +19,16 @@ class SourceSettings(ReadSettings):
 
     stable_ids: bool = False
     """Whether an id means the same article in every file of this source. URLs and GUIDs always do."""
+
+    def starting_at(self, folder: Path) -> Self:
+        path = self.path.get_secret_value()
+        whole = path if "://" in path else str(folder.resolve() / Path(path).expanduser())
+        return self.model_copy(update={"path": SecretStr(whole)})
+
+    def over(self, defaults: ReadSettings) -> ReadSettings:
+        """How to read this source: `defaults`, but for what the source itself sets."""
+        own = self.model_fields_set & set(ReadSettings.model_fields)
+        return defaults.model_copy(update={name: getattr(self, name) for name in own})
 
 
 class PublishSettings(Section):

@@ -1,0 +1,55 @@
+"""A published release, open for reading."""
+
+import re
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from relgrams.errors import RelgramsError
+from relgrams.grams.queries import GramQueries
+from relgrams.release.datapackage import table_files
+from relgrams.release.locate import locate, shown
+from relgrams.schemas.grams import VIEWS
+from relgrams.templates.queries import TemplateQueries
+from relgrams.world.queries import WorldQueries
+
+
+class Release(GramQueries, TemplateQueries, WorldQueries):
+    """One version of the tables. It never changes, whatever is published later."""
+
+    def __init__(self, location: str, manifest: dict[str, Any]) -> None:
+        frames = {
+            name: pl.scan_parquet(
+                [f"{location}/{path}" for path in paths], glob=False, hive_partitioning=False
+            )
+            for name, paths in table_files(manifest).items()
+        }
+        super().__init__(frames, manifest["relgrams"]["settings"])
+        self.location = location
+        self.manifest = manifest
+        """The contents of `datapackage.json`."""
+        self.version: str = manifest["version"]
+
+    def __repr__(self) -> str:
+        return f"<relgrams release {self.version} at {shown(self.location)}>"
+
+    def sql(self, query: str) -> pl.DataFrame:
+        """Run SQL, in Polars' dialect, over the tables and the readable views."""
+        context = pl.SQLContext(self._frames)
+        words = set(re.findall(r"\w+", query.lower()))
+        try:
+            for name in words & VIEWS.keys():
+                context.register(name, context.execute(VIEWS[name]))
+            return context.execute(query).collect()
+        except pl.exceptions.PolarsError as error:
+            cause = str(error).split("\n\nResolved plan")[0].strip()
+            names = f" The tables and views are {', '.join([*self.tables, *VIEWS])}." * (
+                "relation '" in cause
+            )
+            raise RelgramsError(f"The query failed: {cause}{'.' * bool(names)}{names}") from error
+
+
+def open(path_or_url: str | Path, version: str | None = None) -> Release:
+    """Open the latest release of a store, or the one named. A release's own folder or URL works too."""
+    return Release(*locate(path_or_url, version))

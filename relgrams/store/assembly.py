@@ -1,0 +1,147 @@
+"""Putting a release together from artifacts that agree."""
+
+import json
+import os
+import shutil
+from collections.abc import Mapping
+from datetime import UTC, datetime
+from importlib import metadata
+from pathlib import Path
+from platform import python_version
+from typing import Any
+
+import polars as pl
+
+from relgrams.ids import digest
+from relgrams.release.datapackage import Manifest, dataset_card, table_schema, views_sql
+from relgrams.release.format import FORMAT_VERSION, MANIFEST
+from relgrams.schemas.catalogue import TABLES
+from relgrams.settings import Settings
+from relgrams.store.artifacts import StoredTable, StoredTables, part_names
+from relgrams.store.files import checksum, write_json, write_text
+
+# How and where a run works decides nothing in its tables, and may hold a secret.
+_UNRECORDED: Any = {
+    "sources": True,
+    "resources": True,
+    "serve": True,
+    "publish": {"collapse", "keep", "s3_url", "s3_endpoint", "notify"},
+}
+
+
+def recorded_settings(settings: Settings) -> dict[str, Any]:
+    return settings.model_dump(mode="json", exclude=_UNRECORDED)
+
+
+def release_fingerprint(tables: StoredTables, settings: Settings, models: Mapping[str, str]) -> str:
+    """Equal for two runs that would publish the same thing."""
+    contents = {name: table.content for name, table in tables.items() if TABLES[name].published}
+    # How files were read shows in the tables; an option that changed none of them is nothing new.
+    said = [contents, recorded_settings(settings) | {"reading": None}, dict(models), FORMAT_VERSION]
+    return digest(json.dumps(said, sort_keys=True))
+
+
+def assemble(
+    folder: Path,
+    tables: StoredTables,
+    settings: Settings,
+    models: Mapping[str, str],
+    about: Mapping[str, Any],
+) -> Manifest:
+    """Fill the empty `folder`. `about` goes into the manifest, and holds the release's `fingerprint`."""
+    now = datetime.now(UTC)
+    present = [tables[name] for name in TABLES if name in tables]
+    published = [table for table in present if TABLES[table.name].published]
+    manifest: Manifest = {
+        "name": "relgrams",
+        "version": f"{now:%Y%m%dT%H%M%SZ}-{about['fingerprint'][:8]}",
+        "created": now.isoformat(timespec="milliseconds"),
+        "resources": [
+            entry for table in published for entry in _link(table, folder, settings.publish.wording)
+        ],
+        "relgrams": {
+            "format_version": FORMAT_VERSION,
+            **about,
+            "seed": settings.seed,
+            "settings": recorded_settings(settings),
+            "models": dict(models),
+            "libraries": _library_versions(),
+            "tables": {table.name: _lineage(table) for table in present},
+        },
+    }
+    dates = tables["documents"].scan().select(first=pl.col("date").min(), last=pl.col("date").max()).collect()
+    results = {table.name: _validation(table) for table in present if table.makers}
+    write_text(folder / "README.md", dataset_card(manifest, dates.row(0)))
+    write_text(folder / "views.sql", views_sql(manifest))
+    write_json(
+        folder / "validation.json",
+        {"success": all(r["success"] for r in results.values()), "tables": results},
+    )
+    for path in ("README.md", "views.sql", "validation.json"):
+        file = folder / path
+        manifest["resources"].append(
+            {"name": file.stem.lower(), "path": path, "bytes": file.stat().st_size, "hash": checksum(file)}
+        )
+    write_json(folder / MANIFEST, manifest)
+    return manifest
+
+
+def _link(table: StoredTable, folder: Path, wording: bool) -> list[dict[str, Any]]:
+    """Hard links share an unchanged file among releases, and keep it when its artifact is cleaned away."""
+    resources = []
+    for part, path in zip(table.parts, part_names(table.name, len(table.parts)), strict=True):
+        (folder / path).parent.mkdir(exist_ok=True)
+        try:
+            os.link(part.file, folder / path)
+        except OSError:
+            shutil.copyfile(part.file, folder / path)
+        resources.append(
+            {
+                "name": path.removesuffix(".parquet").replace("/", "-"),
+                "table": table.name,
+                "path": path,
+                "format": "parquet",
+                "mediatype": "application/vnd.apache.parquet",
+                "bytes": part.size,
+                "hash": part.checksum,
+                "rows": part.rows,
+                "schema": table_schema(TABLES[table.name], wording=wording),
+            }
+        )
+    return resources
+
+
+def _lineage(table: StoredTable) -> dict[str, Any]:
+    """What made a table. The shards of one were all made the same way."""
+    made = table.makers[0].record["lineage"] if table.makers else {}
+    return {
+        "rows": table.rows,
+        "content": table.content,
+        "lineage": {
+            "stage": made.get("stage"),
+            "code": made.get("code"),
+            "settings": list(made.get("settings", ())),
+            "inputs": list(made.get("inputs", ())),
+            "artifacts": sorted(maker.folder.name for maker in table.makers),
+        },
+    }
+
+
+def _validation(table: StoredTable) -> dict[str, Any]:
+    shards = [maker.validation()[table.name] for maker in table.makers]
+    return {
+        "success": all(shard["success"] for shard in shards),
+        "artifacts": len(shards),
+        "expectations": shards[0]["expectations"],
+    }
+
+
+def _library_versions() -> dict[str, str]:
+    from packaging.requirements import Requirement
+
+    needs = map(Requirement, metadata.requires("relgrams") or [])
+    names = [
+        "relgrams",
+        *(need.name for need in needs if not need.marker or need.marker.evaluate({"extra": ""})),
+    ]
+    return {"python": python_version()} | {name: metadata.version(name) for name in names}

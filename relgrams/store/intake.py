@@ -1,0 +1,239 @@
+"""Taking files into the store: their records, and each new text once, in shards that never change."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from datetime import date
+
+import polars as pl
+
+from relgrams.errors import RelgramsError
+from relgrams.ids import digest
+from relgrams.reading.records import read_records, refuse_if_mostly_rejects
+from relgrams.schemas.corpus import RECORDS
+from relgrams.store.artifacts import Artifact, Outputs, StoredTables, gather
+from relgrams.store.code import code_hash
+from relgrams.store.layout import Store
+from relgrams.store.ledger import WHOLE, FileVersion, KnownFile, Ledger
+from relgrams.store.sources import Given
+
+Keep = Callable[[Outputs], Artifact]
+"""Validates frames and stores them as an artifact of the ingest stage."""
+
+INGEST = "ingest"
+# About ten seconds of the models' time: long beside a task's overhead, and short to lose in a crash.
+SHARD_CHARACTERS = 400_000
+BATCH_RECORDS = 200_000
+
+_ARTICLE = ["source_id", "part", "text_id", "title", "date", "updated", "url"]
+
+
+class Intake:
+    """The store's batches of records and shards of texts, and the ledger that lists them."""
+
+    def __init__(self, store: Store, ledger: Ledger, keep: Keep) -> None:
+        self.store = store
+        self.ledger = ledger
+        self.keep = keep
+        found = {
+            name: Artifact.find(store.artifacts / INGEST / name) for name in [*ledger.records, *ledger.texts]
+        }
+        self.batches = {name: artifact for name, artifact in found.items() if artifact}
+        self.damaged = found.keys() - self.batches.keys()
+        self.files_read = 0
+        self.records_read = 0
+        self._text_ids: set[str] | None = None
+        self._texts: dict[str, str] = {}
+        self._characters = 0
+        self._records: list[pl.DataFrame] = []
+        self._record_count = 0
+
+    def tables(self) -> StoredTables:
+        listed = [
+            self.batches[name] for name in [*self.ledger.records, *self.ledger.texts] if name in self.batches
+        ]
+        return {name: gather(listed, name) for name in ("records", "texts")}
+
+    def add(
+        self,
+        source: Sequence[Given],
+        *,
+        period: tuple[date, date] | None,
+        again: bool,
+        progress: Callable[[int], object],
+    ) -> None:
+        """Read those of a source's files that are new or changed. If one of them fails, none is taken."""
+        files = self.ledger.files | {}
+        namesakes = defaultdict(list)
+        for location in files.keys() - {given.file.location for given in source}:
+            namesakes[files[location].path].append(location)
+        span = "/".join(map(str, period)) if period else WHOLE
+        fresh: dict[str, pl.DataFrame] = {}
+        verdicts = []
+        try:
+            for given in source:
+                checksum = given.file.checksum()
+                known = _recognize(given, checksum, files, namesakes[given.path])
+                version = next(
+                    (old for old in known.versions if old.checksum == checksum),
+                    FileVersion(checksum=checksum),
+                )
+                known.versions = [*(old for old in known.versions if old is not version), version]
+                covered = WHOLE if WHOLE in version.readings else span
+                reading = _reading(given, checksum, covered)
+                if again or self.damaged or version.readings.get(covered) != reading:
+                    rows = self._read(given, reading, None if covered == WHOLE else period, progress)
+                    version.readings = ({} if covered == WHOLE else version.readings) | {covered: reading}
+                    verdicts.append(rows.select("reason", "place"))
+                    if len(known.versions) > 1 and covered == WHOLE:
+                        fresh[given.file.location] = rows
+            if verdicts and not period:
+                # Judged with the files already taken, so that one bad day in a good source stops nothing.
+                readings = [
+                    r for given in source for r in files[given.file.location].versions[-1].readings.values()
+                ]
+                self._flush_records()
+                whole = self.tables()["records"].scan().filter(pl.col("reading").is_in(readings))
+                name = source[0].source_name or source[0].path
+                refuse_if_mostly_rejects(name, whole.select("reason", "place").collect(), source[0].reading)
+        except BaseException:
+            self._texts, self._characters, self._text_ids = {}, 0, None
+            raise
+        self._drop_outgrown(files, fresh)
+        self.ledger.files = files
+
+    def finish(self) -> None:
+        """Store what is waiting. A damaged batch leaves the ledger only when all that it held has been read again."""
+        self._flush_records()
+        self._flush_texts()
+        if not self.damaged:
+            return
+        tables = self.tables()
+        records = tables["records"].scan()
+        textless = records.drop_nulls("text_id").join(tables["texts"].scan(), on="text_id", how="anti")
+        intact = {r for name, held in self.ledger.records.items() if name not in self.damaged for r in held}
+        lost = {r for name in self.damaged for r in self.ledger.records.get(name, [])} - intact
+        lost |= set(textless.select("reading").collect()["reading"])
+        if paths := sorted(
+            {self.ledger.files[place].path for place, _, reading in self.ledger.readings() if reading in lost}
+        ):
+            raise RelgramsError(
+                f"The store's copy of {', '.join(paths[:5])}{' and others' if paths[5:] else ''} is damaged. Run those "
+                f"files again as they were, or restore {self.store.artifacts / INGEST / min(self.damaged)} from a backup."
+            )
+        self.ledger.records = {
+            name: held for name, held in self.ledger.records.items() if name not in self.damaged
+        }
+        self.ledger.texts = [name for name in self.ledger.texts if name not in self.damaged]
+        self.damaged = set()
+
+    def replace(self, name: str, table: str, pieces: Sequence[pl.DataFrame]) -> None:
+        """Put new batches in the place of the batch `name`."""
+        if table == "texts":
+            self.ledger.texts.remove(name)
+        else:
+            del self.ledger.records[name]
+        for piece in pieces:
+            self._store(table, piece)
+
+    def _read(
+        self, given: Given, reading: str, period: tuple[date, date] | None, progress: Callable[[int], object]
+    ) -> pl.DataFrame:
+        if self._text_ids is None:
+            self._text_ids = set(self.tables()["texts"].scan().select("text_id").collect()["text_id"])
+        batches = [RECORDS.empty()]
+        for batch in read_records(given.file, given.reading):
+            progress(batch.height)
+            if period:
+                undated_reject = pl.col("date").is_null() & pl.col("text").is_null()
+                batch = batch.filter(pl.col("date").is_between(*period) | undated_reject)
+            ids = pl.Series(
+                [text and self._take_text(text, self._text_ids) for text in batch["text"]], dtype=pl.String
+            )
+            batches.append(
+                batch.with_columns(reading=pl.lit(reading), text_id=ids)
+                .select(RECORDS.schema)
+                .cast(RECORDS.schema)
+            )
+        rows = pl.concat(batches)
+        self._records.append(rows)
+        self._record_count += rows.height
+        self.files_read += 1
+        self.records_read += rows.height
+        if self._record_count >= BATCH_RECORDS:
+            self._flush_records()
+        return rows
+
+    def _take_text(self, text: str, stored: set[str]) -> str:
+        text_id = digest(text)
+        if text_id not in stored:
+            stored.add(text_id)
+            self._texts[text_id] = text
+            self._characters += len(text)
+            if self._characters >= SHARD_CHARACTERS:
+                self._flush_texts()
+        return text_id
+
+    def _flush_texts(self) -> None:
+        self._store("texts", pl.DataFrame({"text_id": list(self._texts), "text": list(self._texts.values())}))
+        self._texts, self._characters = {}, 0
+
+    def _flush_records(self) -> None:
+        if self._records:
+            self._store("records", pl.concat(self._records).unique(RECORDS.key))
+        self._records, self._record_count = [], 0
+
+    def _store(self, table: str, rows: pl.DataFrame) -> None:
+        if rows.is_empty():
+            return
+        artifact = self.keep({table: rows})
+        name = artifact.folder.name
+        self.batches[name] = artifact
+        self.damaged.discard(name)
+        if table == "records":
+            self.ledger.records[name] = rows["reading"].unique().sort().to_list()
+        elif name not in self.ledger.texts:
+            self.ledger.texts.append(name)
+
+    def _drop_outgrown(self, files: dict[str, KnownFile], fresh: dict[str, pl.DataFrame]) -> None:
+        """Forget a version whose every article is in the next, so that a file appended to daily is held once."""
+        for location, rows in fresh.items():
+            versions = files[location].versions
+            earlier = (
+                self.tables()["records"]
+                .scan()
+                .filter(pl.col("reading").is_in(list(versions[-2].readings.values())))
+            )
+            gone = earlier.drop_nulls("text_id").join(rows.lazy(), on=_ARTICLE, how="anti", nulls_equal=True)
+            if not self.damaged and gone.head(1).collect().is_empty():
+                del versions[-2]
+
+
+def _reading(given: Given, checksum: str, period: str) -> str:
+    how = code_hash(read_records.__module__), given.reading.model_dump_json()
+    return digest(given.file.name, checksum, period, *how)
+
+
+def _recognize(given: Given, checksum: str, files: dict[str, KnownFile], namesakes: list[str]) -> KnownFile:
+    """Enter a copy of the file's entry in `files`. A file that has moved takes its history with it."""
+    known = files.get(given.file.location)
+    for location in [] if known else sorted(namesakes):
+        # A configured folder has one file at each path, wherever it is mounted.
+        remounted = given.configured and given.file.folder and files[location].configured
+        if remounted or files[location].versions[-1].checksum == checksum:
+            known = files.pop(location)
+            namesakes.remove(location)
+            break
+    # The widest name holds, so that a file and then its folder give what the folder alone would.
+    named = (
+        given
+        if not known or given.configured or (not known.configured and len(given.path) >= len(known.path))
+        else known
+    )
+    files[given.file.location] = entry = KnownFile(
+        source_name=named.source_name,
+        path=named.path,
+        configured=named.configured,
+        stable_ids=named.stable_ids or bool(known and known.stable_ids and not given.configured),
+        versions=[version.model_copy() for version in known.versions] if known else [],
+    )
+    return entry

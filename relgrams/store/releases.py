@@ -1,0 +1,65 @@
+"""A store's releases: which there are, which is the latest, and whether they are whole."""
+
+import re
+from pathlib import Path
+
+from relgrams.errors import RelgramsError
+from relgrams.release.datapackage import Manifest
+from relgrams.release.format import MANIFEST, POINTER, VERSION_PATTERN
+from relgrams.store.files import checksum, read_json, write_json
+from relgrams.store.layout import Store
+
+
+def release_folders(parent: Path) -> list[Path]:
+    """The releases in `parent`, oldest first."""
+    folders = [
+        path.parent
+        for path in parent.glob(f"*/{MANIFEST}")
+        if re.fullmatch(VERSION_PATTERN, path.parent.name)
+    ]
+    return sorted(folders, key=lambda folder: (folder.name[:16], (folder / MANIFEST).stat().st_mtime_ns))
+
+
+def latest(store: Store) -> Path | None:
+    pointer = store.releases / POINTER
+    try:
+        folder = store.releases / read_json(pointer)["version"]
+    except FileNotFoundError:
+        return None
+    except (ValueError, KeyError, TypeError) as error:
+        raise RelgramsError(f"{pointer} is damaged. Delete it, and the next run writes it anew.") from error
+    return folder if folder.exists() else None
+
+
+def point_at(store: Store, version: str) -> None:
+    write_json(store.releases / POINTER, {"version": version})
+
+
+def manifest_of(folder: Path) -> Manifest:
+    try:
+        return read_json(folder / MANIFEST)
+    except (FileNotFoundError, ValueError) as error:
+        raise RelgramsError(f"{folder / MANIFEST} is missing or damaged.") from error
+
+
+def faults(folder: Path) -> dict[str, str]:
+    """What is wrong with each file of a release that is not as its manifest says."""
+    try:
+        listed = {resource["path"]: resource["hash"] for resource in manifest_of(folder)["resources"]}
+    except (RelgramsError, KeyError):
+        return {MANIFEST: "missing or damaged"}
+    present = {file.relative_to(folder).as_posix() for file in folder.rglob("*") if file.is_file()}
+    found = {path: "missing" for path in listed.keys() - present}
+    found |= {path: "changed" for path in listed.keys() & present if checksum(folder / path) != listed[path]}
+    # A reader's glob would take a stray file for part of a table.
+    found |= {path: "not in the manifest" for path in present - listed.keys() if path.endswith(".parquet")}
+    return dict(sorted(found.items()))
+
+
+def intact_twin(parent: Path, fingerprint: str) -> Path | None:
+    """The newest release in `parent` with this fingerprint, if one is whole."""
+    twins = [folder for folder in release_folders(parent) if folder.name.endswith(fingerprint[:8])]
+    whole = (folder for folder in reversed(twins) if not faults(folder))
+    return next(
+        (folder for folder in whole if manifest_of(folder)["relgrams"]["fingerprint"] == fingerprint), None
+    )

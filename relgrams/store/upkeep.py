@@ -1,0 +1,100 @@
+"""Moving `latest.json`, and deleting what nothing needs. The caller holds the store's lock."""
+
+from pathlib import Path
+
+from relgrams.errors import RelgramsError
+from relgrams.store.files import move_into_place
+from relgrams.store.layout import Store
+from relgrams.store.ledger import Ledger
+from relgrams.store.mirror import Mirror
+from relgrams.store.releases import faults, latest, point_at, release_folders
+from relgrams.store.settings import PublishSettings
+
+
+def promote(store: Store, release: Path, settings: PublishSettings) -> Path:
+    """Make `release` the latest: files first, pointer last, here and then on S3."""
+    folder = store.releases / release.name
+    if release != folder:
+        store.discard(folder)
+        move_into_place(release, folder)
+    if latest(store) != folder:
+        point_at(store, folder.name)
+    if settings.s3_url:
+        Mirror(settings).publish(folder)
+    return folder
+
+
+def roll_back(store: Store, version: str | None, settings: PublishSettings) -> Path:
+    """Return to `version`, or to the release before the latest, and stay there until one is accepted."""
+    folders, current = release_folders(store.releases), latest(store)
+    earlier = folders[: folders.index(current)] if current in folders else folders
+    if not version and not earlier:
+        raise RelgramsError("There is no earlier release to go back to.")
+    chosen = _whole(_named(folders, version) if version else earlier[-1])
+    _pin(store, True)
+    return promote(store, chosen, settings)
+
+
+def accept(store: Store, version: str | None, settings: PublishSettings) -> Path:
+    """Publish `version`, or the newest release, held or not, and let runs publish again."""
+    folders = release_folders(store.releases) + release_folders(store.held)
+    if not folders:
+        raise RelgramsError("There is no release to accept.")
+    chosen = promote(store, _whole(_named(folders, version) if version else folders[-1]), settings)
+    _pin(store, False)
+    return chosen
+
+
+def clean(store: Store, keep: int, settings: PublishSettings) -> list[Path]:
+    """Delete all releases but the latest and the `keep` newest, and the artifacts that the next run cannot use.
+
+    A release holds its own links to its files, so it needs no artifact.
+    """
+    ledger = Ledger.load(store)
+    wanted = {*ledger.in_use, *ledger.records, *ledger.texts}
+    folders = release_folders(store.releases)
+    doomed = [folder for folder in folders[: max(0, len(folders) - keep)] if folder != latest(store)]
+    if settings.s3_url:
+        Mirror(settings).delete([folder.name for folder in doomed])
+    doomed += [
+        folder
+        for folder in [*store.artifacts.glob("*/*"), *store.scratch.glob("*")]
+        if folder.name not in wanted and folder.stat().st_mtime < ledger.finished
+    ]
+    for folder in doomed:
+        store.discard(folder)
+    return doomed
+
+
+def erase_all_but(store: Store, release: Path, settings: PublishSettings) -> None:
+    """After a purge: publish `release`, and delete every other, and every artifact that it was not made from."""
+    kept = accept(store, release.name, settings)
+    ledger = Ledger.load(store)
+    wanted = {*ledger.in_use, *ledger.records, *ledger.texts}
+    others = [folder for folder in [*store.releases.glob("*/"), *store.held.glob("*/")] if folder != kept]
+    for folder in [*others, store.scratch, *(f for f in store.artifacts.glob("*/*") if f.name not in wanted)]:
+        store.discard(folder)
+    if settings.s3_url:
+        mirror = Mirror(settings)
+        mirror.delete([version for version in mirror.versions() if version != kept.name])
+
+
+def _named(folders: list[Path], version: str) -> Path:
+    for folder in folders:
+        if folder.name == version:
+            return folder
+    raise RelgramsError(f"There is no release {version!r}. `relgrams releases` lists them.")
+
+
+def _whole(folder: Path) -> Path:
+    if found := faults(folder):
+        raise RelgramsError(
+            f"The release {folder.name} is damaged ({', '.join(found)}), so it was not made the latest."
+        )
+    return folder
+
+
+def _pin(store: Store, rolled_back: bool) -> None:
+    ledger = Ledger.load(store)
+    ledger.rolled_back = rolled_back
+    ledger.save(store)

@@ -1,0 +1,67 @@
+"""What one run is asked to do, and what it has done."""
+
+from collections import Counter
+from collections.abc import Collection, Sequence
+from datetime import date
+from pathlib import Path
+
+from relgrams.annotation.annotate import fetch_models
+from relgrams.errors import RelgramsError
+from relgrams.settings import Settings
+from relgrams.store.layout import Store
+from relgrams.store.sources import given_path
+
+
+class Job:
+    """A run's request, checked as far as it can be before any work.
+
+    It is no dataclass, because Prefect would record the fields of one, and a path may hold a secret.
+    """
+
+    def __init__(
+        self,
+        data: str | Path,
+        settings: Settings,
+        paths: Sequence[str] | None = None,
+        *,
+        stable_ids: bool = False,
+        period: tuple[date, date] | None = None,
+        redo: Collection[str] = (),
+        downloads: str | None = None,
+    ) -> None:
+        """With `paths` None, the run reads the sources in the settings."""
+        if paths is None and not settings.sources:
+            raise RelgramsError(
+                "There is nothing to read. Give a PATH, or add a source: `relgrams init` shows how."
+            )
+        if period and period[0] > period[1]:
+            raise RelgramsError(f"The first date, {period[0]}, is after the last, {period[1]}.")
+        self.settings = settings
+        self.given = [given_path(path, settings, stable_ids=stable_ids) for path in paths or ()]
+        self.source_names = list(settings.sources) if paths is None else []
+        self.period = period
+        self.redo = set(redo)
+        self.downloads = downloads
+        """The address at which releases are served, if they are."""
+        self.models = fetch_models(settings.models)
+        self.store = Store(data).create()
+        self.tally = Tally()
+
+
+class Tally:
+    """What a run has done so far."""
+
+    def __init__(self) -> None:
+        self.files_read = 0
+        self.records_read = 0
+        self.unread: list[str] = []
+        """Why each configured source that could not be read was passed over."""
+        self.built: Counter[str] = Counter()
+        self.reused: Counter[str] = Counter()
+        self.seconds: dict[str, float] = {}
+        self.stages: dict[str, None] = {}
+        """The stages met so far, in order."""
+
+    def note(self, stage: str, *, built: bool) -> None:
+        self.stages[stage] = None
+        (self.built if built else self.reused)[stage] += 1

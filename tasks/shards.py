@@ -1,0 +1,167 @@
+"""The tasks that annotate and extract, a shard of texts at a time."""
+
+import logging
+from collections import deque
+from collections.abc import Collection, Mapping
+from typing import NoReturn
+
+import polars as pl
+
+from relgrams.annotation.stages import annotate
+from relgrams.corpus.repeats import sketch
+from relgrams.errors import RelgramsError
+from relgrams.extraction.stages import extract_rules
+from relgrams.ids import digest
+from relgrams.settings import Settings
+from relgrams.store.artifacts import Artifact, StoredTables, gather
+from relgrams.store.code import code_hash
+from relgrams.store.intake import Intake
+from relgrams.store.layout import Store
+from relgrams.store.stage import Stage
+from relgrams.tasks.job import Job
+from relgrams.tasks.progress import Progress
+from relgrams.tasks.stages import uncached
+from relgrams.tasks.validated import keep, make, reuse
+from relgrams.tasks.workers import Parameters, Workers
+
+log = logging.getLogger(__name__)
+
+SHARD_STAGES = (annotate, extract_rules, sketch)
+SHARD_TABLES = ("parses", "clauses", "name_pairs", "text_sketches", "sentence_keys")
+# A shard that fails is tried in this many pieces, and so on down to the one text at fault.
+PIECES = 8
+# More failures than this in a row are the machine's fault or ours, and no reason to reject articles.
+MOST_FAILURES = 12
+
+
+@uncached
+def annotate_and_extract(job: Job, intake: Intake) -> StoredTables:
+    """Bring every shard up to date. Returns their tables, and the ledger's."""
+    shards = _Shards(job, intake)
+    if shards.waiting:
+        total = sum(parameters["texts"].tables["texts"].rows for parameters in shards.waiting)
+        with (
+            Progress(job.tally, "annotate_and_extract", "texts", total) as progress,
+            Workers(job.settings.resources) as workers,
+        ):
+            progress.advance(0)
+            for parameters, result in workers.run(shard, shards.waiting):
+                if isinstance(result, BaseException):
+                    shards.failed(parameters["texts"], result)
+                else:
+                    shards.finished(*result)
+                    progress.advance(parameters["texts"].tables["texts"].rows)
+        if not shards.artifacts:
+            shards.give_up()
+    ledger = keep(job.store, "ledger", intake.ledger.frames())
+    return intake.tables() | ledger.tables | {name: gather(shards.artifacts, name) for name in SHARD_TABLES}
+
+
+@uncached
+def shard(
+    store: Store, settings: Settings, models: Mapping[str, str], texts: Artifact, redo: Collection[str]
+) -> tuple[list[Artifact], list[str]]:
+    """One shard's artifacts, and the stages that had to run."""
+    tables, artifacts, built = dict(texts.tables), [], []
+    for function in SHARD_STAGES:
+        stage = Stage(function, tables, settings, models)
+        artifact = None if stage.name in redo else reuse(store, stage, tables)
+        if not artifact:
+            artifact = make(store, stage, tables)
+            built.append(stage.name)
+        artifacts.append(artifact)
+        tables |= artifact.tables
+    return artifacts, built
+
+
+class _Shards:
+    """Which shards are done and which are waiting."""
+
+    def __init__(self, job: Job, intake: Intake) -> None:
+        self.job = job
+        self.intake = intake
+        self.artifacts: list[Artifact] = []
+        self.waiting: deque[Parameters] = deque()
+        self.failures: list[BaseException] = []
+        # New code or models deserve another try at a text that crashed the old.
+        self.recipe = digest(
+            *(code_hash(f.__module__) for f in SHARD_STAGES), job.settings.models.model_dump_json()
+        )
+        crashes = intake.ledger.crashes
+        intake.ledger.crashes = {
+            text: recipe
+            for text, recipe in crashes.items()
+            if recipe == self.recipe and "annotate" not in job.redo
+        }
+        redone = self._texts_to_redo()
+        for name in intake.ledger.texts:
+            texts = intake.batches[name]
+            self._enter(texts, job.redo if not redone.isdisjoint(_text_ids(texts) if redone else ()) else ())
+
+    def _texts_to_redo(self) -> set[str]:
+        if self.job.redo.isdisjoint(function.__name__ for function in SHARD_STAGES):
+            return set()
+        records = self.intake.tables()["records"].scan()
+        dated = records.filter(pl.col("date").is_between(*self.job.period)) if self.job.period else records
+        return set(dated.select("text_id").collect()["text_id"])
+
+    def _enter(self, texts: Artifact, redo: Collection[str] = ()) -> None:
+        job, tables, found = self.job, dict(texts.tables), []
+        if tables["texts"].rows == 1 and _text_ids(texts)[0] in self.intake.ledger.crashes:
+            return
+        for function in SHARD_STAGES:
+            stage = Stage(function, tables, job.settings, job.models)
+            if stage.name in redo or not (artifact := reuse(job.store, stage, tables)):
+                self.waiting.append(
+                    {
+                        "store": job.store,
+                        "settings": job.settings,
+                        "models": job.models,
+                        "texts": texts,
+                        "redo": redo,
+                    }
+                )
+                return
+            found.append(artifact)
+            tables |= artifact.tables
+        self.finished(found, [])
+
+    def finished(self, artifacts: list[Artifact], built: list[str]) -> None:
+        self.artifacts += artifacts
+        self.failures = []
+        for function in SHARD_STAGES:
+            self.job.tally.note(function.__name__, built=function.__name__ in built)
+
+    def failed(self, texts: Artifact, error: BaseException) -> None:
+        """Narrow a failure down to one text, which then goes to `rejects`."""
+        ledger = self.intake.ledger
+        if isinstance(error, RelgramsError | OSError) or not isinstance(
+            error, Exception | pl.exceptions.PanicException
+        ):
+            raise error
+        self.failures.append(error)
+        rows = texts.tables["texts"].scan().collect()
+        if len(self.failures) > MOST_FAILURES:
+            self.give_up()
+        log.warning("A worker failed on %d text(s), with %s.", rows.height, type(error).__name__)
+        if rows.height == 1:
+            ledger.crashes[rows["text_id"].item()] = self.recipe
+        else:
+            others = set(ledger.texts)
+            self.intake.replace(texts.folder.name, "texts", list(rows.iter_slices(-(-rows.height // PIECES))))
+            for name in [name for name in ledger.texts if name not in others]:
+                self._enter(self.intake.batches[name])
+        ledger.save(self.job.store)
+
+    def give_up(self) -> NoReturn:
+        """Stop the run, and blame no text."""
+        self.intake.ledger.crashes = {}
+        self.intake.ledger.save(self.job.store)
+        error = self.failures[-1]
+        raise RelgramsError(
+            f"The workers fail on every text, perhaps for want of memory: {error!r}"
+        ) from error
+
+
+def _text_ids(texts: Artifact) -> pl.Series:
+    return texts.tables["texts"].scan().select("text_id").collect().to_series()

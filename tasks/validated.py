@@ -1,0 +1,102 @@
+"""The one way that an artifact comes to exist, or to be used: written whole, then validated."""
+
+import shutil
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from relgrams.expectations.checks import checks_of
+from relgrams.expectations.suite import validate
+from relgrams.ids import digest
+from relgrams.schemas.catalogue import TABLES
+from relgrams.store.artifacts import Artifact, Outputs, StoredTable, StoredTables
+from relgrams.store.files import move_into_place, write_json
+from relgrams.store.intake import INGEST, Intake
+from relgrams.store.layout import Store
+from relgrams.store.ledger import Ledger
+from relgrams.store.stage import Stage, has_current_shape, shape
+
+
+def reuse(store: Store, stage: Stage, tables: StoredTables) -> Artifact | None:
+    """The stage's artifact, if the store has it whole."""
+    artifact = Artifact.find(store.artifacts / stage.name / stage.fingerprint)
+    return vouch(artifact, tables) if artifact and has_current_shape(artifact) else None
+
+
+def make(store: Store, stage: Stage, tables: StoredTables, **facilities: Any) -> Artifact:
+    """Run the stage. Its scratch folder outlives a failure, so that it can resume."""
+    scratch = store.scratch / stage.fingerprint
+    scratch.mkdir(parents=True, exist_ok=True)
+    with store.draft() as draft:
+        written = _write(draft, stage.run(scratch=scratch, **facilities), stage.lineage)
+        artifact = _commit(store, vouch(written, tables), store.artifacts / stage.name / stage.fingerprint)
+    shutil.rmtree(scratch, ignore_errors=True)
+    return artifact
+
+
+def keep(store: Store, stage_name: str, outputs: Outputs, inputs: StoredTables | None = None) -> Artifact:
+    """Store frames that come from no stage function. Their content is their fingerprint."""
+    lineage = {"stage": stage_name, "inputs": {name: table.content for name, table in (inputs or {}).items()}}
+    with store.draft() as draft:
+        written = _write(draft, outputs, lineage)
+        folder = store.artifacts / stage_name / written.record["seal"]
+        found = Artifact.find(folder)
+        return vouch(found, {}) if found else _commit(store, vouch(written, {}), folder)
+
+
+def open_intake(store: Store) -> Intake:
+    """What the store has taken in, validated."""
+    intake = Intake(store, Ledger.load(store), lambda outputs: keep(store, INGEST, outputs))
+    for batch in intake.batches.values():
+        vouch(batch, {})
+    return intake
+
+
+def without_wording(store: Store, table: StoredTable) -> StoredTable:
+    """A copy of a published table in which the columns that quote the articles are null.
+
+    The copy carries the table's own results: its other columns are the same, and these hold nothing to check.
+    """
+    blanks = [pl.lit(None).alias(column.name) for column in TABLES[table.name].columns if column.wording]
+    if not blanks or not TABLES[table.name].published:
+        return table
+    (maker,) = table.makers
+    folder = (
+        store.artifacts
+        / "without_wording"
+        / digest(maker.folder.name, table.content, *(blank.meta.output_name() for blank in blanks))
+    )
+    if not (artifact := Artifact.find(folder)):
+        with store.draft() as draft:
+            parts = (pl.scan_parquet(part.file, glob=False).with_columns(blanks) for part in table.parts)
+            artifact = _commit(store, _write(draft, {table.name: parts}, maker.record["lineage"]), folder)
+    if artifact.validation() != maker.validation():
+        write_json(artifact.validation_file, maker.validation())
+    return artifact.tables[table.name]
+
+
+def vouch(artifact: Artifact, tables: StoredTables) -> Artifact:
+    """Validate each table, unless it has passed these very checks against these very tables."""
+    known = tables | artifact.tables
+    results = artifact.validation()
+    for name in artifact.tables:
+        checks = checks_of(TABLES[name])
+        read = sorted({name}.union(*(check.reads for check in checks)))
+        against = digest(*(check.statement for check in checks), *(known[other].content for other in read))
+        if results.get(name, {}).get("against") != against:
+            frames = {other: known[other].scan() for other in read}
+            results[name] = validate(TABLES[name], frames) | {"against": against}
+            write_json(artifact.validation_file, results)
+    return artifact
+
+
+def _write(draft: Path, outputs: Outputs, lineage: Mapping[str, Any]) -> Artifact:
+    return Artifact.write(draft, outputs, {**lineage, "shapes": {name: shape(name) for name in outputs}})
+
+
+def _commit(store: Store, draft: Artifact, folder: Path) -> Artifact:
+    store.discard(folder)
+    move_into_place(draft.folder, folder)
+    return Artifact(folder)
