@@ -18,6 +18,12 @@ CLAUSE_NO = Column("clause_no", pl.Int32, "The tuple's place in its sentence, fr
 ARG1_TYPE = Column(
     "arg1_type", pl.String, "The first argument's semantic type; `other` if unknown.", choices=ARGUMENT_TYPES
 )
+ARG1_KIND = Column(
+    "arg1_kind",
+    pl.String,
+    "What `arg1` is; a `value` is a number, time or quality, and a `pronoun` one that was not resolved.",
+    choices=("name", "noun", "pronoun", "value"),
+)
 CLAUSE_COLUMNS = (
     Column("arg1_text", pl.String, "The first argument as written.", wording=True),
     Column("rel_text", pl.String, "The relation as written; `be` where it is only implied.", wording=True),
@@ -44,6 +50,8 @@ CLAUSE_COLUMNS = (
     Column("arg2_phrase", pl.String, "The bare noun phrase of `arg2`; empty if that is.", wording=True),
     ARG1_TYPE,
     ARG1_TYPE.but(name="arg2_type", meaning="The second's type; null if `arg2` is empty.", nullable=True),
+    ARG1_KIND,
+    ARG1_KIND.but(name="arg2_kind", meaning="What `arg2` is; null if it is empty.", nullable=True),
     Column("arg1_referent", pl.Int32, "Equal for arguments of a document that are one thing.", nullable=True),
     Column("arg2_referent", pl.Int32, "As `arg1_referent`, in the same numbering.", nullable=True),
     Column("time", pl.String, "When the clause says that it happened.", nullable=True, wording=True),

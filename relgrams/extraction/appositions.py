@@ -1,0 +1,107 @@
+"""The tuples that noun phrases state without a verb: appositions and titles."""
+
+from relgrams.extraction.clauses import Clause
+from relgrams.extraction.heads import common_head, is_time, of_object
+from relgrams.extraction.lexicon import DOUBT_ADJECTIVES, HONORIFICS, TITLES
+from relgrams.extraction.names import Name
+from relgrams.extraction.nouns import nouns
+from relgrams.extraction.readings import Reading
+from relgrams.extraction.sentence import Sentence, Span
+from relgrams.extraction.stance import is_denied
+
+_COMMON = ("NN", "NNS")
+_NOUNS = (*_COMMON, "NNP", "NNPS")
+_ANIMATE = ("person", "organization")
+
+
+def appositions(sentence: Sentence) -> list[tuple[int, int]]:
+    """Each (thing, description) that stand side by side. The thing is the name, if just one of them is."""
+    if "appos" not in sentence.deps:
+        return []
+    pairs = []
+    name_at = sentence.name_at
+    for token, dep in enumerate(sentence.deps):
+        if dep == "appos":
+            head = sentence.heads[token]
+            if head < token and _restates(sentence, head, token):
+                pairs.append((token, head) if token in name_at and head not in name_at else (head, token))
+    return pairs
+
+
+def _restates(sentence: Sentence, head: int, token: int) -> bool:
+    """The parser also calls these appositions: `Dayton, Ohio`, `Smith, 52`, dates, and items of a list."""
+    tags, name_at = sentence.tags, sentence.name_at
+    if tags[head] not in _NOUNS or (tags[token] not in _NOUNS and of_object(sentence, token) < 0):
+        return False
+    if (head in name_at and token in name_at) or is_time(sentence, head) or is_time(sentence, token):
+        return False
+    determined = tags[sentence.first(token)] in ("DT", "PRP$", "CD") or sentence.kid(token, "poss") >= 0
+    if head in name_at or token in name_at:
+        name, noun = (name_at[head], token) if head in name_at else (name_at[token], head)
+        if tags[noun] not in _COMMON and sentence.lemmas[noun] not in TITLES and not determined:
+            return False
+        kind = common_head(sentence, noun)[1]
+        if name.type == "place":
+            return kind in ("place", "building") or (noun == token and determined and kind != "person")
+        return name.type != "person" or kind in ("person", "other") or (noun == token and determined)
+    listed = sentence.kid(token, "conj") >= 0 or sentence.deps[head] in ("conj", "appos")
+    return determined and not listed and sentence.set_off(token)
+
+
+def title_of(sentence: Sentence, name: Name) -> int:
+    """The title just before a person's name, or -1."""
+    title = name.first - 1
+    if name.type != "person" or title < 0 or title in sentence.name_at or sentence.tags[title] not in ("NN", "NNP"):
+        return -1
+    lemma = sentence.lemmas[title]
+    if lemma in HONORIFICS or (lemma not in TITLES and nouns().classes.get(lemma) != "person"):
+        return -1
+    return title if sentence.deps[title] in ("compound", "nmod") else -1
+
+
+def noun_readings(sentence: Sentence, pairs: list[tuple[int, int]], clauses: dict[int, Clause]) -> list[Reading]:
+    """The tuples of the sentence's appositions and titles."""
+    readings = []
+    for thing, description in pairs:
+        clause = enclosing_clause(sentence, thing, clauses)
+        thing_span = _apart(sentence, thing, description)
+        for item in sentence.conjuncts(description):
+            if item != description and (item in sentence.name_at or sentence.tags[item] != "NN" or item > thing > description):
+                break
+            span = _apart(sentence, item, thing)
+            stance = (clause, is_denied(sentence, item), is_doubted(sentence, item))
+            readings.append(Reading("apposition", thing, "be", item, thing_span, None, span, *stance))
+            owner = of_object(sentence, item)
+            if owner in sentence.name_at and owner != thing and owner <= span[1]:
+                rel = f"be {sentence.lemmas[item]} of"
+                readings.append(Reading("role", thing, rel, owner, thing_span, (span[0], item + 1), (item + 2, span[1]), *stance))
+    for name in sentence.names:
+        title = title_of(sentence, name)
+        if title >= 0:
+            first = min(sentence.first(name.head), sentence.first(title))
+            clause = enclosing_clause(sentence, name.head, clauses)
+            doubted = is_doubted(sentence, name.head) or is_doubted(sentence, title)
+            readings.append(Reading("title", name.head, "be", title, (name.first, name.last), None, (first, title), clause, False, doubted))
+    return readings
+
+
+def is_doubted(sentence: Sentence, noun: int) -> bool:
+    """`An alleged spy`."""
+    return any(sentence.words[kid].lower() in DOUBT_ADJECTIVES for kid in sentence.kids[noun])
+
+
+def enclosing_clause(sentence: Sentence, token: int, clauses: dict[int, Clause]) -> Clause | None:
+    heads = sentence.heads
+    while token not in clauses and heads[token] != token:
+        token = heads[token]
+    return clauses.get(token)
+
+
+def _apart(sentence: Sentence, token: int, other: int) -> Span:
+    """The phrase of `token`, cut short of the phrase of `other`."""
+    first, last = sentence.phrase(token)
+    if token < other <= last:
+        last = max(token, sentence.first(other) - 1)
+        while last > token and sentence.deps[last] == "punct":
+            last -= 1
+    return first, last

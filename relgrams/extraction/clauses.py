@@ -1,0 +1,213 @@
+"""A sentence's clauses: each verb with its dependents sorted by role, its subject, and its stance."""
+
+from relgrams.extraction.lexicon import (
+    ACHIEVING,
+    ALLEGING,
+    FAILING,
+    INTENDING,
+    JUDGING,
+    OBJECT_CONTROL,
+    PREVENTING,
+)
+from relgrams.extraction.sentence import Sentence
+
+_VERB_TAGS = frozenset({"VB", "VBD", "VBG", "VBN", "VBP", "VBZ"})
+_CLAUSE_DEPS = frozenset({"ROOT", "conj", "ccomp", "xcomp", "advcl", "relcl", "acl", "pcomp", "parataxis", "csubj", "dep"})
+_SUBJECT_DEPS = frozenset({"nsubj", "nsubjpass", "csubj", "csubjpass"})
+_VERB_GROUP = frozenset({"aux", "auxpass", "neg", "advmod"})
+_RELATIVES = frozenset({"who", "whom", "which", "that"})
+_CATENATIVES = ACHIEVING | FAILING | INTENDING
+_OBJECT_GERUNDS = ALLEGING | JUDGING | PREVENTING
+# Nouns whose infinitive is done by their owner, or by whoever has or makes them.
+_UNDERTAKINGS = frozenset(
+    {"plan", "decision", "attempt", "effort", "agreement", "intention", "offer", "proposal", "bid", "promise",
+     "failure", "refusal", "right", "option", "deal", "contract", "approval", "permission", "threat", "pledge"}
+)  # fmt: skip
+DEEPEST = 40
+"""Clauses nest six deep in news; past this, one is read on its own, which bounds the recursion."""
+
+
+class Clause:
+    """A verb and what depends on it. A missing token is -1."""
+
+    __slots__ = (
+        "antecedent", "by_dep", "controller", "first", "governor", "hedged", "infinitive", "link", "negated",
+        "passes_on", "passive", "speaker", "subject", "verb",
+    )  # fmt: skip
+
+    def __init__(self, sentence: Sentence, verb: int, governor: "Clause | None") -> None:
+        deps = sentence.deps
+        self.verb = verb
+        self.governor = governor
+        """The clause that this one lies in."""
+        self.link = deps[verb]
+        by_dep = self.by_dep = {deps[kid]: kid for kid in reversed(sentence.kids[verb])}
+        """The verb's first dependent with each label."""
+        self.infinitive = "aux" in by_dep and sentence.tags[by_dep["aux"]] == "TO"
+        self.passive = "auxpass" in by_dep
+        self.subject = -1
+        self.antecedent = -1
+        """For a relative clause, the noun that it describes."""
+        self.controller = ""
+        """The word that hands this clause its subject: `fail`, `order`, `accuse of`."""
+        self.passes_on = False
+        """Whether this verb only leads up to another, as in `tried to`."""
+        self.negated = self.hedged = False
+        self.speaker = -1
+        first = verb
+        while first and deps[first - 1] in _VERB_GROUP and sentence.tags[first - 1] != "WRB":
+            first -= 1
+        self.first = first
+        """Where the verb group starts."""
+
+
+def find_clauses(sentence: Sentence) -> dict[int, Clause]:
+    """The clause of each verb. A clause comes after the one that it lies in."""
+    deps, heads = sentence.deps, sentence.heads
+    verbs = {token: None for token, tag in enumerate(sentence.tags) if tag in _VERB_TAGS and deps[token] in _CLAUSE_DEPS}
+    clauses: dict[int, Clause] = {}
+
+    def read(verb: int, depth: int) -> Clause:
+        above = verb
+        while above != heads[above]:
+            above = heads[above]
+            if above in verbs:
+                break
+        governor = None
+        if above != verb and above in verbs and depth < DEEPEST:
+            governor = clauses.get(above) or read(above, depth + 1)
+        clause = clauses[verb] = Clause(sentence, verb, governor)
+        _find_subject(sentence, clause)
+        return clause
+
+    for verb in verbs:
+        if verb not in clauses:
+            read(verb, 0)
+    return clauses
+
+
+def is_relative(sentence: Sentence, token: int) -> bool:
+    """Whether `token` is a relative pronoun that stands alone."""
+    return sentence.lemmas[token] in _RELATIVES and not sentence.kids[token]
+
+
+def _find_subject(sentence: Sentence, clause: Clause) -> None:
+    verb, by_dep, governor = clause.verb, clause.by_dep, clause.governor
+    head = sentence.heads[verb]
+    direct = governor is not None and governor.verb == head
+    if clause.link == "relcl" and not direct:
+        clause.antecedent = head
+    own = by_dep.get("nsubj", by_dep.get("nsubjpass", by_dep.get("csubj", -1)))
+    if own >= 0:
+        if is_relative(sentence, own) and (sentence.tags[own] != "DT" or clause.link == "relcl"):
+            joined = governor is not None and clause.link in ("conj", "ccomp")
+            own = governor.antecedent if governor and joined else clause.antecedent
+            clause.antecedent = own
+        elif sentence.tags[verb] == "VBN" and "aux" not in by_dep and "dobj" not in by_dep and direct:
+            clause.passive = clause.passive or clause.link != "conj" or "agent" in by_dep
+        clause.subject = own
+        if governor and direct and clause.link == "ccomp" and clause.infinitive:
+            clause.controller = sentence.lemmas[head]
+        return
+    if "expl" in by_dep:
+        clause.subject = by_dep.get("attr", -1)
+        return
+    bare_participle = sentence.tags[verb] == "VBN" and "aux" not in by_dep
+    if clause.link in ("acl", "relcl") and not direct:
+        _describe_noun(sentence, clause, head)
+        clause.passive = clause.passive or bare_participle
+    elif governor is None:
+        return
+    elif clause.link == "conj":
+        if direct or sentence.deps[head] in ("acomp", "attr"):
+            _share_subject(sentence, clause, governor, bare_participle)
+    elif clause.link == "pcomp":
+        _control_gerund(sentence, clause, governor, head)
+    elif clause.link in ("xcomp", "advcl", "ccomp") and (clause.link != "ccomp" or clause.infinitive):
+        _control(sentence, clause, governor, head)
+        clause.passive = clause.passive or (bare_participle and "dobj" not in by_dep)
+
+
+def _share_subject(sentence: Sentence, clause: Clause, governor: Clause, bare_participle: bool) -> None:
+    clause.subject = governor.subject
+    if governor.antecedent == governor.subject:
+        clause.antecedent = governor.antecedent
+    if "aux" not in clause.by_dep or clause.infinitive:
+        clause.controller = governor.controller
+    past = bare_participle or (sentence.tags[clause.verb] == "VBD" and "aux" not in clause.by_dep)
+    if past and "dobj" not in clause.by_dep and ("agent" in clause.by_dep or (bare_participle and governor.passive)):
+        clause.passive = True
+
+
+def _describe_noun(sentence: Sentence, clause: Clause, noun: int) -> None:
+    """`Bombs planted by rebels`, `a law banning guns`, `its plan to cut jobs`."""
+    if not clause.infinitive:
+        if sentence.tags[clause.verb] in ("VBN", "VBG", "VBD"):
+            clause.subject = noun
+        return
+    clause.controller = sentence.lemmas[noun]
+    if clause.controller in _UNDERTAKINGS:
+        clause.subject = sentence.kid(noun, "poss")
+        governor = clause.governor
+        if governor and sentence.deps[noun] == "dobj" and (clause.subject < 0 or sentence.tags[clause.subject] == "PRP$"):
+            own = sentence.lemmas[governor.verb] in ("have", "make", "announce", "reach", "sign", "win", "get", "receive", "unveil")
+            clause.subject = governor.subject if own else clause.subject
+    elif clause.link == "relcl" and ("dobj" in clause.by_dep or clause.passive):
+        clause.subject = noun
+
+
+def _control(sentence: Sentence, clause: Clause, governor: Clause, head: int) -> None:
+    """`Tried to flee`, `ordered troops to fire`, `is likely to win`, `fled, leaving a note`."""
+    lemma = sentence.lemmas[head]
+    clause.subject = governor.subject
+    if head != governor.verb:
+        predicative = sentence.deps[head] in ("acomp", "oprd") and sentence.lemmas[governor.subject] != "it"
+        if predicative or lemma in ("likely", "unlikely", "able", "unable", "ready", "willing", "due"):
+            clause.controller, clause.link = lemma, "xcomp"
+            _pass_on(clause, governor)
+        else:
+            clause.subject = -1
+        return
+    target = governor.by_dep.get("dobj", -1)
+    if target < 0 and lemma in ("call", "count", "rely", "appeal", "wait"):
+        target = sentence.kid(governor.by_dep.get("prep", head), "pobj")
+    complement = clause.link == "xcomp" or (clause.infinitive and not sentence.set_off(clause.verb))
+    if not complement or clause.verb < head:
+        clause.link = "advcl"
+        if "expl" in governor.by_dep or (lemma == "be" and clause.infinitive):
+            clause.subject = -1
+    elif target >= 0:
+        if lemma in OBJECT_CONTROL or "dobj" not in governor.by_dep or (lemma in FAILING and not clause.infinitive):
+            clause.subject, clause.controller, clause.link = target, lemma, "xcomp"
+        else:
+            clause.link = "advcl"
+    elif lemma == "be" and ("acomp" in governor.by_dep or "attr" in governor.by_dep):
+        clause.subject = -1
+    elif (lemma in _CATENATIVES or (governor.passive and lemma in OBJECT_CONTROL)) and (
+        clause.link == "xcomp" or clause.first == head + 1
+    ):
+        # "Stopped to rest" is no failure to rest.
+        purpose = lemma == "stop" and clause.infinitive
+        clause.controller, clause.link = ("", "advcl") if purpose else (lemma, "xcomp")
+        if not purpose:
+            _pass_on(clause, governor)
+    else:
+        clause.link = "advcl"
+
+
+def _pass_on(clause: Clause, governor: Clause) -> None:
+    governor.passes_on = True
+    clause.first = min(clause.first, governor.first)
+
+
+def _control_gerund(sentence: Sentence, clause: Clause, governor: Clause, preposition: int) -> None:
+    """`Escaped by jumping`, `accused him of lying`."""
+    above = sentence.heads[preposition]
+    clause.controller = f"{sentence.lemmas[above]} {sentence.lemmas[preposition]}"
+    target = governor.by_dep.get("dobj", -1)
+    pair = f"{sentence.lemmas[governor.verb]} {sentence.lemmas[preposition]}"
+    if pair in _OBJECT_GERUNDS and above in (governor.verb, target):
+        clause.controller = pair
+        clause.subject = target if target >= 0 else governor.subject
+    elif above == governor.verb or sentence.deps[above] == "acomp":
+        clause.subject = governor.subject

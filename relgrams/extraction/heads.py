@@ -1,0 +1,85 @@
+"""From a noun phrase to its head: the word that it is about, with any fixed compound, and its class."""
+
+import re
+
+from relgrams.extraction.lexicon import (
+    CURRENCIES,
+    EDGES,
+    MONTHS,
+    NUMBERS,
+    PLAIN_ADJECTIVES,
+    QUANTITIES,
+    SHORT_TITLES,
+    TIMES,
+)
+from relgrams.extraction.nouns import nouns
+from relgrams.extraction.sentence import Sentence
+
+_YEAR_OR_CLOCK = re.compile(r"(mid-)?(1[0-9]|20)\d\d(s|[-/]\d+)?|'?\d0s|\d\d?:\d\d|[\d.:]+[ap]m")
+
+
+def of_object(sentence: Sentence, noun: int) -> int:
+    """The noun after `NOUN of`, or -1."""
+    after = noun + 1
+    if after < len(sentence.lemmas) and sentence.lemmas[after] == "of" and after not in sentence.name_at:
+        return sentence.kid(after, "pobj")
+    return -1
+
+
+def content_head(sentence: Sentence, noun: int) -> int:
+    """`Protesters` in `dozens of protesters`; any other noun is its own."""
+    while sentence.lemmas[noun] in QUANTITIES or sentence.tags[noun] == "CD":
+        inner = of_object(sentence, noun)
+        if inner <= noun or sentence.tags[inner] in ("CD", "WDT", "WP"):
+            break
+        noun = inner
+    return noun
+
+
+def is_time(sentence: Sentence, noun: int) -> bool:
+    """Whether the phrase of `noun` is a date, a time of day or a stretch of time."""
+    lemmas = sentence.lemmas
+    lemma = lemmas[noun]
+    if lemma in TIMES:
+        return noun not in sentence.name_at or lemma in ("christmas", "easter", "eve", "day", "gmt")
+    if sentence.tags[noun] == "CD" or lemma[0].isdigit():
+        if _YEAR_OR_CLOCK.fullmatch(lemma):
+            return lemmas[noun - 1] not in CURRENCIES
+        return not MONTHS.isdisjoint(lemmas[max(noun - 1, 0) : noun + 3])
+    if lemma in EDGES:
+        inner = of_object(sentence, noun)
+        return inner > noun and lemmas[inner] not in EDGES and is_time(sentence, inner)
+    return False
+
+
+def common_head(sentence: Sentence, noun: int) -> tuple[str, str]:
+    """The lemma of a word that is no name, with the rest of its fixed compound, and its class."""
+    lemmas, classes = sentence.lemmas, nouns().classes
+    lemma = lemmas[noun]
+    tag = sentence.tags[noun]
+    if lemma in TIMES or tag == "CD" or lemma in NUMBERS or lemma in EDGES:
+        if is_time(sentence, noun):
+            return lemma, "time"
+        if tag == "CD" or lemma in NUMBERS:
+            if sentence.kids[noun] and not CURRENCIES.isdisjoint(lemmas[max(noun - 2, 0) : noun]):
+                return "money", "money"
+            return ("percent" if lemma in ("%", "pct") else lemma), "number"
+    if tag[0] == "J":
+        return lemma, "quality"
+    if tag == "NNPS" and lemma[-1] == "s" and lemma[:-1] in classes:
+        lemma = lemma[:-1]
+    lemma = SHORT_TITLES.get(lemma, lemma)
+    if noun:
+        before = noun - 1
+        if sentence.tags[before] == "HYPH" and before:
+            before -= 1
+            whole = f"{sentence.words[before].lower()}-{lemma}"
+            if whole not in classes and f"{lemmas[before]} {lemma}" not in classes:
+                return (whole if sentence.heads[before] == noun else lemma), classes.get(lemma, "other")
+            if whole in classes:
+                return whole, classes[whole]
+        if sentence.deps[before] in ("compound", "amod") and lemmas[before] not in PLAIN_ADJECTIVES:
+            compound = f"{sentence.words[before].lower()} {lemma}"
+            if compound in classes:
+                return compound, classes[compound]
+    return lemma, classes.get(lemma, "other")

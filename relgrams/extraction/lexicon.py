@@ -1,0 +1,188 @@
+"""The closed lists of English words that the rules consult. All are lower-case lemmas."""
+
+
+def _words(text: str) -> frozenset[str]:
+    """Underscores join the words of one entry."""
+    return frozenset(word.replace("_", " ") for word in text.split())
+
+
+# Verbs that take a clause. Any other verb, adjective or noun leaves its clause hedged.
+SAYING = _words(
+    "say tell add report announce state declare note explain write tweet confirm insist argue claim warn stress "
+    "emphasize emphasise assert maintain contend testify admit acknowledge concede reply respond answer comment "
+    "remark recall complain disclose inform indicate conclude observe continue point mention reiterate repeat "
+    "charge boast joke shout post read quote estimate assure affirm agree counter caution lament confess"
+)
+DOUBTING = _words(
+    "deny doubt dispute believe think feel suspect allege suggest speculate fear hope expect predict forecast "
+    "assume guess suppose imagine wonder ask question promise vow pledge threaten propose demand urge reckon"
+)
+PRESUPPOSING = _words(
+    "know realize realise regret reveal discover learn find notice remember forget see hear watch show prove "
+    "recognize recognise understand mean make cause force help leave keep have get let enable lead prompt rule "
+    "determine turn witness fact aware clear glad happy sorry sad proud angry surprised true obvious news"
+)
+
+# Verbs and adjectives that hand their subject to an infinitive or gerund, by what they imply of it.
+ACHIEVING = _words(
+    "manage begin start continue keep resume help go come get happen use proceed finish end succeed dare able "
+    "force compel cause lead enable admit confess remember spend enjoy prove tend first last quick slow make let"
+)
+FAILING = _words("fail refuse decline neglect forget stop cease quit avoid unable refrain omit")
+INTENDING = _words(
+    "want plan try attempt seek hope intend aim expect agree decide promise vow pledge threaten offer propose "
+    "need have like wish prefer choose prepare mean seem appear claim deny consider struggle vote opt look set "
+    "schedule suppose believe think say report allege know ask urge order require allow tell slate pretend be "
+    "love deserve afford risk work move push learn"
+)
+OBJECT_CONTROL = _words(
+    "ask tell order urge force compel persuade convince allow permit enable encourage require invite advise warn "
+    "want expect cause lead prompt help get instruct direct authorize authorise press pressure push challenge "
+    "inspire teach hire appoint send pay need oblige forbid leave beg remind empower entitle assign choose"
+)
+# (verb, preposition) pairs whose object, or passive subject, does the gerund that follows.
+ALLEGING = _words("accuse_of suspect_of charge_with blame_for sue_for indict_for investigate_for arrest_for")
+JUDGING = _words(
+    "convict_of convict_for criticize_for criticise_for praise_for thank_for punish_for fine_for jail_for "
+    "sentence_for condemn_for credit_with fire_for attack_for slam_for force_into"
+)
+PREVENTING = _words(
+    "prevent_from stop_from keep_from bar_from ban_from block_from prohibit_from discourage_from deter_from"
+)
+# Before a gerund, these say that it happened.
+ACTUAL_PREPOSITIONS = _words("by after since while upon despite before in for with")
+
+MODALS = _words("may might could can ca would should must will wo shall ought 'll 'd ll")
+CONDITIONS = _words("if unless whether lest provided providing assuming suppose")
+DOUBT_ADVERBS = _words(
+    "allegedly reportedly supposedly purportedly apparently possibly probably perhaps maybe likely presumably "
+    "potentially seemingly almost nearly hopefully"
+)
+DOUBT_ADJECTIVES = _words("alleged suspected possible potential likely presumed purported prospective future")
+NO_ONE = _words("nobody none nothing neither noone")
+
+PARTICLES = _words("up down off out away back over in on around aside apart ahead forward through")
+# Prepositions that comment on the sentence instead of relating two things.
+COMMENTING = _words(
+    "according despite like unlike including because due besides except than given regarding following amid "
+    "instead rather versus vs. per plus depending compared based excluding regardless aside apart considering "
+    "notwithstanding barring pending prior thanks"
+)
+SET_PHRASES = _words(
+    "in_addition for_example for_instance in_fact of_course in_turn in_particular in_general at_least at_all "
+    "on_average in_part in_effect as_result by_contrast in_contrast on_hand in_order after_all in_short "
+    "at_point in_case on_condition in_way for_part on_behalf in_total as_whole"
+)
+LOCATING = _words("in at near outside inside across throughout")
+
+# A light verb and its noun are one relation when one of the listed prepositions follows.
+LIGHT_VERBS = {
+    entry.rpartition(":")[0].replace("_", " "): frozenset(entry.rpartition(":")[2].split("/"))
+    for entry in """
+    set_fire:to open_fire:on/at/against take_part:in take_place:in/at/on/near/outside take_control:of/over
+    take_advantage:of take_care:of take_charge:of take_aim:at take_action:against/on take_responsibility:for
+    take_refuge:in/at take_shelter:in/at take_effect:in take_office:in/as take_possession:of take_issue:with
+    take_note:of take_look:at take_toll:on take_hold:of/in take_credit:for take_pride:in take_command:of
+    claim_responsibility:for seize_control:of gain_control:of lose_control:of gain_access:to have_access:to
+    have_effect:on have_impact:on make_use:of make_fun:of make_way:for make_room:for make_contact:with
+    make_offer:for make_bid:for make_reference:to make_landfall:in/on/near/at make_peace:with make_visit:to
+    pay_tribute:to pay_attention:to pay_visit:to pay_homage:to give_birth:to give_rise:to give_way:to
+    give_support:to give_approval:to/for put_end:to put_pressure:on put_stop:to bring_end:to lay_siege:to
+    lay_claim:to lay_blame:on play_role:in play_part:in keep_track:of keep_eye:on keep_pace:with lose_sight:of
+    lose_track:of catch_sight:of catch_fire:in/at/on/near shed_light:on cast_doubt:on declare_war:on/against
+    wage_war:on/against do_business:with do_damage:to hold_talk:with join_force:with place_emphasis:on
+    file_suit:against draw_attention:to call_attention:to set_foot:in/on set_sail:for/from get_hold:of
+    """.split()  # noqa: SIM905
+}
+# These are one relation even with nothing after them.
+IDIOMS = _words("open_fire take_place take_part take_effect take_office catch_fire give_birth set_sail make_landfall")
+
+# With joined subjects and no object, these say one thing of them all.
+MUTUAL = _words(
+    "meet merge agree disagree marry divorce collide clash fight negotiate talk compete differ cooperate "
+    "collaborate separate split unite combine argue quarrel spar battle debate date wed part reconcile team "
+    "partner similar different alike equal close related married identical allied link connect tie"
+)
+# These do so even with an object.
+SHARING = _words("share exchange swap trade form sign reach co")
+
+# "Dozens of protesters" is about protesters.
+QUANTITIES = _words(
+    "one some many most all each both any none several few much half majority number dozen score hundred thousand "
+    "million billion couple pair lot handful group series total percent pct % part rest kind type sort variety "
+    "bunch host band gang crowd amount tonne ton barrel kg kilogram pound stick piece ten third quarter neither"
+)
+NUMBERS = _words("% percent pct million billion trillion thousand hundred dozen mln bln")
+CURRENCIES = _words("$ £ € ¥ # us$ c$ a$ hk$")
+MONTHS = _words(
+    "january february march april may june july august september october november december "
+    "jan feb mar apr jun jul aug sep sept oct nov dec jan. feb. mar. apr. jun. jul. aug. sep. sept. oct. nov. dec."
+)
+DATES = MONTHS | _words("monday tuesday wednesday thursday friday saturday sunday")
+TIMES = DATES | _words(
+    "today yesterday tomorrow tonight day week month year decade century hour minute second moment time morning "
+    "afternoon evening night midnight noon midday dawn dusk weekend spring summer autumn fall winter season "
+    "quarter period date past future a.m. p.m. am pm gmt o'clock christmas easter eve era occasion meantime ago"
+)
+EDGES = _words("end start beginning middle rest half course most much part")
+# WordNet lists "young man" and "big business", which are no fixed compounds to a reader of news.
+PLAIN_ADJECTIVES = _words("young old new big little small large good bad great long short first last other many")
+PAST_HOLDERS = _words("former ex late then outgoing retired")
+
+HONORIFICS = {
+    **dict.fromkeys(_words("mr mr. sir lord"), "he"),
+    **dict.fromkeys(_words("mrs mrs. ms ms. miss dame lady madam"), "she"),
+    **dict.fromkeys(_words("dr dr."), ""),
+}
+SHORT_TITLES = {
+    short + stop: title
+    for short, title in (
+        entry.split("=")
+        for entry in _words(
+            "sen=senator rep=representative gov=governor gen=general col=colonel lt=lieutenant maj=major "
+            "sgt=sergeant capt=captain adm=admiral prof=professor rev=reverend pres=president"
+        )
+    )
+    for stop in ("", ".")
+}
+TITLES = frozenset(SHORT_TITLES) | _words(
+    "president minister chancellor secretary senator representative governor mayor judge justice general colonel "
+    "lieutenant major sergeant captain admiral commander chief chairman chairwoman chair director ceo executive "
+    "officer leader speaker spokesman spokeswoman spokesperson ambassador professor king queen prince princess "
+    "pope bishop archbishop cardinal father premier congressman congresswoman attorney commissioner sheriff "
+    "adviser advisor coach manager counsel prosecutor editor correspondent reverend emperor"
+)
+COMPANY_ENDINGS = _words("inc inc. corp corp. corporation co co. company ltd ltd. plc llc ag sa nv group holdings")
+# "The company" is the organization that was named last.
+ORGANIZATIONS = _words("company firm corporation airline bank agency organization organisation carmaker retailer")
+
+GENDERS = {
+    **dict.fromkeys(
+        _words(
+            "man boy father son brother husband uncle king prince spokesman chairman congressman businessman "
+            "gunman policeman pope priest bishop aaron abdul adam ahmed alan albert alberto alexander alfredo ali "
+            "andrew anthony antonio arthur barack ben benjamin bernie bill bob boris brian bruce carl carlos "
+            "charles christopher dan daniel david dennis dick donald doug edward emmanuel eric francisco francois "
+            "frank fred gary george gerald gordon greg hans harry hassan henry howard hugo ian ivan jack jacob "
+            "james jason jeff jeffrey jeremy jim jimmy joe john jonathan jorge jose joseph josh juan justin keith "
+            "ken kenneth kevin larry luis manuel marco mario mark martin matt matthew michael miguel mike mitch "
+            "mitt mohamed mohammed muhammad nicholas nick nicolas omar patrick paul pedro peter philip pierre "
+            "rafael ralph raymond rex richard rick robert roberto roger ronald ryan samuel scott sean sergei "
+            "simon stephen steve steven ted thomas tim timothy todd tom tony victor vladimir walter william"
+        ),
+        "he",
+    ),
+    **dict.fromkeys(
+        _words(
+            "woman girl mother daughter sister wife aunt queen princess spokeswoman chairwoman congresswoman "
+            "businesswoman actress widow nun alice amanda amy ana angela ann anna anne barbara betty carmen carol "
+            "caroline catherine charlotte christine claire clara deborah diana diane donna elena elizabeth ellen "
+            "emily emma fatima hannah helen hillary irene isabel ivanka jacqueline jane janet jennifer jessica "
+            "jill joan judith julia julie kamala karen kate katherine kathleen kellyanne laura lauren linda lisa "
+            "lucy margaret maria marie marine martha mary megan melania melissa michelle monica nancy natalie "
+            "nicola nicole nikki olga olivia pamela patricia rachel rebecca rosa ruth sally sandra sara sarah "
+            "sofia sonia sophie stephanie susan teresa theresa ursula valerie victoria"
+        ),
+        "she",
+    ),
+}

@@ -1,0 +1,172 @@
+"""The names in a document: their spans, their types, and the full names that short ones stand for."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+
+from relgrams.extraction.lexicon import COMPANY_ENDINGS, DATES, GENDERS, HONORIFICS, TITLES
+from relgrams.extraction.nouns import nouns
+from relgrams.extraction.sentence import Sentence
+
+_BEFORE_NAMES = TITLES | HONORIFICS.keys()
+_AFTER_SURNAMES = frozenset({"Jr", "Jr.", "Sr", "Sr.", "II", "III"})
+_NAME_TYPE_OF_CLASS = {"organization": "organization", "place": "place", "building": "place"}
+
+
+@dataclass(slots=True)
+class Name:
+    """A name where it is written."""
+
+    first: int
+    last: int
+    head: int
+    text: str
+    """At first as written here; in the end the document's fullest form of it."""
+    type: str
+    """Empty until known."""
+
+
+def mark_names(sentences: list[Sentence]) -> None:
+    """Fill in `names` and `name_at` for the sentences of one document."""
+    votes: dict[str, Counter[str]] = defaultdict(Counter)
+    by_first_word: dict[str, set[tuple[str, ...]]] = defaultdict(set)
+    for sentence in sentences:
+        if sentence.entities is not None:
+            _mark_tagged(sentence, sentence.entities)
+            for name in sentence.names:
+                votes[name.text][name.type] += 1
+                if name.last > name.first:
+                    words = tuple(sentence.words[name.first : name.last + 1])
+                    by_first_word[words[0]].add(words)
+    types = {text: max(vote, key=vote.__getitem__) for text, vote in votes.items()}
+    for sentence in sentences:
+        if sentence.entities is None:
+            _mark_untagged(sentence, by_first_word)
+            for name in sentence.names:
+                if name.text not in types:
+                    types[name.text] = _guess_type(sentence, name)
+    full = _full_names(types)
+    for sentence in sentences:
+        for name in sentence.names:
+            if name.text in full:
+                name.text = full[name.text]
+                name.type = types[name.text]
+            else:
+                name.type = name.type or types[name.text] or "other"
+
+
+def head_of(sentence: Sentence, first: int, last: int) -> int:
+    """The token of a span that the rest of the sentence depends on, or that depends on the rest."""
+    heads, deps = sentence.heads, sentence.deps
+    outer = [token for token in range(first, last + 1) if not first <= heads[token] <= last or heads[token] == token]
+    return next((token for token in reversed(outer) if deps[token] not in ("punct", "case")), outer[-1])
+
+
+def add_name(sentence: Sentence, first: int, last: int, kind: str) -> Name:
+    head = first if first == last else head_of(sentence, first, last)
+    name = Name(first, last, head, sentence.spelled(first, last), kind)
+    sentence.names.append(name)
+    for token in range(first, last + 1):
+        sentence.name_at[token] = name
+    return name
+
+
+def _mark_tagged(sentence: Sentence, entities: list[str]) -> None:
+    spans: list[list[int]] = []
+    for token, tag in enumerate(entities):
+        if tag != "O":
+            if tag[0] == "I" and spans and spans[-1][1] == token - 1:
+                spans[-1][1] = token
+            else:
+                spans.append([token, token])
+    lemmas, tags = sentence.lemmas, sentence.tags
+    for first, last in spans:
+        kind = entities[first][2:]
+        while first < last and (
+            lemmas[first] == "the" or tags[first] == "``" or (kind == "person" and lemmas[first] in _BEFORE_NAMES)
+        ):
+            first += 1
+        while first < last and tags[last] in ("POS", "''", ",", ".", "HYPH", ":"):
+            last -= 1
+        word = sentence.words[first]
+        if first < last or (word[0].isalpha() and lemmas[first] not in DATES and tags[first] != "PRP"):
+            add_name(sentence, first, last, kind)
+
+
+def _mark_untagged(sentence: Sentence, by_first_word: dict[str, set[tuple[str, ...]]]) -> None:
+    """Take each run of proper nouns, less its titles, unless a name that was tagged elsewhere starts there."""
+    words, lemmas, tags = sentence.words, sentence.lemmas, sentence.tags
+    proper = [token for token, tag in enumerate(tags) if tag in ("NNP", "NNPS") and not words[token].islower()]
+    last = -1
+    for first in proper:
+        if first <= last or (lemmas[first] in DATES and lemmas[first - 1] not in _BEFORE_NAMES):
+            continue
+        last = first
+        while last + 1 in proper or (last + 2 in proper and tags[last + 1] in ("HYPH", "CC") and words[last + 1] in "-&"):
+            last += 1
+        if last > first and lemmas[last] in DATES and lemmas[last] != "may":
+            last -= 1
+        titles = [token for token in range(first, last) if lemmas[token] in _BEFORE_NAMES]
+        if titles and (titles[-1] > first or lemmas[first] != "general") and lemmas[last] not in COMPANY_ENDINGS:
+            first = titles[-1] + 1
+        for known in by_first_word.get(words[first], ()):
+            if first + len(known) > last and tuple(words[first : first + len(known)]) == known:
+                last = first + len(known) - 1
+        if lemmas[last] not in TITLES or words[last] == "King":
+            add_name(sentence, first, last, "")
+
+
+def _guess_type(sentence: Sentence, name: Name) -> str:
+    """The type that a name's own words and title suggest; empty if none."""
+    lemmas, classes = sentence.lemmas, nouns().classes
+    if lemmas[name.last] in COMPANY_ENDINGS:
+        return "organization"
+    if name.first and lemmas[name.first - 1] in _BEFORE_NAMES:
+        return "person"
+    if classes.get(name.text.replace(".", "")) == "place":
+        return "place"
+    if name.last > name.first and lemmas[name.first] in GENDERS:
+        return "person"
+    return _NAME_TYPE_OF_CLASS.get(classes.get(lemmas[name.last], ""), "")
+
+
+def _full_names(types: dict[str, str]) -> dict[str, str]:
+    """For each name that is short for just one longer name of the document, that name."""
+    longer: dict[str, list[str]] = defaultdict(list)
+    for text, kind in types.items():
+        if " " in text:
+            for short in _short_forms(text.split(), kind):
+                if short in types and _may_shorten(short, types[short], kind):
+                    longer[short].append(text)
+    full = {}
+    for short, texts in longer.items():
+        fullest = max(texts, key=lambda text: (len(text), text))
+        if all(text == fullest or fullest in longer.get(text, ()) for text in texts):
+            full[short] = fullest
+    return full
+
+
+def _short_forms(words: list[str], kind: str) -> set[str]:
+    if kind == "person":
+        given, *rest = [word for word in words if word not in _AFTER_SURNAMES] or words
+        forms = {given, *(" ".join(rest[start:]) for start in range(len(rest)))}
+        # "Alfredo Cristiani Burkard" is also "Cristiani" and "Alfredo Cristiani".
+        return forms | ({f"{given} {rest[-1]}", rest[0], f"{given} {rest[0]}"} if len(rest) > 1 else set())
+    forms = set()
+    initials = [word[0] for word in words if word[0].isupper()]
+    if len(initials) > 1:
+        forms = {"".join(initials), ".".join(initials) + "."}
+    if kind == "organization":
+        company = words[-1].lower() in COMPANY_ENDINGS
+        forms.update(" ".join(words[:end]) for end in range(1, len(words)))
+        if company and len(initials) > 2:
+            forms.add("".join(initials[:-1]))
+    return forms
+
+
+def _may_shorten(short: str, short_type: str, full_type: str) -> bool:
+    """Taggers often mistype a bare surname or brand, but "China" is never short for "China Airlines"."""
+    if full_type == "place":
+        return True
+    if full_type == "person":
+        return short_type != "place" or short not in nouns().classes
+    return short_type != "place" and short not in nouns().places and (short_type != "person" or " " not in short)

@@ -1,0 +1,207 @@
+"""Dependency paths between names, in the notation of Yao et al. (2011): `<-nsubj<-own->dobj->`.
+
+Paths that say the same are made the same: a conjunct or an apposed name takes the place of the word that it
+hangs from, a verb with no subject of its own gets the one that it is understood to have, and a word keeps its
+particle or fixed compound.
+"""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from itertools import combinations
+from typing import Any
+
+from relgrams.extraction.appositions import appositions, enclosing_clause, is_doubted, title_of
+from relgrams.extraction.clauses import Clause, find_clauses
+from relgrams.extraction.heads import common_head
+from relgrams.extraction.lexicon import COMMENTING, PAST_HOLDERS
+from relgrams.extraction.names import Name, add_name
+from relgrams.extraction.sentence import PARSE_COLUMNS, Sentence
+from relgrams.extraction.stance import is_denied
+
+MOST_STEPS = 5
+"""`<-nsubj<-be->attr->director->prep->of->pobj->` has four. Longer paths hardly ever recur."""
+MOST_NAMES = 24
+"""A sentence with more names is a table or a list of results, and gives no pairs."""
+
+# A path that takes one of these steps joins two statements or two items, and relates nothing.
+_BARRIERS = frozenset({"conj", "ccomp", "advcl", "parataxis", "dep", "npadvmod", "punct", "intj", "csubj", "meta", "nummod", "advmod"})
+_SUBJECTS = ("nsubj", "nsubjpass")
+_MODIFIERS = ("compound", "amod", "nmod")
+
+Step = tuple[str, int]
+"""A dependency label, and the token that it leads up to."""
+
+
+@dataclass(slots=True)
+class Pair:
+    earlier: Name
+    later: Name
+    path: str
+    negated: bool
+    hedged: bool
+    speaker: int
+
+
+def name_pairs(sentence: Sentence, clauses: dict[int, Clause], apposed: list[tuple[int, int]]) -> Iterator[Pair]:
+    """The pairs of names whose path can state a relation."""
+    if not 2 <= len(sentence.names) <= MOST_NAMES:
+        return
+    tree = _Tree(sentence, clauses, apposed)
+    climbs = [tree.climb(name, MOST_STEPS) for name in sentence.names]
+    for (earlier, left), (later, right) in combinations(zip(sentence.names, climbs, strict=True), 2):
+        if earlier.text != later.text:
+            for up, down in tree.routes(earlier, left, later, right):
+                if _relates(sentence, earlier, later, up, down):
+                    yield Pair(earlier, later, tree.write(up, down), *tree.stance(earlier, up, down))
+                    break
+
+
+def path_between(parse: Mapping[str, Any], first: tuple[int, int], second: tuple[int, int]) -> str | None:
+    """The path from the earlier to the later of two spans of a row of `parses`, however long it is.
+
+    The spans are code points of the document's text. None if they overlap, or either misses the sentence.
+    """
+    sentence = Sentence(*(parse[column].copy() if isinstance(parse[column], list) else parse[column] for column in PARSE_COLUMNS))
+    for start, end in sorted((first, second)):
+        tokens = [
+            token
+            for token, (offset, word) in enumerate(zip(sentence.offsets, sentence.words, strict=True))
+            if start - len(word) < sentence.start + offset < end
+        ]
+        if not tokens or tokens[0] in sentence.name_at:
+            return None
+        tag = sentence.entities[tokens[-1]] if sentence.entities else "O"
+        add_name(sentence, tokens[0], tokens[-1], tag[2:] or "other")
+    earlier, later = sentence.names
+    tree = _Tree(sentence, find_clauses(sentence), appositions(sentence))
+    left, right = (tree.climb(name, len(sentence.words)) for name in sentence.names)
+    routes = list(tree.routes(earlier, left, later, right))
+    best = next((route for route in routes if _relates(sentence, earlier, later, *route)), routes[0] if routes else None)
+    return tree.write(*best) if best else None
+
+
+def _relates(sentence: Sentence, earlier: Name, later: Name, up: list[Step], down: list[Step]) -> bool:
+    steps = up + down
+    if len(steps) > MOST_STEPS:
+        return False
+    if len(steps) == 1:
+        # With no word between them: "Dayton, Ohio" and "Russia's Gazprom".
+        places = earlier.type == later.type == "place"
+        return steps[0][0] == "poss" or (steps[0][0] == "appos" and places and not _in_list(sentence, earlier, later))
+    for dep, token in steps:
+        if dep in _BARRIERS or sentence.lemmas[token] in COMMENTING:
+            return False
+        if sentence.name_at.get(token, earlier) not in (earlier, later):
+            return False
+    if not up or not down:
+        return True
+    sides = {up[-1][0], down[-1][0]}
+    if sentence.tags[up[-1][1]][0] == "V":
+        return not sides.isdisjoint((*_SUBJECTS, "dobj", "agent")) and len(sides) == 2
+    return not sides.issubset(_MODIFIERS) and sides != {"appos"}
+
+
+def _in_list(sentence: Sentence, earlier: Name, later: Name) -> bool:
+    """`France, Spain and Italy` is no address."""
+    after = sentence.lemmas[later.last + 1 : later.last + 3]
+    listed = after[:1] in (["and"], ["or"]) or (after[:1] == [","] and later.last + 2 in sentence.name_at)
+    return listed or later.first != earlier.last + 2 or earlier.first - 2 in sentence.name_at
+
+
+class _Tree:
+    """The parse as paths see it."""
+
+    def __init__(self, sentence: Sentence, clauses: dict[int, Clause], apposed: list[tuple[int, int]]) -> None:
+        self.sentence, self.clauses = sentence, clauses
+        self.described = {thing: description for thing, description in apposed if description < thing}
+        self.titles = {name.head: title for name in sentence.names if (title := title_of(sentence, name)) >= 0}
+        self.understood: dict[int, list[Step]] = {}
+        """For a subject, the other verbs that it is the subject of."""
+        for clause in clauses.values():
+            if clause.subject >= 0 and sentence.heads[clause.subject] != clause.verb:
+                dep = "nsubjpass" if clause.passive else "nsubj"
+                self.understood.setdefault(clause.subject, []).append((dep, clause.verb))
+
+    def step(self, token: int) -> Step | None:
+        sentence = self.sentence
+        heads, deps = sentence.heads, sentence.deps
+        while deps[token] == "conj" and token not in self.clauses and heads[token] not in self.clauses:
+            token = heads[token]
+        head, dep = heads[token], deps[token]
+        if head == token:
+            return None
+        if name := sentence.name_at.get(head):
+            # In "German Chancellor Merkel", "German" belongs to the title, wherever the parser hung it.
+            title = self.titles.get(name.head, -1)
+            head = title if token < title else name.head
+        return dep, head
+
+    def climb(self, name: Name, most: int) -> list[list[Step]]:
+        """The ways up from a name: through the parse, and to each verb that it is the understood subject of."""
+        starts = [name.head]
+        if name.head in self.described:
+            starts.append(self.described[name.head])
+        ways: list[list[Step]] = []
+        for token in starts:
+            way: list[Step] = []
+            ways += [[step] for step in self.understood.get(token, ())]
+            while len(way) < most and (step := self.step(token)):
+                way.append(step)
+                token = step[1]
+            ways.append(way)
+        return ways
+
+    def routes(self, earlier: Name, left: list[list[Step]], later: Name, right: list[list[Step]]) -> list[tuple[list[Step], list[Step]]]:
+        """Each way of meeting, as the steps up from either name, shortest first."""
+        found = []
+        for up in left:
+            depths = {token: depth for depth, (_, token) in enumerate(up, 1)}
+            depths[earlier.head] = 0
+            for down in right:
+                if later.head in depths:
+                    found.append((up[: depths[later.head]], down[:0]))
+                    continue
+                for depth, (_, token) in enumerate(down, 1):
+                    if token in depths:
+                        found.append((up[: depths[token]], down[:depth]))
+                        break
+        if len(found) > 1:
+            found.sort(key=lambda route: (len(route[0]) + len(route[1]), not route[0]))
+        return found
+
+    def write(self, up: list[Step], down: list[Step]) -> str:
+        path = "".join(f"<-{dep}<-{self.word(token)}" for dep, token in (up if down else up[:-1]))
+        if not down:
+            return f"{path}<-{up[-1][0]}<-"
+        words = [self.word(token) for _, token in reversed(down[:-1])] + [""]
+        return path + "".join(f"->{dep}->{word}" for (dep, _), word in zip(reversed(down), words, strict=True))
+
+    def word(self, token: int) -> str:
+        sentence = self.sentence
+        lemmas = sentence.lemmas
+        if token in self.clauses:
+            particle = self.clauses[token].by_dep.get("prt", -1)
+            return f"{lemmas[token]}_{lemmas[particle]}" if particle >= 0 else lemmas[token]
+        if sentence.tags[token][0] != "N":
+            return lemmas[token]
+        word, kind = common_head(sentence, token)
+        if kind == "person":
+            if lemmas[token - 1] in ("vice", "deputy", "assistant") and " " not in word:
+                word = f"{lemmas[token - 1]} {word}"
+            owner = sentence.heads[token] if token in self.titles.values() else token
+            if any(kid < token and lemmas[kid] in PAST_HOLDERS for kid in sentence.kids[token] + sentence.kids[owner]):
+                word = "former " + word
+        return word.replace(" ", "_")
+
+    def stance(self, earlier: Name, up: list[Step], down: list[Step]) -> tuple[bool, bool, int]:
+        """That of the path's lowest verb; a path with no verb is taken for granted by whoever speaks."""
+        sentence = self.sentence
+        tokens = [token for _, token in down + up]
+        nouns = [token for token in tokens if sentence.tags[token][0] == "N" and sentence.kids[token]]
+        negated = any(is_denied(sentence, noun) for noun in nouns)
+        hedged = any(is_doubted(sentence, noun) for noun in nouns)
+        for token in tokens:
+            if clause := self.clauses.get(token):
+                return negated or clause.negated, hedged or clause.hedged, clause.speaker
+        clause = enclosing_clause(sentence, earlier.head, self.clauses)
+        return negated, hedged, clause.speaker if clause else -1

@@ -1,0 +1,145 @@
+"""What each argument of a document stands for: its head, its type, and which others are the same thing."""
+
+from dataclasses import dataclass
+from itertools import count
+
+from relgrams.extraction.appositions import title_of
+from relgrams.extraction.heads import common_head, content_head, of_object
+from relgrams.extraction.lexicon import GENDERS, HONORIFICS, NO_ONE, ORGANIZATIONS
+from relgrams.extraction.names import Name
+from relgrams.extraction.nouns import nouns
+from relgrams.extraction.pronouns import PRONOUNS, Mention, Recent
+from relgrams.extraction.readings import joint
+from relgrams.extraction.sentence import Sentence
+
+_INDEFINITE = frozenset({"a", "an", "another", "other", "no", "any"})
+_VAGUE = frozenset({"someone", "somebody", "anyone", "anybody", "everyone", "everybody", "nobody", "who"})
+_VAGUE_THINGS = frozenset({"something", "anything", "everything", "one", "other"}) | NO_ONE
+_VALUES = frozenset({"time", "number"})
+
+
+@dataclass(slots=True)
+class Argument:
+    head: str
+    phrase: str
+    type: str
+    kind: str
+    referent: int | None
+
+
+class Referents:
+    """The things that a document has spoken of so far. Give it the sentences in order."""
+
+    def __init__(self) -> None:
+        self._numbers = count()
+        self._named: dict[str, Argument] = {}
+        self._by_head: dict[str, int] = {}
+        self._organization: int | None = None
+        self._recent: Recent[Argument] = Recent()
+
+    def resolve(self, sentence: Sentence, tokens: set[int], pairs: list[tuple[int, int]]) -> dict[int, Argument]:
+        """The argument that each of `tokens` heads, given the sentence's (thing, description) appositions."""
+        self._recent.start_sentence()
+        found: dict[int, Argument] = {}
+        named_by = {description: thing for thing, description in pairs if thing in sentence.name_at}
+        joined = [token for token in tokens if token < 0]
+        for token in joined:
+            tokens.update(sentence.conjuncts(joint(token)))
+        tokens.update(name.head for name in sentence.names if name.type == "person")
+        for token in sorted(tokens)[len(joined) :]:
+            found[token] = self._argument(sentence, token, named_by.get(token, -1))
+        for thing, description in pairs:
+            if thing in found and description in found:
+                self._equate(found[description], found[thing])
+        for name in sentence.names:
+            if name.type == "person" and (title := title_of(sentence, name)) in found:
+                self._equate(found[title], found[name.head])
+        for token in joined:
+            parts = [found[item] for item in sentence.conjuncts(joint(token))]
+            head = " and ".join(part.head for part in parts)
+            phrase = sentence.written(sentence.phrase(joint(token), joined=True))
+            found[token] = Argument(head, phrase, parts[0].type, parts[0].kind, self._referent(head))
+        return found
+
+    def name(self, sentence: Sentence, name: Name) -> Argument:
+        argument = self._named.get(name.text)
+        if argument is None:
+            argument = Argument(name.text.lower(), name.text, name.type, "name", next(self._numbers))
+            self._named[name.text] = argument
+            if name.type == "other" and sentence.tags[name.head] in ("NNPS", "NNS"):
+                # "Germans" and "Democrats" are people.
+                people = name.text[:-1] in nouns().places or nouns().classes.get(argument.head[:-1]) == "person"
+                if people:
+                    argument.head, argument.type = argument.head[:-1], "person"
+        return argument
+
+    def _equate(self, description: Argument, thing: Argument) -> None:
+        if description.kind == "noun" and thing.referent is not None:
+            description.referent = self._by_head[description.head] = thing.referent
+
+    def _referent(self, head: str, *, new: bool = False) -> int:
+        if new or head not in self._by_head:
+            self._by_head[head] = next(self._numbers)
+        return self._by_head[head]
+
+    def _argument(self, sentence: Sentence, token: int, named: int) -> Argument:
+        head = content_head(sentence, token)
+        tag, lemma = sentence.tags[head], sentence.lemmas[head]
+        if tag in ("PRP", "PRP$"):
+            return self._pronoun(sentence, head)
+        name = sentence.name_at.get(head)
+        if name and (tag[0] != "J" or name.last > name.first):
+            argument = self.name(sentence, name)
+            if argument.type == "organization" and sentence.deps[token] in ("nsubj", "nsubjpass"):
+                self._organization = argument.referent
+        elif tag in ("DT", "WP", "WDT", "EX") or lemma in _VAGUE or lemma in _VAGUE_THINGS:
+            return Argument(lemma, sentence.words[head], "person" if lemma in _VAGUE else "other", "pronoun", None)
+        else:
+            argument = self._common(sentence, token, head)
+            if named >= 0:
+                name = sentence.name_at[named]
+                self._remember(sentence, token, named, self.name(sentence, name), name)
+                return argument
+        self._remember(sentence, token, head, argument, name)
+        return argument
+
+    def _common(self, sentence: Sentence, token: int, head: int) -> Argument:
+        lemma, kind = common_head(sentence, head)
+        first = sentence.first(token)
+        owner = of_object(sentence, head)
+        last = head if owner < head else max(owner, sentence.name_at[owner].last if owner in sentence.name_at else 0)
+        phrase = sentence.written((first, last))
+        if kind in _VALUES or sentence.tags[head][0] != "N":
+            return Argument(lemma, phrase, kind, "value", None)
+        opening = sentence.lemmas[first]
+        if lemma in ORGANIZATIONS and opening == "the" and first + 1 == head and sentence.tags[head] == "NN":
+            if lemma not in self._by_head and self._organization is not None:
+                return Argument(lemma, phrase, kind, "noun", self._organization)
+        return Argument(lemma, phrase, kind, "noun", self._referent(lemma, new=opening in _INDEFINITE))
+
+    def _remember(self, sentence: Sentence, token: int, head: int, argument: Argument, name: Name | None) -> None:
+        """Make an argument a candidate for later pronouns."""
+        dep = sentence.deps[token]
+        if argument.referent is None or dep in ("attr", "appos", "compound", "nmod", "oprd"):
+            return
+        plural = sentence.tags[head] in ("NNS", "NNPS") and (name is None or name.type == "other")
+        if plural or sentence.kid(token, "conj") >= 0 and dep in ("nsubj", "nsubjpass"):
+            pronoun = "they" if plural else ""
+        elif argument.type != "person":
+            pronoun = "it"
+        else:
+            pronoun = GENDERS.get(argument.head.partition(" ")[0], "person")
+            if name and name.first:
+                before = sentence.lemmas[name.first - 1]
+                pronoun = HONORIFICS.get(before) or GENDERS.get(before, pronoun)
+        self._recent.add(Mention(argument, argument.referent, pronoun, sentence, token))
+
+    def _pronoun(self, sentence: Sentence, token: int) -> Argument:
+        word = sentence.words[token]
+        pronoun = PRONOUNS.get(word.lower(), sentence.lemmas[token])
+        if pronoun in ("i", "we", "you"):
+            return Argument(pronoun, word, "person", "pronoun", self._referent(pronoun))
+        antecedent = self._recent.antecedent(sentence, token, pronoun)
+        if antecedent:
+            return antecedent
+        return Argument(pronoun, word, "person" if pronoun in ("he", "she") else "other", "pronoun", None)

@@ -1,0 +1,134 @@
+"""The tuples that a clause states: one for its object, and one for each preposition."""
+
+from relgrams.extraction.clauses import Clause
+from relgrams.extraction.complements import Complement, Predicate, read_predicate
+from relgrams.extraction.lexicon import MUTUAL, SHARING
+from relgrams.extraction.readings import Reading, joint
+from relgrams.extraction.sentence import Sentence, Span
+from relgrams.extraction.stance import is_denied
+
+MOST_COMBINATIONS = 64
+"""Past this many pairs of joined subjects and joined objects, the subjects stay together."""
+
+_NOUN_TAGS = frozenset(
+    {"NN", "NNS", "NNP", "NNPS", "PRP", "PRP$", "CD", "DT", "JJ", "JJS", "JJR", "VBG", "FW", "$"}
+)
+
+
+def clause_readings(sentence: Sentence, clause: Clause) -> list[Reading]:
+    """Every tuple of one clause; none if it has no subject."""
+    if clause.subject < 0 or sentence.tags[clause.subject] not in _NOUN_TAGS:
+        return []
+    predicate = read_predicate(sentence, clause)
+    if not predicate.complements:
+        return []
+    subjects = _subjects(sentence, clause, predicate)
+    if predicate.agent >= 0:
+        return _turned_active(sentence, clause, predicate, subjects)
+    readings = []
+    for complement in predicate.complements:
+        for arg2, arg2_span, denied in _objects(sentence, complement):
+            for arg1, arg1_span in subjects:
+                readings.append(
+                    Reading(
+                        complement.rule, arg1, complement.rel, arg2, arg1_span, complement.rel_span, arg2_span,
+                        clause, clause.negated or denied, clause.hedged, predicate.time,
+                    )
+                )  # fmt: skip
+    return readings
+
+
+def _joined(sentence: Sentence, token: int) -> list[int]:
+    """The nouns or adjectives joined to `token`, less those that are part of its name."""
+    items = sentence.conjuncts(token)
+    if len(items) == 1:
+        return items
+    name_at, tags = sentence.name_at, sentence.tags
+    return [token] + [
+        item for item in items[1:] if tags[item] in _NOUN_TAGS and (item not in name_at or name_at[item].head == item)
+    ]
+
+
+def _subjects(sentence: Sentence, clause: Clause, predicate: Predicate) -> list[tuple[int, Span]]:
+    """Each subject with its span."""
+    subject = clause.subject
+    items = _joined(sentence, subject)
+    if len(items) == 1 or (subject < clause.verb < items[1]):
+        return [(subject, _before_verb(sentence, clause, sentence.phrase(subject)))]
+    objects = sum(len(sentence.conjuncts(each.token)) for each in predicate.complements)
+    if _is_joint(sentence, clause, predicate) or len(items) * objects > MOST_COMBINATIONS:
+        return [(joint(subject), _before_verb(sentence, clause, sentence.phrase(subject, joined=True)))]
+    return [(item, _before_verb(sentence, clause, sentence.phrase(item))) for item in items]
+
+
+def _before_verb(sentence: Sentence, clause: Clause, span: Span) -> Span:
+    """Cut a noun's span short of the clause that describes it."""
+    first, last = span
+    if first < clause.verb <= last:
+        top = clause.verb
+        while first <= sentence.heads[top] <= last and sentence.heads[top] not in (top, clause.subject):
+            top = sentence.heads[top]
+        last = max(first, min(sentence.first(top), clause.first) - 1)
+        while last > first and sentence.deps[last] in ("punct", "cc"):
+            last -= 1
+    return first, last
+
+
+def _is_joint(sentence: Sentence, clause: Clause, predicate: Predicate) -> bool:
+    """Whether what is said holds of the subjects together, as in `are rivals`, and not of each."""
+    lemmas = sentence.lemmas
+    if lemmas[sentence.first(clause.subject)] in ("both", "neither", "either"):
+        return False
+    verb, main = lemmas[clause.verb], predicate.complements[0]
+    after = lemmas[clause.verb : clause.verb + 8]
+    if "together" in after or "jointly" in lemmas or ("each" in after and "other" in after) or "another" in after[2:4]:
+        return True
+    if verb in ("be", "become", "remain") and main.token >= 0:
+        return main.rule == "copula" or lemmas[main.token] in MUTUAL or lemmas[main.token] in ("odd", "odds", "war", "talk")
+    if main.rule == "object":
+        return verb in SHARING or lemmas[main.token] in ("talk", "force", "hand", "war")
+    return verb in MUTUAL and not main.rel.endswith(" with")
+
+
+def _objects(sentence: Sentence, complement: Complement) -> list[tuple[int, Span | None, bool]]:
+    """Each joined object, its span, and whether it is denied. The last one's span runs to the clause's end."""
+    token, span = complement.token, complement.span
+    if token < 0 or span is None:
+        return [(token, span, False)]
+    denied = is_denied(sentence, token)
+    items = _joined(sentence, token)
+    if len(items) == 1 or items[-1] > span[1] or complement.rel.endswith(" between"):
+        return [(token, span, denied)]
+    found: list[tuple[int, Span | None, bool]] = []
+    for item in items:
+        first, last = sentence.phrase(item)
+        before = sentence.lemmas[first - 1]
+        own = before in ("not", "than") or is_denied(sentence, item)
+        shared = denied and before in ("or", "nor", ",")
+        first, last = span[0] if item == token else first, span[1] if item == items[-1] else last
+        found.append((item, (first, last), own or shared))
+    return found
+
+
+def _turned_active(
+    sentence: Sentence, clause: Clause, predicate: Predicate, subjects: list[tuple[int, Span]]
+) -> list[Reading]:
+    """`Was raided by police` as `police raid`, with one restatement that keeps the order as written."""
+    agents = _joined(sentence, predicate.agent)
+    if len(agents) * len(subjects) > MOST_COMBINATIONS:
+        agents = agents[:1]
+    main, *others = predicate.complements
+    verb = (clause.verb, clause.verb)
+    negated = clause.negated or is_denied(sentence, predicate.agent)
+    stance = (clause, negated, clause.hedged, predicate.time)
+    readings = []
+    for agent in agents:
+        span = sentence.phrase(agent)
+        for subject, subject_span in subjects:
+            readings.append(Reading("active", agent, main.rel, subject, span, verb, subject_span, *stance))
+        for other in others:
+            for arg2, arg2_span, _ in _objects(sentence, other):
+                readings.append(Reading("active", agent, other.rel, arg2, span, other.rel_span, arg2_span, *stance))
+    subject, subject_span = subjects[0]
+    readings.append(Reading("passive", agents[0], main.rel, subject, subject_span, main.rel_span, main.span, *stance, False))
+    return readings
