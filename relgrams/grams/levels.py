@@ -59,3 +59,22 @@ def argument_as(arg: str, kind: str) -> pl.Expr:
 def in_words(prefix: str = "") -> pl.Expr:
     """A tuple as the paper writes it, `(bomb; explode; ?)`, from the columns `PREFIXarg1` and so on."""
     return pl.format("({}; {}; {})", *(pl.col(prefix + part).fill_null("?") for part in PARTS))
+
+
+def with_ids(extractions: pl.DataFrame, levels: Iterable[str]) -> pl.DataFrame:
+    """Add a column for each of `levels`: the id of the row's tuple there, or null if it has none."""
+    levels, numbered = list(levels), extractions.select(TYPED_PARTS).with_row_index()
+    blank = pl.repeat(None, extractions.height, dtype=pl.Int64, eager=True)
+    return extractions.with_columns(
+        blank.clone().scatter(rows["index"], rows["tuple_id"]).alias(level)
+        for level, rows in zip(levels, at_each_level(numbered, levels), strict=True)
+    )
+
+
+def level_of(arg1: str | None, arg2: str | None) -> str:
+    """The level of a tuple with these arguments."""
+    kinds = tuple(
+        "any" if arg is None else "type" if arg.startswith("<") and arg.endswith(">") else "word"
+        for arg in (arg1, arg2)
+    )
+    return next(level for level in LEVELS if LEVELS[level] == kinds)

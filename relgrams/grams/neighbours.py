@@ -1,0 +1,189 @@
+"""What follows, precedes or accompanies a pattern: the paper's Table 1."""
+
+import logging
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date
+
+import polars as pl
+
+from relgrams.errors import RelgramsError
+from relgrams.grams.counts import Counts, rows_of
+from relgrams.grams.levels import PARTS, TYPED_PARTS, argument_as, at_each_level, in_words, level_of
+from relgrams.grams.paper import equation_1
+from relgrams.grams.patterns import Pattern, matching, near_matches, parse_pattern, resolve
+from relgrams.grams.vocabulary import best_examples_first, describe
+from relgrams.release.tables import Tables
+from relgrams.schemas.grams import LEVELS
+
+log = logging.getLogger(__name__)
+
+STEPS = {"after": (1,), "before": (-1,), "around": (1, -1)}
+STORED = {1: ("bigram_counts", "first", "second"), -1: ("preceding_counts", "second", "first")}
+RANKINGS = ("probability", "association")
+DETAILS = ("tuple_id", *PARTS, "level", "arg1_values", "arg2_values", "doc_id", "sentence_no")
+COLUMNS = (
+    *("tuple", *PARTS, "level", "probability", "association", "count", "documents"),
+    *("arg1_values", "arg2_values", "example", "doc_id", "sentence_no", "tuple_id", "given", "given_count", "k"),
+)
+
+
+class UnknownTuple(RelgramsError):
+    """A pattern that the corpus never has. `matches` holds the nearest tuples that it does have."""
+
+    def __init__(self, text: str, matches: pl.DataFrame) -> None:
+        listed = "".join(f"\n  {words}  {count:,}" for words, count in matches.select("tuple", "count").rows())
+        advice = f"Near matches, with their counts:{listed}" if listed else "It has no counted tuples at all."
+        super().__init__(f"The corpus never has {parse_pattern(text)}. {advice}")
+        self.matches = matches
+
+
+@dataclass(frozen=True)
+class Question:
+    """The arguments of `GramQueries.next`."""
+
+    text: str
+    direction: str
+    by: str
+    k: int
+    top: int
+    level: str | None
+    since: date | None
+    until: date | None
+    recount: bool
+    examples: bool
+    delta: float
+
+
+@dataclass(frozen=True)
+class Found:
+    """A pattern's occurrences, and each neighbour's `count`, `documents` and `own_count` on each side."""
+
+    given: int
+    sides: list[pl.DataFrame]
+    details: pl.DataFrame | None = None
+    """Each neighbour as it was seen beside the pattern, if they were counted afresh."""
+
+
+def neighbours(tables: Tables, question: Question) -> pl.DataFrame:
+    """The top neighbours of a pattern, from the stored counts where those can answer."""
+    pattern, tuple_id, count = _identify(tables, question.text)
+    level = level_of(pattern.arg1, pattern.arg2)
+    group = next((group for group in tables.settings["grams"]["level_groups"] if level in group), ())
+    levels = [question.level] if question.level else list(group or [level])
+    if tuple_id is None and not question.level:
+        levels = ["word_any", "any_word"]
+    afresh = question.recount or question.since or question.until or not set(levels) <= set(group)
+    found = None if afresh or tuple_id is None else _stored(tables, tuple_id, count, question)
+    if found is None or not any(side.height for side in found.sides):
+        found = _recounted(tables, pattern, levels, question)
+    dated = question.since or question.until
+    if not found.given and not dated:
+        raise _unknown(tables, question.text)
+    ranked = _ranked(Counts(tables.table, question.k), found, levels, question)
+    if ranked.is_empty():
+        where = " in the dated articles of that range" if dated else ""
+        log.warning("%s occurs %d times%s, with no tuple %s it.", pattern, found.given, where, question.direction)
+    described = _described(tables, ranked, found.details, question.examples)
+    return described.with_columns(
+        tuple=in_words(), given=pl.lit(str(pattern)), given_count=pl.lit(found.given, pl.Int64), k=question.k
+    ).select(COLUMNS)
+
+
+def _identify(tables: Tables, text: str) -> tuple[Pattern, int | None, int]:
+    """The pattern as the corpus has it, with its id and count. One with no relation has neither."""
+    typed = parse_pattern(text)
+    if typed.rel is None:
+        if typed.arg1 is None and typed.arg2 is None:
+            raise RelgramsError('A pattern needs a relation or an argument, as in "bomb; explode; ?".')
+        return typed, None, 0
+    known = resolve(text, tables.table("unigram_counts"))
+    if known.is_empty():
+        raise _unknown(tables, text)
+    pattern = Pattern(*known.select(PARTS).row(0))
+    if known["cuts"].item():
+        log.warning("The corpus never has %s; this is %s.", typed, pattern)
+    return pattern, known["tuple_id"].item(), known["count"].item()
+
+
+def _unknown(tables: Tables, text: str) -> UnknownTuple:
+    return UnknownTuple(text, near_matches(text, tables.table("tuples"), tables.table("unigram_counts")))
+
+
+def _stored(tables: Tables, tuple_id: int, count: int, question: Question) -> Found:
+    sides = []
+    for name, own, other in map(STORED.__getitem__, STEPS[question.direction]):
+        rows = tables.table(name).filter(pl.col(f"{own}_id") == tuple_id, pl.col("k") <= question.k)
+        side = rows.group_by(tuple_id=f"{other}_id").agg(
+            pl.max("count", "documents"), own_count=pl.max(f"{other}_count")
+        )
+        if question.level:
+            side = side.join(tables.table("tuples").filter(level=question.level), on="tuple_id", how="semi")
+        sides.append(side.collect())
+    return Found(count, sides)
+
+
+def _recounted(tables: Tables, pattern: Pattern, levels: Sequence[str], question: Question) -> Found:
+    """Count the pattern's windows in `extractions`, with nothing pruned."""
+    extractions = tables.table("extractions").drop_nulls("position")
+    anchors = _occurrences(extractions, pattern, question.text)
+    if question.since or question.until:
+        dated = pl.col("date").is_between(question.since or date.min, question.until or date.max)
+        anchors = anchors.join(tables.table("documents").filter(dated), on="doc_id", how="semi")
+    places = anchors.collect().with_row_index("anchor")
+    offsets = pl.DataFrame({"offset": [s * d for s in STEPS[question.direction] for d in range(1, question.k + 1)]})
+    windows = places.join(offsets, how="cross").with_columns(pl.col("position") + pl.col("offset").cast(pl.Int32))
+    nearby = rows_of(extractions, places["doc_id"]).select(
+        "doc_id", "sentence_no", "position", "confidence", *TYPED_PARTS
+    )
+    met = best_examples_first(nearby.join(windows.lazy(), on=["doc_id", "position"]).collect())
+    forms = list(at_each_level(met, levels))
+    details = pl.concat(
+        describe(rows.unique(["doc_id", "position"], keep="first", maintain_order=True), level).select(DETAILS)
+        for rows, level in zip(forms, levels, strict=True)
+    )
+    totals = rows_of(tables.table("unigram_counts"), details["tuple_id"]).select("tuple_id", own_count="count")
+    counts = (
+        pl.concat(forms)
+        .group_by("tuple_id", side=pl.col("offset").sign())
+        .agg(count=pl.col("anchor").n_unique().cast(pl.Int64), documents=pl.col("doc_no").n_unique().cast(pl.Int64))
+    )
+    return Found(places.height, [counts.drop("side").join(totals.collect(), on="tuple_id")], details)
+
+
+def _occurrences(extractions: pl.LazyFrame, pattern: Pattern, text: str) -> pl.LazyFrame:
+    kinds = zip(("arg1", "arg2"), LEVELS[level_of(pattern.arg1, pattern.arg2)], strict=True)
+    rows = extractions if pattern.rel is None else extractions.filter(rel=pattern.rel)
+    forms = rows.with_columns(argument_as(arg, kind).alias(arg) for arg, kind in kinds)
+    exact = pl.all_horizontal(pl.col(part).eq_missing(word) for part, word in zip(PARTS, pattern, strict=True))
+    return forms.filter(matching(text) if pattern.rel is None else exact).select("doc_id", "position")
+
+
+def _ranked(counts: Counts, found: Found, levels: Sequence[str], question: Question) -> pl.DataFrame:
+    """Score the neighbours and keep the top ones.
+
+    Association is log2((documents + 1) / (expected + 1)), where `expected` is the count that chance would give.
+    Documents rather than occurrences, and the added 1, keep one article or one accident from topping the list.
+    """
+    chances = found.given * len(STEPS[question.direction])
+    vocabulary = sum(counts.size(level)[0] for level in levels)
+    share = pl.col("own_count") / max(counts.size("any_any")[1], 1)
+    expected = found.given * (1 - (1 - share) ** question.k)
+    merged = pl.concat(found.sides).group_by("tuple_id").agg(pl.sum("count"), pl.max("documents", "own_count"))
+    scored = merged.with_columns(
+        probability=equation_1(pl.col("count"), chances, vocabulary, question.delta),
+        association=((pl.col("documents") + 1) / (expected + 1)).log(2),
+    )
+    order = list(dict.fromkeys([question.by, *RANKINGS, "tuple_id"]))
+    return scored.top_k(question.top, by=order).sort(order, descending=True)
+
+
+def _described(tables: Tables, ranked: pl.DataFrame, details: pl.DataFrame | None, examples: bool) -> pl.DataFrame:
+    if details is None:
+        words, samples = (rows_of(tables.table(name), ranked["tuple_id"]) for name in ("tuples", "tuple_examples"))
+        details = words.join(samples, on="tuple_id").collect()
+    rows = ranked.join(details, on="tuple_id", how="left", maintain_order="left")
+    if not examples:
+        return rows.with_columns(example=pl.lit(None, pl.String))
+    sentences = rows_of(tables.table("sentences"), rows["doc_id"]).select("doc_id", "sentence_no", example="text")
+    return rows.join(sentences.collect(), on=["doc_id", "sentence_no"], how="left", maintain_order="left")
