@@ -61,6 +61,17 @@ def _column_checks(column: Column) -> Iterator[Check]:
 
 def _key_check(table: Table) -> Check:
     def repeated(rows: pl.LazyFrame) -> pl.LazyFrame:
+        if set(table.order) <= set(table.key):
+            # Grouping a billion rows would not fit in memory. A key can repeat only where its leading
+            # column comes in two runs, or where a run is out of order, so only those runs are grouped.
+            lead = pl.col(table.sort_order[0])
+            starts = rows.filter(lead.ne_missing(lead.shift()) | ~table.in_order).select(lead)
+            suspects = starts.group_by(lead).len().filter((pl.col("len") > 1) | lead.is_null()).collect()
+            rows = (
+                rows.join(suspects.lazy(), on=lead, how="semi", nulls_equal=True)
+                if suspects.height
+                else rows.clear()
+            )
         return rows.group_by(table.key).agg(copies=pl.len()).filter(pl.col("copies") > 1)
 
     return Check(f"({', '.join(table.key)}) is unique", find=repeated, reads=(table.name,))

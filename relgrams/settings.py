@@ -16,6 +16,7 @@ from relgrams.grams.settings import GramSettings
 from relgrams.reading.settings import ReadSettings
 from relgrams.resources import Resources
 from relgrams.section import Section
+from relgrams.serving.settings import ServeSettings
 from relgrams.store.settings import PublishSettings, SourceName, SourceSettings
 from relgrams.templates.settings import TemplateSettings
 from relgrams.world.settings import WorldSettings
@@ -29,7 +30,7 @@ class Settings(Section):
     seed: int = Field(default=0, ge=0, lt=2**31)
     """Seeds everything random. The same documents, settings and seed give the same tables."""
 
-    sources: dict[SourceName, SourceSettings] = {}
+    sources: dict[SourceName, SourceSettings] = Field(default_factory=dict)
     reading: ReadSettings = ReadSettings()
     models: ModelSettings = ModelSettings()
     repeats: RepeatSettings = RepeatSettings()
@@ -38,6 +39,20 @@ class Settings(Section):
     world: WorldSettings = WorldSettings()
     publish: PublishSettings = PublishSettings()
     resources: Resources = Resources()
+    serve: ServeSettings = ServeSettings()
+
+    def recorded(self) -> dict[str, Any]:
+        """What a manifest records. How and where a run works decides nothing in a table, and may hold a secret."""
+        unrecorded = {"sources", "resources", "serve", "publish"}
+        return self.model_dump(mode="json", exclude=unrecorded) | {
+            "publish": {"wording": self.publish.wording}
+        }
+
+    def as_recorded(self, recorded: Mapping[str, Any]) -> "Settings":
+        """These settings, but with the values that a manifest records."""
+        values = self.model_dump()
+        _merge(values, {name: section for name, section in recorded.items() if name in values})
+        return Settings.model_validate(values)
 
 
 class _Environment(BaseSettings, Settings):

@@ -61,7 +61,18 @@ class Table:
     def empty(self) -> pl.DataFrame:
         return pl.DataFrame(schema=self.schema)
 
+    @property
+    def in_order(self) -> pl.Expr:
+        """True of a row that sorts strictly after the one above it. False of the first, and where a null decides."""
+        after = pl.lit(False)
+        for column in map(pl.col, reversed(self.sort_order)):
+            after = (column > column.shift()) | ((column == column.shift()) & after)
+        return after.fill_null(False)
+
+    def typed(self, frame: Frame) -> Frame:
+        """The declared columns of `frame`, in their declared types."""
+        return frame.select(pl.col(column.name).cast(column.dtype) for column in self.columns)
+
     def conform(self, frame: Frame) -> Frame:
         """The declared columns of `frame`, in their declared types, with the rows in their declared order."""
-        typed = frame.select(pl.col(column.name).cast(column.dtype) for column in self.columns)
-        return typed.sort(self.sort_order, nulls_last=True)
+        return self.typed(frame).sort(self.sort_order, nulls_last=True)

@@ -28,6 +28,7 @@ class Job:
         period: tuple[date, date] | None = None,
         redo: Collection[str] = (),
         downloads: str | None = None,
+        demo: bool = False,
     ) -> None:
         """With `paths` None, the run reads the sources in the settings."""
         if paths is None and not settings.sources:
@@ -44,7 +45,7 @@ class Job:
         self.downloads = downloads
         """The address at which releases are served, if they are."""
         self.models = fetch_models(settings.models)
-        self.store = Store(data).create()
+        self.store = Store(data).create(demo=demo)
         self.tally = Tally()
 
 

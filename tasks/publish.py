@@ -17,7 +17,7 @@ from relgrams.store.assembly import assemble, release_fingerprint
 from relgrams.store.files import move_into_place
 from relgrams.store.ledger import Ledger
 from relgrams.store.releases import faults, intact_twin, latest, manifest_of, release_folders
-from relgrams.store.upkeep import promote
+from relgrams.store.upkeep import erase_all_but, promote
 from relgrams.tasks.job import Job
 from relgrams.tasks.stages import uncached
 from relgrams.tasks.validated import keep, without_wording
@@ -54,6 +54,8 @@ def publish(job: Job, tables: StoredTables) -> Outcome:
         ledger.in_use, ledger.finished = in_use, time.time()
         ledger.save(store)
 
+    if ledger.purge_pending:
+        return Outcome(erase_all_but(store, release, settings.publish), "published", None)
     if release == previous:
         promote(store, release, settings.publish)
         return Outcome(release, "unchanged", previous)

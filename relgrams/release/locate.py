@@ -7,6 +7,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from relgrams.errors import RelgramsError
+from relgrams.reading.addresses import without_secrets
 from relgrams.release.format import MANIFEST, POINTER, VERSION_PATTERN, refuse_newer
 
 
@@ -19,26 +20,18 @@ def locate(where: str | Path, version: str | None) -> tuple[str, dict[str, Any]]
     # `latest/` moves, and a reader that followed it could see half of one release and half of the next.
     root = root.removesuffix("/latest") if "://" in root else root
     for releases in (f"{root}/releases", root):
-        if chosen := version or (_json(f"{releases}/{POINTER}") or {}).get("version"):
-            if manifest := _json(f"{releases}/{chosen}/{MANIFEST}"):
-                return f"{releases}/{chosen}", _checked(manifest, root)
+        chosen = version or (_json(f"{releases}/{POINTER}") or {}).get("version")
+        if chosen and (manifest := _json(f"{releases}/{chosen}/{MANIFEST}")):
+            return f"{releases}/{chosen}", _checked(manifest, root)
     for folder in (root, f"{root}/held/{version}")[: 2 if version else 1]:
         if (manifest := _json(f"{folder}/{MANIFEST}")) and version in (None, manifest.get("version")):
             return folder, _checked(manifest, root)
     if version:
         raise RelgramsError(
-            f"There is no release {version} at {shown(root)}. `relgrams releases` lists them."
+            f"There is no release {version} at {without_secrets(root)}. `relgrams releases` lists them."
         )
     raise RelgramsError(
-        f"There is no release at {shown(root)}. Make one with `relgrams run PATH`, or name another store with --data."
-    )
-
-
-def shown(location: str) -> str:
-    """`location` without a URL's credentials."""
-    parts = urlsplit(location)
-    return (
-        f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path}" if "://" in location else location
+        f"There is no release at {without_secrets(root)}. Make one with `relgrams run PATH`, or name another store with --data."
     )
 
 
@@ -54,8 +47,8 @@ def read_bytes(location: str) -> bytes | None:
     except (FileNotFoundError, NotADirectoryError):
         return None
     except Exception as error:  # each fsspec backend has errors of its own
-        cause = str(error).replace(urlsplit(location).netloc, urlsplit(shown(location)).netloc)
-        raise RelgramsError(f"Cannot read {shown(location)}: {cause}") from error
+        cause = str(error).replace(urlsplit(location).netloc, urlsplit(without_secrets(location)).netloc)
+        raise RelgramsError(f"Cannot read {without_secrets(location)}: {cause}") from error
 
 
 def _json(location: str) -> dict[str, Any] | None:
@@ -63,11 +56,11 @@ def _json(location: str) -> dict[str, Any] | None:
     try:
         return json.loads(data) if data is not None else None
     except ValueError as error:
-        raise RelgramsError(f"{shown(location)} is damaged: {error}") from error
+        raise RelgramsError(f"{without_secrets(location)} is damaged: {error}") from error
 
 
 def _checked(manifest: dict[str, Any], root: str) -> dict[str, Any]:
     if "relgrams" not in manifest:
-        raise RelgramsError(f"The {MANIFEST} at {shown(root)} is not a relgrams release.")
-    refuse_newer(manifest["relgrams"]["format_version"], f"The release at {shown(root)}")
+        raise RelgramsError(f"The {MANIFEST} at {without_secrets(root)} is not a relgrams release.")
+    refuse_newer(manifest["relgrams"]["format_version"], f"The release at {without_secrets(root)}")
     return manifest

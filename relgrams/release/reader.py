@@ -8,8 +8,9 @@ import polars as pl
 
 from relgrams.errors import RelgramsError
 from relgrams.grams.queries import GramQueries
+from relgrams.reading.addresses import without_secrets
 from relgrams.release.datapackage import table_files
-from relgrams.release.locate import locate, shown
+from relgrams.release.locate import locate
 from relgrams.schemas.grams import VIEWS
 from relgrams.templates.queries import TemplateQueries
 from relgrams.world.queries import WorldQueries
@@ -32,7 +33,7 @@ class Release(GramQueries, TemplateQueries, WorldQueries):
         self.version: str = manifest["version"]
 
     def __repr__(self) -> str:
-        return f"<relgrams release {self.version} at {shown(self.location)}>"
+        return f"<relgrams release {self.version} at {without_secrets(self.location)}>"
 
     def sql(self, query: str) -> pl.DataFrame:
         """Run SQL, in Polars' dialect, over the tables and the readable views."""

@@ -121,8 +121,11 @@ def _write_table(folder: Path, table: Table, frames: Frame | Iterable[Frame]) ->
     written: list[tuple[Path, int]] = []
 
     def write(frame: Frame) -> None:
+        rows = table.typed(frame.lazy()).collect()
+        if not rows.select(table.in_order.slice(1).all()).item():
+            rows = table.conform(rows)
         # One chunk, so that the bytes depend on the rows alone and not on how threads divided them.
-        rows = table.conform(frame.lazy()).collect().rechunk()
+        rows = rows.rechunk()
         file = folder / f"{table.name}.{len(written)}"
         with file.open("wb") as stream:
             rows.write_parquet(stream, row_group_size=table.row_group)

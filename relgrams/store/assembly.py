@@ -20,24 +20,12 @@ from relgrams.settings import Settings
 from relgrams.store.artifacts import StoredTable, StoredTables, part_names
 from relgrams.store.files import checksum, write_json, write_text
 
-# How and where a run works decides nothing in its tables, and may hold a secret.
-_UNRECORDED: Any = {
-    "sources": True,
-    "resources": True,
-    "serve": True,
-    "publish": {"collapse", "keep", "s3_url", "s3_endpoint", "notify"},
-}
-
-
-def recorded_settings(settings: Settings) -> dict[str, Any]:
-    return settings.model_dump(mode="json", exclude=_UNRECORDED)
-
 
 def release_fingerprint(tables: StoredTables, settings: Settings, models: Mapping[str, str]) -> str:
     """Equal for two runs that would publish the same thing."""
     contents = {name: table.content for name, table in tables.items() if TABLES[name].published}
     # How files were read shows in the tables; an option that changed none of them is nothing new.
-    said = [contents, recorded_settings(settings) | {"reading": None}, dict(models), FORMAT_VERSION]
+    said = [contents, settings.recorded() | {"reading": None}, dict(models), FORMAT_VERSION]
     return digest(json.dumps(said, sort_keys=True))
 
 
@@ -63,7 +51,7 @@ def assemble(
             "format_version": FORMAT_VERSION,
             **about,
             "seed": settings.seed,
-            "settings": recorded_settings(settings),
+            "settings": settings.recorded(),
             "models": dict(models),
             "libraries": _library_versions(),
             "tables": {table.name: _lineage(table) for table in present},

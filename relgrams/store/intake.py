@@ -217,8 +217,8 @@ def _recognize(given: Given, checksum: str, files: dict[str, KnownFile], namesak
     """Enter a copy of the file's entry in `files`. A file that has moved takes its history with it."""
     known = files.get(given.file.location)
     for location in [] if known else sorted(namesakes):
-        # A configured folder has one file at each path, wherever it is mounted.
-        remounted = given.configured and given.file.folder and files[location].configured
+        # A configured source has one file at each path, wherever it is mounted.
+        remounted = given.configured and files[location].configured
         if remounted or files[location].versions[-1].checksum == checksum:
             known = files.pop(location)
             namesakes.remove(location)

@@ -32,8 +32,8 @@ class Store:
         self.scratch = self.root / "scratch"
         self.prefect = self.root / "prefect"
 
-    def create(self) -> "Store":
-        """Make the store, unless it exists."""
+    def create(self, *, demo: bool = False) -> "Store":
+        """Make the store, unless it exists. The demo's articles and a user's never share one."""
         if not self.marker.exists():
             # Clean-ups delete under these names, so a folder that already uses one is not ours to take.
             for folder in (self.artifacts, self.releases, self.held, self.drafts, self.scratch):
@@ -42,8 +42,15 @@ class Store:
                         f"{self.root} holds {folder.name}/ but is no store. Give --data a new folder."
                     )
             self.root.mkdir(parents=True, exist_ok=True)
-            write_json(self.marker, {"format_version": FORMAT_VERSION})
-        return self.require()
+            write_json(self.marker, {"format_version": FORMAT_VERSION, "demo": demo})
+        if self.require().is_demo != demo:
+            holds = "your own documents" if demo else "the demo"
+            raise RelgramsError(f"The store at {self.root} holds {holds}. Give --data another folder.")
+        return self
+
+    @property
+    def is_demo(self) -> bool:
+        return bool(read_json(self.marker)["demo"])
 
     def require(self) -> "Store":
         """Refuse a folder that is no store, or that a newer relgrams wrote."""

@@ -51,6 +51,8 @@ class Ledger(BaseModel):
     withdrawals: list[Withdrawal] = []
     crashes: dict[str, str] = {}
     """For each text that kills a worker, a hash of the code and models that it killed."""
+    purge_pending: bool = False
+    """True from a purge until the releases and artifacts that held its documents are gone."""
     rolled_back: bool = False
     """While true, runs hold their releases back."""
     in_use: list[str] = []
@@ -69,6 +71,10 @@ class Ledger(BaseModel):
         live = {reading for _, _, reading in self.readings()}
         self.records = {batch: held for batch, held in self.records.items() if not live.isdisjoint(held)}
         write_text(store.ledger, self.model_dump_json(indent=1))
+
+    def wanted(self) -> set[str]:
+        """The artifacts that the next run will look for."""
+        return {*self.in_use, *self.records, *self.texts}
 
     def readings(self) -> Iterator[tuple[str, int, str]]:
         """The location, version and hash of each reading."""

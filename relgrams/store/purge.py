@@ -37,6 +37,7 @@ def withdraw(intake: Intake, ids: Sequence[str], *, purge: bool) -> int:
     revisions = known.filter(pl.col("doc_id").is_in(list(chosen))).unique().sort("doc_id", "text_id")
     stones = [Withdrawal(**row, purged=purge) for row in revisions.iter_rows(named=True)]
     ledger.withdrawals = list(dict.fromkeys(ledger.withdrawals + stones))
+    ledger.purge_pending |= purge
     return len(chosen)
 
 

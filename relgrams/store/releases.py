@@ -3,11 +3,15 @@
 import re
 from pathlib import Path
 
+import polars as pl
+
 from relgrams.errors import RelgramsError
 from relgrams.release.datapackage import Manifest
 from relgrams.release.format import MANIFEST, POINTER, VERSION_PATTERN
 from relgrams.store.files import checksum, read_json, write_json
 from relgrams.store.layout import Store
+
+_LISTED = ("documents", "extractions", "templates", "facts")
 
 
 def release_folders(parent: Path) -> list[Path]:
@@ -18,6 +22,29 @@ def release_folders(parent: Path) -> list[Path]:
         if re.fullmatch(VERSION_PATTERN, path.parent.name)
     ]
     return sorted(folders, key=lambda folder: (folder.name[:16], (folder / MANIFEST).stat().st_mtime_ns))
+
+
+def every_release(store: Store) -> list[Path]:
+    """Published and held alike, with any that has lost its manifest."""
+    folders = [*store.releases.glob("*/"), *store.held.glob("*/")]
+    return sorted(folder for folder in folders if re.fullmatch(VERSION_PATTERN, folder.name))
+
+
+def listing(store: Store) -> pl.DataFrame:
+    """A row for each release, newest first."""
+    rows, current = [], latest(store)
+    for folder in reversed(release_folders(store.releases) + release_folders(store.held)):
+        manifest = manifest_of(folder)
+        tables = manifest["relgrams"]["tables"]
+        rows.append(
+            (
+                folder.name,
+                "latest" if folder == current else "held" if folder.parent == store.held else "earlier",
+                *(tables[name]["rows"] for name in _LISTED),
+                sum(resource["bytes"] for resource in manifest["resources"]),
+            )
+        )
+    return pl.DataFrame(rows, schema=["version", "status", *_LISTED, "bytes"], orient="row")
 
 
 def latest(store: Store) -> Path | None:
@@ -49,7 +76,7 @@ def faults(folder: Path) -> dict[str, str]:
     except (RelgramsError, KeyError):
         return {MANIFEST: "missing or damaged"}
     present = {file.relative_to(folder).as_posix() for file in folder.rglob("*") if file.is_file()}
-    found = {path: "missing" for path in listed.keys() - present}
+    found = dict.fromkeys(listed.keys() - present, "missing")
     found |= {path: "changed" for path in listed.keys() & present if checksum(folder / path) != listed[path]}
     # A reader's glob would take a stray file for part of a table.
     found |= {path: "not in the manifest" for path in present - listed.keys() if path.endswith(".parquet")}

@@ -1,9 +1,10 @@
 """What a run is asked to read: the paths that it was given, or the sources in the settings."""
 
+from contextlib import suppress
 from dataclasses import dataclass
-from pathlib import Path, PurePosixPath
 
 from relgrams.errors import RelgramsError
+from relgrams.reading.addresses import without_secrets
 from relgrams.reading.files import File, find_files
 from relgrams.reading.settings import ReadSettings
 from relgrams.settings import Settings
@@ -22,41 +23,31 @@ class Given:
 
 
 def given_path(path: str, settings: Settings, *, stable_ids: bool = False) -> list[Given]:
-    """The files at `path`. A folder is a source, files named singly share one, and a configured source keeps its own."""
+    """The files at `path`. A folder is a source, and files named singly or by a glob share one with no name.
+
+    A file that belongs to a configured source is read as that source's, so that it never enters twice.
+    """
     files = find_files(path)
     if not files:
-        raise RelgramsError(f"There are no files in {Path(path.partition('?')[0]).name or path}.")
-    homes = {
-        name: Path(source.path.get_secret_value()).resolve() for name, source in settings.sources.items()
-    }
-    given = []
-    for file in files:
-        location = PurePosixPath(file.location)
-        if owners := [name for name, home in homes.items() if location.is_relative_to(home)]:
-            home = homes[owners[0]]
-            given.append(_configured(file, owners[0], settings, None if location == home else str(home)))
-        else:
-            name = PurePosixPath(file.folder or "").name
-            given.append(
-                Given(file, name, _path(file, name, file.folder), False, stable_ids, settings.reading)
-            )
-    return given
+        raise RelgramsError(f"There are no files in {without_secrets(path)}.")
+    configured: dict[str, Given] = {}
+    for name, source in settings.sources.items():
+        if "://" in path or "://" not in source.path.get_secret_value():
+            with suppress(RelgramsError):
+                configured |= {given.file.location: given for given in given_source(name, settings)}
+
+    def on_its_own(file: File) -> Given:
+        source_name = file.name.partition("/")[0] if file.folder else ""
+        return Given(file, source_name, file.name, False, stable_ids, settings.reading)
+
+    return [configured.get(file.location) or on_its_own(file) for file in files]
 
 
 def given_source(name: str, settings: Settings) -> list[Given]:
     """The files of the configured source `name`."""
-    files = find_files(settings.sources[name].path.get_secret_value())
-    return [_configured(file, name, settings, file.folder) for file in files]
-
-
-def _configured(file: File, name: str, settings: Settings, folder: str | None) -> Given:
     source = settings.sources[name]
-    return Given(
-        file, name, _path(file, name, folder), True, source.stable_ids, source.over(settings.reading)
-    )
-
-
-def _path(file: File, source_name: str, folder: str | None) -> str:
-    location = PurePosixPath(file.location)
-    within = location.relative_to(folder) if folder and location.is_relative_to(folder) else location.name
-    return str(PurePosixPath(source_name, within))
+    reading = source.over(settings.reading)
+    return [
+        Given(file, name, f"{name}/{file.path_in_source}", True, source.stable_ids, reading)
+        for file in find_files(source.path.get_secret_value())
+    ]

@@ -7,7 +7,7 @@ from relgrams.store.files import move_into_place
 from relgrams.store.layout import Store
 from relgrams.store.ledger import Ledger
 from relgrams.store.mirror import Mirror
-from relgrams.store.releases import faults, latest, point_at, release_folders
+from relgrams.store.releases import every_release, faults, latest, point_at, release_folders
 from relgrams.store.settings import PublishSettings
 
 
@@ -45,15 +45,15 @@ def accept(store: Store, version: str | None, settings: PublishSettings) -> Path
     return chosen
 
 
-def clean(store: Store, keep: int, settings: PublishSettings) -> list[Path]:
+def clean(store: Store, settings: PublishSettings) -> list[Path]:
     """Delete all releases but the latest and the `keep` newest, and the artifacts that the next run cannot use.
 
     A release holds its own links to its files, so it needs no artifact.
     """
     ledger = Ledger.load(store)
-    wanted = {*ledger.in_use, *ledger.records, *ledger.texts}
+    wanted = ledger.wanted()
     folders = release_folders(store.releases)
-    doomed = [folder for folder in folders[: max(0, len(folders) - keep)] if folder != latest(store)]
+    doomed = [folder for folder in folders[: max(0, len(folders) - settings.keep)] if folder != latest(store)]
     if settings.s3_url:
         Mirror(settings).delete([folder.name for folder in doomed])
     doomed += [
@@ -66,17 +66,20 @@ def clean(store: Store, keep: int, settings: PublishSettings) -> list[Path]:
     return doomed
 
 
-def erase_all_but(store: Store, release: Path, settings: PublishSettings) -> None:
+def erase_all_but(store: Store, release: Path, settings: PublishSettings) -> Path:
     """After a purge: publish `release`, and delete every other, and every artifact that it was not made from."""
     kept = accept(store, release.name, settings)
     ledger = Ledger.load(store)
-    wanted = {*ledger.in_use, *ledger.records, *ledger.texts}
-    others = [folder for folder in [*store.releases.glob("*/"), *store.held.glob("*/")] if folder != kept]
+    wanted = ledger.wanted()
+    others = [folder for folder in every_release(store) if folder != kept]
     for folder in [*others, store.scratch, *(f for f in store.artifacts.glob("*/*") if f.name not in wanted)]:
         store.discard(folder)
     if settings.s3_url:
         mirror = Mirror(settings)
         mirror.delete([version for version in mirror.versions() if version != kept.name])
+    ledger.purge_pending = False
+    ledger.save(store)
+    return kept
 
 
 def _named(folders: list[Path], version: str) -> Path:

@@ -1,0 +1,67 @@
+"""The Prefect server that a run reports to: the configured one, or else Prefect's own, embedded here."""
+
+import secrets
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from typing import Any
+
+from filelock import FileLock
+from prefect import get_client
+from prefect.events.worker import EventsWorker
+from prefect.logging.handlers import APILogHandler
+from prefect.settings import get_current_settings, temporary_settings
+
+from relgrams.errors import RelgramsError
+from relgrams.reading.addresses import without_secrets
+from relgrams.serving.guard import Guard
+from relgrams.serving.listen import bind, listening
+from relgrams.serving.settings import USER, ServeSettings
+from relgrams.store.layout import Store
+
+
+@contextmanager
+def prefect_server(store: Store, serve: ServeSettings | None = None) -> Iterator[str]:
+    """Yields the address of the server's UI.
+
+    With `serve`, an embedded server has its UI and scheduler. Without, it is this run's alone: on a free
+    loopback port, under a password that nobody else has. Either way its history is kept in the store.
+    """
+    current = get_current_settings()
+    if current.api.url:
+        with get_client(sync_client=True) as client:
+            if error := client.api_healthcheck():
+                raise RelgramsError(
+                    f"The Prefect server at {without_secrets(current.api.url)} does not answer ({error}). "
+                    "Start it, or unset PREFECT_API_URL to use an embedded one."
+                )
+        yield without_secrets(str(current.ui_url))
+        return
+
+    from prefect.server.api.server import create_app
+
+    private = ServeSettings.model_validate({"password": secrets.token_hex()})
+    settings = serve or private
+    listener = bind(settings.host, serve.prefect_port if serve else 0)
+    address = settings.address(listener.getsockname()[1])
+    credentials = settings.password and f"{USER}:{settings.password.get_secret_value()}"
+    store.prefect.mkdir(exist_ok=True)
+    changes: Any = {
+        "api.url": f"{address}/api",
+        "api.auth_string": credentials,
+        "server.api.auth_string": credentials,
+        "server.api.cors_allowed_origins": address,
+        "server.database.connection_url": f"sqlite+aiosqlite:///{store.prefect / 'prefect.db'}",
+        "server.ui.api_url": "/api",
+        "server.ui.static_directory": str(store.prefect / "ui"),
+        "server.ui.show_promotional_content": False,
+        "server.register_blocks_on_start": bool(serve),
+    }
+    with ExitStack() as stack:
+        stack.enter_context(temporary_settings(changes))
+        # Two servers that migrate one new database at once both fail.
+        with FileLock(store.prefect / "lock"):
+            app = Guard(create_app(ephemeral=not serve, ignore_cache=True), settings, challenge=False)
+            stack.enter_context(listening(app, listener))
+        stack.callback(EventsWorker.drain_all, timeout=10)
+        stack.callback(APILogHandler.flush)
+        yield address

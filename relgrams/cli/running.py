@@ -1,0 +1,129 @@
+"""The commands that run the pipeline."""
+
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from relgrams.cli import reading
+from relgrams.cli.options import DEFAULT_DATA, Config, Data, Set, settings_from
+from relgrams.cli.output import note
+
+if TYPE_CHECKING:
+    from relgrams.tasks.job import Job
+    from relgrams.tasks.publish import Outcome
+
+app = typer.Typer()
+
+DEMO_DATA = "relgrams-demo"
+
+Entities = Annotated[
+    str | None,
+    typer.Option(
+        metavar="MODEL", help="The entity tagger: a Flair or Hugging Face model, or `spacy` for speed."
+    ),
+]
+
+
+@app.command()
+def demo(
+    data: Annotated[str, typer.Option(metavar="DIR", help="The demo's own store.")] = DEMO_DATA,
+    limit: Annotated[
+        int | None, typer.Option(min=1, metavar="N", help="Take only the first N articles.")
+    ] = None,
+    entities: Entities = None,
+    assignments: Set = None,
+) -> None:
+    """Run the pipeline on 3,824 real articles, in a store of their own."""
+    from relgrams.cli.summary import print_summary
+    from relgrams.demo import demo_corpus
+    from relgrams.reading.settings import ReadSettings
+    from relgrams.store.settings import PublishSettings
+    from relgrams.tasks.job import Job
+
+    # The settings that describe the user's own files, and where their releases go, are not the demo's.
+    own = {"sources": {}, "reading": ReadSettings(), "publish": PublishSettings()}
+    settings = settings_from(None, assignments, {"models.entities": entities}).model_copy(update=own)
+    job = Job(data, settings, [str(demo_corpus(limit))], stable_ids=True, demo=True)
+    print_summary(job, execute(job), data)
+
+
+@app.command()
+def run(
+    paths: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="PATH...", help="Files, folders, globs or URLs. With none, the configured sources."
+        ),
+    ] = None,
+    data: Data = DEFAULT_DATA,
+    entities: Entities = None,
+    stable_ids: Annotated[
+        bool, typer.Option("--stable-ids", help="An id means the same article in every file of a source.")
+    ] = False,
+    text_column: reading.TextColumn = None,
+    date_column: reading.DateColumn = None,
+    id_column: reading.IdColumn = None,
+    title_column: reading.TitleColumn = None,
+    url_column: reading.UrlColumn = None,
+    updated_column: reading.UpdatedColumn = None,
+    date_order: reading.DateOrder = None,
+    format: reading.Format = None,
+    encoding: reading.Encoding = None,
+    config: Config = None,
+    assignments: Set = None,
+) -> None:
+    """Add documents to the store, bring every stage up to date, and publish."""
+    given = locals()
+    from relgrams.cli.summary import print_summary
+    from relgrams.reading.settings import ReadSettings
+    from relgrams.tasks.job import Job
+
+    options = reading.reading_options(
+        **{name: given[name] for name in given.keys() & ReadSettings.model_fields.keys()}
+    )
+    settings = settings_from(config, assignments, options | {"models.entities": entities})
+    job = Job(data, settings, paths or None, stable_ids=stable_ids)
+    print_summary(job, execute(job), data)
+
+
+@app.command()
+def forget(
+    ids: Annotated[list[str], typer.Argument(metavar="ID...", help="Each document's doc_id or source_id.")],
+    purge: Annotated[
+        bool,
+        typer.Option("--purge", help="Also erase them from the store. This deletes every earlier release."),
+    ] = False,
+    data: Data = DEFAULT_DATA,
+    config: Config = None,
+    assignments: Set = None,
+) -> None:
+    """Withdraw documents, and publish a release without them. No later run brings them back."""
+    from relgrams.store.layout import Store
+    from relgrams.store.purge import withdraw
+    from relgrams.store.releases import latest, manifest_of
+    from relgrams.tasks.job import Job
+    from relgrams.tasks.validated import open_intake
+
+    store = Store(data).require()
+    settings = settings_from(config, assignments)
+    if release := latest(store):
+        # Options given to the last run are not given here, and other models would parse everything again.
+        settings = settings.as_recorded(manifest_of(release)["relgrams"]["settings"])
+    job = Job(data, settings, [], demo=store.is_demo)
+    with store.lock():
+        intake = open_intake(store)
+        count = withdraw(intake, ids, purge=purge)
+        intake.ledger.save(store)
+    outcome = execute(job)
+    done = "Erased" if purge else "Withdrew"
+    note(f"{done} {count} document{'s' * (count != 1)}. The release without them is {outcome.release.name}.")
+    if outcome.status == "rolled back":
+        note("The store is rolled back, so the latest release still has them until `relgrams accept`.")
+
+
+def execute(job: "Job") -> "Outcome":
+    from relgrams.flows.pipeline import pipeline
+    from relgrams.flows.server import prefect_server
+
+    with prefect_server(job.store):
+        return pipeline(job)

@@ -1,0 +1,5 @@
+"""The commands that keep running."""
+
+import typer
+
+app = typer.Typer()

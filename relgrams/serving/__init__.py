@@ -1,0 +1,1 @@
+"""The web server: downloads and the explorer."""
