@@ -1,0 +1,5 @@
+"""Commands that question the inferred world."""
+
+import typer
+
+app = typer.Typer()

@@ -1,0 +1,3 @@
+"""The stage that infers the world."""
+
+STAGES = ()
