@@ -125,8 +125,60 @@ PRECEDING_COUNTS = Table(
     references=TO_BOTH,
 )
 
+ARGUMENT_COUNTS = Table(
+    "argument_counts",
+    "a word or type that was counted as an argument",
+    (
+        Column("argument", pl.String, "The word, or the type in angle brackets."),
+        Column("as_arg1", pl.Int64, "Its occurrences as the first argument.", low=0),
+        Column("as_arg2", pl.Int64, "Its occurrences as the second.", low=0),
+    ),
+    key=("argument",),
+)
+
+CUE_COUNTS = Table(
+    "cue_counts",
+    "a cue to where a sentence stands in an article",
+    (
+        Column("cue", pl.String, "A word; `^word` for a first word; `#shape`; or `*`, which every sentence has."),
+        COUNT.but(meaning="The sentences that have it."),
+        DOCUMENTS,
+        Column("opening", pl.Int64, "Those sentences that open their article.", low=0),
+        Column("closing", pl.Int64, "Those that close it.", low=0),
+        Column("lateness", pl.Int64, "The sum of their places, from -50 for a first to 50 for a last."),
+    ),
+    key=("cue",),
+)
+
+SHAPE_COUNTS = Table(
+    "shape_counts",
+    "two shapes of sentence, one right after the other",
+    (
+        Column("first_shape", pl.String, "How the earlier sentence starts, quotes and attributes."),
+        Column("second_shape", pl.String, "The same of the later."),
+        COUNT.but(meaning="How often."),
+    ),
+    key=("first_shape", "second_shape"),
+)
+
+MODEL_WEIGHTS = Table(
+    "model_weights",
+    "a weight of the language model, fitted on held-out documents",
+    (
+        Column(
+            "part",
+            pl.String,
+            "`coherence`, or the mixture that it is in.",
+            choices=("arg1", "rel", "arg2", "tuple", "coherence"),
+        ),
+        Column("name", pl.String, "The component or feature that it weighs."),
+        Column("weight", pl.Float64, "The weight. Those of a mixture sum to one."),
+    ),
+    key=("part", "name"),
+)
+
 COUNT_TABLES = (TUPLES, UNIGRAM_COUNTS, LEVEL_COUNTS, TUPLE_EXAMPLES, BIGRAM_COUNTS, PRECEDING_COUNTS)
-TABLES: tuple[Table, ...] = COUNT_TABLES
+TABLES = (*COUNT_TABLES, ARGUMENT_COUNTS, CUE_COUNTS, SHAPE_COUNTS, MODEL_WEIGHTS)
 
 VIEWS: dict[str, str] = {
     "unigrams": """

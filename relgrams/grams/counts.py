@@ -39,6 +39,10 @@ class Counts:
         """#R for each id."""
         return look_up(self.table("unigram_counts").select("tuple_id", "count"), ids.alias("tuple_id"))["count"]
 
+    def arguments(self, words: pl.Series, arg: str) -> pl.Series:
+        """How often each word or type is a tuple's `arg1`, or its `arg2`."""
+        return look_up(self.table("argument_counts"), words.alias("argument"))[f"as_{arg}"]
+
     def pairs(self, questions: Sequence[pl.DataFrame]) -> list[pl.Series]:
         """#(R, R', k) for each row of `first_id`, `second_id` and `k`. All the frames share one scan."""
         asked = pl.concat(frame.select(*PAIR, pl.col("k").cast(pl.Int32)) for frame in questions)

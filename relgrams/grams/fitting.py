@@ -1,0 +1,137 @@
+"""The stage that fits the default language model, on documents that are taken out of the counts meanwhile."""
+
+from collections.abc import Mapping
+from math import ceil
+
+import numpy as np
+import polars as pl
+
+from relgrams.grams.coherence import features, fit_coherence
+from relgrams.grams.counts import Counts, look_up, rows_of, tally_pairs
+from relgrams.grams.cues import count_cues
+from relgrams.grams.levels import TYPED_PARTS, argument_as, generalize
+from relgrams.grams.links import Floats, passages
+from relgrams.grams.prediction import fit_mixtures
+from relgrams.grams.settings import GramSettings
+from relgrams.grams.windows import count_pairs
+from relgrams.ids import content_id
+
+HELD_OUT_SHARE = 0.2
+MOST_HELD_OUT = 800
+# Cues are common words, whose habits are known long before this many documents.
+MOST_CUE_DOCUMENTS = 40_000
+CUE_BATCH = 4000
+FITTED_SENTENCES = 40
+FITTED_TUPLES = 200
+"""Of one held-out document."""
+SHUFFLES = 10
+POOL = 10
+"""Articles whose sentences are pooled into pseudo-documents, as in the paper."""
+
+
+def fit_language_model(
+    extractions: pl.LazyFrame,
+    sentences: pl.LazyFrame,
+    unigram_counts: pl.LazyFrame,
+    level_counts: pl.LazyFrame,
+    bigram_counts: pl.LazyFrame,
+    *,
+    grams: GramSettings,
+    seed: int,
+) -> dict[str, pl.DataFrame]:
+    """Count arguments and cues, and fit the weights of the tuple mixtures and of coherence."""
+    counted = extractions.drop_nulls("position")
+    drawn = counted.select("doc_id").unique().collect().sort(content_id(pl.lit(str(seed)), "doc_id"), "doc_id")["doc_id"]
+    held = drawn.head(min(int(len(drawn) * HELD_OUT_SHARE), MOST_HELD_OUT))
+    rest = drawn[len(held) : MOST_CUE_DOCUMENTS]
+    columns = ("doc_id", "sentence_no", "position", *TYPED_PARTS, "arg1_kind", "arg2_kind")
+    tuples = rows_of(counted, held).select(columns).collect().sort("doc_id", "position")
+    texts = sentences.select("doc_id", "sentence_no", "text")
+    held_texts = rows_of(texts, held).collect().sort("doc_id", "sentence_no")
+
+    batches = range(max(1, ceil(len(rest) / CUE_BATCH)))
+    cues = [count_cues(rows_of(texts, rest.slice(n * CUE_BATCH, CUE_BATCH)).collect()) for n in batches]
+    tables = {
+        "unigram_counts": unigram_counts,
+        "level_counts": level_counts,
+        "bigram_counts": bigram_counts,
+        "argument_counts": _count_arguments(counted).lazy(),
+        **{name: rows.lazy() for name, rows in _sum_cues(cues).items()},
+    }
+    counts = HeldOutCounts(tables, grams, tuples)
+    weights = fit_mixtures(counts, tuples.filter(pl.col("position") < FITTED_TUPLES))
+    weights["coherence"] = fit_coherence(_contrasts(counts, held_texts, tuples, np.random.default_rng(seed)))
+    # Rounding hides the last bits, which differ between processors.
+    rows = [(part, name, round(weight, 6)) for part in weights for name, weight in weights[part].items()]
+    return {
+        "argument_counts": tables["argument_counts"].collect(),
+        **_sum_cues([*cues, count_cues(held_texts)]),
+        "model_weights": pl.DataFrame(rows, ["part", "name", "weight"], orient="row"),
+    }
+
+
+class HeldOutCounts(Counts):
+    """The counts as they would be had some documents never been counted."""
+
+    def __init__(self, tables: Mapping[str, pl.LazyFrame], grams: GramSettings, held: pl.DataFrame) -> None:
+        super().__init__(tables.__getitem__, grams.window)
+        self._forms = generalize(held)
+        self._unigrams = self._forms.group_by("tuple_id").len("count").lazy()
+        self._arguments = _count_arguments(held.lazy()).lazy()
+        self._pairs = pl.concat(
+            count_pairs(self._forms.filter(pl.col("level").is_in(group)), grams.window, documents=True)
+            .with_columns(least=grams.least_documents(group))
+            for group in grams.level_groups
+        )  # fmt: skip
+
+    def size(self, level: str) -> tuple[int, int]:
+        distinct, total = super().size(level)
+        return distinct, total - self._forms.filter(level=level).height
+
+    def unigrams(self, ids: pl.Series) -> pl.Series:
+        return super().unigrams(ids) - look_up(self._unigrams, ids.alias("tuple_id"))["count"]
+
+    def arguments(self, words: pl.Series, arg: str) -> pl.Series:
+        return super().arguments(words, arg) - look_up(self._arguments, words.alias("argument"))[f"as_{arg}"]
+
+    def _pair_counts(self, asked: pl.DataFrame) -> pl.Series:
+        left = tally_pairs(self.table("bigram_counts"), asked) - tally_pairs(self._pairs.lazy(), asked)
+        least = look_up(self._pairs.lazy().group_by("first_id").agg(pl.max("least")), asked["first_id"])["least"]
+        return left["count"] * (left["documents"] >= least)
+
+
+def _count_arguments(extractions: pl.LazyFrame) -> pl.DataFrame:
+    places = [
+        extractions.group_by(argument=argument_as(arg, kind)).agg(pl.len().cast(pl.Int64).alias(f"as_{arg}"))
+        for arg in ("arg1", "arg2")
+        for kind in ("word", "type")
+    ]
+    return pl.concat(places, how="diagonal").drop_nulls("argument").group_by("argument").sum().collect()
+
+
+def _sum_cues(batches: list[tuple[pl.DataFrame, pl.DataFrame]]) -> dict[str, pl.DataFrame]:
+    cues, shapes = map(pl.concat, zip(*batches, strict=True))
+    return {
+        "cue_counts": cues.group_by("cue").sum(),
+        "shape_counts": shapes.group_by("first_shape", "second_shape").sum(),
+    }
+
+
+def pseudo_documents(sentences: pl.DataFrame, random: np.random.Generator) -> pl.DataFrame:
+    """For each `passage`, as many sentences drawn at random from the pool of `POOL` passages that it is in."""
+    pool = sentences["passage"].rle_id().to_numpy() // POOL
+    return sentences[np.lexsort((random.random(len(pool)), pool))].with_columns(sentences["passage"])
+
+
+def _contrasts(counts: Counts, sentences: pl.DataFrame, tuples: pl.DataFrame, random: np.random.Generator) -> list[Floats]:
+    """Each held-out article's features, less those of its shuffles and of its pseudo-document."""
+    real = sentences.filter(pl.col("sentence_no") < FITTED_SENTENCES).with_columns(passage="doc_id")
+    real = real.filter(pl.len().over("passage") > 2)
+    pooled = pseudo_documents(real, random)
+    described = passages(counts, pl.concat([real, pooled.with_columns(passage="pseudo " + pl.col("passage"))]), tuples) if real.height else []
+    contrasts = []
+    for article, pseudo in zip(described[: len(described) // 2], described[len(described) // 2 :], strict=True):
+        own, size = features(article), len(article.habits)
+        for spoilt in (article, pseudo):
+            contrasts += [own - features(spoilt, random.permutation(size)) for _ in range(SHUFFLES)]
+    return contrasts

@@ -1,0 +1,212 @@
+"""P(tuple | the tuples before it): the default language model.
+
+The paper's bigrams are too sparse in a corpus of ordinary size, where the strongest clue to a tuple is that an
+article keeps to its own people and things. So a tuple is mostly built a part at a time,
+
+    P(arg1 | context) · P(rel | arg1, context) · P(arg2 | arg1, rel, context),
+
+and each factor mixes corpus counts with caches of the article so far (Kuhn and De Mori's cache model). That
+product is in turn mixed with the Rel-grams of the last few tuples, at each level.
+"""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+import polars as pl
+
+from relgrams.grams.counts import Counts
+from relgrams.grams.levels import argument_as, with_ids
+
+Weights = Mapping[str, Mapping[str, float]]
+"""For each part of the model, its weights by name."""
+
+MIXTURES = {
+    "arg1": ("corpus", "last", "recent_arg1", "recent_arg2", "article"),
+    "rel": ("corpus", "given_arg1", "given_type", "rel_grams", "article", "article_given_arg1"),
+    "arg2": ("given_rel", "given_both", "recent_arg1", "article", "article_given_rel"),
+    "tuple": ("parts", "concrete_grams", "word_any_grams", "any_word_grams"),
+}
+LEVELS_USED = ("concrete", "word_any", "any_word", "any_any", "type_any")
+GRAM_LEVELS = (
+    ("any_any", "any_any"),
+    ("concrete", "concrete"),
+    *((first, second) for first in ("word_any", "any_word") for second in ("word_any", "any_word")),
+)
+
+CACHED_TUPLES = 60
+RECENCY = 0.75
+"""What a tuple's weight in a `recent` cache is multiplied by at each step."""
+GRAM_CONTEXT = 5
+# Occurrences at which a count is trusted as much as the estimate that it backs off to.
+TRUST = 10.0
+UNSEEN = 0.5
+
+
+class Evidence:
+    """What the counts and the context say of each candidate, from which the mixtures' components follow.
+
+    `tuples` are in the order of their documents and positions. Each of `candidates` (by default the tuples
+    themselves) is a guess at the row of `tuples` that its `context` numbers, and sees only the rows before that.
+    """
+
+    def __init__(self, counts: Counts, tuples: pl.DataFrame, candidates: pl.DataFrame | None = None) -> None:
+        self._counts = counts
+        numbered = with_ids(tuples, LEVELS_USED).with_row_index("context")
+        self._rows = numbered if candidates is None else with_ids(candidates, LEVELS_USED)
+        self._history = _history(numbered, self._rows["context"].unique())
+        self._grams = self._rel_grams()
+        rows = self._rows
+        self._numbers = pl.DataFrame({level: counts.unigrams(rows[level]) for level in LEVELS_USED}).with_columns(
+            as_arg1=counts.arguments(rows["arg1"], "arg1"),
+            as_arg2=counts.arguments(rows["arg2"], "arg2"),
+            type_total=counts.arguments(rows.select(argument_as("arg1", "type")).to_series(), "arg1"),
+            bare=counts.unigrams(with_ids(rows.with_columns(arg2=pl.lit("")), ["any_word"])["any_word"]),
+        )
+        self.factors = {"arg1": self._arg1(), "rel": self._rel(), "arg2": self._arg2()}
+        """For each factor, a column for each component."""
+
+    def whole(self, weights: Weights) -> pl.DataFrame:
+        """The components of the last mixture, given the weights of the three factors."""
+        arg1, rel, arg2 = (mix(self.factors[part], weights[part]) for part in ("arg1", "rel", "arg2"))
+        return pl.DataFrame(
+            {
+                "parts": arg1 * rel * arg2,
+                "concrete_grams": self._grams["concrete"],
+                "word_any_grams": self._grams["word_any"] * arg2,
+                "any_word_grams": self._grams["any_word"] * arg1,
+            }
+        )
+
+    def probability(self, weights: Weights, level: str = "concrete") -> pl.Series:
+        """P(candidate | context), of the whole tuple or (at the level `word_any`) of its `arg1` and `rel`."""
+        if level == "concrete":
+            return mix(self.whole(weights), weights["tuple"])
+        parts = mix(self.factors["arg1"], weights["arg1"]) * mix(self.factors["rel"], weights["rel"])
+        return weights["tuple"]["parts"] * parts + weights["tuple"]["word_any_grams"] * self._grams["word_any"]
+
+    def prior(self) -> pl.Series:
+        """P(candidate) with no context."""
+        return self.factors["arg1"]["corpus"] * self.factors["rel"]["given_arg1"] * self.factors["arg2"]["given_both"]
+
+    def _corpus(self, counts: pl.Series, level: str) -> pl.Series:
+        """Add-half smoothing. There are fewer words than tuples of `level`, which leaves room for new ones."""
+        distinct, total = self._counts.size(level)
+        return (counts + UNSEEN) / (total + UNSEEN * (distinct + 1000))
+
+    def _arg1(self) -> pl.DataFrame:
+        corpus = self._corpus(self._numbers["as_arg1"], "word_any")
+        caches = {
+            "last": self._cache("arg1", "arg1", pl.col("lag") == 1),
+            "recent_arg1": self._cache("arg1", "arg1", RECENT),
+            "recent_arg2": self._cache("arg1", "arg2", RECENT * (pl.col("arg2") != "")),
+            "article": self._cache("arg1", "either"),
+        }
+        return _with_fallback({"corpus": corpus, **caches}, corpus)
+
+    def _rel(self) -> pl.DataFrame:
+        numbers = self._numbers
+        corpus = self._corpus(numbers["any_any"], "any_any")
+        by_type = _backed_off(numbers["type_any"], numbers["type_total"], corpus)
+        by_word = _backed_off(numbers["word_any"], numbers["as_arg1"], by_type)
+        components = {
+            "corpus": corpus,
+            "given_arg1": by_word,
+            "given_type": by_type,
+            "rel_grams": self._grams["any_any"],
+            "article": self._cache("rel", "rel"),
+            "article_given_arg1": self._cache("rel", "rel", given=["arg1"]),
+        }
+        return _with_fallback(components, by_word)
+
+    def _arg2(self) -> pl.DataFrame:
+        numbers, filled = self._numbers, self._rows["arg2"] != ""
+        corpus = self._corpus(numbers["as_arg2"], "any_word")
+        by_rel = _backed_off(numbers["any_word"], numbers["any_any"], corpus)
+        by_both = _backed_off(numbers["concrete"], numbers["word_any"], by_rel)
+        # The relation decides whether there is a second argument; a cache only says which.
+        bare = (numbers["bare"] + UNSEEN) / (numbers["any_any"] + 2 * UNSEEN)
+        components = {
+            "given_rel": by_rel,
+            "given_both": by_both,
+            "recent_arg1": self._cache("arg2", "arg1", RECENT) * (1 - bare) + bare * ~filled,
+            "article": self._cache("arg2", "either") * (1 - bare) + bare * ~filled,
+            "article_given_rel": self._cache("arg2", "arg2", given=["rel"]),
+        }
+        return _with_fallback(components, by_both)
+
+    def _cache(self, part: str, source: str, weight: pl.Expr | None = None, given: Sequence[str] = ()) -> pl.Series:
+        """The weighted share of the earlier tuples' `source` that is the candidate's `part`.
+
+        Only tuples that agree with the candidate on `given` count. Where there are none, the share is null.
+        """
+        keys, mass = ["context", *given], pl.lit(1) if weight is None else weight
+        # Whole numbers sum to the same in any order.
+        history = self._history.with_columns(mass=(mass * 2**30).cast(pl.Int64))
+        if source == "either":
+            both = history.unpivot(["arg1", "arg2"], index=[*keys, "mass"], value_name="either")
+            history = both.filter(pl.col("either") != "")
+        masses = history.filter(pl.col("mass") > 0).group_by(*keys, pl.col(source).alias(part)).agg(pl.sum("mass"))
+        rows = (
+            self._rows.select(*keys, part)
+            .join(masses, on=[*keys, part], how="left", maintain_order="left")
+            .join(masses.group_by(keys).agg(total=pl.sum("mass")), on=keys, how="left", maintain_order="left")
+        )
+        return rows["mass"].fill_null(0) / rows["total"]
+
+    def _rel_grams(self) -> dict[str, pl.Series]:
+        """For each level, equation 1 averaged over the last few tuples and shared out over their windows."""
+        k, near = self._counts.window, self._history.filter(pl.col("lag") <= GRAM_CONTEXT)
+        firsts = dict.fromkeys(first for first, _ in GRAM_LEVELS)
+        near = near.select("context", "lag", *firsts).with_columns(
+            self._counts.unigrams(near[level]).alias(f"{level}_count") for level in firsts
+        )
+        pairs = self._rows.select("context", *firsts).with_row_index("row").join(near, on="context", suffix="_before")
+        asked = [pairs.select(first_id=f"{a}_before", second_id=b, k=k) for a, b in GRAM_LEVELS]
+        grams = {level: np.zeros((self._rows.height, GRAM_CONTEXT)) for level in firsts}
+        places = pairs["row"].to_numpy(), pairs["lag"].to_numpy() - 1
+        for (first, second), together in zip(GRAM_LEVELS, self._counts.pairs(asked), strict=True):
+            sources = sum(level == second for _, level in GRAM_LEVELS)
+            grams[second][places] += (together / (pairs[f"{first}_count"] + 1) / k / sources).to_numpy()
+        return {level: pl.Series(shares.mean(axis=1)) for level, shares in grams.items()}
+
+
+RECENT = pl.lit(RECENCY) ** (pl.col("lag") - 1)
+
+
+def _history(tuples: pl.DataFrame, contexts: pl.Series) -> pl.DataFrame:
+    """For each context, the tuples before it in its document, with their `lag`."""
+    wanted = tuples.select("context", "doc_id").filter(pl.col("context").is_in(contexts.implode()))
+    lags = wanted.join(pl.DataFrame({"lag": range(1, CACHED_TUPLES + 1)}), how="cross")
+    earlier = tuples.select("doc_id", "arg1", "rel", "arg2", *LEVELS_USED, row=pl.col("context").cast(pl.Int64))
+    return lags.with_columns(row=pl.col("context") - pl.col("lag")).join(earlier, on=["doc_id", "row"])
+
+
+def _backed_off(together: pl.Series, given: pl.Series, fallback: pl.Series) -> pl.Series:
+    return (together + TRUST * fallback) / (given + TRUST)
+
+
+def _with_fallback(components: Mapping[str, pl.Series], fallback: pl.Series) -> pl.DataFrame:
+    return pl.DataFrame(components).select(pl.all().fill_null(fallback))
+
+
+def mix(components: pl.DataFrame, weights: Mapping[str, float]) -> pl.Series:
+    """The weighted sum of the columns."""
+    return pl.Series(sum(weights[name] * components[name].to_numpy() for name in components.columns))
+
+
+def fit_mixture(components: pl.DataFrame, rounds: int = 50) -> dict[str, float]:
+    """The weights that make the rows likeliest, by expectation-maximization, with one imagined row for each."""
+    likelihoods = components.to_numpy().astype(np.float64)
+    weights = np.full(components.width, 1 / components.width)
+    for _ in range(rounds):
+        shares = likelihoods * weights
+        weights = (shares / shares.sum(axis=1, keepdims=True)).sum(axis=0) + 1
+        weights /= weights.sum()
+    return dict(zip(components.columns, weights.tolist(), strict=True))
+
+
+def fit_mixtures(counts: Counts, tuples: pl.DataFrame) -> dict[str, dict[str, float]]:
+    """Fit all four mixtures to `tuples`, which `counts` must not include."""
+    evidence = Evidence(counts, tuples)
+    weights = {part: fit_mixture(components) for part, components in evidence.factors.items()}
+    return weights | {"tuple": fit_mixture(evidence.whole(weights))}
