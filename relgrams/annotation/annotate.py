@@ -4,16 +4,21 @@ from functools import lru_cache
 from typing import TYPE_CHECKING
 
 import polars as pl
+from threadpoolctl import threadpool_limits
 
+from relgrams.annotation.candidates import may_hold_pair
 from relgrams.annotation.fetching import fetch_pipeline, fetch_tagger
-from relgrams.annotation.passages import passages
 from relgrams.annotation.settings import SPACY_ENTITIES, ModelSettings
-from relgrams.annotation.tokens import tokenize
 from relgrams.schemas.annotation import PARSES
 
 if TYPE_CHECKING:
     from relgrams.annotation.parsing import Parser
     from relgrams.annotation.tagging import Tagger
+
+BATCH_BYTES = 400_000
+"""The text that is worked on at once."""
+
+_VISIBLE = r"[^\s\x1c-\x1f]"
 
 
 def fetch_models(models: ModelSettings) -> dict[str, str]:
@@ -33,49 +38,30 @@ def _load(models: ModelSettings) -> tuple["Parser", "Tagger | None"]:
         return parser, None
     from relgrams.annotation.tagging import Tagger
 
-    return parser, Tagger(fetch_tagger(models.entities))
+    return parser, Tagger(fetch_tagger(models.entities), full_precision=models.full_precision)
 
 
 def annotate(texts: pl.DataFrame, models: ModelSettings, *, threads: int | None = None) -> pl.DataFrame:
-    """The sentences of each `text_id` and `text`, with their tokens, parses and names."""
-    from threadpoolctl import threadpool_limits
+    """The rows of `parses` for each `text_id` and `text`. A text's rows depend on that text alone.
 
+    `threads` limits the cores that the models use; by default they use all.
+    """
+    texts = texts.select("text_id", pl.col("text").cast(pl.String)).filter(
+        pl.col("text").str.contains(_VISIBLE)
+    )
+    if texts.is_empty():
+        return PARSES.empty()
     parser, tagger = _load(models)
-    rows = []
+    batch_no = pl.col("text").str.len_bytes().cast(pl.Int64).cum_sum() // BATCH_BYTES
+    found = []
     with threadpool_limits(threads):
-        for text_id, text in texts.select("text_id", "text").drop_nulls().iter_rows():
-            found = [tokenize(text, *p, parser.split, models.sentence_tokens) for p in passages(text)]
-            found = [tokens for tokens in found if tokens.words]
-            mine = []
-            for tokens, parse in zip(found, parser.parse(found), strict=True):
-                for a, b in zip(parse.starts, [*parse.starts[1:], len(tokens.words)], strict=True):
-                    start, end = tokens.offsets[a], tokens.offsets[b - 1] + len(tokens.words[b - 1])
-                    mine.append(
-                        [
-                            text_id,
-                            len(mine),
-                            start,
-                            text[start:end],
-                            tokens.words[a:b],
-                            [offset - start for offset in tokens.offsets[a:b]],
-                            parse.lemmas[a:b],
-                            parse.tags[a:b],
-                            parse.deps[a:b],
-                            [head - a for head in parse.heads[a:b]],
-                            None if tagger else parse.entities[a:b],
-                        ]
-                    )
-            if tagger:
-                wanted = [row for row in mine if _names(row[4], row[7], row[9]) > 1]
-                for row, tags in zip(wanted, tagger.tag([row[4] for row in wanted]), strict=True):
-                    row[-1] = tags
-            rows += mine
-    return PARSES.conform(pl.DataFrame(rows, schema=PARSES.schema, orient="row"))
+        for _, batch in texts.group_by(batch_no.alias("batch"), maintain_order=True):
+            sentences = parser(batch, models.sentence_tokens)
+            found.append(_tag(sentences, tagger, models) if tagger else sentences)
+    return PARSES.conform(pl.concat(found))
 
 
-def _names(words: list[str], tags: list[str], heads: list[int]) -> int:
-    named = [
-        t.startswith("NNP") or (n > 0 and w[0].isupper() and t[0] in "JN")
-        for n, (w, t) in enumerate(zip(words, tags))
-    ]
-    return sum(this and not (n and named[n - 1]) for n, this in enumerate(named)) + (sum(named) > 2)
+def _tag(sentences: pl.DataFrame, tagger: "Tagger", models: ModelSettings) -> pl.DataFrame:
+    wanted = sentences if models.tag_every_sentence else sentences.filter(may_hold_pair(sentences))
+    tagged = wanted.select(*PARSES.key, entities=pl.Series(tagger(wanted), dtype=PARSES.schema["entities"]))
+    return sentences.drop("entities").join(tagged, on=PARSES.key, how="left")

@@ -1,49 +1,82 @@
-"""Names from a Flair tagger."""
+"""Named entities from a Flair tagger."""
 
 import logging
+import warnings
+from itertools import groupby
 
-import flair
+import polars as pl
 import torch
 import transformers
-from flair.data import Dictionary, Sentence
-from flair.embeddings import TransformerWordEmbeddings
-from flair.models import SequenceTagger
+from flair.data import Sentence
 from flair.nn import Classifier
 
+from relgrams.annotation.classifiers import LabelScores, as_tagger
 from relgrams.annotation.fetching import Model
-from relgrams.annotation.labels import entity_tag
+from relgrams.annotation.labels import entity_tag, knows_names
+from relgrams.annotation.tokens import plain
+from relgrams.errors import RelgramsError
 
-_PLAIN = str.maketrans("‘’“”", "''\"\"")
+SENTENCES_AT_ONCE = 128
 
 
 class Tagger:
-    def __init__(self, model: Model) -> None:
+    """A loaded Flair model, or a Hugging Face token classifier inside one. Flair picks a GPU if there is one."""
+
+    def __init__(self, model: Model, *, full_precision: bool) -> None:
+        # Flair logs to standard output.
         logging.getLogger("flair").handlers = [logging.NullHandler()]
         transformers.logging.set_verbosity_error()
-        if model.path.is_file():
-            self.tagger = Classifier.load(model.path)
-        else:
-            classifier = transformers.AutoModelForTokenClassification.from_pretrained(model.path)
-            tags = Dictionary(add_unk=False)
-            for _, label in sorted(classifier.config.id2label.items()):
-                tags.add_item(label)
-            embeddings = TransformerWordEmbeddings(str(model.path), fine_tune=False)
-            self.tagger = SequenceTagger(
-                embeddings, tags, "ner", use_rnn=False, use_crf=False, reproject_embeddings=False
+        transformers.logging.disable_progress_bar()
+        self._exact = False
+        """Whether a sentence's scores are the same to the last bit in any batch."""
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                if model.path.is_file():
+                    self._tagger = Classifier.load(model.path)
+                else:
+                    scores = LabelScores(model.path, full_precision=full_precision)
+                    self._tagger, self._exact = as_tagger(scores), scores.quantized
+            labels = self._tagger.eval().label_dictionary.get_items()
+        except Exception as error:  # a damaged file or a missing library can raise anything
+            cause = str(error).strip().partition("\n")[0]
+            raise RelgramsError(f"Cannot load the entity model {model.name}: {cause}") from error
+        if not knows_names(labels):
+            raise RelgramsError(
+                f"The entity model {model.name} has no label for people, organizations or places "
+                f"(it has {', '.join(labels[:5])}). Change models.entities."
             )
-            self.tagger.linear.load_state_dict(classifier.classifier.state_dict())
-            if flair.device.type == "cpu" and torch.cpu._is_avx512_bf16_supported():
-                self.tagger.to(torch.bfloat16)
-        self.tagger.eval()
 
-    def tag(self, sentences: list[list[str]]) -> list[list[str]]:
-        marked = [Sentence([word.translate(_PLAIN) for word in words]) for words in sentences]
-        self.tagger.predict(marked, mini_batch_size=4)
+    def __call__(self, sentences: pl.DataFrame) -> list[list[str]]:
+        """The tags of each row's `words`. Where rounding depends on the batch, a batch is from one `text_id`."""
         found = []
-        for sentence in marked:
-            tags = ["O"] * len(sentence)
-            for span in sentence.get_spans(self.tagger.label_type):
+        rows = sentences.select("text_id", "words").iter_rows()
+        for _, group in groupby(rows, key=lambda row: self._exact or row[0]):
+            words = [row[1] for row in group]
+            for start in range(0, len(words), SENTENCES_AT_ONCE):
+                found += self._tag(words[start : start + SENTENCES_AT_ONCE])
+        return found
+
+    def _tag(self, batch: list[list[str]]) -> list[list[str]]:
+        sentences = [Sentence(list(map(plain, words))) for words in batch]
+        for sentence in sentences:
+            # Or Flair would give each the one before it, often far off in the text, as its context.
+            sentence._has_context = True
+        with torch.inference_mode():
+            self._tagger.predict(sentences, mini_batch_size=SENTENCES_AT_ONCE if self._exact else 16)
+        found = [["O"] * len(words) for words in batch]
+        for sentence, tags in zip(sentences, found, strict=True):
+            for span in sentence.get_spans(self._tagger.label_type):
                 for n, token in enumerate(span.tokens):
                     tags[token.idx - 1] = entity_tag("I" if n else "B", span.tag)
-            found.append(tags)
-        return found
+        return list(map(_join_hyphenated, batch, found))
+
+
+def _join_hyphenated(words: list[str], tags: list[str]) -> list[str]:
+    """Make one name of `Rolls`, `-` and `Royce`. Models learnt it as one word, and start a name at each part."""
+    for hyphen in range(1, len(words) - 1):
+        if words[hyphen] == "-" and "O" not in tags[hyphen - 1 : hyphen + 2]:
+            end = hyphen + 2
+            while end < len(tags) and tags[end][0] == "I":
+                end += 1
+            tags[hyphen:end] = ["I" + tags[hyphen - 1][1:]] * (end - hyphen)
+    return tags

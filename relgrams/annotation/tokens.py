@@ -1,100 +1,130 @@
-"""Tokens with their offsets, and where among them sentences may start."""
+"""The tokens of a batch of texts, less white space, as flat arrays."""
 
 import re
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from collections.abc import Iterable
+from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any
+from itertools import chain
+from typing import NamedTuple
+
+import numpy as np
+import numpy.typing as npt
+from spacy.language import Language
+from spacy.tokens import Doc
+
+from relgrams.annotation.boundaries import CONTINUES, STARTS, closing, cut_long, opening
+from relgrams.annotation.passages import passages
+
+Indices = npt.NDArray[np.int64]
 
 LONGEST_CHUNK = 60
-"""spaCy's tokenizer is quadratic in a run of symbols, so a longer run without spaces is cut up first."""
+"""spaCy's tokenizer is quadratic in a run of symbols, so a longer run without spaces does not go to it."""
 
-STARTS, MAY_START, CONTINUES = 1, 0, -1
-"""Whether a token starts a sentence, in spaCy's coding. The parser decides those that may."""
+LONGEST_PASSAGE = 1000
+"""A passage of more tokens is parsed in parts, cut between sentences, which bounds the parser's memory."""
+
+ATTRIBUTES = ("NORM", "PREFIX", "SUFFIX", "SHAPE", "SPACY", "IS_SPACE", "ORTH", "IDX")
+"""The columns of `Tokens.attributes`, by spaCy's names."""
 
 _CHUNK = re.compile(r"[^\s\x00-\x1f\x7f-\x9f\u200b\ufeff]+")
-_LONG_PIECE = re.compile(r"https?://\S+|(\W)\1{3,}|[\w'’]+|.")
-_STOP = re.compile(r"(?:[^.][.]|[!?。])[\"'”’»)\]]*$")
-_DOUBTFUL_STOP = re.compile(r"[.!?…:;][\"'”’»)\]]*$|[\"”)\]]$|^(?:-+|[–—|])$")
-_OPENING = re.compile(r"[\"'`“‘«(\[]*(\w)")
-_CLOSERS = frozenset("\"'”’»)]") | {"''"}
-_TITLES = frozenset(
-    "mr mrs ms dr prof gen col lt maj sgt capt cpl adm sen sens rep reps gov rev pres st mt vs v".split()  # noqa: SIM905
-)
+_VISIBLE = re.compile(r"\S+")
+_PIECE = re.compile(r"https?://.+|\W{4,}|[\w']+|.")
+_STRAIGHT = str.maketrans("‘’“”", "''\"\"")
 
 
-@dataclass
+def plain(word: str) -> str:
+    """A token as the models see it: with the straight quotation marks they were trained on, and not endless."""
+    return word[:LONGEST_CHUNK].translate(_STRAIGHT)
+
+
+@dataclass(frozen=True)
 class Tokens:
-    """A passage's tokens, less white space."""
+    """Each field but the last has an entry for every token."""
 
-    words: list[str] = field(default_factory=list)
-    offsets: list[int] = field(default_factory=list)
-    spaces: list[bool] = field(default_factory=list)
-    """Whether white space follows."""
-    starts: list[int] = field(default_factory=list)
-
-
-def chunk_splitter(tokenizer: Any) -> Callable[[str], tuple[str, ...]]:
-    """spaCy's tokenizer as a function of a run without spaces, with a bounded memory of its answers."""
-
-    @lru_cache(maxsize=1 << 17)
-    def split(chunk: str) -> tuple[str, ...]:
-        if len(chunk) > LONGEST_CHUNK:
-            return tuple(piece[0] for piece in _LONG_PIECE.finditer(chunk))
-        return tuple(token.text for token in tokenizer(chunk))
-
-    return split
+    words: list[str]
+    attributes: npt.NDArray[np.uint64]
+    texts: Indices
+    """Which of the batch's texts it is in."""
+    offsets: Indices
+    """Where it starts in that text."""
+    starts: npt.NDArray[np.int8]
+    """Whether it starts a sentence, may do, or does not."""
+    bounds: Indices
+    """The first token of each passage, then the number of tokens."""
 
 
-def tokenize(text: str, start: int, end: int, split: Callable[[str], tuple[str, ...]], limit: int) -> Tokens:
-    """The tokens of `text[start:end]`, with a sure start at least once in `limit` tokens."""
-    tokens = Tokens()
-    before: tuple[str, ...] = ()
-    for match in _CHUNK.finditer(text, start, end):
-        words = split(match[0])
-        tokens.starts += [_start(before, match[0])] + [CONTINUES] * (len(words) - 1)
-        tokens.spaces += [False] * (len(words) - 1) + [True]
-        offset = match.start()
-        for word in words:
-            tokens.offsets.append(offset)
-            offset += len(word)
-        tokens.words += words
-        before = words
-    _cut_long(tokens, limit)
-    return tokens
+class _Chunk(NamedTuple):
+    """A run without spaces."""
+
+    words: tuple[str, ...]
+    attributes: bytes
+    opening: int
+    closing: int
 
 
-def _start(before: tuple[str, ...], chunk: str) -> int:
-    """Whether `chunk` starts a sentence, after the chunk whose tokens are `before`."""
-    if not before:
-        return STARTS
-    ending = "".join(before)
-    opening = _OPENING.match(chunk)
-    if not opening or opening[1].islower() or not _DOUBTFUL_STOP.search(ending):
-        return CONTINUES
-    stem = ending.rstrip(".").lower()
-    if stem in _TITLES or (len(stem) == 1 and ending[0].isupper()):
-        return CONTINUES
-    last = next((word for word in reversed(before) if word not in _CLOSERS), "")
-    abbreviation = len(before) > 1 and before[-1] == "." and len(before[-2]) < 5 and before[-2].istitle()
-    return STARTS if last == "." and not abbreviation and _STOP.search(ending) else MAY_START
+class Tokenizer:
+    """A pipeline's tokenizer, run once on each run without spaces."""
 
+    def __init__(self, nlp: Language) -> None:
+        self._nlp = nlp
+        self._short = lru_cache(maxsize=1 << 17)(self._split)
 
-def _cut_long(tokens: Tokens, limit: int) -> None:
-    """Start a sentence wherever `limit` tokens have had no sure start, after the strongest mark in reach."""
+    def __call__(self, texts: Iterable[str], limit: int) -> Tokens:
+        """The tokens of texts that are not blank, with a sure start at least once in `limit` tokens."""
+        chunks: list[_Chunk] = []
+        places: list[int] = []
+        text_ends, firsts = [], []
+        for text in texts:
+            pattern = _CHUNK if _CHUNK.search(text) else _VISIBLE
+            for start, end in passages(text):
+                if found := list(pattern.finditer(text, start, end)):
+                    firsts.append(len(chunks))
+                    places += map(re.Match.start, found)
+                    chunks += [
+                        self._short(run) if len(run) <= LONGEST_CHUNK else self._split(run)
+                        for run in map(re.Match.group, found)
+                    ]
+            text_ends.append(len(chunks))
 
-    def strength(index: int) -> tuple[bool, bool, bool, int]:
-        return (
-            tokens.starts[index] == MAY_START,
-            tokens.words[index - 1] in ";,",
-            tokens.spaces[index - 1],
-            index,
+        split, packed, opens, closes = zip(*chunks, strict=True)
+        words = list(chain.from_iterable(split))
+        sizes = np.fromiter(map(len, split), np.int64)
+        edges = np.append(0, sizes.cumsum())
+        attributes = np.frombuffer(bytearray().join(packed), np.uint64).reshape(len(words), -1)
+        attributes[edges[1:] - 1, ATTRIBUTES.index("SPACY")] = 1
+        starts = np.full(len(words), CONTINUES, np.int8)
+        starts[edges[1:-1]] = np.minimum(np.array(closes[:-1]), np.array(opens[1:]))
+        starts[edges[firsts]] = STARTS
+        cut_long(starts, words, limit)
+        return Tokens(
+            words,
+            attributes,
+            np.repeat(np.arange(len(text_ends)), np.diff(edges[text_ends], prepend=0)),
+            np.repeat(places, sizes) + attributes[:, ATTRIBUTES.index("IDX")].astype(np.int64),
+            starts,
+            _bounds(edges[firsts], starts),
         )
 
-    last = 0
-    for index, start in enumerate(tokens.starts):
-        if start == STARTS:
-            last = index
-        elif index - last == limit:
-            last = max(range(last + limit // 2, index + 1), key=strength)
-            tokens.starts[last] = STARTS
+    def _split(self, run: str) -> _Chunk:
+        straight = run.translate(_STRAIGHT)
+        if len(run) > LONGEST_CHUNK:
+            pieces = _PIECE.findall(straight)
+            doc = Doc(self._nlp.vocab, list(map(plain, pieces)), [False] * len(pieces))
+            attributes = doc.to_array(list(ATTRIBUTES))
+            attributes[:, -1] = np.cumsum([0, *map(len, pieces[:-1])])
+        else:
+            attributes = self._nlp.tokenizer(straight).to_array(list(ATTRIBUTES))
+        cuts = attributes[:, -1].tolist()
+        words = tuple(run[start:end] for start, end in zip(cuts, [*cuts[1:], len(run)], strict=True))
+        ending = CONTINUES if run[-1].isalnum() else closing([plain(word) for word in words[-5:]])
+        return _Chunk(words, attributes.tobytes(), opening(straight), ending)
+
+
+def _bounds(firsts: Indices, starts: npt.NDArray[np.int8]) -> Indices:
+    """The passages' bounds, and more where one is too long."""
+    bounds = np.append(firsts, len(starts))
+    more = []
+    for long in np.flatnonzero(np.diff(bounds) > LONGEST_PASSAGE):
+        sure = np.flatnonzero(starts[bounds[long] : bounds[long + 1]] == STARTS)
+        more.append(bounds[long] + sure[np.unique(sure // LONGEST_PASSAGE, return_index=True)[1]])
+    return np.unique(np.concatenate([bounds, *more]))
