@@ -19,6 +19,10 @@ from relgrams.serving.settings import USER, ServeSettings
 from relgrams.store.layout import Store
 
 
+def is_configured() -> bool:
+    return bool(get_current_settings().api.url)
+
+
 @contextmanager
 def prefect_server(store: Store, serve: ServeSettings | None = None) -> Iterator[str]:
     """Yields the address of the server's UI.
@@ -27,11 +31,11 @@ def prefect_server(store: Store, serve: ServeSettings | None = None) -> Iterator
     loopback port, under a password that nobody else has. Either way its history is kept in the store.
     """
     current = get_current_settings()
-    if current.api.url:
+    if is_configured():
         with get_client(sync_client=True) as client:
             if error := client.api_healthcheck():
                 raise RelgramsError(
-                    f"The Prefect server at {without_secrets(current.api.url)} does not answer ({error}). "
+                    f"The Prefect server at {without_secrets(str(current.api.url))} does not answer ({error}). "
                     "Start it, or unset PREFECT_API_URL to use an embedded one."
                 )
         yield without_secrets(str(current.ui_url))

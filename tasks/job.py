@@ -27,7 +27,6 @@ class Job:
         stable_ids: bool = False,
         period: tuple[date, date] | None = None,
         redo: Collection[str] = (),
-        downloads: str | None = None,
         demo: bool = False,
     ) -> None:
         """With `paths` None, the run reads the sources in the settings."""
@@ -42,8 +41,6 @@ class Job:
         self.source_names = list(settings.sources) if paths is None else []
         self.period = period
         self.redo = set(redo)
-        self.downloads = downloads
-        """The address at which releases are served, if they are."""
         self.models = fetch_models(settings.models)
         self.store = Store(data).create(demo=demo)
         self.tally = Tally()

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 from prefect.artifacts import create_link_artifact, create_table_artifact
 from prefect.blocks.core import Block
-from prefect.runtime import flow_run
+from prefect.runtime import deployment, flow_run
 
 from relgrams.errors import RelgramsError
 from relgrams.release.changes import compare
@@ -43,7 +43,8 @@ def report(job: Job, outcome: Outcome) -> Outcome:
     if outcome.previous and outcome.previous != release and not faults(outcome.previous):
         changes = compare(open_release(outcome.previous), open_release(release)).to_dicts()
         create_table_artifact(changes, key="changes", description=f"Changes since {outcome.previous.name}")
-    link = f"{job.downloads}/releases/{release.name}/" if job.downloads else release.as_uri()
+    served = release.parent == job.store.releases and (job.settings.serve.url or deployment.id)
+    link = f"{job.settings.serve.downloads}/releases/{release.name}/" if served else release.as_uri()
     create_link_artifact(link, release.name, key="release", description=f"Release ({outcome.status})")
 
     troubles = list(tally.unread)

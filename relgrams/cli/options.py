@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from relgrams.errors import RelgramsError
+from relgrams.release.format import DEFAULT_DATA as DEFAULT_DATA
 
 if TYPE_CHECKING:
     from relgrams.settings import Settings
 
-DEFAULT_DATA = "relgrams-data"
 
 Data = Annotated[str, typer.Option("--data", metavar="DIR", envvar="RELGRAMS_DATA", help="The store.")]
 Version = Annotated[

@@ -7,6 +7,9 @@ FORMAT_VERSION = 1
 
 MANIFEST = "datapackage.json"
 POINTER = "latest.json"
+VIEWS_FILE = "views.sql"
+"""The manifest does not list it, because each place that serves a release writes its own addresses into it."""
+DEFAULT_DATA = "relgrams-data"
 VERSION_PATTERN = r"\d{8}T\d{6}Z-[0-9a-f]{8}"
 """A release's name: when it was made, then the start of its fingerprint."""
 

@@ -14,7 +14,7 @@ import polars as pl
 
 from relgrams.ids import digest
 from relgrams.release.datapackage import Manifest, dataset_card, table_schema, views_sql
-from relgrams.release.format import FORMAT_VERSION, MANIFEST
+from relgrams.release.format import FORMAT_VERSION, MANIFEST, VIEWS_FILE
 from relgrams.schemas.catalogue import TABLES
 from relgrams.settings import Settings
 from relgrams.store.artifacts import StoredTable, StoredTables, part_names
@@ -60,12 +60,12 @@ def assemble(
     dates = tables["documents"].scan().select(first=pl.col("date").min(), last=pl.col("date").max()).collect()
     results = {table.name: _validation(table) for table in present if table.makers}
     write_text(folder / "README.md", dataset_card(manifest, dates.row(0)))
-    write_text(folder / "views.sql", views_sql(manifest))
+    write_text(folder / VIEWS_FILE, views_sql(manifest))
     write_json(
         folder / "validation.json",
         {"success": all(r["success"] for r in results.values()), "tables": results},
     )
-    for path in ("README.md", "views.sql", "validation.json"):
+    for path in ("README.md", "validation.json"):
         file = folder / path
         manifest["resources"].append(
             {"name": file.stem.lower(), "path": path, "bytes": file.stat().st_size, "hash": checksum(file)}

@@ -9,7 +9,7 @@ from typing import Any
 
 from relgrams.errors import RelgramsError
 from relgrams.release.datapackage import views_sql
-from relgrams.release.format import MANIFEST, POINTER, VERSION_PATTERN
+from relgrams.release.format import MANIFEST, POINTER, VERSION_PATTERN, VIEWS_FILE
 from relgrams.store.releases import manifest_of
 from relgrams.store.settings import PublishSettings
 
@@ -27,6 +27,7 @@ class Mirror:
     def publish(self, folder: Path) -> None:
         """Send the files, then the manifest, then the pointer, so that a reader never meets half a release."""
         version, manifest = folder.name, manifest_of(folder)
+        views = views_sql(manifest, f"{self.url}/{version}/").encode()
         with self._explained():
             current = (self._json(POINTER) or {}).get("version")
             if current == version:
@@ -44,8 +45,9 @@ class Mirror:
                         )
                     else:
                         self.client.upload_file(str(folder / entry["path"]), self.bucket, key)
+                self._put(f"{version}/{VIEWS_FILE}", views)
                 self._put(f"{version}/{MANIFEST}", (folder / MANIFEST).read_bytes())
-            self._put("views.sql", views_sql(manifest, f"{self.url}/{version}/").encode())
+            self._put(f"latest/{VIEWS_FILE}", views)
             self._put(POINTER, json.dumps({"version": version}).encode())
 
     def versions(self) -> set[str]:
