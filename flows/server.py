@@ -28,7 +28,8 @@ def prefect_server(store: Store, serve: ServeSettings | None = None) -> Iterator
     """Yields the address of the server's UI.
 
     With `serve`, an embedded server has its UI and scheduler. Without, it is this run's alone: on a free
-    loopback port, under a password that nobody else has. Either way its history is kept in the store.
+    loopback port, under a password that nobody else has. Its history is kept in the store, unless Prefect's
+    settings name a database.
     """
     current = get_current_settings()
     if is_configured():
@@ -54,12 +55,13 @@ def prefect_server(store: Store, serve: ServeSettings | None = None) -> Iterator
         "api.auth_string": credentials,
         "server.api.auth_string": credentials,
         "server.api.cors_allowed_origins": address,
-        "server.database.connection_url": f"sqlite+aiosqlite:///{store.prefect / 'prefect.db'}",
         "server.ui.api_url": "/api",
         "server.ui.static_directory": str(store.prefect / "ui"),
         "server.ui.show_promotional_content": False,
         "server.register_blocks_on_start": bool(serve),
     }
+    if current.server.database.connection_url.get_secret_value().endswith(str(current.home / "prefect.db")):
+        changes["server.database.connection_url"] = f"sqlite+aiosqlite:///{store.prefect / 'prefect.db'}"
     with ExitStack() as stack:
         stack.enter_context(temporary_settings(changes))
         # Two servers that migrate one new database at once both fail.

@@ -1,0 +1,47 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+INSTALL := $(BIN)/python -m pip install --quiet --constraint infra/constraints.txt --editable
+
+.PHONY: help demo test lint docs wheel-test bench constraints
+
+help: ## List these commands
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-12s %s\n", $$1, $$2 }' Makefile
+
+demo: $(VENV)/.installed ## Run the pipeline on 3,824 real articles
+	$(BIN)/relgrams demo
+
+test: $(VENV)/.developing ## Run the tests
+	$(BIN)/python -m pytest
+
+lint: $(VENV)/.developing ## Check style, types and the layers' imports
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+docs: $(VENV)/.developing ## Write the manual's generated pages
+	$(BIN)/python docs/generate.py
+
+wheel-test: $(VENV)/.developing ## Build a wheel, install it elsewhere and run a slice of the demo
+	bash .ci/try-wheel $(abspath $(BIN))/python
+
+bench: $(VENV)/.developing ## Measure every published figure: make bench DATA=FOLDER
+	bash benchmarks/all.sh $(abspath $(BIN))/python $(DATA)
+
+constraints: $(VENV)/.developing ## Pin the versions that are installed now
+	$(BIN)/python -m pip list --format freeze --exclude relgrams --exclude pip | sed 's/+.*//' > infra/constraints.txt
+
+$(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("relgrams needs Python 3.11 or newer: make PYTHON=python3.12 ...")'
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/.installed: pyproject.toml infra/constraints.txt | $(BIN)/python
+	@echo "Installing into $(VENV). The first time takes a few minutes."
+	$(INSTALL) .
+	@touch $@
+
+$(VENV)/.developing: pyproject.toml infra/constraints.txt | $(BIN)/python
+	@echo "Installing into $(VENV). The first time takes a few minutes."
+	$(INSTALL) '.[dev]'
+	@touch $(VENV)/.installed $@
