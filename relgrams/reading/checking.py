@@ -13,7 +13,7 @@ from relgrams.errors import RelgramsError
 from relgrams.reading.addresses import without_secrets
 from relgrams.reading.cleaning import clean_line, clean_text
 from relgrams.reading.dates import AmbiguousDate, in_utc, order_shown, parse_moment
-from relgrams.reading.drafts import EMPTY, HEADLINE_ONLY, NOT_ENGLISH, Draft
+from relgrams.reading.drafts import EMPTY, HEADLINE_ONLY, Draft
 from relgrams.reading.files import File
 from relgrams.reading.language import other_language
 from relgrams.reading.settings import DateOrder, ReadSettings
@@ -41,7 +41,7 @@ class Checker:
         title = _line(draft.title)
         text, reason = (None, clean_line(draft.reason)) if draft.reason else self._text(draft.text)
         if (text or reason == HEADLINE_ONLY) and (language := other_language(text or "", title)):
-            text, reason = None, f"{NOT_ENGLISH}: the language is {language}"
+            text, reason = None, f"not English: the language is {language}"
         source_id = _identifier(draft.source_id)
         if source_id is None and draft.whole_file:
             source_id = draft.part or self._file.path_in_source
@@ -94,9 +94,19 @@ class Checker:
             except AmbiguousDate:
                 return parse_moment(value, self._order(draft, value))
         except ValueError:
+            self._refuse_contradiction(draft, value)
             self._unread_dates += 1
             self._first_unread = self._first_unread or _example(draft, value)
             return None
+
+    def _refuse_contradiction(self, draft: Draft, value: object) -> None:
+        """Under the wrong --date-order, a file's other dates would be swapped."""
+        given, shown = self._reading.date_order, order_shown(value)
+        if given and shown and shown != given and given not in self._orders_shown[draft.part]:
+            raise RelgramsError(
+                f"{self._file.name}: the date {_example(draft, value)} is {shown}, "
+                f"but --date-order is {given}. Change the option, or leave it out for this file."
+            )
 
     def _order(self, draft: Draft, value: object) -> DateOrder:
         shown = self._orders_shown[draft.part]
@@ -142,4 +152,4 @@ def _identifier(value: object) -> str | None:
     line = _line(value)
     if line and (whole := _WHOLE_NUMBER.fullmatch(line)):
         return whole[1]
-    return line and without_secrets(line)
+    return line and without_secrets(line, of_article=True)

@@ -18,8 +18,8 @@ _BLOCK_MARKUP = re.compile(r"</(?:p|div|li|h[1-6]|P>\s*<P)>|<br ?/?>|^\s*<p>")
 _MOJIBAKE = re.compile("â[€\x80]|[ÂÃ][\xa0-\xbf]")
 
 # A tool that could not decode a curly quote, an apostrophe or a dash left `"?` for it and the next character.
-# Clean text never has a word, then `"?`, then a letter, so only a text that does is mended.
-_LOST_MARK = re.compile(r'[\w.,!?]"\?[^\W\d_]|\w "\?[^\W\d_]+[ ,]')
+# Clean text never has `"?` between two words with no space after it, nor `n"t`; no other text is touched.
+_LOST_MARK = re.compile(r'[\w.,!?]"\?[^\W\d_]|[\w.!] "\?[^\W\d_]+(?:[ ,\']|$)|n"t\b')
 _QUOTE_OR_LOST_MARK = re.compile(r'"[?\ufffd]?|\n')
 _LOST_APOSTROPHE = re.compile(
     r'(?<=[A-Za-z])"\ufffd?(?=(?:[stdm]|re|ve|ll)\b)|(?<=\b[OD])"\ufffd?(?=[A-Z])', re.I
@@ -52,7 +52,7 @@ def clean_characters(text: str) -> str:
         text = unicodedata.normalize("NFC", text)
     if not text.replace("\n", " ").isprintable():
         text = _UNFIT.sub(lambda found: _REPLACEMENTS.get(found[0], "\ufffd"), text.replace("\r\n", "\n"))
-    if '"?' in text and _LOST_MARK.search(text):
+    if ('"?' in text or 'n"t' in text) and _LOST_MARK.search(text):
         text = _restore_marks(_LOST_APOSTROPHE.sub("'", text))
     return text.strip()
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import islice
 
 from relgrams.reading.drafts import Draft, FileFault
 from relgrams.reading.settings import ReadSettings
@@ -11,11 +12,12 @@ from relgrams.reading.settings import ReadSettings
 # The first name that a table has wins. Case, spaces and punctuation do not count.
 USUAL_NAMES = {
     "text": "text body content article_text article_body article_content full_text main_text body_text "
-    "plain_text news_text story_text text_content contents body_html content_html article story",
+    "plain_text news_text story_text text_content content_text contents body_html content_html "
+    "article story",
     "source_id": "id source_id article_id doc_id document_id story_id news_id guid uuid uid doc_no",
-    "date": "publish_date published publication_date published_date date_published date_publish pub_date "
-    "published_at published_on published_time publish_time web_publication_date date article_date "
-    "date_time timestamp created_at created",
+    "date": "publish_date publication_date published_date date_published date_publish pub_date "
+    "published_at published_on published_time publish_time web_publication_date date published "
+    "article_date date_time timestamp created_at created",
     "updated": "updated updated_at update_date date_updated last_updated modified modified_at "
     "modified_date date_modified date_modify last_modified updated_date",
     "title": "title headline article_title web_title heading",
@@ -27,6 +29,7 @@ _SETTINGS = {field: f"{field.removeprefix('source_')}_column" for field in USUAL
 _WRAPPERS = ("meta.", "metadata.", "fields.", "_source.", "article.", "attributes.", "data.", "doc.")
 
 HEADER_SEARCH_ROWS = 30
+_DATUM = re.compile(r"[\d./: -]*\d|.{80,}|(?:\S+ ){2,}\S+[.!]", re.DOTALL)
 
 
 def _plain(name: str) -> str:
@@ -106,11 +109,14 @@ class Header:
 def find_header(rows: Iterable[Sequence[object]], reading: ReadSettings) -> Header:
     """The likeliest header among a table's first rows."""
     best = Header(0, (), {})
-    for number, cells in zip(range(HEADER_SEARCH_ROWS), rows, strict=False):
+    for number, cells in enumerate(islice(rows, HEADER_SEARCH_ROWS)):
         names = tuple(str(cell).strip() for cell in cells)
-        header = Header(number, names, match_columns(tuple(name[:80] for name in names), reading))
-        if header.merit > best.merit and not (
-            "text" in best.fields and len(header.fields) <= len(best.fields) > 1
-        ):
+        # A row of data may hold the word "article" too.
+        if best.names and any(map(_DATUM.fullmatch, names)):
+            continue
+        header = Header(number, names, match_columns(tuple(name[:200] for name in names), reading))
+        if header.merit > best.merit:
             best = header
+        if "text" in best.fields and len(best.fields) > 1:
+            break
     return best

@@ -9,7 +9,6 @@ NO_ARTICLE = "not an article"
 EMPTY = "empty document"
 HEADLINE_ONLY = f"{EMPTY}: a headline with no text"
 """Feeds and wires carry these on purpose, so they are no sign that a file was misread."""
-NOT_ENGLISH = "not English"
 
 
 @dataclass(slots=True)

@@ -17,7 +17,7 @@ FEWEST_WORDS = 5
 
 _LINK = re.compile(r"https?://\S+|www\.\S+|\S*[@#/]\S+")
 _WORD = re.compile(r"[^\W\d_]+")
-_NOT_LATIN = re.compile(r"[^\W\d_a-zA-Z]")
+_NOT_ASCII = re.compile(r"[^\W\d_a-zA-Z]")
 
 # Common in English, and not in the languages around it: so no "a", "in", "was", "will", "is" or "of".
 _ENGLISH = re.compile(
@@ -41,8 +41,9 @@ def other_language(text: str, title: str | None = None) -> str | None:
     if sum(bool(_ENGLISH.fullmatch(word.lower())) for word in words) > ENGLISH_SHARE * len(words):
         return None
     letters = sum(map(len, words))
-    if len(_NOT_LATIN.findall(sample)) > 0.5 * letters > 1:
-        return _identify(sample, best_effort=True) or "unknown"
+    if len(_NOT_ASCII.findall(sample)) > 0.5 * letters > 1:
+        name = _identify(sample, best_effort=True)
+        return None if name == "English" else name or "unknown"
     if sample.isupper():
         # Nothing tells a name from a word here, so a table is known by its figures and its commas.
         ordinary = [] if len(re.findall(r"[\d,]", sample)) > 0.3 * len(words) else words

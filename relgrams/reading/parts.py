@@ -1,6 +1,7 @@
 """A file unpacked: decompressed, and taken apart if it is an archive, within the limits on size."""
 
 import io
+import re
 import shutil
 import tempfile
 from collections.abc import Iterator
@@ -114,7 +115,7 @@ class Part:
     @cached_property
     def opening(self) -> str:
         """The first lines, to tell the format and the layout by."""
-        return io.TextIOWrapper(io.BytesIO(self.head[: 1 << 16]), self.encoding, "replace").read()
+        return re.sub(r"\r\n?", "\n", self.head[: 1 << 16].decode(self.encoding, "replace"))
 
     def text(self) -> io.TextIOWrapper:
         """The stream as text. A byte that is not of the encoding is escaped, and spoils only its record."""

@@ -9,15 +9,7 @@ import polars as pl
 from relgrams.errors import RelgramsError
 from relgrams.reading.addresses import without_secrets
 from relgrams.reading.checking import Checker
-from relgrams.reading.drafts import (
-    EMPTY,
-    HEADLINE_ONLY,
-    NO_ARTICLE,
-    NOT_ENGLISH,
-    Draft,
-    FileFault,
-    Unreadable,
-)
+from relgrams.reading.drafts import HEADLINE_ONLY, NO_ARTICLE, Draft, FileFault, Unreadable
 from relgrams.reading.files import File, find_files
 from relgrams.reading.formats.choice import read_part
 from relgrams.reading.parts import Part, unpack
@@ -29,14 +21,14 @@ logger = logging.getLogger(__name__)
 BATCH_ROWS = 2048
 BATCH_CHARACTERS = 8_000_000
 
-# Fewer rejects than these say nothing of how the source was read: one feed's worth may well be in German.
-FEW_BROKEN = 4
-FEW_REJECTS = 19
+FEW_REJECTS = 4
+"""So few say nothing of how a source was read, however small it is."""
 
 _COLUMNS = pl.Schema(
     {name: kind for name, kind in RECORDS.schema.items() if name not in ("reading", "text_id")}
     | {"text": pl.String()}
 )
+_WITH_SOURCE = pl.Schema([("source", pl.String()), *_COLUMNS.items()])
 _ARTICLE_COLUMNS = ["source", "source_id", "date", "title", "url", "text"]
 
 
@@ -47,7 +39,7 @@ def read_records(file: File, reading: ReadSettings) -> Iterator[pl.DataFrame]:
 
 def read_articles(paths: Iterable[str], reading: ReadSettings) -> pl.DataFrame:
     """The articles under `paths`, in one frame. Rejects are logged."""
-    none = pl.DataFrame(schema={"source": pl.String, **_COLUMNS}).select(_ARTICLE_COLUMNS)
+    none = pl.DataFrame(schema=_WITH_SOURCE).select(_ARTICLE_COLUMNS)
     return pl.concat([none, *stream_articles(paths, reading)])
 
 
@@ -58,7 +50,7 @@ def stream_articles(paths: Iterable[str], reading: ReadSettings) -> Iterator[pl.
             raise RelgramsError(f"{path} holds no files.")
         rows = (row | {"source": file.name} for file in files for row in _rows(file, reading))
         verdicts = [pl.DataFrame(schema=dict.fromkeys(["reason", "place"], pl.String))]
-        for batch in _batches(rows, pl.Schema({"source": pl.String, **_COLUMNS})):
+        for batch in _batches(rows, _WITH_SOURCE):
             where = pl.concat_str("source", "place", separator=", ", ignore_nulls=True)
             verdicts.append(batch.select("reason", place=pl.when(pl.col("reason").is_not_null()).then(where)))
             yield batch.filter(pl.col("reason").is_null()).select(_ARTICLE_COLUMNS)
@@ -67,7 +59,8 @@ def stream_articles(paths: Iterable[str], reading: ReadSettings) -> Iterator[pl.
         if verdict.is_empty():
             logger.warning("%s holds no records.", path)
         for reason, count, place in _commonest(verdict).head(20).iter_rows():
-            logger.warning("Set aside %s: %s.", place if count == 1 else f"{count:,}, first {place}", reason)
+            others = f" and {count - 1:,} more" if count > 1 else ""
+            logger.warning("Set aside %s%s: %s.", place, others, reason)
 
 
 def refuse_if_mostly_rejects(source: str, rows: pl.DataFrame, reading: ReadSettings | None = None) -> None:
@@ -76,17 +69,16 @@ def refuse_if_mostly_rejects(source: str, rows: pl.DataFrame, reading: ReadSetti
     meant = rows.filter(reason.is_null() | ~(reason.str.starts_with(NO_ARTICLE) | (reason == HEADLINE_ONLY)))
     rows = rows if meant.is_empty() else meant
     rejects = rows.filter(reason.is_not_null())
-    broken = rejects.filter(~reason.str.starts_with(EMPTY) & ~reason.str.starts_with(NOT_ENGLISH))
-    few = broken.height <= FEW_BROKEN and rejects.height <= FEW_REJECTS
-    if few or rejects.height <= (reading or ReadSettings()).max_reject_share * rows.height:
+    if rejects.height <= max(FEW_REJECTS, (reading or ReadSettings()).max_reject_share * rows.height):
         return
     causes = "; ".join(
         f"{count:,} × {why}" + (f" (first at {place})" if place else "")
         for why, count, place in _commonest(rejects).head(3).iter_rows()
     )
     raise RelgramsError(
-        f"{source} is mostly rejects: {rejects.height:,} of {rows.height:,} records were set aside. {causes}. "
-        "Check its format and its text column, or take the rest with --set reading.max_reject_share=1."
+        f"{source} is mostly rejects: {rejects.height:,} of {rows.height:,} records were set aside. "
+        f"{causes}. Check its format and its text column, or take the rest with "
+        "--set reading.max_reject_share=1."
     )
 
 

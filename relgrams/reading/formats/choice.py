@@ -7,7 +7,7 @@ from pathlib import PurePosixPath
 
 from relgrams.reading.columns import match_columns
 from relgrams.reading.drafts import NO_ARTICLE, Draft, Unreadable
-from relgrams.reading.parts import Part
+from relgrams.reading.parts import HEAD_BYTES, Part
 from relgrams.reading.settings import Format
 
 _READERS: dict[Format, str] = {
@@ -61,10 +61,14 @@ def read_part(part: Part, *, alone: bool) -> Iterator[Draft]:
     """The records of `part`. If it was not named `alone`, a README beside the articles is not one of them."""
     if not alone and _PAPERWORK.fullmatch(PurePosixPath(part.name).name):
         raise Unreadable(f"{NO_ARTICLE}: a note on the collection")
-    if not part.head.strip() and not part.stream.read(len(part.head) + 1).strip():
-        return iter([Draft(whole_file=True)])
+    if len(part.head) < HEAD_BYTES and not part.head.strip() and not part.stream.read().strip():
+        yield Draft(whole_file=True)
+        return
     name = part.reading.format or _format_of(part)
-    return import_module(f"relgrams.reading.formats.{_READERS[name]}").read(part)
+    try:
+        yield from import_module(f"relgrams.reading.formats.{_READERS[name]}").read(part)
+    except UnicodeError as error:
+        raise Unreadable(f"the file is not {part.encoding} throughout") from error
 
 
 def _format_of(part: Part) -> Format:

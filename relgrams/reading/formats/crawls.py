@@ -1,7 +1,7 @@
 """Web crawls: WARC files of pages, as CC-NEWS has, and WET files of their text.
 
-warcio parses each record and undoes its HTTP encodings. It cannot go on past a broken record, so the records are
-cut apart here.
+warcio parses each record and undoes its HTTP encodings. It cannot go on past a broken record, so the records
+are cut apart here.
 """
 
 import io
@@ -53,7 +53,7 @@ def read(part: Part) -> Iterator[Draft]:
 
 
 def _records(stream: IO[bytes]) -> Iterator[tuple[bytes, str | None]]:
-    """Each record's bytes, and what is wrong with it. Where its length is not as stated, the next one ends it."""
+    """Each record's bytes, and any fault. If its length is not as stated, the next record ends it."""
     window = bytearray()
 
     def holds(size: int) -> bool:

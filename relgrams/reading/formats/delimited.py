@@ -16,8 +16,8 @@ _NO_SEPARATOR = "\x1f"
 
 def read(part: Part) -> Iterator[Draft]:
     csv.field_size_limit(max(csv.field_size_limit(), LARGEST_PIECE))
-    opening = part.opening.splitlines(keepends=True)
-    header, dialect = _layout(part.opening.split("\n"), part)
+    opening = part.opening.split("\n")
+    header, dialect = _layout(opening, part)
     require_columns(header.names, header.fields, part.reading)
     width = len(header.names)
     if '\\"' in part.opening:
@@ -29,6 +29,8 @@ def read(part: Part) -> Iterator[Draft]:
             yield Draft(place, reason="broken record: a quotation mark is out of place or never closed")
         elif len(cells) == 1 and cells[0].strip() == "```":
             continue
+        elif width == 1 and cells == [""]:
+            yield Draft(place)
         elif _fits(cells, header):
             yield from header.drafts(place, cells)
         else:

@@ -4,7 +4,8 @@ import json
 import re
 from collections.abc import Iterator
 from io import TextIOWrapper
-from typing import Any
+from itertools import islice
+from typing import Any, cast
 
 from relgrams.reading.columns import Header, match_columns, require_columns
 from relgrams.reading.drafts import Draft
@@ -16,22 +17,22 @@ RECORDS_TO_JUDGE_BY = 1000
 
 _DECODER = json.JSONDecoder(strict=False)
 _NOTE = ("//", "#", "```")
-_OBJECT_LINE = re.compile(r"^\{.*\},?[ \t]*$|\A\s*\{.*\n\{", re.MULTILINE)
-_LIST_START = re.compile(r"(?:\s|(?://|#|```).*)*+\[\s*(?:\{|\]|\Z)")
+_NOTES = r"(?:\s|(?://|#|```).*)*+"
+_OBJECT_ON_ONE_LINE = re.compile(_NOTES + r"\{.*\},?[ \t]*(?:\n|\Z)")
+_VALUE_ON_MANY_LINES = re.compile(_NOTES + r"(?:\[\s*(?:\{|\]|\Z)|\{[ \t]*\n)")
 _BETWEEN = re.compile(r"(?:[\s,\[\]]|(?://|#|```).*)*+")
 _FIRST_KEY = re.compile(r'\{\s*("[^"\n]*")')
 # MongoDB, WordPress and the New York Times wrap one value in an object.
 _BOXES = ("$date", "$oid", "$numberLong", "rendered", "main")
+_USUAL_WRAPPERS = ("articles", "items", "results", "docs", "documents", "records", "data")
+_ARTICLES_OWN_LISTS = ("comments", "paragraphs", "sentences", "entities")
 
 Value = tuple[str, Any]
 """A place, and what stands there or the error that it gave."""
 
 
 def read(part: Part) -> Iterator[Draft]:
-    by_line = _OBJECT_LINE.search(part.opening) or (
-        part.suffix in (".jsonl", ".ndjson") and "{\n" not in part.opening
-    )
-    values = _lines(part) if by_line and not _LIST_START.match(part.opening) else _Values(part.text()).all()
+    values = _lines(part) if _is_by_line(part) else _Values(part.text()).all()
     names: dict[str, None] = {}
     fields: set[str] = set()
     seen = 0
@@ -53,6 +54,13 @@ def read(part: Part) -> Iterator[Draft]:
             yield draft
     if seen:
         require_columns(list(names), fields, part.reading)
+
+
+def _is_by_line(part: Part) -> bool:
+    """Either kind of file is found under either name."""
+    if part.suffix in (".jsonl", ".ndjson", ".jl"):
+        return not _VALUE_ON_MANY_LINES.match(part.opening)
+    return bool(_OBJECT_ON_ONE_LINE.match(part.opening))
 
 
 def _lines(part: Part) -> Iterator[Value]:
@@ -79,12 +87,15 @@ class _Values:
         self._window = ""
         self._at = 0
         self._line = 1
+        self._open_lists = 0
 
     def all(self) -> Iterator[Value]:
-        number = 0
+        number, value = 0, None
         while self._skip_separators():
             number += 1
-            yield f"line {self._line}, record {number}", self._next_value()
+            yield f"line {self._line}, record {number}", (value := self._next_value())
+        if self._open_lists > 0 and not isinstance(value, Exception):
+            yield f"line {self._line}", ValueError("the list is never closed")
 
     def _next_value(self) -> Any:
         while True:
@@ -110,11 +121,14 @@ class _Values:
         return found.start()
 
     def _skip_separators(self) -> bool:
-        while (gap := _BETWEEN.match(self._window, self._at)) and gap.end() == len(self._window):
-            if not self._widen():
-                return False
-        self._advance(gap.end() if gap else self._at)
-        return True
+        """Pass over commas, brackets and comments. False if nothing follows them."""
+        while True:
+            gap = cast(re.Match[str], _BETWEEN.match(self._window, self._at))
+            if gap.end() < len(self._window) or not self._widen():
+                break
+        self._open_lists += gap[0].count("[") - gap[0].count("]")
+        self._advance(self._at + len(gap[0]))
+        return self._at < len(self._window)
 
     def _advance(self, to: int) -> None:
         self._line += self._window.count("\n", self._at, to)
@@ -153,17 +167,23 @@ def _wrapped(value: dict[str, Any], reading: ReadSettings, depth: int) -> list[A
         return [
             dict(zip(names, row, strict=False)) if isinstance(row, list) else row for row in value["data"]
         ]
-    lists = [inner for inner in value.values() if _holds_objects(inner)]
-    articles = [
-        item for inner in lists if any(_has_text(one, reading) for one in inner[:20]) for item in inner
+    lists = [
+        inner for name, inner in value.items() if _holds_objects(inner) and name not in _ARTICLES_OWN_LISTS
     ]
-    if (articles and "title" not in header.fields) or (articles and len(header.fields) < 3):
-        return articles
-    objects = [inner for inner in value.values() if isinstance(inner, dict)]
-    if objects and len(objects) == len(value) and _has_text(objects[0], reading):
-        return [{"uid": key} | inner for key, inner in value.items()]
-    deeper = (_wrapped(inner, reading, depth + 1) for inner in objects if depth < 2)
-    return next(filter(None, deeper), max(lists, key=len) if lists and not header.fields else None)
+    articles = [inner for inner in lists if any(_has_text(item, reading) for item in inner[:20])]
+    if articles and len(header.fields) < 3:
+        return [item for inner in articles for item in inner]
+    if len(value) > 1 and all(_has_text(inner, reading) for inner in islice(value.values(), 20)):
+        return [{"uid": key} | inner if isinstance(inner, dict) else inner for key, inner in value.items()]
+    for inner in value.values():
+        if (
+            depth < 2
+            and isinstance(inner, dict)
+            and (found := _wrapped(inner, reading, depth + 1)) is not None
+        ):
+            return found
+    # With no text in sight, it is the fields of the likeliest records that the user needs to be shown.
+    return next((value[name] for name in _USUAL_WRAPPERS if isinstance(value.get(name), list)), None)
 
 
 def _holds_objects(value: Any) -> bool:

@@ -35,7 +35,9 @@ def read_page(data: bytes, encoding: str, url: str | None = None) -> Draft:
     """The article on a page. Nothing that the page refers to is fetched."""
     if len(data) > LARGEST_PAGE:
         return Draft(reason=PAGE_TOO_LONG)
-    tree = trafilatura.load_html(data.decode(encoding, "replace"))
+    # A line break in the source is a space on the page, but trafilatura would end a paragraph there.
+    markup = " ".join(data.decode(encoding, "replace").split())
+    tree = trafilatura.load_html(markup if "<html" in markup.lower() else f"<html>{markup}</html>")
     if tree is None:
         return Draft(reason=f"{NO_ARTICLE}: a page that is not HTML")
     meta = _meta(tree)
@@ -46,8 +48,7 @@ def read_page(data: bytes, encoding: str, url: str | None = None) -> Draft:
     headings = tree.xpath("//h1")
     heading = headings[0].text_content().strip() if len(headings) == 1 else None
     title = meta.get("og:title") or heading or tree.findtext(".//title")
-    text = trafilatura.extract(tree, include_comments=False, include_tables=False) or ""
-    lines = text.split("\n")
+    lines = (_article(tree, strictly=True) or _article(tree, strictly=False)).split("\n")
     return Draft(
         text=paragraphs(lines[1:] if len(lines) > 1 and lines[0].strip() in (title, heading) else lines),
         date=_first_date([*published, *_DAY_IN_URL.findall(url or "")]),
@@ -55,6 +56,18 @@ def read_page(data: bytes, encoding: str, url: str | None = None) -> Draft:
         title=title,
         url=url,
     )
+
+
+def _article(tree: Any, *, strictly: bool) -> str:
+    """Strictly, no menu comes with a short article, but nothing comes of a page laid out as a table."""
+    found = trafilatura.extract(
+        tree,
+        favor_precision=strictly,
+        include_comments=False,
+        include_tables=False,
+        prune_xpath="//nav|//footer",
+    )
+    return found or ""
 
 
 def _meta(tree: Any) -> dict[str, str]:

@@ -1,6 +1,8 @@
 """Parquet, a few rows at a time, and only the columns that are needed."""
 
+import re
 from collections.abc import Iterator
+from urllib.parse import unquote
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -10,6 +12,7 @@ from relgrams.reading.drafts import Draft, Unreadable
 from relgrams.reading.parts import Part
 
 BATCH_ROWS = 256
+_PARTITION = re.compile(r"([^/=]+)=([^/]*)/")
 
 
 def read(part: Part) -> Iterator[Draft]:
@@ -24,15 +27,22 @@ def read(part: Part) -> Iterator[Draft]:
 
 
 def _rows(table: pq.ParquetFile, part: Part) -> Iterator[Draft]:
-    names = tuple(table.schema_arrow.empty_table().flatten().column_names)
+    stored = table.schema_arrow.empty_table().flatten().column_names
+    # A partitioned data set keeps some columns in its folders' names, as in `date=2024-03-05/`.
+    partitions = {name: unquote(value) for name, value in _PARTITION.findall(part.name) if name not in stored}
+    names = (*stored, *partitions)
     fields = match_columns(names, part.reading)
     require_columns(names, fields, part.reading)
     wanted = tuple(names[position] for position in fields.values())
     header = Header(0, wanted, {field: position for position, field in enumerate(fields)})
     number = 0
-    for batch in table.iter_batches(BATCH_ROWS, columns=list(dict.fromkeys(wanted)), use_threads=False):
+    needed = [name for name in dict.fromkeys(wanted) if name in stored]
+    for batch in table.iter_batches(BATCH_ROWS, columns=needed, use_threads=False):
         flat = pa.Table.from_batches([batch]).flatten()
-        for cells in zip(*(_values(flat[name]) for name in wanted), strict=True):
+        columns = (
+            _values(flat[name]) if name in stored else [partitions[name]] * len(flat) for name in wanted
+        )
+        for cells in zip(*columns, strict=True):
             number += 1
             yield header.draft(f"row {number}", cells)
 

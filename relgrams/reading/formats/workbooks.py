@@ -35,7 +35,7 @@ def _sheets(workbook: CalamineWorkbook, part: Part) -> Iterator[Draft]:
     passed_over: dict[str, Header] = {}
     found = 0
     for name in (sheet.name for sheet in workbook.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet):
-        sheet = workbook.get_sheet_by_name(name)
+        sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
         if sheet.start is None:
             continue
         header = find_header(sheet.iter_rows(), part.reading)

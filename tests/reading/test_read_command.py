@@ -1,0 +1,49 @@
+"""`relgrams read`."""
+
+import json
+import subprocess
+import sys
+
+from typer.testing import CliRunner
+
+from relgrams.cli.reading import app
+
+TABLE = 'ref,day,copy\n7,01/02/2024,"The port closed. [bold]' + "It rained. " * 40 + '"\n'
+OPTIONS = ["--id-column", "ref", "--date-column", "day", "--text-column", "copy", "--date-order", "day-first"]
+
+
+def test_json_has_every_text_in_full(write):
+    result = CliRunner().invoke(app, [str(write("a.csv", TABLE)), *OPTIONS, "--json"])
+    assert json.loads(result.stdout) == {
+        "source": "a.csv",
+        "source_id": "7",
+        "date": "2024-02-01",
+        "title": None,
+        "url": None,
+        "text": ("The port closed. [bold]" + "It rained. " * 40).strip(),
+    }
+
+
+def test_people_get_the_start_of_each_text_and_a_count(write):
+    result = CliRunner().invoke(app, [str(write("a.csv", TABLE)), *OPTIONS])
+    assert "The port closed. [bold]It rained." in result.stdout
+    assert "…" in result.stdout
+    assert "1 article." in result.stderr
+
+
+def test_a_table_is_read_without_the_other_formats_libraries(write):
+    script = (
+        "import sys; from relgrams.reading.records import ReadSettings, read_articles;"
+        "read_articles(sys.argv[1:], ReadSettings()); print(*sys.modules)"
+    )
+    command = [sys.executable, "-c", script, write("a.csv", "text\nIt rained.\n")]
+    loaded = set(subprocess.run(command, capture_output=True, text=True, check=True).stdout.split())
+    assert not loaded & {
+        "fsspec",
+        "trafilatura",
+        "lxml",
+        "feedparser",
+        "warcio",
+        "pyarrow",
+        "python_calamine",
+    }
