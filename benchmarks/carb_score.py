@@ -50,6 +50,8 @@ def read_output(file: Path) -> dict[str, list[Triple]]:
 
 def overlap(gold: Triple, found: Triple) -> tuple[float, float]:
     """The precision and recall of one tuple's tokens against another's."""
+    if gold.arg2 is not None and not found.arg2:
+        return 0.0, 0.0
     straight = _overlap(gold, found.arg1, found.rel, found.arg2 or "")
     if any(verb in gold.rel for verb in _SAYING):
         return max(straight, _overlap(gold, found.arg2 or "", found.rel, found.arg1))

@@ -4,14 +4,13 @@ from relgrams.extraction.clauses import Clause
 from relgrams.extraction.heads import common_head, is_time, of_object
 from relgrams.extraction.lexicon import DOUBT_ADJECTIVES, HONORIFICS, TITLES
 from relgrams.extraction.names import Name
-from relgrams.extraction.nouns import nouns
+from relgrams.extraction.nouns import class_of
 from relgrams.extraction.readings import Reading
 from relgrams.extraction.sentence import Sentence, Span
 from relgrams.extraction.stance import is_denied
 
 _COMMON = ("NN", "NNS")
 _NOUNS = (*_COMMON, "NNP", "NNPS")
-_ANIMATE = ("person", "organization")
 
 
 def appositions(sentence: Sentence) -> list[tuple[int, int]]:
@@ -54,7 +53,7 @@ def title_of(sentence: Sentence, name: Name) -> int:
     if name.type != "person" or title < 0 or title in sentence.name_at or sentence.tags[title] not in ("NN", "NNP"):
         return -1
     lemma = sentence.lemmas[title]
-    if lemma in HONORIFICS or (lemma not in TITLES and nouns().classes.get(lemma) != "person"):
+    if lemma in HONORIFICS or (lemma not in TITLES and class_of(lemma) != "person"):
         return -1
     return title if sentence.deps[title] in ("compound", "nmod") else -1
 
@@ -73,7 +72,7 @@ def noun_readings(sentence: Sentence, pairs: list[tuple[int, int]], clauses: dic
             readings.append(Reading("apposition", thing, "be", item, thing_span, None, span, *stance))
             owner = of_object(sentence, item)
             if owner in sentence.name_at and owner != thing and owner <= span[1]:
-                rel = f"be {sentence.lemmas[item]} of"
+                rel = f"be {common_head(sentence, item)[0]} of"
                 readings.append(Reading("role", thing, rel, owner, thing_span, (span[0], item + 1), (item + 2, span[1]), *stance))
     for name in sentence.names:
         title = title_of(sentence, name)

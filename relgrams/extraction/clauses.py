@@ -9,6 +9,7 @@ from relgrams.extraction.lexicon import (
     OBJECT_CONTROL,
     PREVENTING,
 )
+from relgrams.extraction.nouns import class_of
 from relgrams.extraction.sentence import Sentence
 
 _VERB_TAGS = frozenset({"VB", "VBD", "VBG", "VBN", "VBP", "VBZ"})
@@ -43,6 +44,11 @@ class Clause:
         self.link = deps[verb]
         by_dep = self.by_dep = {deps[kid]: kid for kid in reversed(sentence.kids[verb])}
         """The verb's first dependent with each label."""
+        if "nsubj" in by_dep:
+            # Of two subjects, the first is a dateline or the like.
+            for kid in sentence.kids[verb]:
+                if deps[kid] == "nsubj" and kid < verb:
+                    by_dep["nsubj"] = kid
         self.infinitive = "aux" in by_dep and sentence.tags[by_dep["aux"]] == "TO"
         self.passive = "auxpass" in by_dep
         self.subject = -1
@@ -77,6 +83,10 @@ def find_clauses(sentence: Sentence) -> dict[int, Clause]:
         if above != verb and above in verbs and depth < DEEPEST:
             governor = clauses.get(above) or read(above, depth + 1)
         clause = clauses[verb] = Clause(sentence, verb, governor)
+        if clause.link == "conj" and _is_finite(sentence, clause):
+            # In "told us to go and left", "left" is joined to "told", wherever the parser hung it.
+            while (outer := clause.governor) and outer.governor and not _is_finite(sentence, outer) and outer.link != "conj":
+                clause.governor = outer.governor
         _find_subject(sentence, clause)
         return clause
 
@@ -84,6 +94,11 @@ def find_clauses(sentence: Sentence) -> dict[int, Clause]:
         if verb not in clauses:
             read(verb, 0)
     return clauses
+
+
+def _is_finite(sentence: Sentence, clause: Clause) -> bool:
+    first = min(clause.by_dep.get("aux", clause.verb), clause.by_dep.get("auxpass", clause.verb))
+    return sentence.tags[first] in ("VBD", "VBZ", "MD") or (sentence.tags[first] == "VBP" and clause.link != "conj")
 
 
 def is_relative(sentence: Sentence, token: int) -> bool:
@@ -103,6 +118,8 @@ def _find_subject(sentence: Sentence, clause: Clause) -> None:
             joined = governor is not None and clause.link in ("conj", "ccomp")
             own = governor.antecedent if governor and joined else clause.antecedent
             clause.antecedent = own
+            if sentence.lemmas[verb] == "mean" and sentence.set_off(verb):
+                return  # ", which means" is about the whole clause before it.
         elif sentence.tags[verb] == "VBN" and "aux" not in by_dep and "dobj" not in by_dep and direct:
             clause.passive = clause.passive or clause.link != "conj" or "agent" in by_dep
         clause.subject = own
@@ -119,7 +136,7 @@ def _find_subject(sentence: Sentence, clause: Clause) -> None:
     elif governor is None:
         return
     elif clause.link == "conj":
-        if direct or sentence.deps[head] in ("acomp", "attr"):
+        if sentence.tags[head][0] == "V" or sentence.deps[head] in ("acomp", "attr") or _is_finite(sentence, clause):
             _share_subject(sentence, clause, governor, bare_participle)
     elif clause.link == "pcomp":
         _control_gerund(sentence, clause, governor, head)
@@ -153,7 +170,9 @@ def _describe_noun(sentence: Sentence, clause: Clause, noun: int) -> None:
             own = sentence.lemmas[governor.verb] in ("have", "make", "announce", "reach", "sign", "win", "get", "receive", "unveil")
             clause.subject = governor.subject if own else clause.subject
     elif clause.link == "relcl" and ("dobj" in clause.by_dep or clause.passive):
-        clause.subject = noun
+        # "A law to ban guns" bans them; "a way to ban guns" does not.
+        acts = class_of(clause.controller) in ("person", "organization", "message") or clause.controller == "first"
+        clause.subject = noun if acts or clause.passive else -1
 
 
 def _control(sentence: Sentence, clause: Clause, governor: Clause, head: int) -> None:
@@ -211,3 +230,6 @@ def _control_gerund(sentence: Sentence, clause: Clause, governor: Clause, prepos
         clause.subject = target if target >= 0 else governor.subject
     elif above == governor.verb or sentence.deps[above] == "acomp":
         clause.subject = governor.subject
+    bound = preposition == above + 1 and sentence.lemmas[preposition] in ("at", "in", "on", "of", "to", "from", "about")
+    if bound and clause.subject == governor.subject and target < 0:
+        _pass_on(clause, governor)

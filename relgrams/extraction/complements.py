@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 
 from relgrams.extraction.clauses import Clause, is_relative
-from relgrams.extraction.heads import is_time, of_object
+from relgrams.extraction.heads import common_head, is_time, of_object
 from relgrams.extraction.lexicon import (
     COMMENTING,
-    DOUBTING,
     IDIOMS,
+    INTRANSITIVE,
     LIGHT_VERBS,
     LOCATING,
     NUMBERS,
@@ -16,14 +16,15 @@ from relgrams.extraction.lexicon import (
     SET_PHRASES,
 )
 from relgrams.extraction.sentence import Sentence, Span
+from relgrams.extraction.stance import reports
 
 _OBJECT_DEPS = ("dobj", "attr", "acomp", "oprd")
 _PREPOSITION_DEPS = frozenset({"prep", "agent", "dative"})
 _ENDS_CLAUSE = frozenset({"cc", "conj", "parataxis", "nsubj", "dep"})
 _QUESTION_TAGS = frozenset({"WP", "WDT", "WRB"})
 _NO_OBJECTS = frozenset({"way", "reason", "place", "manner", "extent"})
+_NEVER_SMALL = (SAYING - {"tell", "warn"}) | {"think", "believe", "hope", "be", "know"}
 _LINKING = frozenset({"be", "become", "remain"})
-_REPORTING = SAYING | DOUBTING
 
 
 @dataclass(slots=True)
@@ -83,13 +84,17 @@ def read_predicate(sentence: Sentence, clause: Clause) -> Predicate:
 
     target = -1 if predicate.agent >= 0 else _object(sentence, clause, obliques)
     if predicate.agent >= 0:
-        add("passive", rel, predicate.agent, last + (lemmas[last + 1 : last + 2] == ["by"]))
+        add("active", rel, predicate.agent, last)
     elif target >= 0:
         fixed = f"{lemmas[verb]} {lemmas[target]}"
         inner = _completion(sentence, target, fixed, obliques) if target > verb else None
         if inner:
             rel = f"{rel} {lemmas[target]}"
             add("phrasal", f"{rel} {inner.words}", inner.noun, inner.last)
+        elif lemmas[verb] == "set" and (blaze := _blaze(sentence, target, end)) >= 0:
+            obliques = [oblique for oblique in obliques if oblique.first > blaze]
+            rel = "set fire"
+            add("object", "set fire to", target, last)
         elif fixed in IDIOMS and target > verb:
             rel = fixed
             add("bare", rel, -1, target)
@@ -97,10 +102,12 @@ def read_predicate(sentence: Sentence, clause: Clause) -> Predicate:
             add("copula" if rel in _LINKING and sentence.tags[target][0] == "N" else "object", rel, target, last)
             owner = of_object(sentence, target) if rel in _LINKING else -1
             if owner in sentence.name_at and target not in sentence.name_at and target > verb:
-                add("role", f"{rel} {lemmas[target]} of", owner, target + 1, sentence.end(owner))
+                add("role", f"{rel} {common_head(sentence, target)[0]} of", owner, target + 1, sentence.end(owner))
+    elif (shared := _shared(sentence, clause, "dobj")) >= 0:
+        found.append(Complement("shared", rel, shared, (clause.first, last), sentence.phrase(shared, joined=True)))
     elif amount >= 0:
         add("object", rel, amount, last)
-    elif "ccomp" in by_dep and (by_dep["ccomp"] > verb or lemmas[verb] in _REPORTING):
+    elif "ccomp" in by_dep and (by_dep["ccomp"] > verb or reports(sentence, clause)):
         _add_clausal(sentence, clause, rel, last, found)
     if found and rel == "be":
         obliques = [oblique for oblique in obliques if oblique.words in LOCATING and oblique.noun in sentence.name_at]
@@ -113,7 +120,11 @@ def read_predicate(sentence: Sentence, clause: Clause) -> Predicate:
             add("further", words, oblique.noun, oblique.last, sentence.end(oblique.noun))
         else:
             add("preposition", words, oblique.noun, oblique.last if oblique.first == last + 1 else last)
-    if not found and not clause.passes_on and _stands_alone(sentence, clause, rel):
+    if not found and "expl" in by_dep:
+        _add_existence(sentence, clause, found)
+    elif not found and rel == "be" and predicate.time == last + 1 and sentence.deps[predicate.time] == "prep":
+        add("preposition", f"be {lemmas[last + 1]}", sentence.kid(last + 1, "pobj"), last + 1)
+    elif not found and not clause.passes_on and _stands_alone(sentence, clause, rel):
         add("bare", rel, -1, last)
     return predicate
 
@@ -160,7 +171,42 @@ def _sort_dependents(sentence: Sentence, clause: Clause, predicate: Predicate) -
                 inner = sentence.kid(kid, "prep")
                 if inner >= 0 and (oblique := _oblique(sentence, clause, inner)):
                     obliques.append(oblique)
+    if clause.passive and predicate.agent < 0 and (by := _shared(sentence, clause, "agent")) >= 0:
+        predicate.agent = sentence.kid(by, "pobj")
     return particle, obliques + fronted, amount
+
+
+def _shared(sentence: Sentence, clause: Clause, dep: str) -> int:
+    """What two verbs have in common, as in `stormed and looted the palace`; else -1."""
+    verb, by_dep = clause.verb, clause.by_dep
+    if by_dep.get("conj") == verb + 2 and sentence.deps[verb + 1] == "cc":
+        other = verb + 2
+    elif clause.link == "conj" and sentence.heads[verb] == verb - 2:
+        other = verb - 2
+    else:
+        return -1
+    token = sentence.kid(other, dep)
+    return token if token > verb and sentence.lemmas[verb] not in INTRANSITIVE else -1
+
+
+def _blaze(sentence: Sentence, target: int, end: int) -> int:
+    """Where `on fire` or `ablaze` follows the object of `set`; else -1."""
+    lemmas = sentence.lemmas
+    for token in range(target + 1, end + 1):
+        if lemmas[token] in ("ablaze", "alight", "afire") or lemmas[token - 1 : token + 1] == ["on", "fire"]:
+            return token
+    return -1
+
+
+def _add_existence(sentence: Sentence, clause: Clause, found: list[Complement]) -> None:
+    """`There was a blast in the market`, where the parser hangs the place from the noun."""
+    verb = (clause.first, clause.verb)
+    for kid in sentence.kids[clause.subject]:
+        if sentence.deps[kid] == "prep" and sentence.lemmas[kid] in LOCATING:
+            noun = sentence.kid(kid, "pobj")
+            if noun > kid and not is_time(sentence, noun):
+                found.append(Complement("existence", f"be {sentence.lemmas[kid]}", noun, verb, sentence.phrase(kid)))
+                return
 
 
 def _oblique(sentence: Sentence, clause: Clause, preposition: int) -> _Oblique | None:
@@ -235,7 +281,7 @@ def _add_clausal(sentence: Sentence, clause: Clause, rel: str, last: int, found:
         stop = min(stop, clause.first - 1)
     elif sentence.lemmas[first] == "that" and first == last + 1 and first < stop:
         first, last = first + 1, first
-    small = not finite and inner > clause.verb and subject >= 0 and rel not in ("say", "think", "believe")
+    small = not finite and inner > clause.verb and subject >= 0 and rel not in _NEVER_SMALL
     rule = "small" if small else "clause"
     found.append(Complement(rule, rel, subject if small else -1, (clause.first, last), (first, max(first, stop))))
 

@@ -1,10 +1,53 @@
-"""A tuple's confidence."""
+"""A tuple's confidence: a logistic model of how well it overlaps the tuples that people write.
+
+`python -m benchmarks.carb_fit` fits the weights to CaRB's development split.
+"""
+
+import json
+from functools import cache
+from importlib.resources import files
+from math import exp
 
 from relgrams.extraction.readings import Reading
-from relgrams.extraction.sentence import Sentence
+from relgrams.extraction.sentence import Sentence, Span
 
-_BY_RULE = {"further": 0.3, "fronted": 0.3, "role": 0.3, "active": 0.3, "bare": 0.5}
+WEIGHTS_FILE = "confidence.json"
+FEATURES = ("rule", "link", "subject", "arg1_length", "rel_length", "arg2_length", "gap", "crowding", "joined")
+
+Features = tuple[str | int, ...]
 
 
-def confidences(sentence: Sentence, readings: list[Reading]) -> list[float]:
-    return [_BY_RULE.get(reading.rule, 0.8) for reading in readings]
+def features(sentence: Sentence, reading: Reading, readings: list[Reading]) -> Features:
+    """The value of each of `FEATURES` for one of a sentence's readings. Sizes are in powers of two."""
+    clause, deps = reading.clause, sentence.deps
+    rel_span = reading.rel_span
+    return (
+        reading.rule,
+        clause.link if clause and rel_span else "",
+        sentence.tags[reading.arg1][:2] if reading.arg1 >= 0 else "",
+        _size(reading.arg1_span),
+        _size(rel_span),
+        _size(reading.arg2_span),
+        abs(rel_span[0] - reading.arg1_span[1]).bit_length() if rel_span else 0,
+        (10 * len(readings) // len(deps)),
+        (reading.arg1 >= 0 and deps[reading.arg1] == "conj") + (reading.arg2 >= 0 and deps[reading.arg2] == "conj"),
+    )
+
+
+def _size(span: Span | None) -> int:
+    return min((span[1] - span[0] + 1).bit_length(), 5) if span else 0
+
+
+def confidence(values: Features) -> float:
+    """A value that the fit never saw has weight 0."""
+    bias, weights = _model()
+    return 1 / (1 + exp(-bias - sum([table.get(value, 0.0) for table, value in zip(weights, values, strict=True)])))
+
+
+@cache
+def _model() -> tuple[float, list[dict[str | int, float]]]:
+    stored = json.loads(files(__package__).joinpath(WEIGHTS_FILE).read_text("ascii"))
+    return stored["bias"], [
+        {int(value) if value.isdigit() else value: weight for value, weight in stored[feature].items()}
+        for feature in FEATURES
+    ]

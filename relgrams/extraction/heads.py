@@ -5,6 +5,7 @@ import re
 from relgrams.extraction.lexicon import (
     CURRENCIES,
     EDGES,
+    MISTAKEN_LEMMAS,
     MONTHS,
     NUMBERS,
     PLAIN_ADJECTIVES,
@@ -12,7 +13,7 @@ from relgrams.extraction.lexicon import (
     SHORT_TITLES,
     TIMES,
 )
-from relgrams.extraction.nouns import nouns
+from relgrams.extraction.nouns import class_of, nouns
 from relgrams.extraction.sentence import Sentence
 
 _YEAR_OR_CLOCK = re.compile(r"(mid-)?(1[0-9]|20)\d\d(s|[-/]\d+)?|'?\d0s|\d\d?:\d\d|[\d.:]+[ap]m")
@@ -42,7 +43,7 @@ def is_time(sentence: Sentence, noun: int) -> bool:
     lemma = lemmas[noun]
     if lemma in TIMES:
         return noun not in sentence.name_at or lemma in ("christmas", "easter", "eve", "day", "gmt")
-    if sentence.tags[noun] == "CD" or lemma[0].isdigit():
+    if sentence.tags[noun] == "CD" or lemma[:1].isdigit():
         if _YEAR_OR_CLOCK.fullmatch(lemma):
             return lemmas[noun - 1] not in CURRENCIES
         return not MONTHS.isdisjoint(lemmas[max(noun - 1, 0) : noun + 3])
@@ -61,25 +62,26 @@ def common_head(sentence: Sentence, noun: int) -> tuple[str, str]:
         if is_time(sentence, noun):
             return lemma, "time"
         if tag == "CD" or lemma in NUMBERS:
-            if sentence.kids[noun] and not CURRENCIES.isdisjoint(lemmas[max(noun - 2, 0) : noun]):
-                return "money", "money"
+            for symbol in lemmas[max(noun - 2, 0) : noun]:
+                if symbol in CURRENCIES:
+                    return CURRENCIES[symbol], "money"
             return ("percent" if lemma in ("%", "pct") else lemma), "number"
     if tag[0] == "J":
         return lemma, "quality"
     if tag == "NNPS" and lemma[-1] == "s" and lemma[:-1] in classes:
         lemma = lemma[:-1]
-    lemma = SHORT_TITLES.get(lemma, lemma)
+    lemma = MISTAKEN_LEMMAS.get(sentence.words[noun].lower()) or SHORT_TITLES.get(lemma, lemma)
     if noun:
         before = noun - 1
         if sentence.tags[before] == "HYPH" and before:
             before -= 1
             whole = f"{sentence.words[before].lower()}-{lemma}"
             if whole not in classes and f"{lemmas[before]} {lemma}" not in classes:
-                return (whole if sentence.heads[before] == noun else lemma), classes.get(lemma, "other")
+                return (whole if sentence.heads[before] == noun else lemma), class_of(lemma)
             if whole in classes:
                 return whole, classes[whole]
         if sentence.deps[before] in ("compound", "amod") and lemmas[before] not in PLAIN_ADJECTIVES:
             compound = f"{sentence.words[before].lower()} {lemma}"
             if compound in classes:
                 return compound, classes[compound]
-    return lemma, classes.get(lemma, "other")
+    return lemma, class_of(lemma)

@@ -14,9 +14,12 @@ SAYING = _words(
     "charge boast joke shout post read quote estimate assure affirm agree counter caution lament confess"
 )
 DOUBTING = _words(
-    "deny doubt dispute believe think feel suspect allege suggest speculate fear hope expect predict forecast "
-    "assume guess suppose imagine wonder ask question promise vow pledge threaten propose demand urge reckon"
+    "believe think feel suspect allege suggest speculate fear hope expect predict forecast "
+    "assume guess suppose imagine promise vow pledge threaten propose demand urge reckon"
 )
+# Their subject does not say that the clause is so.
+CONTESTING = _words("deny doubt dispute wonder ask question")
+REPORTING = SAYING | DOUBTING | CONTESTING
 PRESUPPOSING = _words(
     "know realize realise regret reveal discover learn find notice remember forget see hear watch show prove "
     "recognize recognise understand mean make cause force help leave keep have get let enable lead prompt rule "
@@ -58,10 +61,10 @@ DOUBT_ADVERBS = _words(
     "allegedly reportedly supposedly purportedly apparently possibly probably perhaps maybe likely presumably "
     "potentially seemingly almost nearly hopefully"
 )
-DOUBT_ADJECTIVES = _words("alleged suspected possible potential likely presumed purported prospective future")
+DOUBT_ADJECTIVES = _words("alleged suspected possible potential likely presumed purported prospective future planned proposed attempted")
 NO_ONE = _words("nobody none nothing neither noone")
 
-PARTICLES = _words("up down off out away back over in on around aside apart ahead forward through")
+PARTICLES = _words("up down off out away back over in on around aside apart ahead forward through aground ashore")
 # Prepositions that comment on the sentence instead of relating two things.
 COMMENTING = _words(
     "according despite like unlike including because due besides except than given regarding following amid "
@@ -97,6 +100,11 @@ LIGHT_VERBS = {
 # These are one relation even with nothing after them.
 IDIOMS = _words("open_fire take_place take_part take_effect take_office catch_fire give_birth set_sail make_landfall")
 
+# Joined to another verb, these do not share its object: "came and took the car".
+INTRANSITIVE = _words(
+    "come go arrive die flee leave resign return rise fall stand sit stop turn wait try stay live work escape "
+    "agree fail laugh smile run walk retire land crash explode collapse appear win lose speak listen be grow"
+)
 # With joined subjects and no object, these say one thing of them all.
 MUTUAL = _words(
     "meet merge agree disagree marry divorce collide clash fight negotiate talk compete differ cooperate "
@@ -113,7 +121,14 @@ QUANTITIES = _words(
     "bunch host band gang crowd amount tonne ton barrel kg kilogram pound stick piece ten third quarter neither"
 )
 NUMBERS = _words("% percent pct million billion trillion thousand hundred dozen mln bln")
-CURRENCIES = _words("$ £ € ¥ # us$ c$ a$ hk$")
+CURRENCIES = {"£": "pound", "€": "euro", "¥": "yen", **dict.fromkeys(_words("$ us$ c$ a$ hk$"), "dollar")}
+STATES = _words(
+    "alabama alaska arizona arkansas california colorado connecticut delaware florida georgia hawaii idaho "
+    "illinois indiana iowa kansas kentucky louisiana maine maryland massachusetts michigan minnesota mississippi "
+    "missouri montana nebraska nevada new_hampshire new_jersey new_mexico north_carolina north_dakota ohio "
+    "oklahoma oregon pennsylvania rhode_island south_carolina south_dakota tennessee texas utah vermont virginia "
+    "west_virginia wisconsin wyoming d.c. ontario quebec england scotland wales"
+)
 MONTHS = _words(
     "january february march april may june july august september october november december "
     "jan feb mar apr jun jul aug sep sept oct nov dec jan. feb. mar. apr. jun. jul. aug. sep. sept. oct. nov. dec."
@@ -127,6 +142,9 @@ TIMES = DATES | _words(
 EDGES = _words("end start beginning middle rest half course most much part")
 # WordNet lists "young man" and "big business", which are no fixed compounds to a reader of news.
 PLAIN_ADJECTIVES = _words("young old new big little small large good bad great long short first last other many")
+PREFIXES = _words("co re un non anti pro ex pre post de vice semi mid sub multi e")
+# spaCy's lemmatizer takes these plurals for Latin or Greek ones.
+MISTAKEN_LEMMAS = {"taxes": "tax", "data": "data", "media": "media", "bases": "base", "axes": "axe"}
 PAST_HOLDERS = _words("former ex late then outgoing retired")
 
 HONORIFICS = {

@@ -4,10 +4,11 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 
 from relgrams.extraction.lexicon import COMPANY_ENDINGS, DATES, GENDERS, HONORIFICS, TITLES
-from relgrams.extraction.nouns import nouns
+from relgrams.extraction.nouns import class_of, nouns
 from relgrams.extraction.sentence import Sentence
 
 _BEFORE_NAMES = TITLES | HONORIFICS.keys()
+_PROPER = frozenset({"NNP", "NNPS"})
 _AFTER_SURNAMES = frozenset({"Jr", "Jr.", "Sr", "Sr.", "II", "III"})
 _NAME_TYPE_OF_CLASS = {"organization": "organization", "place": "place", "building": "place"}
 
@@ -23,6 +24,8 @@ class Name:
     """At first as written here; in the end the document's fullest form of it."""
     type: str
     """Empty until known."""
+    tagged: bool
+    """Whether the tagger found it here; if not, it is a run of proper nouns."""
 
 
 def mark_names(sentences: list[Sentence]) -> None:
@@ -39,11 +42,9 @@ def mark_names(sentences: list[Sentence]) -> None:
                     by_first_word[words[0]].add(words)
     types = {text: max(vote, key=vote.__getitem__) for text, vote in votes.items()}
     for sentence in sentences:
-        if sentence.entities is None:
-            _mark_untagged(sentence, by_first_word)
-            for name in sentence.names:
-                if name.text not in types:
-                    types[name.text] = _guess_type(sentence, name)
+        for name in _mark_untagged(sentence, by_first_word):
+            if not types.get(name.text):
+                types[name.text] = _guess_type(sentence, name)
     full = _full_names(types)
     for sentence in sentences:
         for name in sentence.names:
@@ -51,7 +52,21 @@ def mark_names(sentences: list[Sentence]) -> None:
                 name.text = full[name.text]
                 name.type = types[name.text]
             else:
-                name.type = name.type or types[name.text] or "other"
+                name.type = name.type or types[name.text]
+        if any(not name.type for name in sentence.names):
+            _settle_untyped(sentence)
+
+
+def _settle_untyped(sentence: Sentence) -> None:
+    """A word that nothing types is no name if it is a common noun used as one: `the Treaty`, `Rebels`."""
+    for name in [name for name in sentence.names if not name.type]:
+        name.type, lemma = "other", sentence.lemmas[name.head]
+        if name.first == name.last:
+            plural = lemma[-1] == "s" and class_of(lemma[:-1]) != "other"
+            if plural or (sentence.first(name.head) < name.head and class_of(lemma) != "other"):
+                sentence.names.remove(name)
+                del sentence.name_at[name.head]
+                sentence.tags[name.head] = "NNPS" if plural else "NNP"
 
 
 def head_of(sentence: Sentence, first: int, last: int) -> int:
@@ -61,9 +76,9 @@ def head_of(sentence: Sentence, first: int, last: int) -> int:
     return next((token for token in reversed(outer) if deps[token] not in ("punct", "case")), outer[-1])
 
 
-def add_name(sentence: Sentence, first: int, last: int, kind: str) -> Name:
+def add_name(sentence: Sentence, first: int, last: int, kind: str, *, tagged: bool = True) -> Name:
     head = first if first == last else head_of(sentence, first, last)
-    name = Name(first, last, head, sentence.spelled(first, last), kind)
+    name = Name(first, last, head, sentence.spelled(first, last), kind, tagged)
     sentence.names.append(name)
     for token in range(first, last + 1):
         sentence.name_at[token] = name
@@ -75,6 +90,8 @@ def _mark_tagged(sentence: Sentence, entities: list[str]) -> None:
     for token, tag in enumerate(entities):
         if tag != "O":
             if tag[0] == "I" and spans and spans[-1][1] == token - 1:
+                spans[-1][1] = token
+            elif spans and tag[2:] == "person" and spans[-1][1] == token - 2 and sentence.words[token - 1] == "-":
                 spans[-1][1] = token
             else:
                 spans.append([token, token])
@@ -88,14 +105,18 @@ def _mark_tagged(sentence: Sentence, entities: list[str]) -> None:
         while first < last and tags[last] in ("POS", "''", ",", ".", "HYPH", ":"):
             last -= 1
         word = sentence.words[first]
-        if first < last or (word[0].isalpha() and lemmas[first] not in DATES and tags[first] != "PRP"):
+        if first < last or (not word.islower() and word[0].isalpha() and lemmas[first] not in DATES and tags[first] != "PRP"):
             add_name(sentence, first, last, kind)
+            if sentence.names[-1].text in nouns().places and (kind == "other" or tags[last] == "JJ"):
+                sentence.names[-1].type = "place"
 
 
-def _mark_untagged(sentence: Sentence, by_first_word: dict[str, set[tuple[str, ...]]]) -> None:
+def _mark_untagged(sentence: Sentence, by_first_word: dict[str, set[tuple[str, ...]]]) -> list[Name]:
     """Take each run of proper nouns, less its titles, unless a name that was tagged elsewhere starts there."""
     words, lemmas, tags = sentence.words, sentence.lemmas, sentence.tags
-    proper = [token for token, tag in enumerate(tags) if tag in ("NNP", "NNPS") and not words[token].islower()]
+    name_at = sentence.name_at
+    proper = [token for token, tag in enumerate(tags) if tag in _PROPER and token not in name_at and not words[token].islower()]
+    found = []
     last = -1
     for first in proper:
         if first <= last or (lemmas[first] in DATES and lemmas[first - 1] not in _BEFORE_NAMES):
@@ -110,9 +131,13 @@ def _mark_untagged(sentence: Sentence, by_first_word: dict[str, set[tuple[str, .
             first = titles[-1] + 1
         for known in by_first_word.get(words[first], ()):
             if first + len(known) > last and tuple(words[first : first + len(known)]) == known:
-                last = first + len(known) - 1
-        if lemmas[last] not in TITLES or words[last] == "King":
-            add_name(sentence, first, last, "")
+                last = first + len(known) - 1 if sentence.entities is None else last
+        before_name = last + 1 in name_at
+        if words[last][0].isalnum() and lemmas[last] not in _BEFORE_NAMES and not before_name:
+            found.append(add_name(sentence, first, last, "", tagged=False))
+    if found and sentence.entities is not None:
+        sentence.names.sort(key=lambda name: name.first)
+    return found
 
 
 def _guess_type(sentence: Sentence, name: Name) -> str:
@@ -124,7 +149,9 @@ def _guess_type(sentence: Sentence, name: Name) -> str:
         return "person"
     if classes.get(name.text.replace(".", "")) == "place":
         return "place"
-    if name.last > name.first and lemmas[name.first] in GENDERS:
+    if name.last == name.first:
+        return ""
+    if lemmas[name.first] in GENDERS:
         return "person"
     return _NAME_TYPE_OF_CLASS.get(classes.get(lemmas[name.last], ""), "")
 

@@ -11,6 +11,7 @@ class Nouns:
     """The class of a lower-case noun or two-word compound; `place` for a place's capitalized name."""
     places: dict[str, str]
     """The place of each demonym."""
+    countries: frozenset[str]
 
 
 @cache
@@ -18,13 +19,22 @@ def nouns() -> Nouns:
     """Read the table that `relgrams.extraction.wordnet` derived."""
     classes: dict[str, str] = {}
     places: dict[str, str] = {}
+    countries: list[str] = []
     for line in files(__package__).joinpath("nouns.tsv").read_text("ascii").splitlines():
         kind, *entries = line.split("\t")
         if kind == "demonym":
             places.update(entry.split("=") for entry in entries)
+        elif kind == "country":
+            countries += entries
         else:
             classes.update(dict.fromkeys(entries, kind))
-    return Nouns(classes, places)
+    return Nouns(classes, places, frozenset(countries))
+
+
+def class_of(lemma: str) -> str:
+    """The class of a common noun; `other` if it has none. An `ex-president` is what a president is."""
+    classes = nouns().classes
+    return classes.get(lemma) or classes.get(lemma.rpartition("-")[2], "other")
 
 
 def place_of(demonym: str) -> str | None:

@@ -12,19 +12,24 @@ from typing import Any
 
 from relgrams.extraction.appositions import appositions, enclosing_clause, is_doubted, title_of
 from relgrams.extraction.clauses import Clause, find_clauses
-from relgrams.extraction.heads import common_head
+from relgrams.extraction.heads import common_head, is_time
 from relgrams.extraction.lexicon import COMMENTING, PAST_HOLDERS
 from relgrams.extraction.names import Name, add_name
+from relgrams.extraction.repairs import repair
 from relgrams.extraction.sentence import PARSE_COLUMNS, Sentence
 from relgrams.extraction.stance import is_denied
 
 MOST_STEPS = 5
 """`<-nsubj<-be->attr->director->prep->of->pobj->` has four. Longer paths hardly ever recur."""
+MOST_WORDS = 2
+"""Nouns and verbs on a path, other than `be`."""
 MOST_NAMES = 24
 """A sentence with more names is a table or a list of results, and gives no pairs."""
 
+_FALSE_APPOSITION = "false appos"
+_PREPOSITIONS = ("prep", "agent", "dative")
 # A path that takes one of these steps joins two statements or two items, and relates nothing.
-_BARRIERS = frozenset({"conj", "ccomp", "advcl", "parataxis", "dep", "npadvmod", "punct", "intj", "csubj", "meta", "nummod", "advmod"})
+_BARRIERS = frozenset({_FALSE_APPOSITION, "conj", "ccomp", "advcl", "parataxis", "dep", "npadvmod", "punct", "intj", "csubj", "meta", "nummod", "advmod"})
 _SUBJECTS = ("nsubj", "nsubjpass")
 _MODIFIERS = ("compound", "amod", "nmod")
 
@@ -44,11 +49,12 @@ class Pair:
 
 def name_pairs(sentence: Sentence, clauses: dict[int, Clause], apposed: list[tuple[int, int]]) -> Iterator[Pair]:
     """The pairs of names whose path can state a relation."""
-    if not 2 <= len(sentence.names) <= MOST_NAMES:
+    names = [name for name in sentence.names if name.tagged]
+    if not 2 <= len(names) <= MOST_NAMES:
         return
     tree = _Tree(sentence, clauses, apposed)
-    climbs = [tree.climb(name, MOST_STEPS) for name in sentence.names]
-    for (earlier, left), (later, right) in combinations(zip(sentence.names, climbs, strict=True), 2):
+    climbs = [tree.climb(name, MOST_STEPS) for name in names]
+    for (earlier, left), (later, right) in combinations(zip(names, climbs, strict=True), 2):
         if earlier.text != later.text:
             for up, down in tree.routes(earlier, left, later, right):
                 if _relates(sentence, earlier, later, up, down):
@@ -73,6 +79,7 @@ def path_between(parse: Mapping[str, Any], first: tuple[int, int], second: tuple
         tag = sentence.entities[tokens[-1]] if sentence.entities else "O"
         add_name(sentence, tokens[0], tokens[-1], tag[2:] or "other")
     earlier, later = sentence.names
+    repair(sentence)
     tree = _Tree(sentence, find_clauses(sentence), appositions(sentence))
     left, right = (tree.climb(name, len(sentence.words)) for name in sentence.names)
     routes = list(tree.routes(earlier, left, later, right))
@@ -82,23 +89,36 @@ def path_between(parse: Mapping[str, Any], first: tuple[int, int], second: tuple
 
 def _relates(sentence: Sentence, earlier: Name, later: Name, up: list[Step], down: list[Step]) -> bool:
     steps = up + down
-    if len(steps) > MOST_STEPS:
-        return False
     if len(steps) == 1:
         # With no word between them: "Dayton, Ohio" and "Russia's Gazprom".
-        places = earlier.type == later.type == "place"
-        return steps[0][0] == "poss" or (steps[0][0] == "appos" and places and not _in_list(sentence, earlier, later))
-    for dep, token in steps:
-        if dep in _BARRIERS or sentence.lemmas[token] in COMMENTING:
-            return False
-        if sentence.name_at.get(token, earlier) not in (earlier, later):
+        address = earlier.type == later.type == "place" and not _in_list(sentence, earlier, later)
+        return steps[0][0] == "poss" or (steps[0][0] in ("appos", _FALSE_APPOSITION) and address)
+    if len(steps) > MOST_STEPS or any(dep in _BARRIERS for dep, _ in steps):
+        return False
+    words = {token for _, token in steps} - {earlier.head, later.head}
+    if not all(_may_carry(sentence, token) for token in words):
+        return False
+    content = [token for token in words if sentence.deps[token] not in _PREPOSITIONS and sentence.lemmas[token] != "be"]
+    if len(content) > MOST_WORDS:
+        return False
+    for name, way in ((earlier, up), (later, down)):
+        # "German Chancellor Merkel" relates Merkel to Germany; "Merkel met German voters" does not.
+        if way and sentence.tags[name.head] == "JJ" and len(content) > 1:
             return False
     if not up or not down:
         return True
     sides = {up[-1][0], down[-1][0]}
     if sentence.tags[up[-1][1]][0] == "V":
-        return not sides.isdisjoint((*_SUBJECTS, "dobj", "agent")) and len(sides) == 2
-    return not sides.issubset(_MODIFIERS) and sides != {"appos"}
+        direct = len(content) == 1 and not sides.isdisjoint(("dobj", "agent"))
+        return len(sides) == 2 and (direct or not sides.isdisjoint(_SUBJECTS))
+    return sides == {"prep"} or (len(sides) == 2 and not sides.issubset(_MODIFIERS) and "pobj" not in sides)
+
+
+def _may_carry(sentence: Sentence, token: int) -> bool:
+    """Whether a word can be part of a relation: it is no third name, date or symbol."""
+    word = sentence.words[token].lower()
+    name = sentence.name_at.get(token)
+    return word[0].isalpha() and word not in COMMENTING and not (name and name.tagged) and not is_time(sentence, token)
 
 
 def _in_list(sentence: Sentence, earlier: Name, later: Name) -> bool:
@@ -112,7 +132,7 @@ class _Tree:
     """The parse as paths see it."""
 
     def __init__(self, sentence: Sentence, clauses: dict[int, Clause], apposed: list[tuple[int, int]]) -> None:
-        self.sentence, self.clauses = sentence, clauses
+        self.sentence, self.clauses, self.apposed = sentence, clauses, apposed
         self.described = {thing: description for thing, description in apposed if description < thing}
         self.titles = {name.head: title for name in sentence.names if (title := title_of(sentence, name)) >= 0}
         self.understood: dict[int, list[Step]] = {}
@@ -130,7 +150,9 @@ class _Tree:
         head, dep = heads[token], deps[token]
         if head == token:
             return None
-        if name := sentence.name_at.get(head):
+        if dep == "appos" and (head, token) not in self.apposed and (token, head) not in self.apposed:
+            dep = _FALSE_APPOSITION
+        if (name := sentence.name_at.get(head)) and name.tagged:
             # In "German Chancellor Merkel", "German" belongs to the title, wherever the parser hung it.
             title = self.titles.get(name.head, -1)
             head = title if token < title else name.head
@@ -171,10 +193,12 @@ class _Tree:
 
     def write(self, up: list[Step], down: list[Step]) -> str:
         path = "".join(f"<-{dep}<-{self.word(token)}" for dep, token in (up if down else up[:-1]))
-        if not down:
-            return f"{path}<-{up[-1][0]}<-"
-        words = [self.word(token) for _, token in reversed(down[:-1])] + [""]
-        return path + "".join(f"->{dep}->{word}" for (dep, _), word in zip(reversed(down), words, strict=True))
+        if down:
+            words = [self.word(token) for _, token in reversed(down[:-1])] + [""]
+            path += "".join(f"->{dep}->{word}" for (dep, _), word in zip(reversed(down), words, strict=True))
+        else:
+            path += f"<-{up[-1][0]}<-"
+        return path.replace(_FALSE_APPOSITION, "appos")
 
     def word(self, token: int) -> str:
         sentence = self.sentence
@@ -191,6 +215,7 @@ class _Tree:
             owner = sentence.heads[token] if token in self.titles.values() else token
             if any(kid < token and lemmas[kid] in PAST_HOLDERS for kid in sentence.kids[token] + sentence.kids[owner]):
                 word = "former " + word
+            word = word.replace("ex-", "former ").replace("vice-", "vice ")
         return word.replace(" ", "_")
 
     def stance(self, earlier: Name, up: list[Step], down: list[Step]) -> tuple[bool, bool, int]:

@@ -1,5 +1,6 @@
 """What each argument of a document stands for: its head, its type, and which others are the same thing."""
 
+import re
 from dataclasses import dataclass
 from itertools import count
 
@@ -15,6 +16,7 @@ from relgrams.extraction.sentence import Sentence
 _INDEFINITE = frozenset({"a", "an", "another", "other", "no", "any"})
 _VAGUE = frozenset({"someone", "somebody", "anyone", "anybody", "everyone", "everybody", "nobody", "who"})
 _VAGUE_THINGS = frozenset({"something", "anything", "everything", "one", "other"}) | NO_ONE
+_EDGE_MARKS = re.compile(r"^\W+|\W+$")
 _VALUES = frozenset({"time", "number"})
 
 
@@ -22,8 +24,8 @@ _VALUES = frozenset({"time", "number"})
 class Argument:
     head: str
     phrase: str
-    type: str
-    kind: str
+    type: str | None
+    kind: str | None
     referent: int | None
 
 
@@ -64,7 +66,7 @@ class Referents:
     def name(self, sentence: Sentence, name: Name) -> Argument:
         argument = self._named.get(name.text)
         if argument is None:
-            argument = Argument(name.text.lower(), name.text, name.type, "name", next(self._numbers))
+            argument = Argument(name.text.lower().strip("<> "), name.text, name.type, "name", next(self._numbers))
             self._named[name.text] = argument
             if name.type == "other" and sentence.tags[name.head] in ("NNPS", "NNS"):
                 # "Germans" and "Democrats" are people.
@@ -105,6 +107,8 @@ class Referents:
 
     def _common(self, sentence: Sentence, token: int, head: int) -> Argument:
         lemma, kind = common_head(sentence, head)
+        if not lemma.isalnum():
+            lemma = _EDGE_MARKS.sub("", lemma)
         first = sentence.first(token)
         owner = of_object(sentence, head)
         last = head if owner < head else max(owner, sentence.name_at[owner].last if owner in sentence.name_at else 0)
@@ -112,9 +116,9 @@ class Referents:
         if kind in _VALUES or sentence.tags[head][0] != "N":
             return Argument(lemma, phrase, kind, "value", None)
         opening = sentence.lemmas[first]
-        if lemma in ORGANIZATIONS and opening == "the" and first + 1 == head and sentence.tags[head] == "NN":
-            if lemma not in self._by_head and self._organization is not None:
-                return Argument(lemma, phrase, kind, "noun", self._organization)
+        definite = opening == "the" and first + 1 == head and sentence.tags[head] == "NN"
+        if definite and lemma in ORGANIZATIONS and lemma not in self._by_head and self._organization is not None:
+            return Argument(lemma, phrase, kind, "noun", self._organization)
         return Argument(lemma, phrase, kind, "noun", self._referent(lemma, new=opening in _INDEFINITE))
 
     def _remember(self, sentence: Sentence, token: int, head: int, argument: Argument, name: Name | None) -> None:
@@ -123,8 +127,8 @@ class Referents:
         if argument.referent is None or dep in ("attr", "appos", "compound", "nmod", "oprd"):
             return
         plural = sentence.tags[head] in ("NNS", "NNPS") and (name is None or name.type == "other")
-        if plural or sentence.kid(token, "conj") >= 0 and dep in ("nsubj", "nsubjpass"):
-            pronoun = "they" if plural else ""
+        if plural:
+            pronoun = "they"
         elif argument.type != "person":
             pronoun = "it"
         else:

@@ -58,6 +58,18 @@ class Sentence:
             kids[head] = sorted([*kids[head], token])
         self.heads[token], self.deps[token] = head, dep
 
+    def replace(self, old: int, new: int) -> None:
+        """Put `new`, which lies no higher, in the place of `old`, and hang `old` from it."""
+        head = self.heads[old]
+        self.attach(new, new if head == old else head, self.deps[old])
+        self.attach(old, new, "dep")
+
+    def depth(self, token: int) -> int:
+        steps = 0
+        while self.heads[token] != token:
+            token, steps = self.heads[token], steps + 1
+        return steps
+
     def kid(self, token: int, dep: str) -> int:
         """The first dependent with this label, or -1."""
         deps = self.deps

@@ -5,7 +5,7 @@ from operator import itemgetter
 
 import polars as pl
 
-from relgrams.extraction.document import Row, read_document
+from relgrams.extraction.document import Row, document_rows
 from relgrams.extraction.sentence import PARSE_COLUMNS, Sentence
 from relgrams.schemas.extraction import CLAUSES, NAME_PAIRS
 from relgrams.schemas.table import Table
@@ -24,7 +24,7 @@ def extract_rules(parses: pl.LazyFrame) -> dict[str, pl.DataFrame]:
         pair_rows: list[Row] = []
         rows = zip(*(column.to_list() for column in part.get_columns()), strict=True)
         for text_id, group in groupby(rows, itemgetter(0)):
-            found = read_document(text_id, [Sentence(*row[1:]) for row in group])
+            found = document_rows(text_id, [Sentence(*row[1:]) for row in group])
             clause_rows += found[0]
             pair_rows += found[1]
         clauses.append(_frame(CLAUSES, clause_rows))

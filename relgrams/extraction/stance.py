@@ -6,6 +6,7 @@ from relgrams.extraction.lexicon import (
     ACTUAL_PREPOSITIONS,
     ALLEGING,
     CONDITIONS,
+    CONTESTING,
     DOUBT_ADVERBS,
     DOUBTING,
     FAILING,
@@ -14,11 +15,10 @@ from relgrams.extraction.lexicon import (
     NO_ONE,
     PRESUPPOSING,
     PREVENTING,
-    SAYING,
+    REPORTING,
 )
 from relgrams.extraction.sentence import Sentence
 
-_REPORTING = SAYING | DOUBTING
 _NOT_DOING = FAILING | {"failure", "refusal", "inability"}
 _MERELY = frozenset({"only", "just", "merely", "simply"})
 _SUPPOSING = frozenset({"in case", "in event", "as long", "so long"})
@@ -51,6 +51,17 @@ def is_denied(sentence: Sentence, noun: int) -> bool:
     )
 
 
+def reports(sentence: Sentence, clause: Clause) -> bool:
+    """Whether a verb gives the clause under it as someone's words or thoughts."""
+    inner, lemma = clause.by_dep.get("ccomp", -1), sentence.lemmas[clause.verb]
+    if inner < 0 or inner > clause.verb:
+        return lemma in REPORTING
+    if "xcomp" in clause.by_dep and lemma not in ("say", "tell"):
+        return False
+    after = sentence.last(inner) + 1
+    return lemma in REPORTING or ("''" in sentence.tags[after : after + 2] and "dobj" not in clause.by_dep)
+
+
 def _read_own_words(sentence: Sentence, clause: Clause, clauses: dict[int, Clause]) -> None:
     lemmas, deps = sentence.lemmas, sentence.deps
     for kid in sentence.kids[clause.verb]:
@@ -78,7 +89,7 @@ def _read_own_words(sentence: Sentence, clause: Clause, clauses: dict[int, Claus
                 clause.negated = True
         elif dep == "prep":
             _read_adjunct(sentence, clause, kid)
-        elif dep == "parataxis" and lemma in _REPORTING and kid in clauses:
+        elif dep == "parataxis" and lemma in REPORTING and kid in clauses:
             by_dep = clauses[kid].by_dep
             clause.speaker = by_dep.get("nsubj", -1)
             clause.hedged = clause.hedged or lemma in DOUBTING
@@ -110,7 +121,7 @@ def _read_adjunct(sentence: Sentence, clause: Clause, preposition: int) -> None:
 
 def _inherit(sentence: Sentence, clause: Clause, governor: Clause) -> None:
     link = clause.link
-    if clause.speaker < 0:
+    if clause.speaker < 0 and not (link == "parataxis" and governor.speaker == clause.subject):
         clause.speaker = governor.speaker
     if link == "conj":
         _inherit_as_conjunct(sentence, clause, governor)
@@ -175,12 +186,12 @@ def _inherit_as_complement(sentence: Sentence, clause: Clause, governor: Clause)
     lemma = sentence.lemmas[head]
     if lemma == "be" and head < clause.verb:
         lemma = sentence.lemmas[governor.by_dep.get("acomp", governor.by_dep.get("attr", head))]
-    if head == governor.verb and lemma in _REPORTING:
+    if head == governor.verb and reports(sentence, governor):
         impersonal = governor.passive and "agent" not in governor.by_dep
-        if not impersonal and governor.subject >= 0:
+        if not impersonal and governor.subject >= 0 and lemma not in CONTESTING:
             agent = governor.by_dep.get("agent", -1)
             clause.speaker = sentence.kid(agent, "pobj") if agent >= 0 else governor.subject
-        doubtful = lemma in DOUBTING or impersonal or governor.negated or governor.hedged
+        doubtful = lemma in DOUBTING or lemma in CONTESTING or impersonal or governor.negated or governor.hedged
         clause.hedged = clause.hedged or doubtful
     elif clause.verb > head or "mark" in clause.by_dep:
         # A clause before a verb that reports nothing is its equal, as across a semicolon.

@@ -19,6 +19,8 @@ def clause_readings(sentence: Sentence, clause: Clause) -> list[Reading]:
     """Every tuple of one clause; none if it has no subject."""
     if clause.subject < 0 or sentence.tags[clause.subject] not in _NOUN_TAGS:
         return []
+    if not sentence.lemmas[clause.verb].replace("-", "").isalpha():
+        return []
     predicate = read_predicate(sentence, clause)
     if not predicate.complements:
         return []
@@ -27,12 +29,14 @@ def clause_readings(sentence: Sentence, clause: Clause) -> list[Reading]:
         return _turned_active(sentence, clause, predicate, subjects)
     readings = []
     for complement in predicate.complements:
+        # "The problem is that ..." only points at the clause that follows.
+        core = complement.rel != "be" or complement.token >= 0
         for arg2, arg2_span, denied in _objects(sentence, complement):
             for arg1, arg1_span in subjects:
                 readings.append(
                     Reading(
                         complement.rule, arg1, complement.rel, arg2, arg1_span, complement.rel_span, arg2_span,
-                        clause, clause.negated or denied, clause.hedged, predicate.time,
+                        clause, clause.negated or denied, clause.hedged, predicate.time, core,
                     )
                 )  # fmt: skip
     return readings
@@ -64,6 +68,8 @@ def _subjects(sentence: Sentence, clause: Clause, predicate: Predicate) -> list[
 def _before_verb(sentence: Sentence, clause: Clause, span: Span) -> Span:
     """Cut a noun's span short of the clause that describes it."""
     first, last = span
+    if "expl" in clause.by_dep:
+        return first, max(clause.subject, min(last, sentence.kid(clause.subject, "prep") - 1))
     if first < clause.verb <= last:
         top = clause.verb
         while first <= sentence.heads[top] <= last and sentence.heads[top] not in (top, clause.subject):
@@ -113,7 +119,7 @@ def _objects(sentence: Sentence, complement: Complement) -> list[tuple[int, Span
 def _turned_active(
     sentence: Sentence, clause: Clause, predicate: Predicate, subjects: list[tuple[int, Span]]
 ) -> list[Reading]:
-    """`Was raided by police` as `police raid`, with one restatement that keeps the order as written."""
+    """`Was raided by police` as `police raid`."""
     agents = _joined(sentence, predicate.agent)
     if len(agents) * len(subjects) > MOST_COMBINATIONS:
         agents = agents[:1]
@@ -128,7 +134,5 @@ def _turned_active(
             readings.append(Reading("active", agent, main.rel, subject, span, verb, subject_span, *stance))
         for other in others:
             for arg2, arg2_span, _ in _objects(sentence, other):
-                readings.append(Reading("active", agent, other.rel, arg2, span, other.rel_span, arg2_span, *stance))
-    subject, subject_span = subjects[0]
-    readings.append(Reading("passive", agents[0], main.rel, subject, subject_span, main.rel_span, main.span, *stance, False))
+                readings.append(Reading("further", agent, other.rel, arg2, span, other.rel_span, arg2_span, *stance))
     return readings

@@ -33,26 +33,28 @@ IN_NEWS = {
     "person": "troops troop police_officer source individual head chief candidate minister guard aide staff "
     "personnel victim casualty figure_skater speaker driver passenger fighter bomber killer attacker general "
     "agent subversive extremist commando paramilitary teen migrant crowd guide star coach sniper youth "
-    "suicide_bomber opponent rival ally critic backer family_member",
+    "founder suicide_bomber opponent rival ally critic backer family_member",
     "organization": "bank group government regime administration ministry council board union party court "
     "military church media press police authority club side campaign network business guerrilla_force unit "
-    "front cabinet newspaper airline startup",
+    "enterprise front cabinet newspaper airline startup",
     "place": "country nation state city town area border province district neighborhood village site world "
     "territory capital region coast",
     "building": "plant office headquarters school home house pipeline tower pylon power_line embassy base store "
-    "port prison residence facility property window station",
-    "weapon": "rocket shell mine arm dynamite car_bomb ied mortar",
+    "pier port prison residence facility property window station",
+    "weapon": "rocket shell mine arm dynamite car_bomb ied mortar knife",
     "vehicle": "drone tanker pickup flight jet van",
     "money": "share stock bond price fund profit revenue sale earnings dividend loss rate pound euro dlr yuan "
-    "mark tax budget loan cash",
+    "investment mark tax budget loan cash",
     "number": "percent pct % million billion trillion mln bln thousand hundred dozen point",
     "time": "quarter",
     "event": "attack election meeting talk strike fire explosion blast crash war game match trial race storm "
-    "earthquake flood protest vote summit hurricane incident shooting ceasefire",
+    "earthquake flood protest vote summit hurricane death incident shooting ceasefire",
     "message": "report statement bill law book film movie video email tweet memo letter story website",
     "disease": "virus coronavirus covid",
     "substance": "oil gas",
-    "other": "thing one way part case issue power interest life right system lot kind",
+    "food": "food wheat corn grain",
+    "other": "thing one way part case issue power interest life right system lot kind market position end trend "
+    "technology brand term target demand level force space history innovation factor role initiative name",
 }
 # Compounds of these classes are Latin names and varieties that the news does not use.
 NO_COMPOUNDS = ("animal", "plant", "body")
@@ -135,8 +137,19 @@ def demonyms(folder: Path, synsets: dict[str, Synset]) -> dict[str, str]:
     return places | {"American": "United_States", "British": "Britain", "Dutch": "Netherlands"}
 
 
+def countries(synsets: dict[str, Synset]) -> set[str]:
+    """The names of the instances of `European country`, `Asian nation` and the like."""
+    return {
+        word
+        for synset in synsets.values()
+        for symbol, target, _ in synset.pointers
+        if symbol == "@i" and any(kind.endswith("country") for kind in synsets[target].words)
+        for word in synset.words
+    }
+
+
 def derive(folder: Path) -> str:
-    """The table: WordNet's licence, then lines of a class and some of its nouns, then the demonyms."""
+    """The table: WordNet's licence, then lines of a class and some of its nouns, of countries, and of demonyms."""
     header = [line for line in (folder / "data.noun").read_text("ascii").splitlines() if line[0] == " "]
     rows = ["# Derived from WordNet 3.0 by relgrams.extraction.wordnet.", "#"]
     rows += [f"# {line.strip().partition(' ')[2]}".rstrip() for line in header]
@@ -147,6 +160,7 @@ def derive(folder: Path) -> str:
             groups[kind, noun[0]].append(noun)
     for word, place in sorted(demonyms(folder, synsets).items()):
         groups["demonym", word[0]].append(f"{word}={place}")
+    groups["country", ""] = sorted(countries(synsets))
     rows += ["\t".join([kind, *nouns]).replace("_", " ") for (kind, _), nouns in sorted(groups.items())]
     return "\n".join(rows) + "\n"
 

@@ -1,0 +1,72 @@
+"""Events that a noun refers to: `the murder of the priests` as (priest; be murder; ).
+
+These look back at an event instead of telling it, so they are not core. They help to fill templates.
+"""
+
+from relgrams.extraction.appositions import enclosing_clause, is_doubted
+from relgrams.extraction.clauses import Clause
+from relgrams.extraction.heads import is_time
+from relgrams.extraction.readings import Reading
+from relgrams.extraction.sentence import Sentence
+from relgrams.extraction.stance import is_denied
+
+# After `on` or `against` comes the target of these, and their owner is the attacker.
+_ONSLAUGHTS = {noun: noun for noun in ("attack", "assault", "raid", "ambush")}
+# After `of` comes whoever undergoes these, as does their owner.
+_DEEDS = {
+    **{noun: noun for noun in ("murder", "massacre", "arrest", "capture", "release", "torture", "rescue", "sabotage", "purchase", "launch")},
+    "assassination": "assassinate", "killing": "kill", "slaying": "slay", "kidnapping": "kidnap",
+    "abduction": "abduct", "execution": "execute", "shooting": "shoot", "bombing": "bomb", "burning": "burn",
+    "destruction": "destroy", "hijacking": "hijack", "theft": "steal", "robbery": "rob", "seizure": "seize",
+    "invasion": "invade", "occupation": "occupy", "evacuation": "evacuate", "detention": "detain",
+    "acquisition": "acquire", "takeover": "take over", "closure": "close", "appointment": "appoint",
+    "dismissal": "dismiss", "cancellation": "cancel", "detonation": "detonate",
+}  # fmt: skip
+_HAPPENINGS = {
+    "death": "die", "explosion": "explode", "resignation": "resign", "arrival": "arrive",
+    "collapse": "collapse", "disappearance": "disappear",
+}  # fmt: skip
+_VERBS = _ONSLAUGHTS | _DEEDS | _HAPPENINGS
+_UNREAL = frozenset({"plan", "plot", "prevent", "foil", "thwart", "threaten", "deny", "demand", "seek", "propose", "fear", "attempt", "call", "consider"})
+
+
+def nominal_readings(sentence: Sentence, clauses: dict[int, Clause]) -> list[Reading]:
+    """The tuples of the event nouns in a sentence's clauses."""
+    if _VERBS.keys().isdisjoint(sentence.lemmas):
+        return []
+    readings = []
+    for noun, lemma in enumerate(sentence.lemmas):
+        if lemma in _VERBS and sentence.tags[noun] in ("NN", "NNS") and sentence.kids[noun]:
+            clause = enclosing_clause(sentence, noun, clauses)
+            if clause and noun not in sentence.name_at:
+                readings += _read(sentence, noun, clause)
+    return readings
+
+
+def _read(sentence: Sentence, noun: int, clause: Clause) -> list[Reading]:
+    lemma = sentence.lemmas[noun]
+    after = {}
+    for kid in reversed(sentence.kids[noun]):
+        if sentence.deps[kid] == "prep" and (inner := sentence.kid(kid, "pobj")) > noun and not is_time(sentence, inner):
+            after[sentence.lemmas[kid]] = inner
+    owner, agent = sentence.kid(noun, "poss"), after.get("by", -1)
+    if lemma in _ONSLAUGHTS:
+        patient = after.get("on", after.get("against", -1))
+    else:
+        patient = after.get("of", owner)
+    if patient < 0:
+        return []
+    if agent < 0 and owner != patient:
+        agent = owner
+    verb = _VERBS[lemma]
+    unreal = clause.hedged or clause.negated or sentence.lemmas[clause.verb] in _UNREAL or is_doubted(sentence, noun)
+    stance = (clause, is_denied(sentence, noun), unreal, -1, False)
+    readings = []
+    for item in sentence.conjuncts(patient):
+        span = sentence.phrase(item)
+        if agent >= 0 and lemma not in _HAPPENINGS:
+            readings.append(Reading("nominal", agent, verb, item, sentence.phrase(agent), (noun, noun), span, *stance))
+        else:
+            rel = verb if lemma in _HAPPENINGS else "be " + verb
+            readings.append(Reading("nominal", item, rel, -1, span, (noun, noun), None, *stance))
+    return readings

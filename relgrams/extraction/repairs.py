@@ -1,0 +1,81 @@
+"""Mends the mistakes that the parser makes so regularly that a rule can undo them."""
+
+from itertools import pairwise
+
+from relgrams.extraction.lexicon import PREFIXES, SAYING, STATES
+from relgrams.extraction.nouns import nouns
+from relgrams.extraction.sentence import Sentence
+
+_HELD_BY_CONJUNCT = ("cc", "conj")
+
+
+def repair(sentence: Sentence) -> None:
+    """Change the parse of a sentence whose names are marked."""
+    if "-" in sentence.words:
+        _join_prefixes(sentence)
+    if len(sentence.names) > 1:
+        _appose_regions(sentence)
+    root = sentence.deps.index("ROOT") if "ROOT" in sentence.deps else 0
+    if sentence.tags[root][0] == "N":
+        _promote_participle(sentence, root)
+    elif sentence.lemmas[root] in SAYING:
+        _find_inverted_speaker(sentence, root)
+
+
+def _join_prefixes(sentence: Sentence) -> None:
+    """`Co-founded` is three tokens, which the parser takes for three verbs."""
+    words, offsets, lemmas, tags = sentence.words, sentence.offsets, sentence.lemmas, sentence.tags
+    for hyphen in range(1, len(words) - 1):
+        prefix, stem = hyphen - 1, hyphen + 1
+        if words[hyphen] != "-" or words[prefix].lower() not in PREFIXES or prefix in sentence.name_at:
+            continue
+        if offsets[stem] == offsets[prefix] + len(words[prefix]) + 1 and words[stem].isalpha():
+            top = min((stem, prefix, hyphen), key=sentence.depth)
+            if top != stem:
+                sentence.replace(top, stem)
+            for part in (prefix, hyphen):
+                for kid in sentence.kids[part]:
+                    sentence.attach(kid, stem, sentence.deps[kid])
+                sentence.attach(part, stem, "advmod" if tags[stem][0] == "V" else "compound")
+                tags[part] = "AFX"
+            lemmas[stem] = f"{words[prefix].lower()}-{lemmas[stem]}"
+
+
+def _appose_regions(sentence: Sentence) -> None:
+    """`Lyon, France` is one place, which the parser takes for a list or a compound."""
+    for town, region in pairwise(sentence.names):
+        if region.first != town.last + 2 or sentence.words[town.last + 1] != "," or town.type != "place":
+            continue
+        if not _is_region(region.text) or _is_region(town.text):
+            continue
+        if sentence.heads[town.head] == region.head:
+            sentence.replace(region.head, town.head)
+        elif sentence.heads[region.head] != town.head:
+            continue
+        for kid in sentence.kids[region.head]:
+            if sentence.deps[kid] in _HELD_BY_CONJUNCT or kid < town.first:
+                sentence.attach(kid, town.head, sentence.deps[kid])
+        sentence.attach(region.head, town.head, "appos")
+
+
+def _is_region(name: str) -> bool:
+    return name.lower() in STATES or name in nouns().countries
+
+
+def _promote_participle(sentence: Sentence, root: int) -> None:
+    """`The firm, a lender, moved to Leeds.` is a clause, which the parser takes for a noun and a participle."""
+    verb = sentence.kids[root][-1] if sentence.kids[root] else root
+    if sentence.deps[verb] != "acl" or not sentence.words[verb].endswith("ed") or sentence.words[-1] != ".":
+        return
+    definite = sentence.lemmas[0] == "the" or root in sentence.name_at
+    if definite and sentence.kid(verb, "agent") < 0 and sentence.first(verb) == verb:
+        sentence.replace(root, verb)
+        sentence.attach(root, verb, "nsubj")
+        sentence.tags[verb] = "VBD"
+
+
+def _find_inverted_speaker(sentence: Sentence, verb: int) -> None:
+    """In `"...," said the mayor`, the parser may take the mayor for an object."""
+    speaker = sentence.kid(verb, "dobj")
+    if speaker > verb and sentence.kid(verb, "nsubj") < 0 and 0 <= sentence.kid(verb, "ccomp") < verb:
+        sentence.deps[speaker] = "nsubj"
