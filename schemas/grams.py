@@ -140,7 +140,9 @@ CUE_COUNTS = Table(
     "cue_counts",
     "a cue to where a sentence stands in an article",
     (
-        Column("cue", pl.String, "A word; `^word` for a first word; `#shape`; or `*`, which every sentence has."),
+        Column(
+            "cue", pl.String, "A word; `^word` for a first word; `#shape`; or `*`, which every sentence has."
+        ),
         COUNT.but(meaning="The sentences that have it."),
         DOCUMENTS,
         Column("opening", pl.Int64, "Those sentences that open their article.", low=0),

@@ -17,7 +17,12 @@ def rows_of(table: pl.LazyFrame, keys: pl.Series) -> pl.LazyFrame:
 def look_up(table: pl.LazyFrame, keys: pl.Series) -> pl.DataFrame:
     """The row of `table` for each of `keys`, in their order, with zeros where it has none."""
     found = rows_of(table, keys).collect()
-    return keys.to_frame().join(found, on=keys.name, how="left", maintain_order="left").drop(keys.name).fill_null(0)
+    return (
+        keys.to_frame()
+        .join(found, on=keys.name, how="left", maintain_order="left")
+        .drop(keys.name)
+        .fill_null(0)
+    )
 
 
 class Counts:
@@ -33,11 +38,15 @@ class Counts:
 
     @cached_property
     def _sizes(self) -> dict[str, tuple[int, int]]:
-        return {level: (tuples, count) for level, tuples, count in self.table("level_counts").collect().rows()}
+        return {
+            level: (tuples, count) for level, tuples, count in self.table("level_counts").collect().rows()
+        }
 
     def unigrams(self, ids: pl.Series) -> pl.Series:
         """#R for each id."""
-        return look_up(self.table("unigram_counts").select("tuple_id", "count"), ids.alias("tuple_id"))["count"]
+        return look_up(self.table("unigram_counts").select("tuple_id", "count"), ids.alias("tuple_id"))[
+            "count"
+        ]
 
     def arguments(self, words: pl.Series, arg: str) -> pl.Series:
         """How often each word or type is a tuple's `arg1`, or its `arg2`."""

@@ -65,7 +65,9 @@ def words_of(sentences: pl.DataFrame) -> pl.DataFrame:
         near = (condition.shift(step) & (pl.col("row") == pl.col("row").shift(step)) for step in steps)
         return pl.any_horizontal(near).fill_null(False)
 
-    titled = capital & ~lower.is_in([word for words in OPENERS.values() for word in words] + ["mr", "ms", "mrs"])
+    titled = capital & ~lower.is_in(
+        [word for words in OPENERS.values() for word in words] + ["mr", "ms", "mrs"]
+    )
     marked = tokens.select(
         "row",
         cue=lower.str.strip_suffix("s").str.slice(0, STEM),
@@ -98,9 +100,15 @@ def count_cues(sentences: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
         cues_of(rows, words_of(rows))
         .join(places, on="row")
         .group_by("cue")
-        .agg(pl.len().alias("count"), pl.n_unique("doc_no").alias("documents"), pl.sum("opening", "closing", "lateness"))
+        .agg(
+            pl.len().alias("count"),
+            pl.n_unique("doc_no").alias("documents"),
+            pl.sum("opening", "closing", "lateness"),
+        )
     )
-    shapes = rows.select("place", second_shape=shape()).with_columns(first_shape=pl.col("second_shape").shift())
+    shapes = rows.select("place", second_shape=shape()).with_columns(
+        first_shape=pl.col("second_shape").shift()
+    )
     adjacent = shapes.filter(pl.col("place") > 0).group_by("first_shape", "second_shape").len("count")
     return cues.cast({pl.UInt32: pl.Int64}), adjacent.cast({"count": pl.Int64})
 
@@ -126,7 +134,14 @@ def weigh_cues(cues: pl.DataFrame, cue_counts: pl.LazyFrame) -> pl.DataFrame:
 
 def shape_affinities(shape_counts: pl.DataFrame) -> pl.DataFrame:
     """The smoothed PMI of each two shapes being adjacent, as `affinity`."""
-    firsts, seconds = (shape_counts.group_by(f"{side}_shape").agg(pl.sum("count").alias(side)) for side in ("first", "second"))
-    pairs = firsts.join(seconds, how="cross").join(shape_counts, on=["first_shape", "second_shape"], how="left")
+    firsts, seconds = (
+        shape_counts.group_by(f"{side}_shape").agg(pl.sum("count").alias(side))
+        for side in ("first", "second")
+    )
+    pairs = firsts.join(seconds, how="cross").join(
+        shape_counts, on=["first_shape", "second_shape"], how="left"
+    )
     expected = pl.col("first") * pl.col("second") / shape_counts["count"].sum()
-    return pairs.select("first_shape", "second_shape", affinity=((pl.col("count").fill_null(0) + 3) / (expected + 3)).log())
+    return pairs.select(
+        "first_shape", "second_shape", affinity=((pl.col("count").fill_null(0) + 3) / (expected + 3)).log()
+    )

@@ -41,10 +41,24 @@ def fit_language_model(
 ) -> dict[str, pl.DataFrame]:
     """Count arguments and cues, and fit the weights of the tuple mixtures and of coherence."""
     counted = extractions.drop_nulls("position")
-    drawn = counted.select("doc_id").unique().collect().sort(content_id(pl.lit(str(seed)), "doc_id"), "doc_id")["doc_id"]
+    drawn = (
+        counted.select("doc_id")
+        .unique()
+        .collect()
+        .sort(content_id(pl.lit(str(seed)), "doc_id"), "doc_id")["doc_id"]
+    )
     held = drawn.head(min(int(len(drawn) * HELD_OUT_SHARE), MOST_HELD_OUT))
     rest = drawn[len(held) : MOST_CUE_DOCUMENTS]
-    columns = ("doc_id", "sentence_no", "position", *TYPED_PARTS, "arg1_kind", "arg2_kind")
+    columns = (
+        "doc_id",
+        "sentence_no",
+        "position",
+        *TYPED_PARTS,
+        "arg1_kind",
+        "arg2_kind",
+        "arg1_text",
+        "arg2_text",
+    )
     tuples = rows_of(counted, held).select(columns).collect().sort("doc_id", "position")
     texts = sentences.select("doc_id", "sentence_no", "text")
     held_texts = rows_of(texts, held).collect().sort("doc_id", "sentence_no")
@@ -96,7 +110,9 @@ class HeldOutCounts(Counts):
 
     def _pair_counts(self, asked: pl.DataFrame) -> pl.Series:
         left = tally_pairs(self.table("bigram_counts"), asked) - tally_pairs(self._pairs.lazy(), asked)
-        least = look_up(self._pairs.lazy().group_by("first_id").agg(pl.max("least")), asked["first_id"])["least"]
+        least = look_up(self._pairs.lazy().group_by("first_id").agg(pl.max("least")), asked["first_id"])[
+            "least"
+        ]
         return left["count"] * (left["documents"] >= least)
 
 
@@ -123,14 +139,24 @@ def pseudo_documents(sentences: pl.DataFrame, random: np.random.Generator) -> pl
     return sentences[np.lexsort((random.random(len(pool)), pool))].with_columns(sentences["passage"])
 
 
-def _contrasts(counts: Counts, sentences: pl.DataFrame, tuples: pl.DataFrame, random: np.random.Generator) -> list[Floats]:
+def _contrasts(
+    counts: Counts, sentences: pl.DataFrame, tuples: pl.DataFrame, random: np.random.Generator
+) -> list[Floats]:
     """Each held-out article's features, less those of its shuffles and of its pseudo-document."""
     real = sentences.filter(pl.col("sentence_no") < FITTED_SENTENCES).with_columns(passage="doc_id")
     real = real.filter(pl.len().over("passage") > 2)
     pooled = pseudo_documents(real, random)
-    described = passages(counts, pl.concat([real, pooled.with_columns(passage="pseudo " + pl.col("passage"))]), tuples) if real.height else []
+    described = (
+        passages(
+            counts, pl.concat([real, pooled.with_columns(passage="pseudo " + pl.col("passage"))]), tuples
+        )
+        if real.height
+        else []
+    )
     contrasts = []
-    for article, pseudo in zip(described[: len(described) // 2], described[len(described) // 2 :], strict=True):
+    for article, pseudo in zip(
+        described[: len(described) // 2], described[len(described) // 2 :], strict=True
+    ):
         own, size = features(article), len(article.habits)
         for spoilt in (article, pseudo):
             contrasts += [own - features(spoilt, random.permutation(size)) for _ in range(SHUFFLES)]

@@ -18,7 +18,16 @@ MUTUAL = ("words", "rare_word", "any_word", "arguments", "subjects", "rel_grams"
 DIRECTED = ("shapes", "object_to_subject", "full_name", "new_thing", "rel_grams_order", "words_explained")
 """Links from a sentence to a later one."""
 LINKS = (*MUTUAL, *DIRECTED)
-HABITS = ("opening", "closing", "lateness", "form_opening", "form_closing", "form_lateness", "length", "centrality")
+HABITS = (
+    "opening",
+    "closing",
+    "lateness",
+    "form_opening",
+    "form_closing",
+    "form_lateness",
+    "length",
+    "centrality",
+)
 """What a sentence says of its own place."""
 
 # A word in more than about one article in eight ties nothing.
@@ -26,6 +35,7 @@ COMMON = 0.25
 MOST_TUPLES = 8
 """Of one sentence; more come from a list."""
 GRAM_WINDOW = 5
+GRAM_LEVELS = ("any_any", "word_any", "any_word")
 
 
 @dataclass(frozen=True)
@@ -53,7 +63,8 @@ def passages(counts: Counts, sentences: pl.DataFrame, tuples: pl.DataFrame) -> l
     places = rows.select("row", "passage")
     content = words.join(cues.select("row", "cue", "rarity"), on=["row", "cue"]).join(places, on="row")
     clauses = rows.select("row", "passage", "doc_id", "sentence_no").join(
-        tuples.filter(pl.int_range(pl.len()).over("doc_id", "sentence_no") < MOST_TUPLES), on=["doc_id", "sentence_no"]
+        tuples.filter(pl.int_range(pl.len()).over("doc_id", "sentence_no") < MOST_TUPLES),
+        on=["doc_id", "sentence_no"],
     )
     links = np.zeros((int((sizes**2).sum()), len(LINKS)))
     for found in (
@@ -87,7 +98,9 @@ def _total(values: pl.Expr) -> pl.Expr:
 def _word_links(words: pl.DataFrame) -> pl.DataFrame:
     rarity = pl.col("rarity")
     # A word that runs through the whole passage says little of which two sentences belong together.
-    weighted = words.filter(rarity > COMMON).with_columns(local=rarity / pl.len().over("passage", "cue").sqrt())
+    weighted = words.filter(rarity > COMMON).with_columns(
+        local=rarity / pl.len().over("passage", "cue").sqrt()
+    )
     sized = weighted.with_columns(size=_total(rarity**2).over("row") + 0.5)
     shared = _total(rarity**2)
     return (
@@ -104,12 +117,16 @@ def _word_links(words: pl.DataFrame) -> pl.DataFrame:
     )
 
 
+def _named(arg: str) -> pl.Expr:
+    """Whether the sentence itself names the argument. What a pronoun was resolved to depends on the order."""
+    stem = pl.col(arg).str.extract(r"(\w{1,4})\w*\W*$")
+    written = pl.col(f"{arg}_text").str.to_lowercase().str.contains(stem, literal=True)
+    return (pl.col(f"{arg}_kind").is_in(["name", "noun"]) & written).fill_null(False)
+
+
 def _argument_links(clauses: pl.DataFrame) -> pl.DataFrame:
-    """Shared arguments. A pronoun is left out, since what it was resolved to depends on the order."""
     arguments = pl.concat(
-        clauses.filter(pl.col(f"{arg}_kind").is_in(["name", "noun"])).select(
-            "row", "passage", word=arg, subject=pl.lit(arg == "arg1")
-        )
+        clauses.filter(_named(arg)).select("row", "passage", word=arg, subject=pl.lit(arg == "arg1"))
         for arg in ("arg1", "arg2")
     )
     return (
@@ -125,20 +142,32 @@ def _argument_links(clauses: pl.DataFrame) -> pl.DataFrame:
 
 def _shape_links(rows: pl.DataFrame, shape_counts: pl.DataFrame) -> pl.DataFrame:
     pairs = _pairs(rows.select("row", "passage", shape=shape()))
-    known = pairs.join(shape_affinities(shape_counts), left_on=["shape", "shape_b"], right_on=["first_shape", "second_shape"])
+    known = pairs.join(
+        shape_affinities(shape_counts), left_on=["shape", "shape_b"], right_on=["first_shape", "second_shape"]
+    )
     return known.select("row", "row_b", shapes="affinity")
 
 
 def _gram_links(counts: Counts, clauses: pl.DataFrame) -> Iterator[pl.DataFrame]:
     """How much more often than chance the sentences' tuples follow each other, and in which order."""
-    forms = generalize(clauses.select("row", "passage", "arg1_kind", *TYPED_PARTS), ["any_any", "word_any", "any_word"])
-    forms = forms.filter((pl.col("level") != "word_any") | (pl.col("arg1_kind") != "pronoun"))
+    forms = generalize(
+        clauses.select(
+            "row", "passage", *TYPED_PARTS, word_any=_named("arg1"), any_word=_named("arg2"), any_any=True
+        ),
+        GRAM_LEVELS,
+    )
+    forms = forms.filter(
+        pl.any_horizontal(pl.col(level) & (pl.col("level") == level) for level in GRAM_LEVELS)
+    )
     forms = forms.select("row", "passage", "tuple_id", bare=pl.col("level") == "any_any").unique()
     known = forms.with_columns(count=counts.unigrams(forms["tuple_id"])).filter(pl.col("count") > 1)
     pairs = _pairs(known, "bare").filter(pl.col("row") < pl.col("row_b"))
     k = min(GRAM_WINDOW, counts.window)
     ahead, back = counts.pairs(
-        [pairs.select(first_id=a, second_id=b, k=k) for a, b in (("tuple_id", "tuple_id_b"), ("tuple_id_b", "tuple_id"))]
+        [
+            pairs.select(first_id=a, second_id=b, k=k)
+            for a, b in (("tuple_id", "tuple_id_b"), ("tuple_id_b", "tuple_id"))
+        ]
     )
     expected = k * pl.col("count") * pl.col("count_b") / max(counts.size("any_any")[1], 1)
     lift = ((pl.col("ahead") + pl.col("back") + 1) / (2 * expected + 1)).log()

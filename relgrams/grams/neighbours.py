@@ -24,7 +24,17 @@ RANKINGS = ("probability", "association")
 DETAILS = ("tuple_id", *PARTS, "level", "arg1_values", "arg2_values", "doc_id", "sentence_no")
 COLUMNS = (
     *("tuple", *PARTS, "level", "probability", "association", "count", "documents"),
-    *("arg1_values", "arg2_values", "example", "doc_id", "sentence_no", "tuple_id", "given", "given_count", "k"),
+    *(
+        "arg1_values",
+        "arg2_values",
+        "example",
+        "doc_id",
+        "sentence_no",
+        "tuple_id",
+        "given",
+        "given_count",
+        "k",
+    ),
 )
 
 
@@ -32,7 +42,9 @@ class UnknownTuple(RelgramsError):
     """A pattern that the corpus never has. `matches` holds the nearest tuples that it does have."""
 
     def __init__(self, text: str, matches: pl.DataFrame) -> None:
-        listed = "".join(f"\n  {words}  {count:,}" for words, count in matches.select("tuple", "count").rows())
+        listed = "".join(
+            f"\n  {words}  {count:,}" for words, count in matches.select("tuple", "count").rows()
+        )
         advice = f"Near matches, with their counts:{listed}" if listed else "It has no counted tuples at all."
         super().__init__(f"The corpus never has {parse_pattern(text)}. {advice}")
         self.matches = matches
@@ -83,7 +95,9 @@ def neighbours(tables: Tables, question: Question) -> pl.DataFrame:
     ranked = _ranked(Counts(tables.table, question.k), found, levels, question)
     if ranked.is_empty():
         where = " in the dated articles of that range" if dated else ""
-        log.warning("%s occurs %d times%s, with no tuple %s it.", pattern, found.given, where, question.direction)
+        log.warning(
+            "%s occurs %d times%s, with no tuple %s it.", pattern, found.given, where, question.direction
+        )
     described = _described(tables, ranked, found.details, question.examples)
     return described.with_columns(
         tuple=in_words(), given=pl.lit(str(pattern)), given_count=pl.lit(found.given, pl.Int64), k=question.k
@@ -131,22 +145,33 @@ def _recounted(tables: Tables, pattern: Pattern, levels: Sequence[str], question
         dated = pl.col("date").is_between(question.since or date.min, question.until or date.max)
         anchors = anchors.join(tables.table("documents").filter(dated), on="doc_id", how="semi")
     places = anchors.collect().with_row_index("anchor")
-    offsets = pl.DataFrame({"offset": [s * d for s in STEPS[question.direction] for d in range(1, question.k + 1)]})
-    windows = places.join(offsets, how="cross").with_columns(pl.col("position") + pl.col("offset").cast(pl.Int32))
+    offsets = pl.DataFrame(
+        {"offset": [s * d for s in STEPS[question.direction] for d in range(1, question.k + 1)]}
+    )
+    windows = places.join(offsets, how="cross").with_columns(
+        pl.col("position") + pl.col("offset").cast(pl.Int32)
+    )
     nearby = rows_of(extractions, places["doc_id"]).select(
         "doc_id", "sentence_no", "position", "confidence", *TYPED_PARTS
     )
     met = best_examples_first(nearby.join(windows.lazy(), on=["doc_id", "position"]).collect())
     forms = list(at_each_level(met, levels))
     details = pl.concat(
-        describe(rows.unique(["doc_id", "position"], keep="first", maintain_order=True), level).select(DETAILS)
+        describe(rows.unique(["doc_id", "position"], keep="first", maintain_order=True), level).select(
+            DETAILS
+        )
         for rows, level in zip(forms, levels, strict=True)
     )
-    totals = rows_of(tables.table("unigram_counts"), details["tuple_id"]).select("tuple_id", own_count="count")
+    totals = rows_of(tables.table("unigram_counts"), details["tuple_id"]).select(
+        "tuple_id", own_count="count"
+    )
     counts = (
         pl.concat(forms)
         .group_by("tuple_id", side=pl.col("offset").sign())
-        .agg(count=pl.col("anchor").n_unique().cast(pl.Int64), documents=pl.col("doc_no").n_unique().cast(pl.Int64))
+        .agg(
+            count=pl.col("anchor").n_unique().cast(pl.Int64),
+            documents=pl.col("doc_no").n_unique().cast(pl.Int64),
+        )
     )
     return Found(places.height, [counts.drop("side").join(totals.collect(), on="tuple_id")], details)
 
@@ -155,7 +180,9 @@ def _occurrences(extractions: pl.LazyFrame, pattern: Pattern, text: str) -> pl.L
     kinds = zip(("arg1", "arg2"), LEVELS[level_of(pattern.arg1, pattern.arg2)], strict=True)
     rows = extractions if pattern.rel is None else extractions.filter(rel=pattern.rel)
     forms = rows.with_columns(argument_as(arg, kind).alias(arg) for arg, kind in kinds)
-    exact = pl.all_horizontal(pl.col(part).eq_missing(word) for part, word in zip(PARTS, pattern, strict=True))
+    exact = pl.all_horizontal(
+        pl.col(part).eq_missing(word) for part, word in zip(PARTS, pattern, strict=True)
+    )
     return forms.filter(matching(text) if pattern.rel is None else exact).select("doc_id", "position")
 
 
@@ -169,7 +196,9 @@ def _ranked(counts: Counts, found: Found, levels: Sequence[str], question: Quest
     vocabulary = sum(counts.size(level)[0] for level in levels)
     share = pl.col("own_count") / max(counts.size("any_any")[1], 1)
     expected = found.given * (1 - (1 - share) ** question.k)
-    merged = pl.concat(found.sides).group_by("tuple_id").agg(pl.sum("count"), pl.max("documents", "own_count"))
+    merged = (
+        pl.concat(found.sides).group_by("tuple_id").agg(pl.sum("count"), pl.max("documents", "own_count"))
+    )
     scored = merged.with_columns(
         probability=equation_1(pl.col("count"), chances, vocabulary, question.delta),
         association=((pl.col("documents") + 1) / (expected + 1)).log(2),
@@ -178,12 +207,18 @@ def _ranked(counts: Counts, found: Found, levels: Sequence[str], question: Quest
     return scored.top_k(question.top, by=order).sort(order, descending=True)
 
 
-def _described(tables: Tables, ranked: pl.DataFrame, details: pl.DataFrame | None, examples: bool) -> pl.DataFrame:
+def _described(
+    tables: Tables, ranked: pl.DataFrame, details: pl.DataFrame | None, examples: bool
+) -> pl.DataFrame:
     if details is None:
-        words, samples = (rows_of(tables.table(name), ranked["tuple_id"]) for name in ("tuples", "tuple_examples"))
+        words, samples = (
+            rows_of(tables.table(name), ranked["tuple_id"]) for name in ("tuples", "tuple_examples")
+        )
         details = words.join(samples, on="tuple_id").collect()
     rows = ranked.join(details, on="tuple_id", how="left", maintain_order="left")
     if not examples:
         return rows.with_columns(example=pl.lit(None, pl.String))
-    sentences = rows_of(tables.table("sentences"), rows["doc_id"]).select("doc_id", "sentence_no", example="text")
+    sentences = rows_of(tables.table("sentences"), rows["doc_id"]).select(
+        "doc_id", "sentence_no", example="text"
+    )
     return rows.join(sentences.collect(), on=["doc_id", "sentence_no"], how="left", maintain_order="left")

@@ -56,7 +56,9 @@ class Evidence:
         self._history = _history(numbered, self._rows["context"].unique())
         self._grams = self._rel_grams()
         rows = self._rows
-        self._numbers = pl.DataFrame({level: counts.unigrams(rows[level]) for level in LEVELS_USED}).with_columns(
+        self._numbers = pl.DataFrame(
+            {level: counts.unigrams(rows[level]) for level in LEVELS_USED}
+        ).with_columns(
             as_arg1=counts.arguments(rows["arg1"], "arg1"),
             as_arg2=counts.arguments(rows["arg2"], "arg2"),
             type_total=counts.arguments(rows.select(argument_as("arg1", "type")).to_series(), "arg1"),
@@ -82,11 +84,17 @@ class Evidence:
         if level == "concrete":
             return mix(self.whole(weights), weights["tuple"])
         parts = mix(self.factors["arg1"], weights["arg1"]) * mix(self.factors["rel"], weights["rel"])
-        return weights["tuple"]["parts"] * parts + weights["tuple"]["word_any_grams"] * self._grams["word_any"]
+        return (
+            weights["tuple"]["parts"] * parts + weights["tuple"]["word_any_grams"] * self._grams["word_any"]
+        )
 
     def prior(self) -> pl.Series:
         """P(candidate) with no context."""
-        return self.factors["arg1"]["corpus"] * self.factors["rel"]["given_arg1"] * self.factors["arg2"]["given_both"]
+        return (
+            self.factors["arg1"]["corpus"]
+            * self.factors["rel"]["given_arg1"]
+            * self.factors["arg2"]["given_both"]
+        )
 
     def _corpus(self, counts: pl.Series, level: str) -> pl.Series:
         """Add-half smoothing. There are fewer words than tuples of `level`, which leaves room for new ones."""
@@ -134,7 +142,9 @@ class Evidence:
         }
         return _with_fallback(components, by_both)
 
-    def _cache(self, part: str, source: str, weight: pl.Expr | None = None, given: Sequence[str] = ()) -> pl.Series:
+    def _cache(
+        self, part: str, source: str, weight: pl.Expr | None = None, given: Sequence[str] = ()
+    ) -> pl.Series:
         """The weighted share of the earlier tuples' `source` that is the candidate's `part`.
 
         Only tuples that agree with the candidate on `given` count. Where there are none, the share is null.
@@ -145,7 +155,9 @@ class Evidence:
         if source == "either":
             both = history.unpivot(["arg1", "arg2"], index=[*keys, "mass"], value_name="either")
             history = both.filter(pl.col("either") != "")
-        masses = history.filter(pl.col("mass") > 0).group_by(*keys, pl.col(source).alias(part)).agg(pl.sum("mass"))
+        masses = (
+            history.filter(pl.col("mass") > 0).group_by(*keys, pl.col(source).alias(part)).agg(pl.sum("mass"))
+        )
         rows = (
             self._rows.select(*keys, part)
             .join(masses, on=[*keys, part], how="left", maintain_order="left")
@@ -160,7 +172,11 @@ class Evidence:
         near = near.select("context", "lag", *firsts).with_columns(
             self._counts.unigrams(near[level]).alias(f"{level}_count") for level in firsts
         )
-        pairs = self._rows.select("context", *firsts).with_row_index("row").join(near, on="context", suffix="_before")
+        pairs = (
+            self._rows.select("context", *firsts)
+            .with_row_index("row")
+            .join(near, on="context", suffix="_before")
+        )
         asked = [pairs.select(first_id=f"{a}_before", second_id=b, k=k) for a, b in GRAM_LEVELS]
         grams = {level: np.zeros((self._rows.height, GRAM_CONTEXT)) for level in firsts}
         places = pairs["row"].to_numpy(), pairs["lag"].to_numpy() - 1
@@ -177,7 +193,9 @@ def _history(tuples: pl.DataFrame, contexts: pl.Series) -> pl.DataFrame:
     """For each context, the tuples before it in its document, with their `lag`."""
     wanted = tuples.select("context", "doc_id").filter(pl.col("context").is_in(contexts.implode()))
     lags = wanted.join(pl.DataFrame({"lag": range(1, CACHED_TUPLES + 1)}), how="cross")
-    earlier = tuples.select("doc_id", "arg1", "rel", "arg2", *LEVELS_USED, row=pl.col("context").cast(pl.Int64))
+    earlier = tuples.select(
+        "doc_id", "arg1", "rel", "arg2", *LEVELS_USED, row=pl.col("context").cast(pl.Int64)
+    )
     return lags.with_columns(row=pl.col("context") - pl.col("lag")).join(earlier, on=["doc_id", "row"])
 
 

@@ -1,7 +1,215 @@
 """Queries of the Rel-grams database and its language model."""
 
+import logging
+from collections.abc import Collection, Iterable
+from datetime import date, datetime
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import polars as pl
+
+from relgrams.errors import RelgramsError
 from relgrams.release.tables import Tables
+from relgrams.schemas.grams import LEVELS
+
+if TYPE_CHECKING:
+    from relgrams.annotation.settings import ModelSettings
+    from relgrams.grams.scoring import LanguageModel
+    from relgrams.settings import Settings
+
+log = logging.getLogger(__name__)
+
+Texts = str | Path | Iterable[str | None] | Iterable[Path] | pl.DataFrame
+"""One text or several, the `Path`s of files or folders, or a frame with a `text` column."""
+
+BATCH_DOCUMENTS = 500
 
 
 class GramQueries(Tables):
     """What follows a tuple, and how expected a text is."""
+
+    def next(
+        self,
+        pattern: str,
+        *,
+        direction: str = "after",
+        by: str = "probability",
+        k: int | None = None,
+        top: int = 20,
+        level: str | None = None,
+        since: date | str | None = None,
+        until: date | str | None = None,
+        recount: bool = False,
+        examples: bool = True,
+        delta: float | None = None,
+    ) -> pl.DataFrame:
+        """The `top` tuples that come `after`, `before` or `around` a pattern such as "Bombs; exploded; ?".
+
+        They are within `k` tuples of it (by default the whole window), ranked `by` probability (equation 1, with
+        `delta`) or association, and of the pattern's own group of levels unless a `level` is named. `since` and
+        `until` are inclusive. With `recount`, as with dates, the pattern's windows are counted afresh: nothing is
+        pruned, and argument values and examples come from those windows.
+
+        A pattern that the corpus never has raises `UnknownTuple`, which lists near matches.
+        """
+        from relgrams.grams.neighbours import RANKINGS, STEPS, Question, neighbours
+
+        _check_choice("direction", direction, STEPS)
+        _check_choice("by", by, RANKINGS)
+        _check_choice("level", level or "concrete", LEVELS)
+        if top < 1:
+            raise RelgramsError(f"top must be 1 or more, not {top}.")
+        first, last = _day("since", since), _day("until", until)
+        if first and last and first > last:
+            raise RelgramsError(f"The range of dates is empty: {first} is after {last}.")
+        question = Question(
+            pattern, direction, by, self._k(k), top, level, first, last, recount, examples, _delta(delta)
+        )
+        return neighbours(self, question)
+
+    def score(
+        self,
+        texts: Texts,
+        *,
+        model: str = "fitted",
+        k: int | None = None,
+        delta: float | None = None,
+        back_off: bool = True,
+        settings: "Settings | None" = None,
+    ) -> pl.DataFrame:
+        """One row a document: its `coherence`, its `log_likelihood` a tuple, and its `least_expected` sentences.
+
+        Higher is more coherent; one sentence alone has no coherence. `model="paper"` is equations 1 to 3, which
+        `k`, `delta` and `back_off` belong to. `settings` say how files are read and which models parse them.
+        """
+        from relgrams.extraction.texts import read_texts
+
+        language, parsers = self._language_model(model, k, delta, back_off), self._parsers(settings)
+        documents, scored = _documents(texts, settings), []
+        for start in range(0, max(documents.height, 1), BATCH_DOCUMENTS):
+            batch = documents.slice(start, BATCH_DOCUMENTS)
+            scores = language.score(*read_texts(batch["text"], parsers))
+            rows = batch.drop("text").with_columns(doc_id=pl.int_range(pl.len()).cast(pl.String))
+            scored.append(rows.join(scores, on="doc_id", how="left", maintain_order="left").drop("doc_id"))
+        return pl.concat(scored).with_columns(pl.col("sentences", "tuples").fill_null(0))
+
+    def order(self, text: str | Iterable[str], *, settings: "Settings | None" = None) -> pl.DataFrame:
+        """The sentences of a text, or a list of sentences, in their likeliest order.
+
+        `sentence_no` is the place that each had, and `rank` the place that it gets, both from 0.
+        """
+        from relgrams.extraction.texts import read_texts
+
+        language = self._language_model()
+        given = [text] if isinstance(text, str) else list(text)
+        sentences, extractions = read_texts(given, self._parsers(settings))
+        if not isinstance(text, str):
+            sentences = (
+                pl.DataFrame({"text": given}, {"text": pl.String}).fill_null("").with_row_index("doc_id")
+            )
+            whole = {"doc_id": pl.col("doc_id").cast(pl.String), "sentence_no": pl.lit(0, pl.Int32)}
+            sentences, extractions = sentences.with_columns(**whole), extractions.with_columns(**whole)
+        numbered = sentences.select(sentence_no=pl.int_range(pl.len()), text="text")
+        return numbered[language.order(sentences, extractions)].select(
+            pl.int_range(pl.len()).alias("rank"), pl.all()
+        )
+
+    def extract(
+        self,
+        texts: str | Iterable[str | None],
+        *,
+        model: str = "fitted",
+        k: int | None = None,
+        delta: float | None = None,
+        back_off: bool = True,
+        settings: "Settings | None" = None,
+    ) -> pl.DataFrame:
+        """The rows of `relgrams.extract`, with each tuple's `probability` after the tuples before it.
+
+        `lift` is how many times likelier that context makes it. Both are null for a row with no `position`.
+        """
+        from relgrams.extraction.texts import extract
+
+        language = self._language_model(model, k, delta, back_off)
+        return language.expectations(extract(texts, models=self._parsers(settings)))
+
+    def _k(self, k: int | None) -> int:
+        window: int = self.settings["grams"]["window"]
+        if k is not None and not 1 <= k <= window:
+            raise RelgramsError(f"k must be from 1 to {window}, this release's grams.window, not {k}.")
+        return k or window
+
+    def _language_model(
+        self, name: str = "fitted", k: int | None = None, delta: float | None = None, back_off: bool = True
+    ) -> "LanguageModel":
+        from relgrams.grams.counts import Counts
+        from relgrams.grams.paper import TEST_WINDOW
+        from relgrams.grams.scoring import MODELS, LanguageModel
+
+        _check_choice("model", name, MODELS)
+        if name != "paper" and (k is not None or delta is not None or not back_off):
+            raise RelgramsError(
+                "k, delta and back-off belong to the paper's model. Choose the model `paper`."
+            )
+        window = self._k(None)
+        distance = min(TEST_WINDOW, window) if k is None else self._k(k)
+        return LanguageModel(Counts(self.table, window), name, distance, _delta(delta), back_off)
+
+    def _parsers(self, settings: "Settings | None") -> "ModelSettings":
+        """The user's models. A release may come from anywhere, so it cannot name one to download and run."""
+        from relgrams.annotation.settings import SPACY_ENTITIES
+        from relgrams.settings import load_settings
+
+        models, recorded = (settings or load_settings()).models, self.settings["models"]
+        if recorded["entities"] == SPACY_ENTITIES and "entities" not in models.model_fields_set:
+            models = models.model_copy(update={"entities": SPACY_ENTITIES})
+        for name in ("parser", "entities"):
+            if Path(recorded[name]).name != Path(getattr(models, name)).name:
+                log.warning(
+                    "The release was made with models.%s=%s, so its tuples may differ.", name, recorded[name]
+                )
+        return models
+
+
+def _documents(texts: Texts, settings: "Settings | None") -> pl.DataFrame:
+    """A frame with `source_id`, `text`, and whatever else identifies each document."""
+    from relgrams.reading.records import read_articles
+    from relgrams.settings import load_settings
+
+    if isinstance(texts, pl.DataFrame):
+        if "text" not in texts.columns:
+            raise RelgramsError(f"The frame has no `text` column, only {', '.join(texts.columns)}.")
+        rows = texts.select(
+            name for name in ("source_id", "source", "title", "text") if name in texts.columns
+        )
+    else:
+        listed = [texts] if isinstance(texts, str | Path) else list(texts)
+        if listed and all(isinstance(item, Path) for item in listed):
+            return _documents(
+                read_articles(map(str, listed), (settings or load_settings()).reading), settings
+            )
+        rows = pl.DataFrame({"text": pl.Series(listed, dtype=pl.Object)})
+    numbers = pl.int_range(pl.len()).cast(pl.String).alias("source_id")
+    return rows if "source_id" in rows.columns else rows.select(numbers, pl.all())
+
+
+def _check_choice(name: str, value: str, choices: Collection[str]) -> None:
+    if value not in choices:
+        raise RelgramsError(f"{name} must be one of {', '.join(choices)}, not {value!r}.")
+
+
+def _day(name: str, value: date | str | None) -> date | None:
+    if not isinstance(value, str):
+        return value.date() if isinstance(value, datetime) else value
+    try:
+        return date.fromisoformat(value)
+    except ValueError:
+        raise RelgramsError(f"{name} must be a date such as 2017-03-31, not {value!r}.") from None
+
+
+def _delta(delta: float | None) -> float:
+    from relgrams.grams.paper import DELTA
+
+    if delta is not None and not 0 < delta < float("inf"):
+        raise RelgramsError(f"delta must be above 0, not {delta}.")
+    return delta or DELTA
