@@ -11,6 +11,7 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from relgrams.annotation import network
+from relgrams.annotation.casing import restore_case
 from relgrams.annotation.fetching import Model
 from relgrams.annotation.labels import entity_tag
 from relgrams.annotation.tokens import ATTRIBUTES, Tokenizer, Tokens, plain
@@ -32,7 +33,12 @@ class Parser:
         """The rows of `parses` for texts that are not blank."""
         if len(self._nlp.vocab) > MOST_WORDS:
             self._load()
-        tokens = self._tokenizer(texts["text"].to_list(), sentence_tokens)
+
+        def tag(lowered: list[str]) -> tuple[Tokens, list[str]]:
+            tokens = self._tokenizer(lowered, sentence_tokens)
+            return tokens, self._parse(tokens).tags.to_list()
+
+        tokens = self._tokenizer(restore_case(texts["text"].to_list(), tag), sentence_tokens)
         return sentence_rows(texts, tokens, self._parse(tokens))
 
     def _load(self) -> None:
