@@ -44,7 +44,7 @@ def demo(
     own = {"sources": {}, "reading": ReadSettings(), "publish": PublishSettings()}
     settings = settings_from(None, assignments, {"models.entities": entities}).model_copy(update=own)
     job = Job(data, settings, [str(demo_corpus(limit))], stable_ids=True, demo=True)
-    print_summary(job, execute(job), data)
+    print_summary(execute(job), data)
 
 
 @app.command()
@@ -83,7 +83,7 @@ def run(
     )
     settings = settings_from(config, assignments, options | {"models.entities": entities})
     job = Job(data, settings, paths or None, stable_ids=stable_ids)
-    print_summary(job, execute(job), data)
+    print_summary(execute(job), data)
 
 
 @app.command()

@@ -1,31 +1,141 @@
 """What a run prints when it ends."""
 
-import os
 import shlex
-from typing import TYPE_CHECKING
+import shutil
+import sys
+import textwrap
+from pathlib import Path
 
 import polars as pl
 
 import relgrams
-from relgrams.cli.options import DEFAULT_DATA
 from relgrams.cli.output import printable
+from relgrams.release.reader import Release
+from relgrams.tasks.publish import Outcome
 
-if TYPE_CHECKING:
-    from relgrams.release.reader import Release
-    from relgrams.tasks.job import Job
-    from relgrams.tasks.publish import Outcome
+TEMPLATES_SHOWN = 6
+TUPLES_SHOWN = 4
+FACTS_SHOWN = 6
+REASONS_SHOWN = 3
 
 
-def print_summary(job: "Job", outcome: "Outcome", data: str) -> None:
+def print_summary(outcome: Outcome, data: str) -> None:
     release = relgrams.open(outcome.release)
-    endings = {
-        "published": f"Published {release.version}",
-        "unchanged": f"Nothing is new, so the latest release is still {release.version}",
-        "rolled back": f"The store is rolled back, so {release.version} waits for `relgrams accept`",
-    }
-    sections = [] if outcome.status == "unchanged" else [_corpus(job, release)]
-    print(printable("\n\n".join(["", *sections, endings[outcome.status]])))
+    ending = {
+        "published": f"Published release {release.version}.",
+        "unchanged": f"Nothing is new, so the latest release is still {release.version}.",
+        "rolled back": f"The store is rolled back, so release {release.version} waits for `relgrams accept`.",
+    }[outcome.status]
+    templates, facts = _top_templates(release), _top_facts(release)
+    sections = [
+        _corpus(release),
+        _templates(release, templates),
+        _facts(release, facts),
+        f"{ending}\nIts files are in {outcome.release}",
+        _suggestions(templates, facts, data),
+    ]
+    print(printable("\n" + "\n\n".join(sections)))
 
 
-def _corpus(job, release):
-    return ""
+def _count(release: Release, table: str, noun: str | None = None) -> str:
+    return _many(release.manifest["relgrams"]["tables"][table]["rows"], noun or table.removesuffix("s"))
+
+
+def _many(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def _corpus(release: Release) -> str:
+    duplicates = release.table("documents").select(pl.col("duplicate_of").count()).collect().item()
+    lines = [
+        f"Read {_count(release, 'documents', 'article')}: {_count(release, 'sentences')}, "
+        f"{_count(release, 'extractions', 'tuple')}, {_count(release, 'mentions', 'pair')} of names."
+    ]
+    reasons = (
+        release.table("rejects")
+        .group_by("reason")
+        .len()
+        .sort("len", "reason", descending=[True, False])
+        .collect()
+    )
+    if duplicates or reasons.height:
+        lines.append(
+            f"Set aside {_many(duplicates, 'duplicate')} and {_count(release, 'rejects')}{':' if reasons.height else '.'}"
+        )
+    lines += [f"  {count:,} × {reason}" for reason, count in reasons.head(REASONS_SHOWN).iter_rows()]
+    return "\n".join(lines)
+
+
+def _top_templates(release: Release) -> pl.DataFrame:
+    tuples = (
+        release.table("template_tuples")
+        .group_by("template_id")
+        .agg(pl.col("tuple").sort_by("rank").head(TUPLES_SHOWN))
+    )
+    return (
+        release.table("templates")
+        .filter(pl.col("rank") <= TEMPLATES_SHOWN)
+        .join(tuples, on="template_id")
+        .sort("rank")
+        .collect()
+    )
+
+
+def _templates(release: Release, top: pl.DataFrame) -> str:
+    if top.is_empty():
+        return textwrap.fill(release.why_no_templates(), 100)
+    lines = [f"{_count(release, 'templates', 'event template')}, led by:"]
+    for row in top.iter_rows(named=True):
+        lines.append(f"  {row['rank']}. {row['label']} ({_many(row['documents'], 'article')})")
+        lines.append("     " + "  ".join(f"({words})" for words in row["tuple"]))
+    return "\n".join(lines)
+
+
+def _top_facts(release: Release) -> pl.DataFrame:
+    """The most reported of the surest facts, one a relation."""
+    names = release.table("entities").select(arg1_id="entity_id", subject="name")
+    return (
+        release.table("facts")
+        .filter("asserted")
+        .sort(pl.col("probability") >= 0.9, "mentions", "statement", descending=[True, True, False])
+        .unique("relation_id", keep="first", maintain_order=True)
+        .head(FACTS_SHOWN)
+        .join(names, on="arg1_id", maintain_order="left")
+        .collect()
+    )
+
+
+def _facts(release: Release, top: pl.DataFrame) -> str:
+    if top.is_empty():
+        return "No facts: a fact needs a sentence that plainly relates two names."
+    lines = [f"{_count(release, 'facts')} in {_count(release, 'relations')}, such as:"]
+    for row in top.iter_rows(named=True):
+        lines.append(
+            f"  {row['statement']} (probability {row['probability']:.2f}, {_many(row['mentions'], 'mention')})"
+        )
+    return "\n".join(lines)
+
+
+def _suggestions(templates: pl.DataFrame, facts: pl.DataFrame, data: str) -> str:
+    commands = [["sql", "SELECT statement, probability, mentions FROM facts ORDER BY mentions DESC LIMIT 10"]]
+    if templates.height:
+        commands += [["templates"], ["next", templates["tuple"][0][0]]]
+    for row in facts.head(1).iter_rows(named=True):
+        commands.append(["ask", row["statement"].replace(row["subject"], "?", 1)])
+    return "\n".join(
+        [
+            "Try:",
+            *(
+                f"  {shlex.join([_program(), *command, '--data', data])}"
+                for command in [*commands, ["explore"]]
+            ),
+        ]
+    )
+
+
+def _program() -> str:
+    """How to call this very relgrams, which `make demo` does not put on the PATH."""
+    beside = Path(sys.executable).with_name("relgrams")
+    if shutil.which("relgrams") == str(beside) or not beside.exists():
+        return "relgrams"
+    return str(beside.relative_to(Path.cwd()) if Path.cwd() in beside.parent.parents else beside)

@@ -149,11 +149,7 @@ class Intake:
             ids = pl.Series(
                 [text and self._take_text(text, self._text_ids) for text in batch["text"]], dtype=pl.String
             )
-            batches.append(
-                batch.with_columns(reading=pl.lit(reading), text_id=ids)
-                .select(RECORDS.schema)
-                .cast(RECORDS.schema)
-            )
+            batches.append(RECORDS.typed(batch.with_columns(reading=pl.lit(reading), text_id=ids)))
         rows = pl.concat(batches)
         self._records.append(rows)
         self._record_count += rows.height
