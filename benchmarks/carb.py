@@ -34,7 +34,9 @@ def main() -> None:
     sentences = list(gold)
     rows = relgrams.extract(sentences, models=ModelSettings(entities=options.entities))
     output = defaultdict(list)
-    for doc_id, *triple in rows.select("doc_id", "arg1_text", "rel_text", "arg2_text", "confidence").iter_rows():
+    for doc_id, *triple in rows.select(
+        "doc_id", "arg1_text", "rel_text", "arg2_text", "confidence"
+    ).iter_rows():
         output[sentences[int(doc_id)]].append(Triple(*triple))
     report("relgrams", score(gold, output))
 

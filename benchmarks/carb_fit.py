@@ -38,18 +38,27 @@ class Example:
 
 
 def examples(gold: dict[str, list[Triple]], parses: pl.DataFrame) -> list[Example]:
-    """Each tuple with its worth: the mean of its best precision, and of what the sentence's loses without it."""
+    """Each tuple with its worth: the mean of its best precision, and of what the sentence's loses without it.
+
+    A passive that was turned active, and a verb with no object, are right readings, so neither costs anything here.
+    """
     found = []
     for (text,), rows in parses.partition_by("text_id", as_dict=True).items():
-        triples, features = [], []
+        triples, turned, features = [], [], []
         for findings in read_document([Sentence(*row) for row in rows.select(PARSE_COLUMNS).iter_rows()]):
             for reading in findings.readings:
                 spans = (reading.arg1_span, reading.rel_span, reading.arg2_span)
                 arg1, rel, arg2 = (findings.sentence.written(span) if span else "" for span in spans)
                 triples.append(Triple(arg1, rel or "be", arg2))
+                turned.append(
+                    Triple(arg2, f"be {rel}", f"by {arg1}") if reading.rule == "active" else triples[-1]
+                )
                 values = confidence.features(findings.sentence, reading, findings.readings)
                 features.append(dict(zip(confidence.FEATURES, map(str, values), strict=True)))
-        overlaps = [[overlap(wanted, triple) for wanted in gold[text]] for triple in triples]
+        overlaps = [
+            [max(overlap(wanted, _filled(form)) for form in forms) for wanted in gold[text]]
+            for forms in zip(triples, turned, strict=True)
+        ]
         whole = sums(overlaps)[0]
         for index, triple in enumerate(triples):
             loss = whole - sums(overlaps[:index] + overlaps[index + 1 :])[0]
@@ -58,11 +67,18 @@ def examples(gold: dict[str, list[Triple]], parses: pl.DataFrame) -> list[Exampl
     return found
 
 
+def _filled(triple: Triple) -> Triple:
+    """A blank second argument has no tokens, but unlike a missing one it does not score zero."""
+    return replace(triple, arg2=triple.arg2 or " ")
+
+
 def fit(matrix: Any, worth: np.ndarray) -> LogisticRegression:
     """Logistic regression on fractions: each row is a success and a failure, weighted."""
     rows = np.tile(np.arange(len(worth)), 2)
     labels = np.repeat([1, 0], len(worth))
-    return LogisticRegression(C=PENALTY, max_iter=1000).fit(matrix[rows], labels, np.concatenate([worth, 1 - worth]))
+    return LogisticRegression(C=PENALTY, max_iter=1000).fit(
+        matrix[rows], labels, np.concatenate([worth, 1 - worth])
+    )
 
 
 def run(gold: dict[str, list[Triple]], parses: pl.DataFrame, *, write: bool) -> None:
@@ -73,18 +89,25 @@ def run(gold: dict[str, list[Triple]], parses: pl.DataFrame, *, write: bool) -> 
     held_out = np.zeros(len(found))
     for train, test in GroupKFold(FOLDS).split(matrix, groups=[example.sentence for example in found]):
         held_out[test] = fit(matrix[train], worth[train]).predict_proba(matrix[test])[:, 1]
-    for name, confidences in (("no confidence", np.ones(len(found))), (f"{FOLDS}-fold cross-validated", held_out)):
+    for name, confidences in (
+        ("no confidence", np.ones(len(found))),
+        (f"{FOLDS}-fold cross-validated", held_out),
+    ):
         output = defaultdict(list)
         for example, value in zip(found, confidences, strict=True):
             output[example.sentence].append(replace(example.triple, confidence=float(value)))
         report(name, score(gold, output))
     if write:
         model = fit(matrix, worth)
-        weights: dict[str, Any] = {"bias": round(model.intercept_[0], 3)} | {name: {} for name in confidence.FEATURES}
+        weights: dict[str, Any] = {"bias": round(model.intercept_[0], 3)} | {
+            name: {} for name in confidence.FEATURES
+        }
         for column, weight in zip(vectorizer.feature_names_, model.coef_[0], strict=True):
             name, _, value = column.partition("=")
             weights[name][value] = round(weight, 3)
-        Path(confidence.__file__).with_name(confidence.WEIGHTS_FILE).write_text(json.dumps(weights, indent=1) + "\n")
+        Path(confidence.__file__).with_name(confidence.WEIGHTS_FILE).write_text(
+            json.dumps(weights, indent=1) + "\n"
+        )
 
 
 def main() -> None:

@@ -79,7 +79,9 @@ def sums(overlaps: Sequence[Sequence[tuple[float, float]]]) -> tuple[float, floa
     Recall takes each gold tuple's best match. Precision pairs tuples one to one, best first.
     """
     recall = sum(max(pair[1] for pair in column) for column in zip(*overlaps, strict=True))
-    cells = sorted((-pair[0], gold, found) for found, row in enumerate(overlaps) for gold, pair in enumerate(row))
+    cells = sorted(
+        (-pair[0], gold, found) for found, row in enumerate(overlaps) for gold, pair in enumerate(row)
+    )
     precision, golds, founds = 0.0, set(), set()
     for negative, gold, found in cells:
         if gold not in golds and found not in founds:

@@ -59,7 +59,11 @@ CLAUSE_COLUMNS = (
     HEDGED,
     ATTRIBUTION,
     Column("confidence", pl.Float32, "Ranks rows by how rightly and fully they read a fact.", low=0, high=1),
-    Column("core", pl.Boolean, "False for a restatement of another tuple, which is never counted."),
+    Column(
+        "core",
+        pl.Boolean,
+        "False for a tuple that is never counted: it restates another, or only a noun refers to its event.",
+    ),
 )
 
 PAIR_NO = Column("pair_no", pl.Int32, "The pair's place in its sentence, from 0.", low=0)

@@ -2,7 +2,7 @@
 
 from relgrams.extraction.clauses import Clause
 from relgrams.extraction.heads import common_head, is_time, of_object
-from relgrams.extraction.lexicon import DOUBT_ADJECTIVES, HONORIFICS, TITLES
+from relgrams.extraction.lexicon import DOUBT_ADJECTIVES, HONORIFICS, OFFICES, TITLES
 from relgrams.extraction.names import Name
 from relgrams.extraction.nouns import class_of
 from relgrams.extraction.readings import Reading
@@ -44,13 +44,25 @@ def _restates(sentence: Sentence, head: int, token: int) -> bool:
             return kind in ("place", "building") or (noun == token and determined and kind != "person")
         return name.type != "person" or kind in ("person", "other") or (noun == token and determined)
     listed = sentence.kid(token, "conj") >= 0 or sentence.deps[head] in ("conj", "appos")
-    return determined and not listed and sentence.set_off(token)
+    amount = common_head(sentence, head)[1] in ("money", "number") and sentence.kid(head, "nummod") >= 0
+    return determined and not listed and not amount and sentence.set_off(token)
 
 
 def title_of(sentence: Sentence, name: Name) -> int:
     """The title just before a person's name, or -1."""
     title = name.first - 1
-    if name.type != "person" or title < 0 or title in sentence.name_at or sentence.tags[title] not in ("NN", "NNP"):
+    if (
+        title > 1
+        and sentence.lemmas[title - 1] == "of"
+        and " ".join(sentence.lemmas[title - 2 : title + 1]) in OFFICES
+    ):
+        return title - 2 if name.type == "person" else -1
+    if (
+        name.type != "person"
+        or title < 0
+        or title in sentence.name_at
+        or sentence.tags[title] not in ("NN", "NNP")
+    ):
         return -1
     lemma = sentence.lemmas[title]
     if lemma in HONORIFICS or (lemma not in TITLES and class_of(lemma) != "person"):
@@ -58,14 +70,18 @@ def title_of(sentence: Sentence, name: Name) -> int:
     return title if sentence.deps[title] in ("compound", "nmod") else -1
 
 
-def noun_readings(sentence: Sentence, pairs: list[tuple[int, int]], clauses: dict[int, Clause]) -> list[Reading]:
+def noun_readings(
+    sentence: Sentence, pairs: list[tuple[int, int]], clauses: dict[int, Clause]
+) -> list[Reading]:
     """The tuples of the sentence's appositions and titles."""
     readings = []
     for thing, description in pairs:
         clause = enclosing_clause(sentence, thing, clauses)
         thing_span = _apart(sentence, thing, description)
         for item in sentence.conjuncts(description):
-            if item != description and (item in sentence.name_at or sentence.tags[item] != "NN" or item > thing > description):
+            if item != description and (
+                item in sentence.name_at or sentence.tags[item] != "NN" or item > thing > description
+            ):
                 break
             span = _apart(sentence, item, thing)
             stance = (clause, is_denied(sentence, item), is_doubted(sentence, item))
@@ -73,14 +89,39 @@ def noun_readings(sentence: Sentence, pairs: list[tuple[int, int]], clauses: dic
             owner = of_object(sentence, item)
             if owner in sentence.name_at and owner != thing and owner <= span[1]:
                 rel = f"be {common_head(sentence, item)[0]} of"
-                readings.append(Reading("role", thing, rel, owner, thing_span, (span[0], item + 1), (item + 2, span[1]), *stance))
+                readings.append(
+                    Reading(
+                        "role",
+                        thing,
+                        rel,
+                        owner,
+                        thing_span,
+                        (span[0], item + 1),
+                        (item + 2, span[1]),
+                        *stance,
+                        core=False,
+                    )
+                )
     for name in sentence.names:
         title = title_of(sentence, name)
         if title >= 0:
             first = min(sentence.first(name.head), sentence.first(title))
             clause = enclosing_clause(sentence, name.head, clauses)
             doubted = is_doubted(sentence, name.head) or is_doubted(sentence, title)
-            readings.append(Reading("title", name.head, "be", title, (name.first, name.last), None, (first, title), clause, False, doubted))
+            readings.append(
+                Reading(
+                    "title",
+                    name.head,
+                    "be",
+                    title,
+                    (name.first, name.last),
+                    None,
+                    (first, name.first - 1),
+                    clause,
+                    False,
+                    doubted,
+                )
+            )
     return readings
 
 

@@ -13,7 +13,9 @@ from relgrams.extraction.nouns import class_of
 from relgrams.extraction.sentence import Sentence
 
 _VERB_TAGS = frozenset({"VB", "VBD", "VBG", "VBN", "VBP", "VBZ"})
-_CLAUSE_DEPS = frozenset({"ROOT", "conj", "ccomp", "xcomp", "advcl", "relcl", "acl", "pcomp", "parataxis", "csubj", "dep"})
+_CLAUSE_DEPS = frozenset(
+    {"ROOT", "conj", "ccomp", "xcomp", "advcl", "relcl", "acl", "pcomp", "parataxis", "csubj", "dep"}
+)
 _SUBJECT_DEPS = frozenset({"nsubj", "nsubjpass", "csubj", "csubjpass"})
 _VERB_GROUP = frozenset({"aux", "auxpass", "neg", "advmod"})
 _RELATIVES = frozenset({"who", "whom", "which", "that"})
@@ -70,7 +72,11 @@ class Clause:
 def find_clauses(sentence: Sentence) -> dict[int, Clause]:
     """The clause of each verb. A clause comes after the one that it lies in."""
     deps, heads = sentence.deps, sentence.heads
-    verbs = {token: None for token, tag in enumerate(sentence.tags) if tag in _VERB_TAGS and deps[token] in _CLAUSE_DEPS}
+    verbs = {
+        token: None
+        for token, tag in enumerate(sentence.tags)
+        if tag in _VERB_TAGS and deps[token] in _CLAUSE_DEPS
+    }
     clauses: dict[int, Clause] = {}
 
     def read(verb: int, depth: int) -> Clause:
@@ -85,7 +91,12 @@ def find_clauses(sentence: Sentence) -> dict[int, Clause]:
         clause = clauses[verb] = Clause(sentence, verb, governor)
         if clause.link == "conj" and _is_finite(sentence, clause):
             # In "told us to go and left", "left" is joined to "told", wherever the parser hung it.
-            while (outer := clause.governor) and outer.governor and not _is_finite(sentence, outer) and outer.link != "conj":
+            while (
+                (outer := clause.governor)
+                and outer.governor
+                and not _is_finite(sentence, outer)
+                and outer.link != "conj"
+            ):
                 clause.governor = outer.governor
         _find_subject(sentence, clause)
         return clause
@@ -98,7 +109,9 @@ def find_clauses(sentence: Sentence) -> dict[int, Clause]:
 
 def _is_finite(sentence: Sentence, clause: Clause) -> bool:
     first = min(clause.by_dep.get("aux", clause.verb), clause.by_dep.get("auxpass", clause.verb))
-    return sentence.tags[first] in ("VBD", "VBZ", "MD") or (sentence.tags[first] == "VBP" and clause.link != "conj")
+    return sentence.tags[first] in ("VBD", "VBZ", "MD") or (
+        sentence.tags[first] == "VBP" and clause.link != "conj"
+    )
 
 
 def is_relative(sentence: Sentence, token: int) -> bool:
@@ -136,7 +149,11 @@ def _find_subject(sentence: Sentence, clause: Clause) -> None:
     elif governor is None:
         return
     elif clause.link == "conj":
-        if sentence.tags[head][0] == "V" or sentence.deps[head] in ("acomp", "attr") or _is_finite(sentence, clause):
+        if (
+            sentence.tags[head][0] == "V"
+            or sentence.deps[head] in ("acomp", "attr")
+            or _is_finite(sentence, clause)
+        ):
             _share_subject(sentence, clause, governor, bare_participle)
     elif clause.link == "pcomp":
         _control_gerund(sentence, clause, governor, head)
@@ -152,7 +169,11 @@ def _share_subject(sentence: Sentence, clause: Clause, governor: Clause, bare_pa
     if "aux" not in clause.by_dep or clause.infinitive:
         clause.controller = governor.controller
     past = bare_participle or (sentence.tags[clause.verb] == "VBD" and "aux" not in clause.by_dep)
-    if past and "dobj" not in clause.by_dep and ("agent" in clause.by_dep or (bare_participle and governor.passive)):
+    if (
+        past
+        and "dobj" not in clause.by_dep
+        and ("agent" in clause.by_dep or (bare_participle and governor.passive))
+    ):
         clause.passive = True
 
 
@@ -166,12 +187,29 @@ def _describe_noun(sentence: Sentence, clause: Clause, noun: int) -> None:
     if clause.controller in _UNDERTAKINGS:
         clause.subject = sentence.kid(noun, "poss")
         governor = clause.governor
-        if governor and sentence.deps[noun] == "dobj" and (clause.subject < 0 or sentence.tags[clause.subject] == "PRP$"):
-            own = sentence.lemmas[governor.verb] in ("have", "make", "announce", "reach", "sign", "win", "get", "receive", "unveil")
+        if (
+            governor
+            and sentence.deps[noun] == "dobj"
+            and (clause.subject < 0 or sentence.tags[clause.subject] == "PRP$")
+        ):
+            own = sentence.lemmas[governor.verb] in (
+                "have",
+                "make",
+                "announce",
+                "reach",
+                "sign",
+                "win",
+                "get",
+                "receive",
+                "unveil",
+            )
             clause.subject = governor.subject if own else clause.subject
     elif clause.link == "relcl" and ("dobj" in clause.by_dep or clause.passive):
         # "A law to ban guns" bans them; "a way to ban guns" does not.
-        acts = class_of(clause.controller) in ("person", "organization", "message") or clause.controller == "first"
+        acts = (
+            class_of(clause.controller) in ("person", "organization", "message")
+            or clause.controller == "first"
+        )
         clause.subject = noun if acts or clause.passive else -1
 
 
@@ -196,7 +234,11 @@ def _control(sentence: Sentence, clause: Clause, governor: Clause, head: int) ->
         if "expl" in governor.by_dep or (lemma == "be" and clause.infinitive):
             clause.subject = -1
     elif target >= 0:
-        if lemma in OBJECT_CONTROL or "dobj" not in governor.by_dep or (lemma in FAILING and not clause.infinitive):
+        if (
+            lemma in OBJECT_CONTROL
+            or "dobj" not in governor.by_dep
+            or (lemma in FAILING and not clause.infinitive)
+        ):
             clause.subject, clause.controller, clause.link = target, lemma, "xcomp"
         else:
             clause.link = "advcl"
@@ -230,6 +272,14 @@ def _control_gerund(sentence: Sentence, clause: Clause, governor: Clause, prepos
         clause.subject = target if target >= 0 else governor.subject
     elif above == governor.verb or sentence.deps[above] == "acomp":
         clause.subject = governor.subject
-    bound = preposition == above + 1 and sentence.lemmas[preposition] in ("at", "in", "on", "of", "to", "from", "about")
+    bound = preposition == above + 1 and sentence.lemmas[preposition] in (
+        "at",
+        "in",
+        "on",
+        "of",
+        "to",
+        "from",
+        "about",
+    )
     if bound and clause.subject == governor.subject and target < 0:
         _pass_on(clause, governor)

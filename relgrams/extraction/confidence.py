@@ -12,7 +12,17 @@ from relgrams.extraction.readings import Reading
 from relgrams.extraction.sentence import Sentence, Span
 
 WEIGHTS_FILE = "confidence.json"
-FEATURES = ("rule", "link", "subject", "arg1_length", "rel_length", "arg2_length", "gap", "crowding", "joined")
+FEATURES = (
+    "rule",
+    "link",
+    "subject",
+    "arg1_length",
+    "rel_length",
+    "arg2_length",
+    "gap",
+    "crowding",
+    "joined",
+)
 
 Features = tuple[str | int, ...]
 
@@ -30,7 +40,8 @@ def features(sentence: Sentence, reading: Reading, readings: list[Reading]) -> F
         _size(reading.arg2_span),
         abs(rel_span[0] - reading.arg1_span[1]).bit_length() if rel_span else 0,
         (10 * len(readings) // len(deps)),
-        (reading.arg1 >= 0 and deps[reading.arg1] == "conj") + (reading.arg2 >= 0 and deps[reading.arg2] == "conj"),
+        (reading.arg1 >= 0 and deps[reading.arg1] == "conj")
+        + (reading.arg2 >= 0 and deps[reading.arg2] == "conj"),
     )
 
 
@@ -41,7 +52,9 @@ def _size(span: Span | None) -> int:
 def confidence(values: Features) -> float:
     """A value that the fit never saw has weight 0."""
     bias, weights = _model()
-    return 1 / (1 + exp(-bias - sum([table.get(value, 0.0) for table, value in zip(weights, values, strict=True)])))
+    return 1 / (
+        1 + exp(-bias - sum([table.get(value, 0.0) for table, value in zip(weights, values, strict=True)]))
+    )
 
 
 @cache

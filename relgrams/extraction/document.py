@@ -67,7 +67,9 @@ def _read_sentence(sentence: Sentence, referents: Referents) -> Findings:
             if thing in written and written[thing].kind == "name"
         }
     # Stray symbols that the parser took for nouns have no head.
-    readings = [each for each in readings if written[each.arg1].head and (each.arg2 == -1 or written[each.arg2].head)]
+    readings = [
+        each for each in readings if written[each.arg1].head and (each.arg2 == -1 or written[each.arg2].head)
+    ]
     readings.sort(key=_place)
     return Findings(sentence, readings, pairs, written, named, named[speakers[0]].head if speakers else "")
 

@@ -8,6 +8,7 @@ from relgrams.extraction.lexicon import (
     MISTAKEN_LEMMAS,
     MONTHS,
     NUMBERS,
+    OFFICES,
     PLAIN_ADJECTIVES,
     QUANTITIES,
     SHORT_TITLES,
@@ -40,7 +41,7 @@ def content_head(sentence: Sentence, noun: int) -> int:
 def is_time(sentence: Sentence, noun: int) -> bool:
     """Whether the phrase of `noun` is a date, a time of day or a stretch of time."""
     lemmas = sentence.lemmas
-    lemma = lemmas[noun]
+    lemma = lemmas[noun].removeprefix("mid-")
     if lemma in TIMES:
         return noun not in sentence.name_at or lemma in ("christmas", "easter", "eve", "day", "gmt")
     if sentence.tags[noun] == "CD" or lemma[:1].isdigit():
@@ -68,8 +69,14 @@ def common_head(sentence: Sentence, noun: int) -> tuple[str, str]:
             return ("percent" if lemma in ("%", "pct") else lemma), "number"
     if tag[0] == "J":
         return lemma, "quality"
-    if tag == "NNPS" and lemma[-1] == "s" and lemma[:-1] in classes:
+    if (
+        lemma[-1:] == "s"
+        and lemma[:-1] in classes
+        and (tag == "NNPS" or (tag != "NN" and lemma not in classes))
+    ):
         lemma = lemma[:-1]
+    if lemmas[noun + 1 : noun + 2] == ["of"] and (office := " ".join(lemmas[noun : noun + 3])) in OFFICES:
+        return office, "person"
     lemma = MISTAKEN_LEMMAS.get(sentence.words[noun].lower()) or SHORT_TITLES.get(lemma, lemma)
     if noun:
         before = noun - 1

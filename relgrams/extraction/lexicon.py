@@ -61,10 +61,14 @@ DOUBT_ADVERBS = _words(
     "allegedly reportedly supposedly purportedly apparently possibly probably perhaps maybe likely presumably "
     "potentially seemingly almost nearly hopefully"
 )
-DOUBT_ADJECTIVES = _words("alleged suspected possible potential likely presumed purported prospective future planned proposed attempted")
+DOUBT_ADJECTIVES = _words(
+    "alleged suspected possible potential likely presumed purported prospective future planned proposed attempted"
+)
 NO_ONE = _words("nobody none nothing neither noone")
 
-PARTICLES = _words("up down off out away back over in on around aside apart ahead forward through aground ashore")
+PARTICLES = _words(
+    "up down off out away back over in on around aside apart ahead forward through aground ashore"
+)
 # Prepositions that comment on the sentence instead of relating two things.
 COMMENTING = _words(
     "according despite like unlike including because due besides except than given regarding following amid "
@@ -74,7 +78,8 @@ COMMENTING = _words(
 SET_PHRASES = _words(
     "in_addition for_example for_instance in_fact of_course in_turn in_particular in_general at_least at_all "
     "on_average in_part in_effect as_result by_contrast in_contrast on_hand in_order after_all in_short "
-    "at_point in_case on_condition in_way for_part on_behalf in_total as_whole"
+    "at_point in_case on_condition in_way for_part on_behalf in_total as_whole in_accordance in_principle "
+    "as_part in_response in_return in_effort in_attempt in_bid"
 )
 LOCATING = _words("in at near outside inside across throughout")
 
@@ -98,7 +103,9 @@ LIGHT_VERBS = {
     """.split()  # noqa: SIM905
 }
 # These are one relation even with nothing after them.
-IDIOMS = _words("open_fire take_place take_part take_effect take_office catch_fire give_birth set_sail make_landfall")
+IDIOMS = _words(
+    "open_fire take_place take_part take_effect take_office catch_fire give_birth set_sail make_landfall"
+)
 
 # Joined to another verb, these do not share its object: "came and took the car".
 INTRANSITIVE = _words(
@@ -141,7 +148,9 @@ TIMES = DATES | _words(
 )
 EDGES = _words("end start beginning middle rest half course most much part")
 # WordNet lists "young man" and "big business", which are no fixed compounds to a reader of news.
-PLAIN_ADJECTIVES = _words("young old new big little small large good bad great long short first last other many")
+PLAIN_ADJECTIVES = _words(
+    "young old new big little small large good bad great long short first last other many"
+)
 PREFIXES = _words("co re un non anti pro ex pre post de vice semi mid sub multi e")
 # spaCy's lemmatizer takes these plurals for Latin or Greek ones.
 MISTAKEN_LEMMAS = {"taxes": "tax", "data": "data", "media": "media", "bases": "base", "axes": "axe"}
@@ -168,11 +177,22 @@ TITLES = frozenset(SHORT_TITLES) | _words(
     "lieutenant major sergeant captain admiral commander chief chairman chairwoman chair director ceo executive "
     "officer leader speaker spokesman spokeswoman spokesperson ambassador professor king queen prince princess "
     "pope bishop archbishop cardinal father premier congressman congresswoman attorney commissioner sheriff "
-    "adviser advisor coach manager counsel prosecutor editor correspondent reverend emperor"
+    "adviser advisor coach manager counsel prosecutor editor correspondent reverend emperor councilman councilwoman "
+    "councillor lawmaker assemblyman detective inspector superintendent"
 )
-COMPANY_ENDINGS = _words("inc inc. corp corp. corporation co co. company ltd ltd. plc llc ag sa nv group holdings")
+COMPANY_ENDINGS = _words(
+    "inc inc. corp corp. corporation co co. company ltd ltd. plc llc ag sa nv group holdings "
+    "airlines airways motors industries technologies systems"
+)
+OFFICES = _words(
+    "secretary_of_state secretary_of_defense secretary_of_defence secretary_of_commerce secretary_of_energy "
+    "secretary_of_education secretary_of_labor minister_of_state minister_of_defense minister_of_defence "
+    "minister_of_finance minister_of_justice minister_of_health chief_of_staff head_of_state"
+)
 # "The company" is the organization that was named last.
-ORGANIZATIONS = _words("company firm corporation airline bank agency organization organisation carmaker retailer")
+ORGANIZATIONS = _words(
+    "company firm corporation airline bank agency organization organisation carmaker retailer"
+)
 
 GENDERS = {
     **dict.fromkeys(

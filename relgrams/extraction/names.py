@@ -3,13 +3,13 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 
-from relgrams.extraction.lexicon import COMPANY_ENDINGS, DATES, GENDERS, HONORIFICS, TITLES
+from relgrams.extraction.aliases import full_names
+from relgrams.extraction.lexicon import COMPANY_ENDINGS, DATES, GENDERS, HONORIFICS, OFFICES, TITLES
 from relgrams.extraction.nouns import class_of, nouns
 from relgrams.extraction.sentence import Sentence
 
 _BEFORE_NAMES = TITLES | HONORIFICS.keys()
 _PROPER = frozenset({"NNP", "NNPS"})
-_AFTER_SURNAMES = frozenset({"Jr", "Jr.", "Sr", "Sr.", "II", "III"})
 _NAME_TYPE_OF_CLASS = {"organization": "organization", "place": "place", "building": "place"}
 
 
@@ -45,7 +45,8 @@ def mark_names(sentences: list[Sentence]) -> None:
         for name in _mark_untagged(sentence, by_first_word):
             if not types.get(name.text):
                 types[name.text] = _guess_type(sentence, name)
-    full = _full_names(types)
+    full = full_names(types, Counter(name.text for sentence in sentences for name in sentence.names))
+    types |= {text: types[fullest] for fullest, text in full.items() if len(fullest) > len(text)}
     for sentence in sentences:
         for name in sentence.names:
             if name.text in full:
@@ -72,7 +73,11 @@ def _settle_untyped(sentence: Sentence) -> None:
 def head_of(sentence: Sentence, first: int, last: int) -> int:
     """The token of a span that the rest of the sentence depends on, or that depends on the rest."""
     heads, deps = sentence.heads, sentence.deps
-    outer = [token for token in range(first, last + 1) if not first <= heads[token] <= last or heads[token] == token]
+    outer = [
+        token
+        for token in range(first, last + 1)
+        if not first <= heads[token] <= last or heads[token] == token
+    ]
     return next((token for token in reversed(outer) if deps[token] not in ("punct", "case")), outer[-1])
 
 
@@ -89,9 +94,9 @@ def _mark_tagged(sentence: Sentence, entities: list[str]) -> None:
     spans: list[list[int]] = []
     for token, tag in enumerate(entities):
         if tag != "O":
-            if tag[0] == "I" and spans and spans[-1][1] == token - 1:
-                spans[-1][1] = token
-            elif spans and tag[2:] == "person" and spans[-1][1] == token - 2 and sentence.words[token - 1] == "-":
+            if (tag[0] == "I" and spans and spans[-1][1] == token - 1) or (
+                spans and tag[2:] == "person" and _continues_person(sentence, entities, spans[-1][1], token)
+            ):
                 spans[-1][1] = token
             else:
                 spans.append([token, token])
@@ -99,35 +104,73 @@ def _mark_tagged(sentence: Sentence, entities: list[str]) -> None:
     for first, last in spans:
         kind = entities[first][2:]
         while first < last and (
-            lemmas[first] == "the" or tags[first] == "``" or (kind == "person" and lemmas[first] in _BEFORE_NAMES)
+            lemmas[first] == "the"
+            or tags[first] == "``"
+            or (kind == "person" and lemmas[first] in _BEFORE_NAMES)
         ):
+            first += 1
+        if "-LRB-" in tags[first + 1 : last + 1]:
+            last = tags.index("-LRB-", first + 1) - 1
+        if _ends_office(lemmas, first):
+            if first == last:
+                continue
             first += 1
         while first < last and tags[last] in ("POS", "''", ",", ".", "HYPH", ":"):
             last -= 1
         word = sentence.words[first]
-        if first < last or (not word.islower() and word[0].isalpha() and lemmas[first] not in DATES and tags[first] != "PRP"):
+        if first < last or (
+            not word.islower() and word[0].isalpha() and lemmas[first] not in DATES and tags[first] != "PRP"
+        ):
             add_name(sentence, first, last, kind)
             if sentence.names[-1].text in nouns().places and (kind == "other" or tags[last] == "JJ"):
                 sentence.names[-1].type = "place"
+
+
+def _continues_person(sentence: Sentence, entities: list[str], last: int, token: int) -> bool:
+    """Taggers often start a new name in the midst of `Jean-Paul Sartre` or `Fernando Santos Alvite`."""
+    if not entities[last].endswith("person"):
+        return False
+    if last == token - 1:
+        return sentence.deps[last] == "compound"
+    return last == token - 2 and sentence.words[token - 1] == "-"
+
+
+def _ends_office(lemmas: list[str], token: int) -> bool:
+    """`State` is no name in `Secretary of State`."""
+    return token > 1 and lemmas[token - 1] == "of" and f"{lemmas[token - 2]} of {lemmas[token]}" in OFFICES
 
 
 def _mark_untagged(sentence: Sentence, by_first_word: dict[str, set[tuple[str, ...]]]) -> list[Name]:
     """Take each run of proper nouns, less its titles, unless a name that was tagged elsewhere starts there."""
     words, lemmas, tags = sentence.words, sentence.lemmas, sentence.tags
     name_at = sentence.name_at
-    proper = [token for token, tag in enumerate(tags) if tag in _PROPER and token not in name_at and not words[token].islower()]
+    proper = [
+        token
+        for token, tag in enumerate(tags)
+        if tag in _PROPER and token not in name_at and not words[token].islower()
+    ]
     found = []
     last = -1
     for first in proper:
-        if first <= last or (lemmas[first] in DATES and lemmas[first - 1] not in _BEFORE_NAMES):
+        if (
+            first <= last
+            or _ends_office(lemmas, first)
+            or (lemmas[first] in DATES and lemmas[first - 1] not in _BEFORE_NAMES)
+        ):
             continue
         last = first
-        while last + 1 in proper or (last + 2 in proper and tags[last + 1] in ("HYPH", "CC") and words[last + 1] in "-&"):
+        while last + 1 in proper or (
+            last + 2 in proper and tags[last + 1] in ("HYPH", "CC") and words[last + 1] in "-&"
+        ):
             last += 1
         if last > first and lemmas[last] in DATES and lemmas[last] != "may":
             last -= 1
         titles = [token for token in range(first, last) if lemmas[token] in _BEFORE_NAMES]
-        if titles and (titles[-1] > first or lemmas[first] != "general") and lemmas[last] not in COMPANY_ENDINGS:
+        if (
+            titles
+            and (titles[-1] > first or lemmas[first] != "general")
+            and lemmas[last] not in COMPANY_ENDINGS
+        ):
             first = titles[-1] + 1
         for known in by_first_word.get(words[first], ()):
             if first + len(known) > last and tuple(words[first : first + len(known)]) == known:
@@ -154,46 +197,3 @@ def _guess_type(sentence: Sentence, name: Name) -> str:
     if lemmas[name.first] in GENDERS:
         return "person"
     return _NAME_TYPE_OF_CLASS.get(classes.get(lemmas[name.last], ""), "")
-
-
-def _full_names(types: dict[str, str]) -> dict[str, str]:
-    """For each name that is short for just one longer name of the document, that name."""
-    longer: dict[str, list[str]] = defaultdict(list)
-    for text, kind in types.items():
-        if " " in text:
-            for short in _short_forms(text.split(), kind):
-                if short in types and _may_shorten(short, types[short], kind):
-                    longer[short].append(text)
-    full = {}
-    for short, texts in longer.items():
-        fullest = max(texts, key=lambda text: (len(text), text))
-        if all(text == fullest or fullest in longer.get(text, ()) for text in texts):
-            full[short] = fullest
-    return full
-
-
-def _short_forms(words: list[str], kind: str) -> set[str]:
-    if kind == "person":
-        given, *rest = [word for word in words if word not in _AFTER_SURNAMES] or words
-        forms = {given, *(" ".join(rest[start:]) for start in range(len(rest)))}
-        # "Alfredo Cristiani Burkard" is also "Cristiani" and "Alfredo Cristiani".
-        return forms | ({f"{given} {rest[-1]}", rest[0], f"{given} {rest[0]}"} if len(rest) > 1 else set())
-    forms = set()
-    initials = [word[0] for word in words if word[0].isupper()]
-    if len(initials) > 1:
-        forms = {"".join(initials), ".".join(initials) + "."}
-    if kind == "organization":
-        company = words[-1].lower() in COMPANY_ENDINGS
-        forms.update(" ".join(words[:end]) for end in range(1, len(words)))
-        if company and len(initials) > 2:
-            forms.add("".join(initials[:-1]))
-    return forms
-
-
-def _may_shorten(short: str, short_type: str, full_type: str) -> bool:
-    """Taggers often mistype a bare surname or brand, but "China" is never short for "China Airlines"."""
-    if full_type == "place":
-        return True
-    if full_type == "person":
-        return short_type != "place" or short not in nouns().classes
-    return short_type != "place" and short not in nouns().places and (short_type != "person" or " " not in short)

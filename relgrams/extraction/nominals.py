@@ -14,7 +14,8 @@ from relgrams.extraction.stance import is_denied
 _ONSLAUGHTS = {noun: noun for noun in ("attack", "assault", "raid", "ambush")}
 # After `of` comes whoever undergoes these, as does their owner.
 _DEEDS = {
-    **{noun: noun for noun in ("murder", "massacre", "arrest", "capture", "release", "torture", "rescue", "sabotage", "purchase", "launch")},
+    **{noun: noun for noun in ("murder", "massacre", "arrest", "capture", "release", "torture", "rescue")},
+    "sabotage": "sabotage", "purchase": "purchase", "launch": "launch",
     "assassination": "assassinate", "killing": "kill", "slaying": "slay", "kidnapping": "kidnap",
     "abduction": "abduct", "execution": "execute", "shooting": "shoot", "bombing": "bomb", "burning": "burn",
     "destruction": "destroy", "hijacking": "hijack", "theft": "steal", "robbery": "rob", "seizure": "seize",
@@ -27,7 +28,24 @@ _HAPPENINGS = {
     "collapse": "collapse", "disappearance": "disappear",
 }  # fmt: skip
 _VERBS = _ONSLAUGHTS | _DEEDS | _HAPPENINGS
-_UNREAL = frozenset({"plan", "plot", "prevent", "foil", "thwart", "threaten", "deny", "demand", "seek", "propose", "fear", "attempt", "call", "consider"})
+_UNREAL = frozenset(
+    {
+        "plan",
+        "plot",
+        "prevent",
+        "foil",
+        "thwart",
+        "threaten",
+        "deny",
+        "demand",
+        "seek",
+        "propose",
+        "fear",
+        "attempt",
+        "call",
+        "consider",
+    }
+)
 
 
 def nominal_readings(sentence: Sentence, clauses: dict[int, Clause]) -> list[Reading]:
@@ -47,25 +65,33 @@ def _read(sentence: Sentence, noun: int, clause: Clause) -> list[Reading]:
     lemma = sentence.lemmas[noun]
     after = {}
     for kid in reversed(sentence.kids[noun]):
-        if sentence.deps[kid] == "prep" and (inner := sentence.kid(kid, "pobj")) > noun and not is_time(sentence, inner):
+        if (
+            sentence.deps[kid] == "prep"
+            and (inner := sentence.kid(kid, "pobj")) > noun
+            and not is_time(sentence, inner)
+        ):
             after[sentence.lemmas[kid]] = inner
     owner, agent = sentence.kid(noun, "poss"), after.get("by", -1)
-    if lemma in _ONSLAUGHTS:
-        patient = after.get("on", after.get("against", -1))
-    else:
-        patient = after.get("of", owner)
+    patient = after.get("on", after.get("against", -1)) if lemma in _ONSLAUGHTS else after.get("of", owner)
     if patient < 0:
         return []
     if agent < 0 and owner != patient:
         agent = owner
     verb = _VERBS[lemma]
-    unreal = clause.hedged or clause.negated or sentence.lemmas[clause.verb] in _UNREAL or is_doubted(sentence, noun)
+    unreal = (
+        clause.hedged
+        or clause.negated
+        or sentence.lemmas[clause.verb] in _UNREAL
+        or is_doubted(sentence, noun)
+    )
     stance = (clause, is_denied(sentence, noun), unreal, -1, False)
     readings = []
     for item in sentence.conjuncts(patient):
         span = sentence.phrase(item)
         if agent >= 0 and lemma not in _HAPPENINGS:
-            readings.append(Reading("nominal", agent, verb, item, sentence.phrase(agent), (noun, noun), span, *stance))
+            readings.append(
+                Reading("nominal", agent, verb, item, sentence.phrase(agent), (noun, noun), span, *stance)
+            )
         else:
             rel = verb if lemma in _HAPPENINGS else "be " + verb
             readings.append(Reading("nominal", item, rel, -1, span, (noun, noun), None, *stance))

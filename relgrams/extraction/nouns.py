@@ -23,7 +23,7 @@ def nouns() -> Nouns:
     for line in files(__package__).joinpath("nouns.tsv").read_text("ascii").splitlines():
         kind, *entries = line.split("\t")
         if kind == "demonym":
-            places.update(entry.split("=") for entry in entries)
+            places.update(entry.partition("=")[::2] for entry in entries)
         elif kind == "country":
             countries += entries
         else:

@@ -29,7 +29,23 @@ MOST_NAMES = 24
 _FALSE_APPOSITION = "false appos"
 _PREPOSITIONS = ("prep", "agent", "dative")
 # A path that takes one of these steps joins two statements or two items, and relates nothing.
-_BARRIERS = frozenset({_FALSE_APPOSITION, "conj", "ccomp", "advcl", "parataxis", "dep", "npadvmod", "punct", "intj", "csubj", "meta", "nummod", "advmod"})
+_BARRIERS = frozenset(
+    {
+        _FALSE_APPOSITION,
+        "conj",
+        "ccomp",
+        "advcl",
+        "parataxis",
+        "dep",
+        "npadvmod",
+        "punct",
+        "intj",
+        "csubj",
+        "meta",
+        "nummod",
+        "advmod",
+    }
+)
 _SUBJECTS = ("nsubj", "nsubjpass")
 _MODIFIERS = ("compound", "amod", "nmod")
 
@@ -47,7 +63,9 @@ class Pair:
     speaker: int
 
 
-def name_pairs(sentence: Sentence, clauses: dict[int, Clause], apposed: list[tuple[int, int]]) -> Iterator[Pair]:
+def name_pairs(
+    sentence: Sentence, clauses: dict[int, Clause], apposed: list[tuple[int, int]]
+) -> Iterator[Pair]:
     """The pairs of names whose path can state a relation."""
     names = [name for name in sentence.names if name.tagged]
     if not 2 <= len(names) <= MOST_NAMES:
@@ -67,7 +85,12 @@ def path_between(parse: Mapping[str, Any], first: tuple[int, int], second: tuple
 
     The spans are code points of the document's text. None if they overlap, or either misses the sentence.
     """
-    sentence = Sentence(*(parse[column].copy() if isinstance(parse[column], list) else parse[column] for column in PARSE_COLUMNS))
+    sentence = Sentence(
+        *(
+            parse[column].copy() if isinstance(parse[column], list) else parse[column]
+            for column in PARSE_COLUMNS
+        )
+    )
     for start, end in sorted((first, second)):
         tokens = [
             token
@@ -83,7 +106,10 @@ def path_between(parse: Mapping[str, Any], first: tuple[int, int], second: tuple
     tree = _Tree(sentence, find_clauses(sentence), appositions(sentence))
     left, right = (tree.climb(name, len(sentence.words)) for name in sentence.names)
     routes = list(tree.routes(earlier, left, later, right))
-    best = next((route for route in routes if _relates(sentence, earlier, later, *route)), routes[0] if routes else None)
+    best = next(
+        (route for route in routes if _relates(sentence, earlier, later, *route)),
+        routes[0] if routes else None,
+    )
     return tree.write(*best) if best else None
 
 
@@ -98,7 +124,11 @@ def _relates(sentence: Sentence, earlier: Name, later: Name, up: list[Step], dow
     words = {token for _, token in steps} - {earlier.head, later.head}
     if not all(_may_carry(sentence, token) for token in words):
         return False
-    content = [token for token in words if sentence.deps[token] not in _PREPOSITIONS and sentence.lemmas[token] != "be"]
+    content = [
+        token
+        for token in words
+        if sentence.deps[token] not in _PREPOSITIONS and sentence.lemmas[token] != "be"
+    ]
     if len(content) > MOST_WORDS:
         return False
     for name, way in ((earlier, up), (later, down)):
@@ -118,7 +148,12 @@ def _may_carry(sentence: Sentence, token: int) -> bool:
     """Whether a word can be part of a relation: it is no third name, date or symbol."""
     word = sentence.words[token].lower()
     name = sentence.name_at.get(token)
-    return word[0].isalpha() and word not in COMMENTING and not (name and name.tagged) and not is_time(sentence, token)
+    return (
+        word[0].isalpha()
+        and word not in COMMENTING
+        and not (name and name.tagged)
+        and not is_time(sentence, token)
+    )
 
 
 def _in_list(sentence: Sentence, earlier: Name, later: Name) -> bool:
@@ -131,10 +166,14 @@ def _in_list(sentence: Sentence, earlier: Name, later: Name) -> bool:
 class _Tree:
     """The parse as paths see it."""
 
-    def __init__(self, sentence: Sentence, clauses: dict[int, Clause], apposed: list[tuple[int, int]]) -> None:
+    def __init__(
+        self, sentence: Sentence, clauses: dict[int, Clause], apposed: list[tuple[int, int]]
+    ) -> None:
         self.sentence, self.clauses, self.apposed = sentence, clauses, apposed
         self.described = {thing: description for thing, description in apposed if description < thing}
-        self.titles = {name.head: title for name in sentence.names if (title := title_of(sentence, name)) >= 0}
+        self.titles = {
+            name.head: title for name in sentence.names if (title := title_of(sentence, name)) >= 0
+        }
         self.understood: dict[int, list[Step]] = {}
         """For a subject, the other verbs that it is the subject of."""
         for clause in clauses.values():
@@ -150,6 +189,7 @@ class _Tree:
         head, dep = heads[token], deps[token]
         if head == token:
             return None
+        dep = "prep" if dep == "prt" else dep
         if dep == "appos" and (head, token) not in self.apposed and (token, head) not in self.apposed:
             dep = _FALSE_APPOSITION
         if (name := sentence.name_at.get(head)) and name.tagged:
@@ -173,7 +213,9 @@ class _Tree:
             ways.append(way)
         return ways
 
-    def routes(self, earlier: Name, left: list[list[Step]], later: Name, right: list[list[Step]]) -> list[tuple[list[Step], list[Step]]]:
+    def routes(
+        self, earlier: Name, left: list[list[Step]], later: Name, right: list[list[Step]]
+    ) -> list[tuple[list[Step], list[Step]]]:
         """Each way of meeting, as the steps up from either name, shortest first."""
         found = []
         for up in left:
@@ -205,7 +247,11 @@ class _Tree:
         lemmas = sentence.lemmas
         if token in self.clauses:
             particle = self.clauses[token].by_dep.get("prt", -1)
-            return f"{lemmas[token]}_{lemmas[particle]}" if particle >= 0 else lemmas[token]
+            return (
+                f"{lemmas[token]}_{lemmas[particle]}"
+                if particle >= 0 and not sentence.kids[particle]
+                else lemmas[token]
+            )
         if sentence.tags[token][0] != "N":
             return lemmas[token]
         word, kind = common_head(sentence, token)
@@ -213,7 +259,10 @@ class _Tree:
             if lemmas[token - 1] in ("vice", "deputy", "assistant") and " " not in word:
                 word = f"{lemmas[token - 1]} {word}"
             owner = sentence.heads[token] if token in self.titles.values() else token
-            if any(kid < token and lemmas[kid] in PAST_HOLDERS for kid in sentence.kids[token] + sentence.kids[owner]):
+            if any(
+                kid < token and lemmas[kid] in PAST_HOLDERS
+                for kid in sentence.kids[token] + sentence.kids[owner]
+            ):
                 word = "former " + word
             word = word.replace("ex-", "former ").replace("vice-", "vice ")
         return word.replace(" ", "_")

@@ -26,7 +26,26 @@ REACH = 4
 """The sentences searched for `he` and `she`, the pronoun's own included: a quotation often takes two."""
 
 _SUBJECTS = ("nsubj", "nsubjpass")
-_EMPTY_IT = frozenset({"be", "seem", "appear", "take", "rain", "snow", "turn", "become", "remain", "happen", "look", "matter", "feel", "sound", "mean", "come"})
+_EMPTY_IT = frozenset(
+    {
+        "be",
+        "seem",
+        "appear",
+        "take",
+        "rain",
+        "snow",
+        "turn",
+        "become",
+        "remain",
+        "happen",
+        "look",
+        "matter",
+        "feel",
+        "sound",
+        "mean",
+        "come",
+    }
+)
 
 
 @dataclass(slots=True)
@@ -35,6 +54,8 @@ class Mention(Generic[Thing]):
     referent: int
     pronoun: str
     """The pronoun that could stand for it; `person` for either `he` or `she`."""
+    acts: bool
+    """Whether it is a person, an organization or a country."""
     sentence: Sentence
     token: int
 
@@ -48,7 +69,7 @@ class Mention(Generic[Thing]):
 
     @property
     def speaks(self) -> bool:
-        return self.is_subject and self.sentence.lemmas[self.verb] in SAYING
+        return self.acts and self.is_subject and self.sentence.lemmas[self.verb] in SAYING
 
 
 class Recent(Generic[Thing]):
@@ -72,21 +93,36 @@ class Recent(Generic[Thing]):
         here = self._fitting(self._sentences[0], pronoun)
         if sentence.words[token].endswith(("self", "selves")):
             found = next((mention for mention in reversed(here) if mention.is_subject), None)
+        elif _precedes_its_name(sentence, verb) or (pronoun == "it" and _may_be_empty(sentence, token)):
+            found = None
         else:
             # Nobody is the object of their own verb, and speakers do not name themselves.
             own = sentence.heads[verb] if sentence.deps[token] == "pobj" else verb
-            quoted = sentence.lemmas[verb] in SAYING and 0 <= sentence.kid(verb, "ccomp") < token
-            others = {mention.referent for mention in here if quoted or mention.verb == own}
-            here = [mention for mention in here if mention.referent not in others]
-            if pronoun in ("he", "she"):
-                found = self._person(here, pronoun, others)
-            elif pronoun == "it" and sentence.lemmas[verb] in _EMPTY_IT and not _follows_saying(sentence, token):
-                found = None
+            speaks = sentence.deps[token] == "nsubj" and sentence.lemmas[verb] in SAYING
+            quoted = speaks and 0 <= sentence.kid(verb, "ccomp") < token and "''" in sentence.tags[:token]
+            others = {
+                mention.referent
+                for mention in here
+                if quoted
+                or mention.verb == own
+                or (mention.speaks and "``" in sentence.tags[mention.token : token][-3:])
+            }
+            history = [
+                [mention for mention in self._fitting(mentions, pronoun) if mention.referent not in others]
+                for mentions in self._sentences
+            ]
+            if speaks and (speakers := next(filter(None, map(_speakers, history)), None)):
+                # Whoever spoke last goes on, unless another has come to the fore since.
+                nearest = next(filter(None, history))
+                rivals = [] if _speakers(nearest) else [each for each in _prominent(nearest) if each.acts]
+                found = _only(speakers + (rivals if pronoun != "it" else []))
+            elif pronoun in ("he", "she"):
+                found = _person(history)
             else:
-                found = self._thing(here, pronoun, others, sentence.deps[token] in _SUBJECTS)
+                found = _group_or_thing(history, sentence.deps[token] in _SUBJECTS, main=token == 0)
         if found is None:
             return None
-        self.add(Mention(found.thing, found.referent, pronoun, sentence, token))
+        self.add(Mention(found.thing, found.referent, pronoun, found.acts, sentence, token))
         return found.thing
 
     def _fitting(self, mentions: list[Mention[Thing]], pronoun: str) -> list[Mention[Thing]]:
@@ -94,39 +130,62 @@ class Recent(Generic[Thing]):
             mention
             for mention in mentions
             if mention.pronoun == pronoun
-            or (mention.pronoun == "person" and pronoun in ("he", "she") and self._genders.get(mention.referent, pronoun) == pronoun)
+            or (
+                mention.pronoun == "person"
+                and pronoun in ("he", "she")
+                and self._genders.get(mention.referent, pronoun) == pronoun
+            )
         ]
 
-    def _person(self, here: list[Mention[Thing]], pronoun: str, others: set[int]) -> Mention[Thing] | None:
-        subjects = [mention for mention in here if mention.is_subject]
-        if subjects:
-            return _only(subjects)
-        for earlier in list(self._sentences)[1:]:
-            fitting = [mention for mention in self._fitting(earlier, pronoun) if mention.referent not in others]
-            if fitting:
-                speakers = [mention for mention in fitting if mention.speaks]
-                return _only(speakers or _prominent(fitting) + here)
-        return _only(here)
 
-    def _thing(self, here: list[Mention[Thing]], pronoun: str, others: set[int], subject: bool) -> Mention[Thing] | None:
-        """`It` and `they` stand for a subject of this sentence or the last, if there is no rival."""
-        if here:
-            speakers = [mention for mention in here if mention.speaks]
-            return _only(speakers if subject and speakers and here[-1].speaks else _prominent(here))
-        if len(self._sentences) < 2 or not subject:
-            return None
-        fitting = [mention for mention in self._fitting(self._sentences[1], pronoun) if mention.referent not in others]
-        main = [mention for mention in fitting if mention.is_subject]
-        if main and (main[0].speaks or _only(_prominent(fitting))):
-            return _only(main)
+def _person(history: list[list[Mention[Thing]]]) -> Mention[Thing] | None:
+    """The one subject earlier in the sentence, or else the one who stands out in the last that has anyone."""
+    here, *earlier = history
+    subjects = [mention for mention in here if mention.is_subject]
+    if subjects:
+        return _only(subjects)
+    return _only(_prominent(next(filter(None, earlier), [])) + here)
+
+
+def _group_or_thing(
+    history: list[list[Mention[Thing]]], subject: bool, *, main: bool
+) -> Mention[Thing] | None:
+    """A subject of this sentence or the last that has no rival.
+
+    It must be people or an organization, unless the pronoun opens a sentence and the last held nothing else
+    that fits: of other matches with things, about half were wrong.
+    """
+    here, last = history[0], history[1] if len(history) > 1 else []
+    if here and here[-1].speaks and subject:
+        return here[-1]
+    if not here and not subject:
         return None
+    candidates = here or last
+    found = _only([mention for mention in candidates if mention.acts] or (candidates if main else []))
+    rivals = [
+        mention for mention in candidates if mention.is_subject or (mention.pronoun == "it" and not subject)
+    ]
+    return found if found and found.is_subject and _only(rivals) else None
 
 
-def _follows_saying(sentence: Sentence, token: int) -> bool:
-    """`Said it is cutting` refers; `said it is hard to know` does not."""
+def _precedes_its_name(sentence: Sentence, verb: int) -> bool:
+    """`Although she was rich, Vanderbilt worked`: what came before is no guide."""
+    main = sentence.heads[verb]
+    return (
+        sentence.deps[verb] == "advcl"
+        and verb < sentence.kid(main, "nsubj")
+        and sentence.kid(main, "nsubj") in sentence.name_at
+    )
+
+
+def _may_be_empty(sentence: Sentence, token: int) -> bool:
+    """`It is hard to know` and `it seems` stand for nothing."""
     verb = sentence.heads[token]
-    extraposed = any(sentence.deps[kid] in ("xcomp", "ccomp", "acomp", "attr") for kid in sentence.kids[verb])
-    return token > 0 and sentence.lemmas[token - 1] in SAYING and not extraposed
+    return sentence.lemmas[verb] in _EMPTY_IT and sentence.deps[token] in _SUBJECTS
+
+
+def _speakers(mentions: list[Mention[Thing]]) -> list[Mention[Thing]]:
+    return [mention for mention in mentions if mention.speaks]
 
 
 def _prominent(mentions: list[Mention[Thing]]) -> list[Mention[Thing]]:

@@ -39,7 +39,9 @@ class Referents:
         self._organization: int | None = None
         self._recent: Recent[Argument] = Recent()
 
-    def resolve(self, sentence: Sentence, tokens: set[int], pairs: list[tuple[int, int]]) -> dict[int, Argument]:
+    def resolve(
+        self, sentence: Sentence, tokens: set[int], pairs: list[tuple[int, int]]
+    ) -> dict[int, Argument]:
         """The argument that each of `tokens` heads, given the sentence's (thing, description) appositions."""
         self._recent.start_sentence()
         found: dict[int, Argument] = {}
@@ -66,11 +68,15 @@ class Referents:
     def name(self, sentence: Sentence, name: Name) -> Argument:
         argument = self._named.get(name.text)
         if argument is None:
-            argument = Argument(name.text.lower().strip("<> "), name.text, name.type, "name", next(self._numbers))
+            argument = Argument(
+                name.text.lower().strip("<> "), name.text, name.type, "name", next(self._numbers)
+            )
             self._named[name.text] = argument
             if name.type == "other" and sentence.tags[name.head] in ("NNPS", "NNS"):
                 # "Germans" and "Democrats" are people.
-                people = name.text[:-1] in nouns().places or nouns().classes.get(argument.head[:-1]) == "person"
+                people = (
+                    name.text[:-1] in nouns().places or nouns().classes.get(argument.head[:-1]) == "person"
+                )
                 if people:
                     argument.head, argument.type = argument.head[:-1], "person"
         return argument
@@ -95,7 +101,9 @@ class Referents:
             if argument.type == "organization" and sentence.deps[token] in ("nsubj", "nsubjpass"):
                 self._organization = argument.referent
         elif tag in ("DT", "WP", "WDT", "EX") or lemma in _VAGUE or lemma in _VAGUE_THINGS:
-            return Argument(lemma, sentence.words[head], "person" if lemma in _VAGUE else "other", "pronoun", None)
+            return Argument(
+                lemma, sentence.words[head], "person" if lemma in _VAGUE else "other", "pronoun", None
+            )
         else:
             argument = self._common(sentence, token, head)
             if named >= 0:
@@ -111,17 +119,28 @@ class Referents:
             lemma = _EDGE_MARKS.sub("", lemma)
         first = sentence.first(token)
         owner = of_object(sentence, head)
-        last = head if owner < head else max(owner, sentence.name_at[owner].last if owner in sentence.name_at else 0)
+        last = (
+            head
+            if owner < head
+            else max(owner, sentence.name_at[owner].last if owner in sentence.name_at else 0)
+        )
         phrase = sentence.written((first, last))
         if kind in _VALUES or sentence.tags[head][0] != "N":
             return Argument(lemma, phrase, kind, "value", None)
         opening = sentence.lemmas[first]
         definite = opening == "the" and first + 1 == head and sentence.tags[head] == "NN"
-        if definite and lemma in ORGANIZATIONS and lemma not in self._by_head and self._organization is not None:
+        if (
+            definite
+            and lemma in ORGANIZATIONS
+            and lemma not in self._by_head
+            and self._organization is not None
+        ):
             return Argument(lemma, phrase, kind, "noun", self._organization)
         return Argument(lemma, phrase, kind, "noun", self._referent(lemma, new=opening in _INDEFINITE))
 
-    def _remember(self, sentence: Sentence, token: int, head: int, argument: Argument, name: Name | None) -> None:
+    def _remember(
+        self, sentence: Sentence, token: int, head: int, argument: Argument, name: Name | None
+    ) -> None:
         """Make an argument a candidate for later pronouns."""
         dep = sentence.deps[token]
         if argument.referent is None or dep in ("attr", "appos", "compound", "nmod", "oprd"):
@@ -136,7 +155,8 @@ class Referents:
             if name and name.first:
                 before = sentence.lemmas[name.first - 1]
                 pronoun = HONORIFICS.get(before) or GENDERS.get(before, pronoun)
-        self._recent.add(Mention(argument, argument.referent, pronoun, sentence, token))
+        acts = argument.type in ("person", "organization") or (argument.type == "place" and name is not None)
+        self._recent.add(Mention(argument, argument.referent, pronoun, acts, sentence, token))
 
     def _pronoun(self, sentence: Sentence, token: int) -> Argument:
         word = sentence.words[token]

@@ -15,6 +15,8 @@ def repair(sentence: Sentence) -> None:
         _join_prefixes(sentence)
     if len(sentence.names) > 1:
         _appose_regions(sentence)
+        if "<" in sentence.words:
+            _drop_tickers(sentence)
     root = sentence.deps.index("ROOT") if "ROOT" in sentence.deps else 0
     if sentence.tags[root][0] == "N":
         _promote_participle(sentence, root)
@@ -56,6 +58,18 @@ def _appose_regions(sentence: Sentence) -> None:
             if sentence.deps[kid] in _HELD_BY_CONJUNCT or kid < town.first:
                 sentence.attach(kid, town.head, sentence.deps[kid])
         sentence.attach(region.head, town.head, "appos")
+
+
+def _drop_tickers(sentence: Sentence) -> None:
+    """In `Acme Corp <ACM>`, the parser takes the stock's symbol for the head."""
+    for company, symbol in pairwise(list(sentence.names)):
+        if symbol.first == symbol.last == company.last + 2 and sentence.words[company.last + 1] == "<":
+            if sentence.heads[company.head] == symbol.head:
+                sentence.replace(symbol.head, company.head)
+                for kid in sentence.kids[symbol.head]:
+                    sentence.attach(kid, company.head, sentence.deps[kid])
+            sentence.names.remove(symbol)
+            del sentence.name_at[symbol.head]
 
 
 def _is_region(name: str) -> bool:

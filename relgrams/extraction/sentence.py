@@ -8,7 +8,18 @@ if TYPE_CHECKING:
 Span = tuple[int, int]
 """The first and last token of a stretch."""
 
-PARSE_COLUMNS = ("sentence_no", "start", "text", "words", "offsets", "lemmas", "tags", "deps", "heads", "entities")
+PARSE_COLUMNS = (
+    "sentence_no",
+    "start",
+    "text",
+    "words",
+    "offsets",
+    "lemmas",
+    "tags",
+    "deps",
+    "heads",
+    "entities",
+)
 
 _NOTHING: list[int] = []
 _JOINS = frozenset({"cc", "conj"})
@@ -123,13 +134,15 @@ class Sentence:
 
     def phrase(self, token: int, *, joined: bool = False) -> Span:
         """The phrase that `token` heads, without its asides."""
-        if not self.kids[token]:
-            return token, token
-        first, last = self.first(token), self.end(token, joined=joined)
-        if not joined and self.deps[first] == "preconj":
-            first += 1
-        name = self.name_at.get(last)
-        return first, name.last if name else last
+        first = last = token
+        if self.kids[token]:
+            first, last = self.first(token), self.end(token, joined=joined)
+            if not joined and self.deps[first] == "preconj":
+                first += 1
+        name_at = self.name_at
+        return name_at[first].first if first in name_at else first, name_at[
+            last
+        ].last if last in name_at else last
 
     def points(self, span: Span) -> tuple[int, int]:
         """The code points of `span` in the sentence, with any bracket or quotation mark that it leaves open."""

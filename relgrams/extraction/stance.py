@@ -77,7 +77,9 @@ def _read_own_words(sentence: Sentence, clause: Clause, clauses: dict[int, Claus
         elif dep == "advmod":
             if lemma in DOUBT_ADVERBS or lemma == "whether":
                 clause.hedged = True
-            elif lemma in ("never", "nowhere") or (kid and lemmas[kid - 1] == "no" and lemma in ("long", "longer", "more")):
+            elif lemma in ("never", "nowhere") or (
+                kid and lemmas[kid - 1] == "no" and lemma in ("long", "longer", "more")
+            ):
                 clause.negated = True
         elif dep == "mark":
             clause.hedged = clause.hedged or lemma in CONDITIONS
@@ -105,7 +107,9 @@ def _is_condition(sentence: Sentence, verb: int) -> bool:
         return True
     if lemmas[first] == "only" and first < verb:
         return lemmas[first + 1] == "if"
-    return sentence.deps[first] == "aux" and first < sentence.kid(verb, "nsubj") and sentence.tags[first] != "TO"
+    return (
+        sentence.deps[first] == "aux" and first < sentence.kid(verb, "nsubj") and sentence.tags[first] != "TO"
+    )
 
 
 def _read_adjunct(sentence: Sentence, clause: Clause, preposition: int) -> None:
@@ -113,7 +117,12 @@ def _read_adjunct(sentence: Sentence, clause: Clause, preposition: int) -> None:
     if lemmas[preposition] in ("accord", "according"):
         to = sentence.kid(preposition, "prep")
         clause.speaker = sentence.kid(to if to >= 0 else preposition, "pobj")
-    elif lemmas[preposition + 1 : preposition + 2] == ["no"] and lemmas[preposition] in ("at", "under", "by", "in"):
+    elif lemmas[preposition + 1 : preposition + 2] == ["no"] and lemmas[preposition] in (
+        "at",
+        "under",
+        "by",
+        "in",
+    ):
         noun = sentence.kid(preposition, "pobj")
         if lemmas[noun] in ("point", "circumstance", "means", "mean", "way", "stage"):
             clause.negated = True
@@ -130,13 +139,18 @@ def _inherit(sentence: Sentence, clause: Clause, governor: Clause) -> None:
     elif link == "ccomp" or (link == "acl" and "mark" in clause.by_dep):
         _inherit_as_complement(sentence, clause, governor)
     elif link in ("advcl", "xcomp", "pcomp", "csubj"):
-        finite = clause.subject != governor.subject or "nsubj" in clause.by_dep or "nsubjpass" in clause.by_dep
+        finite = (
+            clause.subject != governor.subject or "nsubj" in clause.by_dep or "nsubjpass" in clause.by_dep
+        )
         past = sentence.tags[clause.verb] == "VBD"
         if clause.infinitive or (governor.hedged and not past) or (governor.negated and not finite):
             clause.hedged = True
     elif link == "relcl" and governor.hedged and sentence.tags[clause.verb] in ("VBZ", "VBP"):
         # "Would ban any firm that trades": no such firm need exist.
-        clause.hedged = clause.hedged or sentence.lemmas[sentence.first(sentence.heads[clause.verb])] in ("any", "a")
+        clause.hedged = clause.hedged or sentence.lemmas[sentence.first(sentence.heads[clause.verb])] in (
+            "any",
+            "a",
+        )
 
 
 def _inherit_as_conjunct(sentence: Sentence, clause: Clause, governor: Clause) -> None:
@@ -144,7 +158,9 @@ def _inherit_as_conjunct(sentence: Sentence, clause: Clause, governor: Clause) -
     conjunction = sentence.lemmas[governor.by_dep["cc"]] if "cc" in governor.by_dep else "and"
     own_subject = "nsubj" in by_dep or "nsubjpass" in by_dep
     tag = sentence.tags[clause.verb]
-    shares_auxiliary = not own_subject and ("aux" not in by_dep or clause.infinitive) and tag in ("VB", "VBN", "VBG")
+    shares_auxiliary = (
+        not own_subject and ("aux" not in by_dep or clause.infinitive) and tag in ("VB", "VBN", "VBG")
+    )
     if shares_auxiliary:
         clause.hedged = clause.hedged or governor.hedged
         if governor.negated and conjunction != "but" and (conjunction != "and" or tag == "VB"):
@@ -175,7 +191,9 @@ def _inherit_by_control(sentence: Sentence, clause: Clause, governor: Clause) ->
         if clause.subject != governor.subject:
             clause.speaker = governor.subject
     elif controller in JUDGING or preposition in ACTUAL_PREPOSITIONS:
-        clause.hedged = clause.hedged or (governor.negated and preposition not in ("after", "since", "despite"))
+        clause.hedged = clause.hedged or (
+            governor.negated and preposition not in ("after", "since", "despite")
+        )
     else:
         clause.hedged = clause.hedged or controller not in ACHIEVING
         clause.negated = clause.negated != governor.negated
@@ -191,9 +209,10 @@ def _inherit_as_complement(sentence: Sentence, clause: Clause, governor: Clause)
         if not impersonal and governor.subject >= 0 and lemma not in CONTESTING:
             agent = governor.by_dep.get("agent", -1)
             clause.speaker = sentence.kid(agent, "pobj") if agent >= 0 else governor.subject
-        doubtful = lemma in DOUBTING or lemma in CONTESTING or impersonal or governor.negated or governor.hedged
+        doubtful = (
+            lemma in DOUBTING or lemma in CONTESTING or impersonal or governor.negated or governor.hedged
+        )
         clause.hedged = clause.hedged or doubtful
     elif clause.verb > head or "mark" in clause.by_dep:
         # A clause before a verb that reports nothing is its equal, as across a semicolon.
-        if lemma not in PRESUPPOSING or governor.negated or governor.hedged:
-            clause.hedged = True
+        clause.hedged = clause.hedged or lemma not in PRESUPPOSING or governor.negated or governor.hedged

@@ -22,7 +22,9 @@ def extract(texts: Iterable[str | None] | str, *, models: ModelSettings | None =
     return read_texts(texts, models)[1]
 
 
-def read_texts(texts: Iterable[str | None] | str, models: ModelSettings | None = None) -> tuple[pl.DataFrame, pl.DataFrame]:
+def read_texts(
+    texts: Iterable[str | None] | str, models: ModelSettings | None = None
+) -> tuple[pl.DataFrame, pl.DataFrame]:
     """The `doc_id`, `sentence_no`, `start` and `text` of every sentence, and the tuples as `extract` gives them."""
     listed = [texts] if isinstance(texts, str) else list(texts)
     frame = pl.DataFrame(

@@ -1,7 +1,7 @@
 """The tuples that a clause states: one for its object, and one for each preposition."""
 
 from relgrams.extraction.clauses import Clause
-from relgrams.extraction.complements import Complement, Predicate, read_predicate
+from relgrams.extraction.complements import Complement, Predicate
 from relgrams.extraction.lexicon import MUTUAL, SHARING
 from relgrams.extraction.readings import Reading, joint
 from relgrams.extraction.sentence import Sentence, Span
@@ -21,22 +21,22 @@ def clause_readings(sentence: Sentence, clause: Clause) -> list[Reading]:
         return []
     if not sentence.lemmas[clause.verb].replace("-", "").isalpha():
         return []
-    predicate = read_predicate(sentence, clause)
+    predicate = Predicate(sentence, clause)
     if not predicate.complements:
         return []
     subjects = _subjects(sentence, clause, predicate)
-    if predicate.agent >= 0:
+    if predicate.adjuncts.agent >= 0:
         return _turned_active(sentence, clause, predicate, subjects)
     readings = []
     for complement in predicate.complements:
-        # "The problem is that ..." only points at the clause that follows.
-        core = complement.rel != "be" or complement.token >= 0
+        # "Is president of" restates "is president", and "the problem is that" only points at what follows.
+        core = complement.rule != "role" and (complement.rel != "be" or complement.token >= 0)
         for arg2, arg2_span, denied in _objects(sentence, complement):
             for arg1, arg1_span in subjects:
                 readings.append(
                     Reading(
                         complement.rule, arg1, complement.rel, arg2, arg1_span, complement.rel_span, arg2_span,
-                        clause, clause.negated or denied, clause.hedged, predicate.time, core,
+                        clause, clause.negated or denied, clause.hedged, predicate.adjuncts.time, core,
                     )
                 )  # fmt: skip
     return readings
@@ -49,7 +49,9 @@ def _joined(sentence: Sentence, token: int) -> list[int]:
         return items
     name_at, tags = sentence.name_at, sentence.tags
     return [token] + [
-        item for item in items[1:] if tags[item] in _NOUN_TAGS and (item not in name_at or name_at[item].head == item)
+        item
+        for item in items[1:]
+        if tags[item] in _NOUN_TAGS and (item not in name_at or name_at[item].head == item)
     ]
 
 
@@ -87,10 +89,19 @@ def _is_joint(sentence: Sentence, clause: Clause, predicate: Predicate) -> bool:
         return False
     verb, main = lemmas[clause.verb], predicate.complements[0]
     after = lemmas[clause.verb : clause.verb + 8]
-    if "together" in after or "jointly" in lemmas or ("each" in after and "other" in after) or "another" in after[2:4]:
+    if (
+        "together" in after
+        or "jointly" in lemmas
+        or ("each" in after and "other" in after)
+        or "another" in after[2:4]
+    ):
         return True
     if verb in ("be", "become", "remain") and main.token >= 0:
-        return main.rule == "copula" or lemmas[main.token] in MUTUAL or lemmas[main.token] in ("odd", "odds", "war", "talk")
+        return (
+            main.rule == "copula"
+            or lemmas[main.token] in MUTUAL
+            or lemmas[main.token] in ("odd", "odds", "war", "talk")
+        )
     if main.rule == "object":
         return verb in SHARING or lemmas[main.token] in ("talk", "force", "hand", "war")
     return verb in MUTUAL and not main.rel.endswith(" with")
@@ -103,7 +114,7 @@ def _objects(sentence: Sentence, complement: Complement) -> list[tuple[int, Span
         return [(token, span, False)]
     denied = is_denied(sentence, token)
     items = _joined(sentence, token)
-    if len(items) == 1 or items[-1] > span[1] or complement.rel.endswith(" between"):
+    if len(items) == 1 or complement.rel.endswith(" between"):
         return [(token, span, denied)]
     found: list[tuple[int, Span | None, bool]] = []
     for item in items:
@@ -111,7 +122,7 @@ def _objects(sentence: Sentence, complement: Complement) -> list[tuple[int, Span
         before = sentence.lemmas[first - 1]
         own = before in ("not", "than") or is_denied(sentence, item)
         shared = denied and before in ("or", "nor", ",")
-        first, last = span[0] if item == token else first, span[1] if item == items[-1] else last
+        first, last = span[0] if item == token else first, max(span[1], last) if item == items[-1] else last
         found.append((item, (first, last), own or shared))
     return found
 
@@ -120,13 +131,13 @@ def _turned_active(
     sentence: Sentence, clause: Clause, predicate: Predicate, subjects: list[tuple[int, Span]]
 ) -> list[Reading]:
     """`Was raided by police` as `police raid`."""
-    agents = _joined(sentence, predicate.agent)
+    agents = _joined(sentence, predicate.adjuncts.agent)
     if len(agents) * len(subjects) > MOST_COMBINATIONS:
         agents = agents[:1]
     main, *others = predicate.complements
     verb = (clause.verb, clause.verb)
-    negated = clause.negated or is_denied(sentence, predicate.agent)
-    stance = (clause, negated, clause.hedged, predicate.time)
+    negated = clause.negated or is_denied(sentence, predicate.adjuncts.agent)
+    stance = (clause, negated, clause.hedged, predicate.adjuncts.time)
     readings = []
     for agent in agents:
         span = sentence.phrase(agent)
@@ -134,5 +145,7 @@ def _turned_active(
             readings.append(Reading("active", agent, main.rel, subject, span, verb, subject_span, *stance))
         for other in others:
             for arg2, arg2_span, _ in _objects(sentence, other):
-                readings.append(Reading("further", agent, other.rel, arg2, span, other.rel_span, arg2_span, *stance))
+                readings.append(
+                    Reading("further", agent, other.rel, arg2, span, other.rel_span, arg2_span, *stance)
+                )
     return readings
