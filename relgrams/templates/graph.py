@@ -6,46 +6,55 @@ import polars as pl
 from scipy import sparse
 
 from relgrams.ids import content_id
-from relgrams.schemas.templates import GRAPH_EDGES
-from relgrams.templates.cues import cues_in
-from relgrams.templates.meetings import clock, meetings
+from relgrams.templates.contexts import story_edges
+from relgrams.templates.cues import CUE, cues_in
+from relgrams.templates.meetings import clock
 from relgrams.templates.paper import paper_edges
 from relgrams.templates.settings import GraphSettings
 from relgrams.templates.stories import stories_of
 
 
-def graph(extractions: pl.LazyFrame, *, templates_graph: GraphSettings) -> dict[str, pl.DataFrame]:
-    """The edges of the Rel-graph."""
+def graph(
+    extractions: pl.LazyFrame, documents: pl.LazyFrame, *, templates_graph: GraphSettings
+) -> dict[str, pl.DataFrame]:
+    """Each article's story, the cues that enough stories hold, and the edges of the Rel-graph."""
+    counted = extractions.drop_nulls("position")
+    stories = stories_of(counted, documents)
+    fresh = _without_formulas(counted).join(stories.lazy(), on="doc_id")
+    occurrences = cues_in(fresh).select("clock", "story", "cue_id", *CUE, "arg1", "rel", "arg2").collect()
+    cues = _common_cues(occurrences, templates_graph.min_stories)
     if templates_graph.recipe == "paper":
         edges = paper_edges(extractions, templates_graph.paper_window, templates_graph.paper_min_count)
     else:
-        edges = story_edges(extractions.drop_nulls("position"))
-    return {"graph_edges": edges}
+        occurrences = occurrences.select("clock", "story", "cue_id").unique()
+        nouns = pl.concat(
+            fresh.filter(pl.col(f"{arg}_kind") == "noun").select("clock", "story", noun=arg)
+            for arg in ("arg1", "arg2")
+        )
+        edges = story_edges(cues, occurrences, nouns.unique().collect(), templates_graph)
+    return {"stories": stories, "cues": cues, "graph_edges": edges}
 
 
-def story_edges(counted: pl.LazyFrame) -> pl.DataFrame:
-    cues = cues_in(counted).select("doc_id", "sentence_no", "cue_id", "verb", "arg1", "rel", "arg2").collect()
-    cues = cues.join(stories_of(counted), on="doc_id").filter(pl.col("story").n_unique().over("cue_id") >= 5)
-    if cues.is_empty():
-        return GRAPH_EDGES.empty()
-    vertices = (
-        cues.group_by("cue_id", "verb", tuple_id=content_id("arg1", "rel", "arg2"))
+def _without_formulas(counted: pl.LazyFrame) -> pl.LazyFrame:
+    """Each long wording once. A share button or a famous quotation is one clause in many different sentences."""
+    opening = pl.col("arg2_text").str.extract(r"^(\S+ \S+ \S+)")
+    wording = pl.concat_str("arg1", "rel_text", opening, separator=";")
+    earliest = pl.col("clock").min().over(wording)
+    kept = counted.with_columns(clock=clock()).filter(opening.is_null() | (pl.col("clock") == earliest))
+    columns = ("doc_id", "clock", "arg1", "rel", "arg2", "arg1_kind", "arg2_kind", "negated")
+    return kept.select(columns).collect().lazy()
+
+
+def _common_cues(occurrences: pl.DataFrame, min_stories: int) -> pl.DataFrame:
+    """Each cue that enough stories hold, with the commonest of its tuples to stand for it."""
+    return (
+        occurrences.with_columns(stories=pl.col("story").n_unique().over("cue_id"))
+        .filter(pl.col("stories") >= min_stories)
+        .group_by("cue_id", *CUE, "stories", "arg1", "rel", "arg2")
         .len()
+        .with_columns(tuple_id=content_id("arg1", "rel", "arg2"))
         .sort("len", "tuple_id")
         .unique("cue_id", keep="last")
-        .select("tuple_id", "verb", code="cue_id")
-    )
-    cues = cues.select("story", code="cue_id", clock=clock())
-    pairs = pl.concat(meetings(cues, cues, 3)).with_columns(count=pl.col("stories").cast(pl.Int64))
-    count = pl.col("count")
-    chance = count.sum().over("code") * count.sum().over("other") / count.sum()
-    return (
-        pairs.with_columns(weight=((count + 1) / (chance + 1)).log())
-        .filter(count >= 3, pl.col("weight") > 1.1)
-        .join(vertices, on="code")
-        .join(vertices, left_on="other", right_on="code")
-        .filter(pl.col("verb") != pl.col("verb_right"), pl.col("tuple_id") < pl.col("tuple_id_right"))
-        .select("count", "weight", first_id="tuple_id", second_id="tuple_id_right")
     )
 
 

@@ -5,6 +5,9 @@ from collections.abc import Iterator
 import numpy as np
 import polars as pl
 
+REACH = 3
+"""Sentences this far apart are in one passage. They hold about ten tuples, the paper's window."""
+
 BLOCK_MEETINGS = 4_000_000
 """About this many meetings are held at once."""
 
@@ -25,7 +28,7 @@ def meetings(anchors: pl.DataFrame, others: pl.DataFrame, reach: int) -> Iterato
     at = anchors["clock"].to_numpy()
     spans = anchors.select(
         "code",
-        "story",
+        pl.col("story").rank("dense"),
         low=pl.Series(np.searchsorted(clocks, at - reach)),
         high=pl.Series(np.searchsorted(clocks, at + reach, "right")),
     ).filter(pl.col("high") > pl.col("low"))

@@ -9,6 +9,9 @@ from relgrams.schemas.table import Frame
 
 SUBJECT, OBJECT, TIME = "subject", "object", "time"
 
+CLAUSE = ("doc_id", "sentence_no", "verb")
+"""The columns that the tuples of one clause have in common."""
+
 # Words that are more often particles (`blow up`, `call off`) are left out, and so stay with their verb.
 _PREPOSITIONS = (
     "about|above|across|after|against|along|among|around|as|at|before|behind|below|between|beyond|by|during|for|"
@@ -29,3 +32,26 @@ def with_verbs(tuples: Frame) -> Frame:
             pl.when(passive).then(pl.lit("as")).otherwise(pl.lit(OBJECT))
         ),
     )
+
+
+def arguments_of(extractions: pl.LazyFrame) -> pl.LazyFrame:
+    """One row for each argument of each core tuple, and for its time, which is `side` 0.
+
+    A row has the tuple's key, `rel`, `verb` and `hedged`, and the argument's `place`, `head`, `type`, `kind` and
+    `referent`. A time has no head.
+    """
+    clauses = with_verbs(extractions.filter("core"))
+    shared = (*CLAUSE, "clause_no", "rel", "hedged")
+    sides = [
+        clauses.filter(pl.col(f"arg{side}") != "").select(
+            *shared,
+            *(pl.col(f"arg{side}_{name}").alias(name) for name in ("place", "type", "kind", "referent")),
+            head=f"arg{side}",
+            side=side,
+        )
+        for side in (1, 2)
+    ]
+    times = clauses.drop_nulls("time").select(
+        *shared, place=pl.lit(TIME), type=pl.lit(TIME), kind=pl.lit("value"), side=0
+    )
+    return pl.concat([*sides, times], how="diagonal")

@@ -13,6 +13,18 @@ class GraphSettings(Section):
     recipe: Literal["stories", "paper"] = "stories"
     """`paper` is the graph of section 3.1, which needs hundreds of thousands of articles; `stories` needs 2,000."""
 
+    min_stories: int = Field(default=4, ge=2)
+    """A cue is a vertex if this many independent stories hold it."""
+
+    min_lift: float = Field(default=2, gt=1)
+    """An edge's cues meet at least this many times as often as chance would have them."""
+
+    min_likeness: float = Field(default=0.3, ge=0, lt=1)
+    """The contexts of an edge's cues have at least this cosine."""
+
+    neighbours: int = Field(default=20, ge=1)
+    """An edge is kept if it is among this many heaviest of either end."""
+
     paper_window: int = Field(default=10, ge=1, le=100)
     """In the paper's graph, tuples co-occur when they are at most this many positions apart."""
 
@@ -30,8 +42,30 @@ class ClusterSettings(Section):
     """Entries kept in each column of the flow; more are slower and nearer to the exact process."""
 
 
+class MemberSettings(Section):
+    """How clusters become templates."""
+
+    merge_share: float = Field(default=0.08, gt=0, le=1)
+    """Two clusters merge when the edges between them weigh this share of all their edges."""
+
+    most_tuples: int = Field(default=50, ge=2)
+    """A template keeps this many tuples at most."""
+
+    min_stories: int = Field(default=3, ge=1)
+    """A template needs this many independent stories that hold three of its verbs in one passage."""
+
+
+class EventSettings(Section):
+    """How templates are filled."""
+
+    min_confidence: float = Field(default=0.5, ge=0, le=1)
+    """A filled slot is kept if its confidence is at least this."""
+
+
 class TemplateSettings(Section):
     """The Rel-graph and its templates."""
 
     graph: GraphSettings = GraphSettings()
     clusters: ClusterSettings = ClusterSettings()
+    members: MemberSettings = MemberSettings()
+    events: EventSettings = EventSettings()

@@ -1,27 +1,57 @@
 """Which articles tell one story, so that a story told many times counts once."""
 
+import numpy as np
 import polars as pl
+from scipy import sparse
+
+from relgrams.ids import content_id
+
+KEYWORDS = 12
+LIKENESS = 0.3
+LOOKAHEAD = 25
+"""An article is compared with this many later ones for each keyword, which keeps the work linear."""
 
 
-def stories_of(extractions: pl.LazyFrame) -> pl.DataFrame:
-    """Each `doc_id` with its `story`, a number that articles share when one name is the most telling of each.
+def stories_of(counted: pl.LazyFrame, documents: pl.LazyFrame) -> pl.DataFrame:
+    """Each `doc_id` that has tuples, with its `story`: a Markov cluster of articles with like keywords."""
+    from relgrams.templates.markov import cluster
 
-    A name tells by its mentions in the article times the logarithm of its rarity, if another article has it too.
-    """
-    documents = extractions.select(pl.col("doc_id").unique()).collect()
-    names = pl.concat(
-        extractions.filter(pl.col(f"{arg}_kind") == "name").select("doc_id", name=arg)
+    articles = (
+        documents.join(counted, on="doc_id", how="semi").sort("date", "doc_id").select("doc_id").collect()
+    )
+    keywords = _keywords(counted, articles.with_row_index("article"))
+    word, article, weight = (keywords[name].to_numpy() for name in ("word", "article", "weight"))
+    cosines = sparse.csr_array((articles.height, articles.height), dtype=np.int64)
+    for lag in range(1, LOOKAHEAD + 1):
+        one = np.flatnonzero(word[lag:] == word[:-lag])
+        products = (weight[one] * weight[one + lag], (article[one], article[one + lag]))
+        cosines += sparse.csr_array(products, cosines.shape)
+    cosines.data[cosines.data < LIKENESS * 1e6] = 0
+    told = articles.with_columns(label=cluster(cosines + cosines.T))
+    return told.select("doc_id", story=content_id(pl.first("doc_id").over("label")))
+
+
+def _keywords(counted: pl.LazyFrame, articles: pl.DataFrame) -> pl.DataFrame:
+    """Each article's top names and nouns by tf-idf, as a vector of length 1,000, sorted by word and article."""
+    words = pl.concat(
+        counted.filter(pl.col(f"{arg}_kind").is_in(["name", "noun"])).select("doc_id", word=arg)
         for arg in ("arg1", "arg2")
     )
-    telling = (
-        names.group_by("doc_id", "name")
+    holders, score = pl.len().over("word"), pl.col("score")
+    return (
+        words.group_by("doc_id", "word")
         .len("mentions")
-        .with_columns(holders=pl.len().over("name"))
-        .filter(pl.col("holders") > 1)
-        .with_columns(score=pl.col("mentions") * (documents.height / pl.col("holders")).log())
-        .group_by("doc_id")
-        .agg(pl.col("name").sort_by("score", "name").last())
+        .filter(holders > 1)
+        .with_columns(
+            score=(100 * pl.col("mentions").log1p() * (articles.height / holders).log()).cast(pl.Int64)
+        )
+        .filter(score > 0, pl.struct("score", "word").rank(descending=True).over("doc_id") <= KEYWORDS)
+        .join(articles.lazy(), on="doc_id")
+        .select(
+            pl.col("word").rank("dense"),
+            "article",
+            weight=(1000 * score / (score * score).sum().over("doc_id").sqrt()).cast(pl.Int64),
+        )
+        .sort("word", "article")
         .collect()
     )
-    story = pl.coalesce("name " + pl.col("name"), "doc_id").rank("dense")
-    return documents.join(telling, on="doc_id", how="left").select("doc_id", story=story)
