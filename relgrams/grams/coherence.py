@@ -6,6 +6,7 @@ the real one.
 """
 
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 
 import numpy as np
 import numpy.typing as npt
@@ -26,6 +27,7 @@ DEFAULT_WEIGHTS = {"words/next": 10.0, "arguments/next": 2.0, "full_name/any": 2
 PENALTY = 0.003
 
 
+@lru_cache(maxsize=64)
 def pair_shares(size: int) -> Floats:
     """`[i, j, span]`: the share of the sentences at places i and j in the mean over that span."""
     lags = np.arange(size) - np.arange(size)[:, None]
@@ -33,6 +35,7 @@ def pair_shares(size: int) -> Floats:
     return within / np.maximum(within.sum(axis=(0, 1)), 1)
 
 
+@lru_cache(maxsize=64)
 def place_shares(size: int) -> Floats:
     """`[i, place]`: how much place i is the first, the last and late, each against the average place."""
     places = np.arange(size)
@@ -44,8 +47,10 @@ def features(passage: Passage, order: Order | None = None) -> Floats:
     """The `FEATURES` of a passage with its sentences in `order`, by default as they stand."""
     size = len(passage.habits)
     order = np.arange(size) if order is None else order
-    links = np.einsum("ijs,ijl->sl", pair_shares(size), passage.links[np.ix_(order, order)])
-    habits = np.einsum("ip,ih->ph", place_shares(size), passage.habits[order])
+    links = pair_shares(size).reshape(size**2, -1).T @ passage.links[order[:, None], order].reshape(
+        size**2, -1
+    )
+    habits = place_shares(size).T @ passage.habits[order]
     return np.concatenate([links.ravel(), habits.ravel()])
 
 

@@ -3,7 +3,7 @@
 import shutil
 from collections.abc import Callable, Iterable, Iterator
 from itertools import count as naturals
-from math import ceil
+from math import ceil, inf
 from pathlib import Path
 
 import polars as pl
@@ -20,7 +20,7 @@ from relgrams.grams.partitions import (
 )
 from relgrams.grams.settings import GramSettings
 from relgrams.grams.shards import by_hash, by_id_range, scan_shard, scatter
-from relgrams.grams.vocabulary import describe_levels
+from relgrams.grams.vocabulary import describe, uncounted_tuples
 from relgrams.grams.windows import TALLIES, Search
 from relgrams.resources import Resources
 from relgrams.schemas import grams as schemas
@@ -51,7 +51,7 @@ def count(
     if work.exists():
         shutil.rmtree(work)
 
-    vocabulary = _write_vocabulary(extractions, shards, work)
+    vocabulary = _write_vocabulary(extractions, grams, shards, work)
     timelines = _write_timelines(extractions, vocabulary, grams, shards, work)
     after: list[Part] = []
     before: list[Part] = []
@@ -67,7 +67,8 @@ def count(
     def pairs(table: Table, parts: list[Part]) -> Iterator[pl.DataFrame]:
         empty = True
         for path in map_parts(count_part, parts):
-            counts = pl.read_ipc(path.read_bytes())
+            with path.open("rb") as file:
+                counts = pl.read_ipc(file)
             path.unlink()
             progress(next(done), len(after) + len(before))
             if counts.height:
@@ -94,14 +95,25 @@ def count(
     }
 
 
-def _write_vocabulary(extractions: pl.LazyFrame, shards: int, work: Path) -> list[Path]:
+def _write_vocabulary(extractions: pl.LazyFrame, grams: GramSettings, shards: int, work: Path) -> list[Path]:
     """Describe every tuple, a shard of relations at a time, and regroup the result by ranges of id."""
     columns = ("doc_id", "sentence_no", "position", "confidence", "tuple_id", *TYPED_PARTS)
+    grouped = {level: grams.least_documents(group) for group in grams.level_groups for level in group}
+    least_documents = dict.fromkeys(schemas.LEVELS, inf) | grouped
     described: list[Path] = []
+
+    def keep(tuples: pl.DataFrame) -> None:
+        described.append(work / "by_relation" / f"described-{len(described)}.parquet")
+        tuples.write_parquet(described[-1], compression="lz4", statistics=False)
+
     for shard in scatter(extractions.select(columns), by_hash("rel", shards), work / "by_relation"):
-        for tuples in describe_levels(scan_shard(shard).collect()):
-            described.append(shard / f"described-{len(described)}.parquet")
-            tuples.write_parquet(described[-1], compression="lz4", statistics=False)
+        rows = scan_shard(shard)
+        uncounted = uncounted_tuples(rows.filter(pl.col("position").is_null()).collect())
+        for tuples in describe(rows.drop_nulls("position").drop("tuple_id").collect(), least_documents):
+            keep(tuples)
+            uncounted = uncounted.join(tuples, on="tuple_id", how="anti")
+        keep(pl.concat([tuples.clear(), uncounted], how="diagonal"))
+        shutil.rmtree(shard)
     everything = pl.scan_parquet(described, glob=False, hive_partitioning=False)
     vocabulary = scatter(everything, by_id_range("tuple_id", shards), work / "by_id")
     shutil.rmtree(work / "by_relation")

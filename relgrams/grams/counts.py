@@ -52,25 +52,20 @@ class Counts:
         """How often each word or type is a tuple's `arg1`, or its `arg2`."""
         return look_up(self.table("argument_counts"), words.alias("argument"))[f"as_{arg}"]
 
-    def pairs(self, questions: Sequence[pl.DataFrame]) -> list[pl.Series]:
-        """#(R, R', k) for each row of `first_id`, `second_id` and `k`. All the frames share one scan."""
-        asked = pl.concat(frame.select(*PAIR, pl.col("k").cast(pl.Int32)) for frame in questions)
-        counts = self._pair_counts(asked)
-        ends = accumulate(frame.height for frame in questions)
-        return [counts[end - frame.height : end] for frame, end in zip(questions, ends, strict=True)]
+    def pairs(self, questions: Sequence[tuple[pl.Series, pl.Series]], k: int) -> list[pl.Series]:
+        """#(R, R', k) for each of several lists of first ids and second ids, in one scan."""
+        asked = pl.concat(pl.DataFrame(dict(zip(PAIR, ids, strict=True))) for ids in questions)
+        found = self._found_pairs(asked, k).select(*PAIR, "count")
+        counts = asked.join(found, on=PAIR, how="left", maintain_order="left")["count"].fill_null(0)
+        sizes = [len(firsts) for firsts, _ in questions]
+        return [counts[end - size : end] for size, end in zip(sizes, accumulate(sizes), strict=True)]
 
-    def _pair_counts(self, asked: pl.DataFrame) -> pl.Series:
-        return tally_pairs(self.table("bigram_counts"), asked)["count"]
+    def _found_pairs(self, asked: pl.DataFrame, k: int) -> pl.DataFrame:
+        return tally_pairs(self.table("bigram_counts"), asked, k)
 
 
-def tally_pairs(bigram_counts: pl.LazyFrame, asked: pl.DataFrame) -> pl.DataFrame:
-    """For each row of `asked`, the pair's `count` within its `k`, and its `documents` within the whole window."""
-    distinct = asked.unique().lazy()
-    stored = rows_of(bigram_counts, asked["first_id"]).select(*PAIR, "count", "documents", at="k")
-    found = (
-        stored.join(distinct, on=PAIR)
-        .group_by(*PAIR, "k")
-        .agg((pl.col("count") * (pl.col("at") <= pl.col("k"))).max(), pl.max("documents"))
-    )
-    joined = asked.join(found.collect(), on=[*PAIR, "k"], how="left", maintain_order="left")
-    return joined.select("count", "documents").fill_null(0)
+def tally_pairs(bigram_counts: pl.LazyFrame, asked: pl.DataFrame, k: int) -> pl.DataFrame:
+    """Those pairs of `asked` that are stored: their `count` within `k`, and `documents` within the whole window."""
+    stored = rows_of(bigram_counts, asked["first_id"]).join(asked.lazy().select(PAIR), on=PAIR, how="semi")
+    within = pl.col("count") * (pl.col("k") <= k)
+    return stored.group_by(PAIR).agg(within.max(), pl.max("documents")).collect()

@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from relgrams.grams.coherence import features, fit_coherence
-from relgrams.grams.counts import Counts, look_up, rows_of, tally_pairs
+from relgrams.grams.counts import PAIR, Counts, look_up, rows_of, tally_pairs
 from relgrams.grams.cues import count_cues
 from relgrams.grams.levels import TYPED_PARTS, argument_as, generalize
 from relgrams.grams.links import Floats, passages
@@ -17,13 +17,14 @@ from relgrams.grams.windows import count_pairs
 from relgrams.ids import content_id
 
 HELD_OUT_SHARE = 0.2
-MOST_HELD_OUT = 800
+MOST_HELD_OUT = 600
 # Cues are common words, whose habits are known long before this many documents.
 MOST_CUE_DOCUMENTS = 40_000
 CUE_BATCH = 4000
-FITTED_SENTENCES = 40
-FITTED_TUPLES = 200
+FITTED_SENTENCES = 30
 """Of one held-out document."""
+FITTED_TUPLES = 15_000
+"""Of all together."""
 SHUFFLES = 10
 POOL = 10
 """Articles whose sentences are pooled into pseudo-documents, as in the paper."""
@@ -73,7 +74,9 @@ def fit_language_model(
         **{name: rows.lazy() for name, rows in _sum_cues(cues).items()},
     }
     counts = HeldOutCounts(tables, grams, tuples)
-    weights = fit_mixtures(counts, tuples.filter(pl.col("position") < FITTED_TUPLES))
+    weights = fit_mixtures(
+        counts, tuples.filter(pl.col("sentence_no") < FITTED_SENTENCES).head(FITTED_TUPLES)
+    )
     weights["coherence"] = fit_coherence(_contrasts(counts, held_texts, tuples, np.random.default_rng(seed)))
     # Rounding hides the last bits, which differ between processors.
     rows = [(part, name, round(weight, 6)) for part in weights for name, weight in weights[part].items()]
@@ -108,12 +111,17 @@ class HeldOutCounts(Counts):
     def arguments(self, words: pl.Series, arg: str) -> pl.Series:
         return super().arguments(words, arg) - look_up(self._arguments, words.alias("argument"))[f"as_{arg}"]
 
-    def _pair_counts(self, asked: pl.DataFrame) -> pl.Series:
-        left = tally_pairs(self.table("bigram_counts"), asked) - tally_pairs(self._pairs.lazy(), asked)
-        least = look_up(self._pairs.lazy().group_by("first_id").agg(pl.max("least")), asked["first_id"])[
-            "least"
-        ]
-        return left["count"] * (left["documents"] >= least)
+    def _found_pairs(self, asked: pl.DataFrame, k: int) -> pl.DataFrame:
+        found = super()._found_pairs(asked, k)
+        own = tally_pairs(self._pairs.lazy(), found, k)
+        least = self._pairs.select("first_id", "least").unique()
+        both = (
+            found.join(own, on=PAIR, how="left", suffix="_own")
+            .join(least, on="first_id", how="left")
+            .fill_null(0)
+        )
+        kept = both.filter(pl.col("documents") - pl.col("documents_own") >= pl.col("least"))
+        return kept.with_columns(pl.col("count") - pl.col("count_own"))
 
 
 def _count_arguments(extractions: pl.LazyFrame) -> pl.DataFrame:

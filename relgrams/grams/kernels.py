@@ -85,9 +85,15 @@ def pack_meetings(
     """
     clocks, codes, things, postings, starts = line
     base, size, sharing = starts[low], 0, len(things) > 0
-    # In a loop of their own these scattered reads overlap, and bring each window into the cache.
+    # Touch both ends of each window first. In a loop of their own the scattered reads overlap, which saves a third
+    # of the time. They go to a key that is overwritten, only so that the compiler keeps them.
     for posting in range(base, starts[high]):
-        seen[posting - base] = clocks[postings[posting]]
+        row = np.int64(postings[posting])
+        edge = min(max(row + step * window, 0), len(clocks) - 1)
+        seen[posting - base] = clocks[row]
+        keys[0] ^= clocks[edge] ^ codes[row] ^ codes[edge]
+        if sharing:
+            keys[0] ^= things[row, 0] ^ things[edge, 0]
     for code in range(low, high):
         for occurrence in range(starts[code + 1] - starts[code]):
             at = starts[code] - base + occurrence

@@ -1,15 +1,36 @@
 """Generalized tuples: either argument as its word, its type or the wildcard."""
 
 from collections.abc import Iterable, Iterator
+from functools import cache
 
 import polars as pl
 
-from relgrams.ids import combine, hash_strings
+from relgrams.ids import Words, combine, hash_strings
 from relgrams.schemas.grams import LEVELS
 
+ARGUMENTS = ("arg1", "arg2")
 PARTS = ("arg1", "rel", "arg2")
 TYPED_PARTS = (*PARTS, "arg1_type", "arg2_type")
 """The columns of `extractions` that decide a tuple's form at every level."""
+
+
+def ids_by_level(extractions: pl.DataFrame, levels: Iterable[str] = LEVELS) -> Iterator[pl.Series]:
+    """For each of `levels`, under its name, the id of each extraction's tuple there; null if it has none."""
+
+    @cache
+    def part(arg: str, kind: str) -> tuple[Words, pl.Series]:
+        forms = extractions.with_columns(form=argument_as(arg, kind))["form"]
+        return hash_strings(forms[:1] if kind == "any" else forms), forms.is_null() & (kind != "any")
+
+    rel = hash_strings(extractions["rel"])
+    for level in levels:
+        (first, no_first), (second, no_second) = map(part, ARGUMENTS, LEVELS[level])
+        yield pl.Series(level, combine(first, rel, second)).set(no_first | no_second, None)
+
+
+def with_ids(extractions: pl.DataFrame, levels: Iterable[str]) -> pl.DataFrame:
+    """Add the columns of `ids_by_level`."""
+    return extractions.with_columns(ids_by_level(extractions, levels))
 
 
 def generalize(extractions: pl.DataFrame, levels: Iterable[str] = LEVELS) -> pl.DataFrame:
@@ -18,29 +39,19 @@ def generalize(extractions: pl.DataFrame, levels: Iterable[str] = LEVELS) -> pl.
     `arg1`, `arg2` and `tuple_id` become that tuple's, `level` is added, and the words stay in `arg1_word` and
     `arg2_word`. Other columns are kept. An argument of type `other`, or an empty one, has no typed form.
     """
-    return pl.concat(at_each_level(extractions, levels))
+    worded = extractions.with_columns(arg1_word="arg1", arg2_word="arg2")
+    return pl.concat(
+        worded.with_columns(*at_level(ids.name), tuple_id=ids).drop_nulls("tuple_id")
+        for ids in ids_by_level(extractions, levels)
+    )
 
 
-def at_each_level(extractions: pl.DataFrame, levels: Iterable[str] = LEVELS) -> Iterator[pl.DataFrame]:
-    """The rows of `generalize`, a level at a time."""
-    forms = {
-        (arg, kind): extractions.with_columns(form=argument_as(arg, kind))["form"]
-        for arg in ("arg1", "arg2")
-        for kind in ("word", "type", "any")
-    }
-    hashes = {key: hash_strings(form) for key, form in forms.items()}
-    rel = hash_strings(extractions["rel"])
-    for level in levels:
-        first, second = zip(("arg1", "arg2"), LEVELS[level], strict=True)
-        rows = extractions.with_columns(
-            arg1_word="arg1",
-            arg2_word="arg2",
-            arg1=forms[first],
-            arg2=forms[second],
-            tuple_id=pl.Series(combine(hashes[first], rel, hashes[second])),
-            level=pl.lit(level),
-        )
-        yield rows.drop_nulls([arg for arg, kind in (first, second) if kind != "any"])
+def at_level(level: str) -> list[pl.Expr]:
+    """The `arg1`, `arg2` and `level` of an extraction's tuple at a level."""
+    arguments = (
+        argument_as(arg, kind).alias(arg) for arg, kind in zip(ARGUMENTS, LEVELS[level], strict=True)
+    )
+    return [*arguments, pl.lit(level).alias("level")]
 
 
 def argument_as(arg: str, kind: str) -> pl.Expr:
@@ -59,16 +70,6 @@ def argument_as(arg: str, kind: str) -> pl.Expr:
 def in_words(prefix: str = "") -> pl.Expr:
     """A tuple as the paper writes it, `(bomb; explode; ?)`, from the columns `PREFIXarg1` and so on."""
     return pl.format("({}; {}; {})", *(pl.col(prefix + part).fill_null("?") for part in PARTS))
-
-
-def with_ids(extractions: pl.DataFrame, levels: Iterable[str]) -> pl.DataFrame:
-    """Add a column for each of `levels`: the id of the row's tuple there, or null if it has none."""
-    levels, numbered = list(levels), extractions.select(TYPED_PARTS).with_row_index()
-    blank = pl.repeat(None, extractions.height, dtype=pl.Int64, eager=True)
-    return extractions.with_columns(
-        blank.clone().scatter(rows["index"], rows["tuple_id"]).alias(level)
-        for level, rows in zip(levels, at_each_level(numbered, levels), strict=True)
-    )
 
 
 def level_of(arg1: str | None, arg2: str | None) -> str:

@@ -163,12 +163,8 @@ def _gram_links(counts: Counts, clauses: pl.DataFrame) -> Iterator[pl.DataFrame]
     known = forms.with_columns(count=counts.unigrams(forms["tuple_id"])).filter(pl.col("count") > 1)
     pairs = _pairs(known, "bare").filter(pl.col("row") < pl.col("row_b"))
     k = min(GRAM_WINDOW, counts.window)
-    ahead, back = counts.pairs(
-        [
-            pairs.select(first_id=a, second_id=b, k=k)
-            for a, b in (("tuple_id", "tuple_id_b"), ("tuple_id_b", "tuple_id"))
-        ]
-    )
+    ids = pairs["tuple_id"], pairs["tuple_id_b"]
+    ahead, back = counts.pairs([ids, ids[::-1]], k)
     expected = k * pl.col("count") * pl.col("count_b") / max(counts.size("any_any")[1], 1)
     lift = ((pl.col("ahead") + pl.col("back") + 1) / (2 * expected + 1)).log()
     summed = (

@@ -9,12 +9,11 @@ import polars as pl
 
 from relgrams.errors import RelgramsError
 from relgrams.grams.counts import Counts, rows_of
-from relgrams.grams.levels import PARTS, TYPED_PARTS, argument_as, at_each_level, in_words, level_of
+from relgrams.grams.levels import PARTS, TYPED_PARTS, at_level, generalize, in_words, level_of
 from relgrams.grams.paper import equation_1
 from relgrams.grams.patterns import Pattern, matching, near_matches, parse_pattern, resolve
-from relgrams.grams.vocabulary import best_examples_first, describe
+from relgrams.grams.vocabulary import describe
 from relgrams.release.tables import Tables
-from relgrams.schemas.grams import LEVELS
 
 log = logging.getLogger(__name__)
 
@@ -154,32 +153,26 @@ def _recounted(tables: Tables, pattern: Pattern, levels: Sequence[str], question
     nearby = rows_of(extractions, places["doc_id"]).select(
         "doc_id", "sentence_no", "position", "confidence", *TYPED_PARTS
     )
-    met = best_examples_first(nearby.join(windows.lazy(), on=["doc_id", "position"]).collect())
-    forms = list(at_each_level(met, levels))
-    details = pl.concat(
-        describe(rows.unique(["doc_id", "position"], keep="first", maintain_order=True), level).select(
-            DETAILS
-        )
-        for rows, level in zip(forms, levels, strict=True)
-    )
+    met = nearby.join(windows.lazy(), on=["doc_id", "position"]).collect()
+    described = describe(met.unique(["doc_id", "position"]), dict.fromkeys(levels, 1))
+    details = pl.concat(described).select(DETAILS)
     totals = rows_of(tables.table("unigram_counts"), details["tuple_id"]).select(
         "tuple_id", own_count="count"
     )
     counts = (
-        pl.concat(forms)
+        generalize(met, levels)
         .group_by("tuple_id", side=pl.col("offset").sign())
         .agg(
             count=pl.col("anchor").n_unique().cast(pl.Int64),
-            documents=pl.col("doc_no").n_unique().cast(pl.Int64),
+            documents=pl.col("doc_id").n_unique().cast(pl.Int64),
         )
     )
     return Found(places.height, [counts.drop("side").join(totals.collect(), on="tuple_id")], details)
 
 
 def _occurrences(extractions: pl.LazyFrame, pattern: Pattern, text: str) -> pl.LazyFrame:
-    kinds = zip(("arg1", "arg2"), LEVELS[level_of(pattern.arg1, pattern.arg2)], strict=True)
     rows = extractions if pattern.rel is None else extractions.filter(rel=pattern.rel)
-    forms = rows.with_columns(argument_as(arg, kind).alias(arg) for arg, kind in kinds)
+    forms = rows.with_columns(at_level(level_of(pattern.arg1, pattern.arg2)))
     exact = pl.all_horizontal(
         pl.col(part).eq_missing(word) for part, word in zip(PARTS, pattern, strict=True)
     )

@@ -39,9 +39,9 @@ def tuple_probabilities(
     rows = with_ids(tuples, levels)
     opens = pl.col("doc_id").ne_missing(pl.col("doc_id").shift())
     earlier = rows.select(pl.when(~opens).then(pl.col(level).shift()).alias(level) for level in levels)
-    asked = [pl.DataFrame({"first_id": earlier[level], "second_id": rows[level], "k": k}) for level in levels]
+    asked = [(earlier[level], rows[level]) for level in levels]
     seen, smoothed = [], []
-    for level, together in zip(levels, counts.pairs(asked), strict=True):
+    for level, together in zip(levels, counts.pairs(asked, k), strict=True):
         vocabulary, total = counts.size(level)
         found = pl.when(opens).then(counts.unigrams(rows[level])).otherwise(together)
         given = pl.when(opens).then(total).otherwise(counts.unigrams(earlier[level]))

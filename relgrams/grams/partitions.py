@@ -14,7 +14,7 @@ import polars as pl
 
 from relgrams.grams import kernels
 from relgrams.grams.kernels import Array, Timeline
-from relgrams.grams.levels import TYPED_PARTS, generalize
+from relgrams.grams.levels import TYPED_PARTS, ids_by_level
 from relgrams.grams.windows import Search, clocks_of, count_codes, encode, split_codes, starts_of
 
 TIMELINE_COLUMNS = ("doc_id", "position", *TYPED_PARTS, "arg1_referent", "arg2_referent")
@@ -58,13 +58,14 @@ class TimelineFiles:
         ids = self.array("ids")
         if not len(ids):
             return
-        rows = generalize(occurrences, self.levels).select("clock", "tuple_id", "thing1", "thing2")
-        distinct, ranks = encode(rows["tuple_id"])
-        codes = np.searchsorted(ids, distinct).clip(max=len(ids) - 1)
-        rows = rows.with_columns(code=codes[ranks]).filter((ids[codes] == distinct)[ranks]).sort("clock")
-        self._append(
-            clocks=rows["clock"], codes=rows["code"], things=rows.select("thing1", "thing2").to_numpy()
-        )
+        # Row by row, a position's tuples lie together and the clocks stay in order.
+        tuples = occurrences.select(self.levels).fill_null(-1).to_numpy(order="c").ravel()
+        distinct, ranks = encode(pl.Series(tuples))
+        places = np.searchsorted(ids, distinct).clip(max=len(ids) - 1)
+        codes = np.where(ids[places] == distinct, places, -1)[ranks]
+        kept = np.flatnonzero(codes >= 0)
+        rows = occurrences.select("clock", "thing1", "thing2")[kept // len(self.levels)]
+        self._append(clocks=rows["clock"], codes=codes[kept], things=rows.drop("clock").to_numpy())
 
     def index(self) -> None:
         """Build the postings, once the documents are all in."""
@@ -91,20 +92,23 @@ class TimelineFiles:
 
 
 def occurrences_of(extractions: pl.DataFrame, first_document: int = 0) -> pl.DataFrame:
-    """Counted extractions with their `clock`, and a number for the thing that each argument names.
+    """Counted extractions in order: each one's `clock`, its id at each level, and the two things that it names.
 
     Two arguments are one thing if they have the same referent or, where they have none, the same word.
     """
     clocks = clocks_of(extractions["doc_id"], extractions["position"])
     words = pl.concat([extractions["arg1"], extractions["arg2"]]).replace("", None)
-    referents = pl.concat([extractions["arg1_referent"], extractions["arg2_referent"]])
-    by_word = -words.rank("dense").cast(pl.Int32).fill_null(0)
-    things = referents.rank("dense").cast(pl.Int32).zip_with(referents.is_not_null(), by_word)
-    return extractions.select(TYPED_PARTS).with_columns(
+    referents = pl.concat([extractions["arg1_referent"], extractions["arg2_referent"]]).cast(pl.Int32)
+    by_word = (-1 - words.cast(pl.Enum(words.drop_nulls().unique())).to_physical().cast(pl.Int32)).fill_null(
+        0
+    )
+    things = (referents + 1).zip_with(referents.is_not_null(), by_word)
+    occurrences = pl.DataFrame(list(ids_by_level(extractions))).with_columns(
         clock=clocks + (first_document << kernels.DOCUMENT_SHIFT),
         thing1=things[: extractions.height],
         thing2=things[extractions.height :],
     )
+    return occurrences.sort("clock")
 
 
 @dataclass(frozen=True)

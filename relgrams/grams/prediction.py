@@ -5,17 +5,18 @@ article keeps to its own people and things. So a tuple is mostly built a part at
 
     P(arg1 | context) · P(rel | arg1, context) · P(arg2 | arg1, rel, context),
 
-and each factor mixes corpus counts with caches of the article so far (Kuhn and De Mori's cache model). That
+and each factor mixes corpus counts with caches of the article so far. That
 product is in turn mixed with the Rel-grams of the last few tuples, at each level.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
 import numpy as np
+import numpy.typing as npt
 import polars as pl
 
 from relgrams.grams.counts import Counts
-from relgrams.grams.levels import argument_as, with_ids
+from relgrams.grams.levels import PARTS, argument_as, with_ids
 
 Weights = Mapping[str, Mapping[str, float]]
 """For each part of the model, its weights by name."""
@@ -51,9 +52,15 @@ class Evidence:
 
     def __init__(self, counts: Counts, tuples: pl.DataFrame, candidates: pl.DataFrame | None = None) -> None:
         self._counts = counts
-        numbered = with_ids(tuples, LEVELS_USED).with_row_index("context")
-        self._rows = numbered if candidates is None else with_ids(candidates, LEVELS_USED)
-        self._history = _history(numbered, self._rows["context"].unique())
+        self._tuples = with_ids(tuples, LEVELS_USED).with_row_index("context")
+        self._rows = self._tuples if candidates is None else with_ids(candidates, LEVELS_USED)
+        self._context = self._rows["context"].cast(pl.Int64).to_numpy()
+        self._before = (
+            tuples.select(pl.int_range(pl.len()).over("doc_id")).to_series().to_numpy()[self._context]
+        )
+        words = pl.concat([frame[part] for frame in (tuples, self._rows) for part in PARTS]).unique()
+        coded = pl.col(PARTS).cast(pl.Enum(words)).to_physical()
+        self._past, self._guess = self._tuples.select(coded), self._rows.select(coded)
         self._grams = self._rel_grams()
         rows = self._rows
         self._numbers = pl.DataFrame(
@@ -104,10 +111,10 @@ class Evidence:
     def _arg1(self) -> pl.DataFrame:
         corpus = self._corpus(self._numbers["as_arg1"], "word_any")
         caches = {
-            "last": self._cache("arg1", "arg1", pl.col("lag") == 1),
-            "recent_arg1": self._cache("arg1", "arg1", RECENT),
-            "recent_arg2": self._cache("arg1", "arg2", RECENT * (pl.col("arg2") != "")),
-            "article": self._cache("arg1", "either"),
+            "last": self._cache("arg1", "arg1", decay=0),
+            "recent_arg1": self._cache("arg1", "arg1", decay=RECENCY),
+            "recent_arg2": self._cache("arg1", "arg2", decay=RECENCY),
+            "article": self._cache("arg1", "arg1", "arg2"),
         }
         return _with_fallback({"corpus": corpus, **caches}, corpus)
 
@@ -122,7 +129,7 @@ class Evidence:
             "given_type": by_type,
             "rel_grams": self._grams["any_any"],
             "article": self._cache("rel", "rel"),
-            "article_given_arg1": self._cache("rel", "rel", given=["arg1"]),
+            "article_given_arg1": self._cache("rel", "rel", given="arg1"),
         }
         return _with_fallback(components, by_word)
 
@@ -136,67 +143,49 @@ class Evidence:
         components = {
             "given_rel": by_rel,
             "given_both": by_both,
-            "recent_arg1": self._cache("arg2", "arg1", RECENT) * (1 - bare) + bare * ~filled,
-            "article": self._cache("arg2", "either") * (1 - bare) + bare * ~filled,
-            "article_given_rel": self._cache("arg2", "arg2", given=["rel"]),
+            "recent_arg1": self._cache("arg2", "arg1", decay=RECENCY) * (1 - bare) + bare * ~filled,
+            "article": self._cache("arg2", "arg1", "arg2") * (1 - bare) + bare * ~filled,
+            "article_given_rel": self._cache("arg2", "arg2", given="rel"),
         }
         return _with_fallback(components, by_both)
 
-    def _cache(
-        self, part: str, source: str, weight: pl.Expr | None = None, given: Sequence[str] = ()
-    ) -> pl.Series:
-        """The weighted share of the earlier tuples' `source` that is the candidate's `part`.
+    def _cache(self, part: str, *sources: str, decay: float = 1.0, given: str | None = None) -> pl.Series:
+        """The share of the earlier tuples' `sources` that are the candidate's `part`; null if there are none.
 
-        Only tuples that agree with the candidate on `given` count. Where there are none, the share is null.
+        A tuple's weight is multiplied by `decay` at each step back. With `given`, only tuples that agree with the
+        candidate on that part count.
         """
-        keys, mass = ["context", *given], pl.lit(1) if weight is None else weight
-        # Whole numbers sum to the same in any order.
-        history = self._history.with_columns(mass=(mass * 2**30).cast(pl.Int64))
-        if source == "either":
-            both = history.unpivot(["arg1", "arg2"], index=[*keys, "mass"], value_name="either")
-            history = both.filter(pl.col("either") != "")
-        masses = (
-            history.filter(pl.col("mass") > 0).group_by(*keys, pl.col(source).alias(part)).agg(pl.sum("mass"))
-        )
-        rows = (
-            self._rows.select(*keys, part)
-            .join(masses, on=[*keys, part], how="left", maintain_order="left")
-            .join(masses.group_by(keys).agg(total=pl.sum("mass")), on=keys, how="left", maintain_order="left")
-        )
-        return rows["mass"].fill_null(0) / rows["total"]
+        hits, total = np.zeros((2, self._rows.height))
+        for source in sources:
+            # An absent second argument is nothing that a later tuple could take up.
+            usable = ((self._tuples[source] != "") | (given is not None)).to_numpy()
+            for lag in range(1, CACHED_TUPLES + 1 if decay else 2):
+                earlier = (self._context - lag).clip(0)
+                counted = (self._before >= lag) & usable[earlier]
+                if given:
+                    counted &= self._agree(given, given, earlier)
+                total += counted * decay ** (lag - 1)
+                hits += (counted & self._agree(part, source, earlier)) * decay ** (lag - 1)
+        return (pl.Series(hits) / pl.Series(total)).fill_nan(None)
+
+    def _agree(self, part: str, source: str, earlier: npt.NDArray[np.int64]) -> npt.NDArray[np.bool_]:
+        return self._past[source].to_numpy()[earlier] == self._guess[part].to_numpy()
 
     def _rel_grams(self) -> dict[str, pl.Series]:
         """For each level, equation 1 averaged over the last few tuples and shared out over their windows."""
-        k, near = self._counts.window, self._history.filter(pl.col("lag") <= GRAM_CONTEXT)
-        firsts = dict.fromkeys(first for first, _ in GRAM_LEVELS)
-        near = near.select("context", "lag", *firsts).with_columns(
-            self._counts.unigrams(near[level]).alias(f"{level}_count") for level in firsts
-        )
-        pairs = (
-            self._rows.select("context", *firsts)
-            .with_row_index("row")
-            .join(near, on="context", suffix="_before")
-        )
-        asked = [pairs.select(first_id=f"{a}_before", second_id=b, k=k) for a, b in GRAM_LEVELS]
-        grams = {level: np.zeros((self._rows.height, GRAM_CONTEXT)) for level in firsts}
-        places = pairs["row"].to_numpy(), pairs["lag"].to_numpy() - 1
-        for (first, second), together in zip(GRAM_LEVELS, self._counts.pairs(asked), strict=True):
-            sources = sum(level == second for _, level in GRAM_LEVELS)
-            grams[second][places] += (together / (pairs[f"{first}_count"] + 1) / k / sources).to_numpy()
-        return {level: pl.Series(shares.mean(axis=1)) for level, shares in grams.items()}
-
-
-RECENT = pl.lit(RECENCY) ** (pl.col("lag") - 1)
-
-
-def _history(tuples: pl.DataFrame, contexts: pl.Series) -> pl.DataFrame:
-    """For each context, the tuples before it in its document, with their `lag`."""
-    wanted = tuples.select("context", "doc_id").filter(pl.col("context").is_in(contexts.implode()))
-    lags = wanted.join(pl.DataFrame({"lag": range(1, CACHED_TUPLES + 1)}), how="cross")
-    earlier = tuples.select(
-        "doc_id", "arg1", "rel", "arg2", *LEVELS_USED, row=pl.col("context").cast(pl.Int64)
-    )
-    return lags.with_columns(row=pl.col("context") - pl.col("lag")).join(earlier, on=["doc_id", "row"])
+        k, lags = self._counts.window, np.arange(1, GRAM_CONTEXT + 1)
+        row, step = np.nonzero(self._before[:, None] >= lags)
+        earlier = self._context[row] - lags[step]
+        asked = [
+            (self._tuples[first].gather(earlier), self._rows[second].gather(row))
+            for first, second in GRAM_LEVELS
+        ]
+        shares = {level: np.zeros(self._rows.height) for level, _ in GRAM_LEVELS}
+        given = {level: self._counts.unigrams(self._tuples[level]).gather(earlier) for level in shares}
+        for (first, second), together in zip(GRAM_LEVELS, self._counts.pairs(asked, k), strict=True):
+            slots = k * GRAM_CONTEXT * sum(level == second for _, level in GRAM_LEVELS)
+            shares[second] += np.bincount(row, together / (given[first] + 1) / slots, self._rows.height)
+        return {level: pl.Series(values) for level, values in shares.items()}
 
 
 def _backed_off(together: pl.Series, given: pl.Series, fallback: pl.Series) -> pl.Series:

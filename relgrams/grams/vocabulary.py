@@ -1,60 +1,56 @@
 """Every tuple at every level, with its counts, its commonest arguments and an example."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 import polars as pl
 
-from relgrams.grams.levels import PARTS, at_each_level
+from relgrams.grams.levels import ARGUMENTS, PARTS, argument_as, at_level, ids_by_level
 from relgrams.schemas.grams import LEVELS
 
 ARGUMENT_VALUES = 3
-ARGUMENTS = ("arg1", "arg2")
 
 
-def describe_levels(extractions: pl.DataFrame) -> Iterator[pl.DataFrame]:
-    """`describe` the counted tuples of each level, then list the uncounted ones, which have no counts.
+def describe(extractions: pl.DataFrame, least_documents: Mapping[str, float]) -> Iterator[pl.DataFrame]:
+    """The tuples of each level that `least_documents` names. Those in fewer documents get no argument values.
 
-    `extractions` must hold every row of each relation that it holds.
+    A tuple's example is its surest extraction. The work is done on integers, and words are fetched last.
     """
-    counted = extractions.filter(pl.col("position").is_not_null())
-    known = []
-    for level, rows in zip(LEVELS, at_each_level(best_examples_first(counted)), strict=True):
-        described = describe(rows, level)
-        known.append(described.select("tuple_id"))
-        yield described
-    uncounted = extractions.filter(pl.col("position").is_null()).with_columns(own_id="tuple_id")
-    own = pl.concat(rows.filter(pl.col("tuple_id") == pl.col("own_id")) for rows in at_each_level(uncounted))
-    unknown = own.select("tuple_id", *PARTS, "level").unique("tuple_id")
-    yield pl.concat(
-        [described.clear(), unknown.join(pl.concat(known), on="tuple_id", how="anti")], how="diagonal"
+    words = pl.concat([extractions[arg].unique() for arg in ARGUMENTS]).unique().sort()
+    numbers = extractions.select(
+        *(pl.col(arg).replace("", None).cast(pl.Enum(words)).to_physical() for arg in ARGUMENTS),
+        doc_no=pl.col("doc_id").cast(pl.Enum(extractions["doc_id"].unique().sort())).to_physical(),
     )
+    best_first = extractions.select(
+        pl.arg_sort_by(-pl.col("confidence"), numbers["doc_no"], "sentence_no")
+    ).to_series()
+    numbers = numbers.with_row_index("row")[best_first]
+    for ids in ids_by_level(extractions, least_documents):
+        rows = numbers.with_columns(tuple_id=ids.gather(best_first)).drop_nulls("tuple_id")
+        tuples = rows.group_by("tuple_id").agg(
+            pl.first("row"), count=pl.len().cast(pl.Int64), documents=pl.n_unique("doc_no").cast(pl.Int64)
+        )
+        common = tuples.filter(pl.col("documents") >= least_documents[ids.name]).select("tuple_id")
+        for arg, kind in zip(ARGUMENTS, LEVELS[ids.name], strict=True):
+            values = rows.select("tuple_id", value=arg).head(0 if kind == "word" else rows.height)
+            commonest = _commonest(values.drop_nulls().join(common, on="tuple_id", how="semi"), words)
+            tuples = tuples.join(commonest.rename({"value": f"{arg}_values"}), on="tuple_id", how="left")
+        examples = extractions[tuples["row"]].with_columns(at_level(ids.name))
+        described = tuples.drop("row").hstack(examples.select(*PARTS, "level", "doc_id", "sentence_no"))
+        yield described.with_columns(pl.col("arg1_values", "arg2_values").fill_null([]))
 
 
-def best_examples_first(extractions: pl.DataFrame) -> pl.DataFrame:
-    """Put the surest extractions first, and number the documents in `doc_no`."""
-    numbered = extractions.with_columns(doc_no=pl.col("doc_id").rank("dense"))
-    return numbered.sort(-pl.col("confidence"), "doc_no", "sentence_no")
+def _commonest(values: pl.DataFrame, words: pl.Series) -> pl.DataFrame:
+    counts = values.group_by("tuple_id", "value").len()
+    ranked = counts.sort(pl.col("value") - pl.col("len").cast(pl.Int64) * len(words))
+    top = ranked.group_by("tuple_id").head(ARGUMENT_VALUES)
+    return top.with_columns(value=words.gather(top["value"])).group_by("tuple_id").agg("value")
 
 
-def describe(rows: pl.DataFrame, level: str) -> pl.DataFrame:
-    """One row a tuple, from its occurrences at one level. The first occurrence is the example."""
-    tuples = rows.group_by("tuple_id").agg(
-        pl.col(*PARTS, "level", "doc_id", "sentence_no").first(),
-        count=pl.len().cast(pl.Int64),
-        documents=pl.col("doc_no").n_unique().cast(pl.Int64),
+def uncounted_tuples(extractions: pl.DataFrame) -> pl.DataFrame:
+    """The extractions' own tuples, with no counts."""
+    kinds = (
+        pl.when(argument_as(arg, "word").is_null()).then(pl.lit("type")).otherwise(pl.lit("word"))
+        for arg in ARGUMENTS
     )
-    none = pl.lit([], pl.List(pl.String))
-    for arg, kind in zip(ARGUMENTS, LEVELS[level], strict=True):
-        if kind == "word":
-            tuples = tuples.with_columns(none.alias(f"{arg}_values"))
-        else:
-            values = _commonest(rows.select("tuple_id", value=f"{arg}_word"))
-            tuples = tuples.join(values, on="tuple_id", how="left")
-            tuples = tuples.with_columns(pl.col("value").fill_null(none).alias(f"{arg}_values")).drop("value")
-    return tuples
-
-
-def _commonest(values: pl.DataFrame) -> pl.DataFrame:
-    counts = values.filter(pl.col("value") != "").group_by("tuple_id", "value").len()
-    ranked = counts.sort("len", "value", descending=[True, False])
-    return ranked.group_by("tuple_id").agg(pl.col("value").head(ARGUMENT_VALUES))
+    level = pl.concat_str(kinds, separator="_").replace("word_word", "concrete")
+    return extractions.unique("tuple_id").select("tuple_id", *PARTS, level=level)
