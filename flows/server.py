@@ -8,7 +8,7 @@ from typing import Any
 from filelock import FileLock
 from prefect import get_client
 from prefect.events.worker import EventsWorker
-from prefect.logging.handlers import APILogHandler
+from prefect.logging.handlers import APILogWorker
 from prefect.settings import get_current_settings, temporary_settings
 
 from relgrams.errors import RelgramsError
@@ -55,6 +55,7 @@ def prefect_server(store: Store, serve: ServeSettings | None = None) -> Iterator
         "api.auth_string": credentials,
         "server.api.auth_string": credentials,
         "server.api.cors_allowed_origins": address,
+        "server.ui.enabled": bool(serve),
         "server.ui.api_url": "/api",
         "server.ui.static_directory": str(store.prefect / "ui"),
         "server.ui.show_promotional_content": False,
@@ -69,5 +70,5 @@ def prefect_server(store: Store, serve: ServeSettings | None = None) -> Iterator
             app = Guard(create_app(ephemeral=not serve, ignore_cache=True), settings, challenge=False)
             stack.enter_context(listening(app, listener))
         stack.callback(EventsWorker.drain_all, timeout=10)
-        stack.callback(APILogHandler.flush)
+        stack.callback(APILogWorker.drain_all, timeout=10)
         yield address

@@ -21,10 +21,11 @@ def cache_folder() -> Path:
 
 @dataclass(frozen=True)
 class Package:
-    """One version of a platform-independent conda-forge package. It is unpacked, never installed."""
+    """One version of a conda-forge package. It is unpacked, never installed."""
 
     name: str
     version: str
+    platform: str = "noarch"
 
     def fetch(self) -> Path:
         """The folder that holds the package's files."""
@@ -49,7 +50,7 @@ class Package:
 
         gateway = Gateway(cache_dir=cache_folder() / "conda-index")
         found = await gateway.query(
-            ["conda-forge"], ["noarch"], [f"{self.name} =={self.version}"], recursive=False
+            ["conda-forge"], [self.platform], [f"{self.name} =={self.version}"], recursive=False
         )
         builds = [record for records in found for record in records]
         if not builds:

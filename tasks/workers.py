@@ -80,7 +80,7 @@ class Workers:
                 "distributed.worker.profile.enabled": False,
             }
             self._stack.enter_context(dask.config.set(options))
-            runner = DaskTaskRunner(cluster_kwargs=_local_cluster(min(tasks, self.resources.workers)))
+            runner = DaskTaskRunner(cluster_kwargs=local_cluster(min(tasks, self.resources.workers)))
         else:
             runner = DaskTaskRunner(address=address, client_kwargs={"timeout": CONNECT_SECONDS})
         try:
@@ -91,7 +91,7 @@ class Workers:
         return runner
 
 
-def _local_cluster(workers: int) -> dict[str, Any]:
+def local_cluster(workers: int) -> dict[str, Any]:
     return {
         "n_workers": workers,
         "threads_per_worker": 1,
