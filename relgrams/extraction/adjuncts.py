@@ -4,7 +4,15 @@ from dataclasses import dataclass, field
 
 from relgrams.extraction.clauses import Clause, is_relative
 from relgrams.extraction.heads import is_time, of_object
-from relgrams.extraction.lexicon import COMMENTING, INTRANSITIVE, LOCATING, NUMBERS, PARTICLES, SET_PHRASES
+from relgrams.extraction.lexicon import (
+    COMMENTING,
+    INTRANSITIVE,
+    LOCATING,
+    LONG_PREPOSITIONS,
+    NUMBERS,
+    PARTICLES,
+    SET_PHRASES,
+)
 from relgrams.extraction.sentence import Sentence
 
 QUESTION_TAGS = frozenset({"WP", "WDT", "WRB"})
@@ -49,7 +57,7 @@ def read_adjuncts(sentence: Sentence, clause: Clause) -> Adjuncts:
         elif dep == "advmod":
             _read_adverb(sentence, clause, kid, found)
         elif dep == "npadvmod":
-            if is_time(sentence, kid):
+            if is_time(sentence, kid) and sentence.lemmas[verb] not in ("last", "spend"):
                 found.time = kid
             elif kid > verb and (sentence.lemmas[kid] in NUMBERS or sentence.kid(kid, "nummod") >= 0):
                 found.amount = kid
@@ -109,6 +117,12 @@ def _oblique(sentence: Sentence, clause: Clause, preposition: int) -> Oblique | 
             last, noun = preposition, clause.antecedent
     elif is_relative(sentence, noun) and noun < clause.verb:
         noun = clause.antecedent
+    elif (
+        noun == last + 1
+        and f"{words} {lemmas[noun]}" in LONG_PREPOSITIONS
+        and of_object(sentence, noun) > noun
+    ):
+        words, last, noun = f"{words} {lemmas[noun]} of", noun + 1, of_object(sentence, noun)
     if noun < 0 or f"{words} {lemmas[noun]}" in SET_PHRASES or sentence.tags[noun] in QUESTION_TAGS:
         return None
     return Oblique(words, preposition, last, noun)

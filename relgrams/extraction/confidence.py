@@ -4,7 +4,7 @@
 """
 
 import json
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 from math import exp
 
@@ -49,6 +49,7 @@ def _size(span: Span | None) -> int:
     return min((span[1] - span[0] + 1).bit_length(), 5) if span else 0
 
 
+@lru_cache(maxsize=1 << 15)
 def confidence(values: Features) -> float:
     """A value that the fit never saw has weight 0."""
     bias, weights = _model()

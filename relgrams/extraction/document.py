@@ -71,7 +71,19 @@ def _read_sentence(sentence: Sentence, referents: Referents) -> Findings:
         each for each in readings if written[each.arg1].head and (each.arg2 == -1 or written[each.arg2].head)
     ]
     readings.sort(key=_place)
+    if len(readings) > 1:
+        _demote_repeats(readings, written)
     return Findings(sentence, readings, pairs, written, named, named[speakers[0]].head if speakers else "")
+
+
+def _demote_repeats(readings: list[Reading], arguments: dict[int, Argument]) -> None:
+    """`Sells red cars and blue cars` counts (sell; car) once."""
+    seen = set()
+    for reading in readings:
+        if reading.core:
+            parts = (arguments[reading.arg1].head, reading.rel, arguments[reading.arg2].head, reading.negated)
+            reading.core = parts not in seen
+            seen.add(parts)
 
 
 def _place(reading: Reading) -> int:

@@ -17,7 +17,9 @@ from relgrams.extraction.lexicon import (
 from relgrams.extraction.nouns import class_of, nouns
 from relgrams.extraction.sentence import Sentence
 
-_YEAR_OR_CLOCK = re.compile(r"(mid-)?(1[0-9]|20)\d\d(s|[-/]\d+)?|'?\d0s|\d\d?:\d\d|[\d.:]+[ap]m")
+_YEAR_OR_CLOCK = re.compile(
+    r"(mid-)?(1[0-9]|20)\d\d(s|[-/]\d+)?|'?\d0s|\d\d?:\d\d|[\d.:]+[ap]m|[123]?\d(st|nd|rd|th)"
+)
 
 
 def of_object(sentence: Sentence, noun: int) -> int:

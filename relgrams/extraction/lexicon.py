@@ -81,6 +81,8 @@ SET_PHRASES = _words(
     "at_point in_case on_condition in_way for_part on_behalf in_total as_whole in_accordance in_principle "
     "as_part in_response in_return in_effort in_attempt in_bid"
 )
+# With `of` after them, these are one preposition.
+LONG_PREPOSITIONS = _words("in_front on_top in_charge in_favor in_favour in_support in_search on_suspicion")
 LOCATING = _words("in at near outside inside across throughout")
 
 # A light verb and its noun are one relation when one of the listed prepositions follows.

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from relgrams.extraction.aliases import full_names
 from relgrams.extraction.lexicon import COMPANY_ENDINGS, DATES, GENDERS, HONORIFICS, OFFICES, TITLES
-from relgrams.extraction.nouns import class_of, nouns
+from relgrams.extraction.nouns import class_of, is_region, nouns
 from relgrams.extraction.sentence import Sentence
 
 _BEFORE_NAMES = TITLES | HONORIFICS.keys()
@@ -83,7 +83,10 @@ def head_of(sentence: Sentence, first: int, last: int) -> int:
 
 def add_name(sentence: Sentence, first: int, last: int, kind: str, *, tagged: bool = True) -> Name:
     head = first if first == last else head_of(sentence, first, last)
-    name = Name(first, last, head, sentence.spelled(first, last), kind, tagged)
+    text = sentence.spelled(first, last)
+    if sentence.lemmas[last] in COMPANY_ENDINGS:
+        text = text.removesuffix(".")
+    name = Name(first, last, head, text, kind, tagged)
     sentence.names.append(name)
     for token in range(first, last + 1):
         sentence.name_at[token] = name
@@ -109,6 +112,11 @@ def _mark_tagged(sentence: Sentence, entities: list[str]) -> None:
             or (kind == "person" and lemmas[first] in _BEFORE_NAMES)
         ):
             first += 1
+        if "," in lemmas[first + 1 : last]:
+            comma = lemmas.index(",", first + 1)
+            if kind == "place" or is_region(sentence.spelled(comma + 1, last)):
+                add_name(sentence, first, comma - 1, kind := "place")
+                first = comma + 1
         if "-LRB-" in tags[first + 1 : last + 1]:
             last = tags.index("-LRB-", first + 1) - 1
         if _ends_office(lemmas, first):

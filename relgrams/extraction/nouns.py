@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
 
+from relgrams.extraction.lexicon import STATES
+
 
 @dataclass(frozen=True)
 class Nouns:
@@ -35,6 +37,11 @@ def class_of(lemma: str) -> str:
     """The class of a common noun; `other` if it has none. An `ex-president` is what a president is."""
     classes = nouns().classes
     return classes.get(lemma) or classes.get(lemma.rpartition("-")[2], "other")
+
+
+def is_region(name: str) -> bool:
+    """Whether a name is one that follows a town's: a country's, or a state's."""
+    return name.lower() in STATES or name in nouns().countries
 
 
 def place_of(demonym: str) -> str | None:

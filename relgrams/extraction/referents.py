@@ -95,6 +95,8 @@ class Referents:
         tag, lemma = sentence.tags[head], sentence.lemmas[head]
         if tag in ("PRP", "PRP$"):
             return self._pronoun(sentence, head)
+        if lemma == "one" and sentence.lemmas[sentence.first(head)] == "no":
+            lemma = "nobody"
         name = sentence.name_at.get(head)
         if name and (tag[0] != "J" or name.last > name.first):
             argument = self.name(sentence, name)

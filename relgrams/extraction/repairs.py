@@ -2,8 +2,8 @@
 
 from itertools import pairwise
 
-from relgrams.extraction.lexicon import PREFIXES, SAYING, STATES
-from relgrams.extraction.nouns import nouns
+from relgrams.extraction.lexicon import PREFIXES, SAYING
+from relgrams.extraction.nouns import is_region
 from relgrams.extraction.sentence import Sentence
 
 _HELD_BY_CONJUNCT = ("cc", "conj")
@@ -17,9 +17,15 @@ def repair(sentence: Sentence) -> None:
         _appose_regions(sentence)
         if "<" in sentence.words:
             _drop_tickers(sentence)
+    if "appos" in sentence.deps:
+        _join_lists(sentence)
     root = sentence.deps.index("ROOT") if "ROOT" in sentence.deps else 0
     if sentence.tags[root][0] == "N":
-        _promote_participle(sentence, root)
+        if sentence.kid(root, "nsubj") >= 0 and sentence.kid(root, "dobj") >= 0:
+            # "The tax costs jobs": the parser knows a verb that the tagger took for a noun.
+            sentence.tags[root] = "VBZ" if sentence.tags[root] == "NNS" else "VB"
+        else:
+            _promote_participle(sentence, root)
     elif sentence.lemmas[root] in SAYING:
         _find_inverted_speaker(sentence, root)
 
@@ -48,7 +54,7 @@ def _appose_regions(sentence: Sentence) -> None:
     for town, region in pairwise(sentence.names):
         if region.first != town.last + 2 or sentence.words[town.last + 1] != "," or town.type != "place":
             continue
-        if not _is_region(region.text) or _is_region(town.text):
+        if not is_region(region.text) or is_region(town.text):
             continue
         if sentence.heads[town.head] == region.head:
             sentence.replace(region.head, town.head)
@@ -58,6 +64,24 @@ def _appose_regions(sentence: Sentence) -> None:
             if sentence.deps[kid] in _HELD_BY_CONJUNCT or kid < town.first:
                 sentence.attach(kid, town.head, sentence.deps[kid])
         sentence.attach(region.head, town.head, "appos")
+
+
+def _join_lists(sentence: Sentence) -> None:
+    """In `the bank, the broker and the auditor`, the parser takes the second for an apposition."""
+    lemmas, name_at = sentence.lemmas, sentence.name_at
+
+    def form(noun: int) -> str:
+        first = sentence.first(noun)
+        if noun in name_at:
+            return name_at[noun].type
+        return lemmas[first] if sentence.tags[first] == "DT" else sentence.tags[noun]
+
+    for token, dep in enumerate(sentence.deps):
+        if dep == "appos" and sentence.kid(token, "conj") >= 0 and lemmas[sentence.first(token) - 1] == ",":
+            head = sentence.heads[token]
+            address = token in name_at and is_region(name_at[token].text)
+            if not address and all(form(item) == form(head) for item in sentence.conjuncts(token)):
+                sentence.deps[token] = "conj"
 
 
 def _drop_tickers(sentence: Sentence) -> None:
@@ -70,10 +94,6 @@ def _drop_tickers(sentence: Sentence) -> None:
                     sentence.attach(kid, company.head, sentence.deps[kid])
             sentence.names.remove(symbol)
             del sentence.name_at[symbol.head]
-
-
-def _is_region(name: str) -> bool:
-    return name.lower() in STATES or name in nouns().countries
 
 
 def _promote_participle(sentence: Sentence, root: int) -> None:

@@ -10,8 +10,8 @@ from relgrams.extraction.sentence import PARSE_COLUMNS, Sentence
 from relgrams.schemas.extraction import CLAUSES, NAME_PAIRS
 from relgrams.schemas.table import Table
 
-BATCH_SENTENCES = 2000
-"""About this many sentences are Python objects at once."""
+BATCH_SENTENCES = 300
+"""About this many sentences are Python objects at once. With 2,000, the garbage collector costs a tenth more."""
 
 
 def extract_rules(parses: pl.LazyFrame) -> dict[str, pl.DataFrame]:
@@ -29,7 +29,7 @@ def extract_rules(parses: pl.LazyFrame) -> dict[str, pl.DataFrame]:
             pair_rows += found[1]
         clauses.append(_frame(CLAUSES, clause_rows))
         pairs.append(_frame(NAME_PAIRS, pair_rows))
-    return {"clauses": pl.concat(clauses), "name_pairs": pl.concat(pairs)}
+    return {"clauses": pl.concat(clauses, rechunk=True), "name_pairs": pl.concat(pairs, rechunk=True)}
 
 
 def _frame(table: Table, rows: list[Row]) -> pl.DataFrame:

@@ -21,6 +21,7 @@ from relgrams.extraction.sentence import Sentence
 
 _NOT_DOING = FAILING | {"failure", "refusal", "inability"}
 _MERELY = frozenset({"only", "just", "merely", "simply"})
+_MISTAKENLY = frozenset({"falsely", "wrongly", "mistakenly", "incorrectly", "erroneously"})
 _SUPPOSING = frozenset({"in case", "in event", "as long", "so long"})
 
 
@@ -103,7 +104,7 @@ def _is_condition(sentence: Sentence, verb: int) -> bool:
     """`If it rains`, `should it rain`, `as long as it rains`; `even if` and `as if` set no condition."""
     first = sentence.first(verb)
     lemmas = sentence.lemmas
-    if lemmas[first] in CONDITIONS or " ".join(lemmas[first : first + 2]) in _SUPPOSING:
+    if sentence.words[first].lower() in CONDITIONS or " ".join(lemmas[first : first + 2]) in _SUPPOSING:
         return True
     if lemmas[first] == "only" and first < verb:
         return lemmas[first + 1] == "if"
@@ -117,6 +118,8 @@ def _read_adjunct(sentence: Sentence, clause: Clause, preposition: int) -> None:
     if lemmas[preposition] in ("accord", "according"):
         to = sentence.kid(preposition, "prep")
         clause.speaker = sentence.kid(to if to >= 0 else preposition, "pobj")
+    elif sentence.words[preposition].lower() in CONDITIONS:
+        clause.hedged = True
     elif lemmas[preposition + 1 : preposition + 2] == ["no"] and lemmas[preposition] in (
         "at",
         "under",
@@ -195,7 +198,8 @@ def _inherit_by_control(sentence: Sentence, clause: Clause, governor: Clause) ->
             governor.negated and preposition not in ("after", "since", "despite")
         )
     else:
-        clause.hedged = clause.hedged or controller not in ACHIEVING
+        had_to = controller == "have" and sentence.tags[governor.verb] == "VBD"
+        clause.hedged = clause.hedged or not (controller in ACHIEVING or had_to)
         clause.negated = clause.negated != governor.negated
 
 
@@ -209,10 +213,8 @@ def _inherit_as_complement(sentence: Sentence, clause: Clause, governor: Clause)
         if not impersonal and governor.subject >= 0 and lemma not in CONTESTING:
             agent = governor.by_dep.get("agent", -1)
             clause.speaker = sentence.kid(agent, "pobj") if agent >= 0 else governor.subject
-        doubtful = (
-            lemma in DOUBTING or lemma in CONTESTING or impersonal or governor.negated or governor.hedged
-        )
-        clause.hedged = clause.hedged or doubtful
+        doubted = lemma in DOUBTING or lemma in CONTESTING or sentence.lemmas[head - 1] in _MISTAKENLY
+        clause.hedged = clause.hedged or doubted or impersonal or governor.negated or governor.hedged
     elif clause.verb > head or "mark" in clause.by_dep:
         # A clause before a verb that reports nothing is its equal, as across a semicolon.
         clause.hedged = clause.hedged or lemma not in PRESUPPOSING or governor.negated or governor.hedged

@@ -19,6 +19,8 @@ def clause_readings(sentence: Sentence, clause: Clause) -> list[Reading]:
     """Every tuple of one clause; none if it has no subject."""
     if clause.subject < 0 or sentence.tags[clause.subject] not in _NOUN_TAGS:
         return []
+    if sentence.tags[clause.subject] == "VBG" and sentence.kid(clause.subject, "nsubj") >= 0:
+        return []
     if not sentence.lemmas[clause.verb].replace("-", "").isalpha():
         return []
     predicate = Predicate(sentence, clause)

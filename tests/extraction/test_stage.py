@@ -1,0 +1,119 @@
+"""Whatever the parser makes of a text, the stage's tables are valid, and each rule would notice if not."""
+
+import random
+
+import polars as pl
+import pytest
+
+from relgrams.expectations.checks import checks_of
+from relgrams.expectations.rule import RULES
+from relgrams.extraction import stages
+from relgrams.extraction.stages import extract_rules
+from relgrams.schemas.annotation import PARSES
+from relgrams.schemas.extraction import TABLES
+from tests.extraction.examples import parse
+
+WORDS = (
+    "be/VBZ have/VB say/VBD deny/VBD fail/VB set/VBD kill/VBN take/VBG accuse/VBN stop/VB not/RB no/DT the/DT "
+    "who/WP that/WDT where/WRB he/PRP it/PRP they/PRP its/PRP$ there/EX fire/NN part/NN attack/NN murder/NN "
+    "mayor/NN men/NNS plan/NN one/CD 1990/CD Friday/NNP Ann/NNP Lee/NNP Ohio/NNP Dayton/NNP President/NNP "
+    "Secretary/NNP State/NNP Rebels/NNPS German/JJ able/JJ of/IN by/IN in/IN on/IN if/IN according/VBG to/TO "
+    "off/RP and/CC or/CC may/MD co/NN -/HYPH ,/, “/`` ”/'' (/-LRB- </NN >/NN $/$ ./."
+)
+DEPS = (
+    "nsubj nsubj nsubjpass dobj dobj attr acomp oprd dative prep prep pobj pobj agent pcomp conj conj cc ccomp "
+    "xcomp advcl relcl acl appos compound amod poss det aux auxpass neg advmod npadvmod prt mark expl parataxis "
+    "preconj punct dep"
+)
+ENTITIES = ("B-person", "I-person", "B-place", "B-organization", "I-other")
+
+
+def random_parses(seed, sentences):
+    """Trees that no parser would give, some with crossing arcs, over the words that the rules look for."""
+    rng = random.Random(seed)
+    rows = []
+    for number in range(sentences):
+        size = rng.randint(1, 14)
+        words, tags = zip(*(entry.split("/") for entry in rng.choices(WORDS.split(), k=size)), strict=True)
+        order = rng.sample(range(size), size)
+        heads, deps = [order[0]] * size, rng.choices(DEPS.split(), k=size)
+        for placed, token in enumerate(order[1:], 1):
+            nearest = min(order[:placed], key=lambda other, token=token: abs(other - token))
+            heads[token] = nearest if rng.random() < 0.7 else rng.choice(order[:placed])
+        deps[order[0]] = "ROOT"
+        space = rng.choice([" ", " ", ""])
+        offsets = [sum(len(word + space) for word in words[:token]) for token in range(size)]
+        entities = [rng.choice(ENTITIES) if word.istitle() or rng.random() < 0.1 else "O" for word in words]
+        lemmas = [word.lower() for word in words]
+        key = (f"{number // 10:04}", number % 10, 200 * (number % 10), space.join(words))
+        rows.append((*key, words, offsets, lemmas, tags, deps, heads, rng.choice([entities, None])))
+    return pl.DataFrame(rows, schema=PARSES.schema, orient="row")
+
+
+def broken(frames):
+    """The statements that the stage's tables break."""
+    lazy = {name: frame.lazy() for name, frame in frames.items()}
+    return {
+        check.statement
+        for table in TABLES
+        for check in checks_of(table)
+        if (check.find(*map(lazy.get, check.reads)) if check.find else lazy[table.name].filter(check.broken))
+        .collect()
+        .height
+    }
+
+
+def test_any_tree_gives_valid_tables():
+    parses = random_parses(0, 8000)
+    tables = extract_rules(parses.lazy())
+    assert min(table.height for table in tables.values()) > 50
+    assert broken({"parses": parses, **tables}) == set()
+
+
+def test_a_text_gives_the_same_rows_in_any_order_and_company(monkeypatch):
+    parses = random_parses(1, 2000)
+    whole = extract_rules(parses.lazy())
+    monkeypatch.setattr(stages, "BATCH_SENTENCES", 7)
+    some = pl.col("text_id") > "0100"
+    for name, table in extract_rules(parses.filter(some).reverse().lazy()).items():
+        assert table.equals(whole[name].filter(some))
+
+
+def test_the_deepest_tree_does_not_overflow_the_stack():
+    size = 1000
+    chain = {"words": ["say"] * size, "lemmas": ["say"] * size, "tags": ["VBD"] * size, "entities": None}
+    tree = {"deps": ["ccomp"] * (size - 1) + ["ROOT"], "heads": [*range(1, size), size - 1]}
+    place = {"text_id": "t", "sentence_no": 0, "start": 0, "offsets": list(range(0, 4 * size, 4))}
+    parses = pl.DataFrame([chain | tree | place | {"text": "say " * size}], schema=PARSES.schema)
+    assert extract_rules(parses.lazy())["clauses"].is_empty()
+
+
+def test_an_empty_shard_gives_empty_tables():
+    tables = extract_rules(PARSES.empty().lazy())
+    assert [tables[table.name].schema for table in TABLES] == [table.schema for table in TABLES]
+
+
+FAULTS = {
+    "sentences with a subject and an object give tuples": ("clauses", pl.DataFrame.clear),
+    "a surface text is what stands at its offsets": ("clauses", {"arg2_start": pl.col("arg2_start") + 1}),
+    "a relation starts with `not ` just when it is negated": ("clauses", {"negated": True}),
+    "a tuple has a first argument and a relation": ("clauses", {"arg1": pl.lit("")}),
+    "a second argument has a type just when it is there": ("clauses", {"arg2": pl.lit("")}),
+    "no argument is in angle brackets, which mark a type": ("clauses", {"arg2": pl.lit("<acm>")}),
+    "the earlier name ends before the later one starts, and they differ": ("name_pairs", {"arg2_start": 0}),
+    "a path starts and ends with an arrow": ("name_pairs", {"path": pl.lit("own")}),
+    "sentences that tell of two names give pairs": ("name_pairs", pl.DataFrame.clear),
+}
+
+
+@pytest.fixture(scope="module")
+def sound():
+    parses = parse(" ".join(f"[Ann Lee|person] visited [Oslo|place] with {n} friends." for n in range(110)))
+    return {"parses": parses, **extract_rules(parses.lazy())}
+
+
+@pytest.mark.parametrize("statement", [*RULES["clauses"], *RULES["name_pairs"]])
+def test_each_rule_fires_on_its_fault_alone(sound, statement):
+    name, fault = FAULTS[statement]
+    damaged = fault(sound[name]) if callable(fault) else sound[name].with_columns(**fault)
+    assert broken(sound | {name: damaged}) == {statement}
