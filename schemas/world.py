@@ -16,7 +16,7 @@ RELATION_ID = Column("relation_id", pl.Int32, "The relation's rank by facts in t
 ARG1_ID = ENTITY_ID.but(name="arg1_id", meaning="The first entity.")
 ARG2_ID = ENTITY_ID.but(name="arg2_id", meaning="The second entity.")
 MENTION_COUNT = Column("mentions", pl.Int64, "How many mentions it has.", low=1)
-PHRASE = Column("phrase", pl.String, "The path's content words, with its subject's first.")
+PHRASE = Column("phrase", pl.String, "The path's lemmas, read from its subject: `president of`.")
 TYPE = Column("type", pl.String, "The type that the tagger gave its names most often.", choices=NAME_TYPES)
 CHAIN = Column("chain", pl.Int32, "The chain, from 0.", low=0)
 
@@ -60,7 +60,7 @@ RELATION_PATHS = Table(
         Column("reversed", pl.Boolean, "Whether the later name is most often the fact's first."),
         Column("wording", pl.String, "The path in words, to be read from its subject to its other name."),
         MENTION_COUNT,
-        _probability("The path's share of the relation's mentions, over all samples."),
+        _probability("The path's share of the relation's mentions, each weighted by its probability."),
     ),
     key=("relation_id", "path"),
     references=(TO_RELATION,),
@@ -90,7 +90,9 @@ MENTIONS = Table(
         *PAIR_COLUMNS,
         ARG1_ID.but(meaning="The earlier name's likeliest entity."),
         ARG2_ID.but(meaning="The later name's likeliest entity."),
-        RELATION_ID.but(meaning="Its likeliest relation; null if it most likely states nothing.", nullable=True),
+        RELATION_ID.but(
+            meaning="Its likeliest relation; null if it most likely states nothing.", nullable=True
+        ),
         Column("reversed", pl.Boolean, "Whether the later name is the fact's first."),
         _probability("The share of samples in which it states that relation."),
     ),
@@ -106,7 +108,9 @@ FACTS = Table(
         ARG1_ID,
         ARG2_ID,
         Column("statement", pl.String, "The fact in words, as its evidence most often puts it."),
-        _probability("The share of samples in which the corpus reports it. That is not the chance that it is true."),
+        _probability(
+            "The share of samples in which the corpus reports it. That is not the chance that it is true."
+        ),
         MENTION_COUNT.but(meaning="How many mentions report it, none of them negated or hedged."),
         Column("asserted", pl.Boolean, "False for a claim: every report is attributed to someone."),
         Column("first_seen", pl.Date, "The date of its first report.", nullable=True),
@@ -159,13 +163,15 @@ REFERENTS = Table(
 
 SIMILAR_WORDS = Table(
     "similar_words",
-    "a word that a question may use for a phrase of the corpus",
+    "a word by which a question may mean a lemma of the corpus's phrases",
     (
         Column("word", pl.String, "A common English word, whether or not the corpus uses it."),
-        PHRASE,
-        Column("similarity", pl.Float64, "The cosine of their word vectors.", low=0, high=1),
+        Column("lemma", pl.String, "A word of some phrase."),
+        Column(
+            "similarity", pl.Float64, "1 for an inflection, else the cosine of their vectors.", low=0, high=1
+        ),
     ),
-    key=("word", "phrase"),
+    key=("word", "lemma"),
 )
 
 TRACED = ("log_joint", "relations", "facts", "entities", "links", "all_relations", "all_objects")
@@ -194,7 +200,9 @@ CHAIN_DIAGNOSTICS = Table(
     (
         Column("quantity", pl.String, "A column of `chain_traces`.", choices=TRACED),
         Column("mean", pl.Float64, "Its mean over all chains."),
-        Column("r_hat", pl.Float64, "Rank-normalized split R-hat; null if it never varies.", nullable=True, low=0),
+        Column(
+            "r_hat", pl.Float64, "Rank-normalized split R-hat; null if it never varies.", nullable=True, low=0
+        ),
         Column("effective_samples", pl.Float64, "Its bulk effective sample size.", nullable=True, low=0),
     ),
     key=("quantity",),

@@ -31,16 +31,19 @@ class Priors(Section):
     sparsity_shape: float = Field(default=0.3, ge=0.05, le=100)
     """The first parameter of that Beta. Below 1, relations differ widely in size."""
 
-    path: float = Field(default=0.001, ge=1e-9, le=100)
-    """Without sharing, each path's pseudo-count in a relation's Dirichlet dictionary."""
+    seen_share: float = Field(default=0.02, ge=1e-9, le=1)
+    """The share of all possible wordings that the corpus has. Near 1, relations with one wording are duplicated."""
 
-    word_class: float = Field(default=0.001, ge=1e-12, le=100)
+    dictionary: float = Field(default=3, ge=1e-9, le=1e6)
+    """Without sharing, the sum of the pseudo-counts of a relation's Dirichlet dictionary."""
+
+    word_class: float = Field(default=0.01, ge=1e-12, le=100)
     """With sharing, how readily a relation takes words of another class. Lower keeps relations narrower."""
 
     phrase: float = Field(default=0.3, ge=1e-9, le=1000)
     """With sharing, how readily a relation takes another phrase from a class that it uses."""
 
-    syntax: float = Field(default=3, ge=1e-9, le=1000)
+    syntax: float = Field(default=300, ge=1e-9, le=1e6)
     """With sharing, how readily a relation takes another path for a phrase that it uses."""
 
     type: float = Field(default=0.5, ge=1e-6, le=1000)
@@ -50,7 +53,7 @@ class Priors(Section):
     """How readily it takes another kind of name within a type."""
 
     salience: float = Field(default=0.2, ge=0.01, le=1000)
-    """The shape of the Gamma prior on how often a fact is reported. Lower makes favourites."""
+    """The shape of the heavy-tailed prior on how often a fact is reported. Lower makes favourites."""
 
     fame: float = Field(default=0.3, ge=0.01, le=1000)
     """Each object's pseudo-count in the Dirichlet prior on who has ties. Lower makes celebrities."""

@@ -1,0 +1,167 @@
+"""Which entities a name may stand for, and the prior weight of each. The sampler weighs in the facts.
+
+An entity is known by one full name. A name may stand for the entity of that name, or for one whose name it
+respells, shortens, abbreviates or turns into an adjective.
+"""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import polars as pl
+
+from relgrams.extraction.lexicon import COMPANY_ENDINGS
+from relgrams.extraction.nouns import place_of
+
+PASSED_OVER = 0.002
+"""The weight of any other entity, once the document or the language has supplied a likely one."""
+STRANGER = 0.03
+"""The weight of a fuller name that the document does not use. Fame or a shared fact must make up the rest."""
+FAMILIAR = 0.3
+"""The same for initials, where some other document spells them out."""
+MOST_STRANGERS = 5
+
+_PEOPLE = ("per", "person", "people")
+_PLACES = ("place", "loc", "location", "gpe")
+_TRADES = frozenset({"news", "motors", "motor", "airlines", "airways", "party", "university", "technologies"})
+
+
+@dataclass
+class _Variants:
+    """The corpus's names, and how they may be related."""
+
+    usual: dict[str, str]
+    """For a name that is surely a form of another, that other."""
+    fuller: dict[str, dict[str, float]]
+    """For a short name, the full ones and their weights as strangers, which may be 0."""
+
+
+def is_person(type_: str) -> bool:
+    return type_.lower() in _PEOPLE
+
+
+def options_of(
+    referents: pl.DataFrame, types: dict[str, str], sentences: pl.LazyFrame | None
+) -> pl.DataFrame:
+    """For each `doc_id` and `name`, in their order, a list of `options`: `entity` and `weight`, likeliest first.
+
+    `types` has each name's usual type, commonest name first. `referents.personal` tells whether the document
+    tags the name as a person's.
+    """
+    variants = _variants(types)
+    introduced = _introduced(referents, variants, sentences)
+    for name, full in (
+        introduced.select("name", pl.col("introduced")).explode("introduced").unique().iter_rows()
+    ):
+        fuller = variants.fuller[variants.usual.get(name, name)]
+        fuller[full] = FAMILIAR if _initials(name) else fuller[full]
+    keys = ["name", "personal", "introduced"]
+    cases = referents.join(introduced, on=["doc_id", "name"], how="left", maintain_order="left")
+    cases = cases.with_columns(pl.col("introduced").fill_null([]).list.join("\n"))
+    distinct = cases.select(keys).unique()
+    options = [
+        _options(name, personal or is_person(types[name]), full.splitlines(), variants, types)
+        for name, personal, full in distinct.iter_rows()
+    ]
+    dtype = pl.List(pl.Struct({"entity": pl.String, "weight": pl.Float64}))
+    distinct = distinct.with_columns(options=pl.Series(options, dtype=dtype))
+    return cases.join(distinct, on=keys, maintain_order="left").select("doc_id", "name", "options")
+
+
+def _options(
+    name: str, personal: bool, introduced: list[str], variants: _Variants, types: dict[str, str]
+) -> list[dict[str, object]]:
+    usual = variants.usual.get(name, name)
+    fuller = variants.fuller.get(usual, {})
+    may_be_person = personal or types[name] == "other"
+    fits = (full for full in fuller if may_be_person or _initials(name) or not is_person(types[full]))
+    allowed = dict.fromkeys(fits)
+    present = [full for full in introduced if full in allowed]
+    strangers = [full for full in allowed if fuller[full] and full not in present]
+    strangers = sorted(strangers, key=lambda full: -fuller[full])[:MOST_STRANGERS]
+    rest = PASSED_OVER if present else 1.0
+    weights = dict.fromkeys(present, 1.0) | {usual: rest} | {full: fuller[full] * rest for full in strangers}
+    weights.setdefault(name, rest * PASSED_OVER)
+    return [{"entity": entity, "weight": weight} for entity, weight in weights.items()]
+
+
+def _variants(types: dict[str, str]) -> _Variants:
+    spelt: dict[tuple[str, ...], str] = {}
+    usual = {name: spelt.setdefault(_spelling(name) or (name,), name) for name in types}
+    middles: dict[str, list[str]] = defaultdict(list)
+    for name in spelt.values():
+        words = _spelling(name)
+        if place := place_of(name):
+            usual[name] = spelt.get(_spelling(place), place)
+        elif len(words) > 2 and is_person(types[name]) and (plain := spelt.get((words[0], words[-1]))):
+            middles[plain].append(name)
+    # "Donald J. Trump" is "Donald Trump", but two middle names show that "George Bush" is two people.
+    usual |= {longer[0]: plain for plain, longer in middles.items() if len(longer) == 1}
+    usual = {name: usual.get(other, other) for name, other in usual.items()}
+
+    fuller: dict[str, dict[str, float]] = defaultdict(dict)
+    for name in (name for name in types if usual[name] == name):
+        for short, weight in _short_forms(name, types[name]):
+            if (found := spelt.get(short)) and usual[found] == found != name:
+                is_initials = len(short) == 1 and short[0] not in _spelling(name)
+                if is_initials == bool(_initials(found)) and (
+                    is_initials or types[found].lower() not in _PLACES
+                ):
+                    fuller[found][name] = weight
+    return _Variants(usual, fuller)
+
+
+def _short_forms(name: str, type_: str) -> Iterator[tuple[tuple[str, ...], float]]:
+    words = _spelling(name)
+    if len(words) < 2:
+        return
+    if is_person(type_) or type_ == "other":
+        yield words[-1:], STRANGER
+        yield words[:1], 0.0  # "Xi" and "Ivanka" need their full names in the same document
+        yield (words[0], words[-1]), 0.0
+        yield words[-2:], 0.0
+    if not is_person(type_):
+        written = re.findall(r"[^\W\d_]+", name)
+        yield ("".join(word[0] for word in written).lower(),), STRANGER
+        yield ("".join(word[0] for word in written if word[0].isupper()).lower(),), STRANGER
+        if words[-1] in _TRADES:
+            yield words[:-1], STRANGER
+
+
+def _spelling(name: str) -> tuple[str, ...]:
+    """A name's words, without case, accents, full stops, "the" or "Inc"."""
+    plain = "".join(char for char in unicodedata.normalize("NFKD", name) if not unicodedata.combining(char))
+    words = re.findall(r"[^\s,-]+", plain.casefold().replace(".", "").replace("’", "'"))
+    if len(words) > 1 and words[0] == "the":
+        del words[0]
+    if len(words) > 1 and words[-1] in COMPANY_ENDINGS - {"group", "holdings", "company"}:
+        del words[-1]
+    return tuple(words)
+
+
+def _initials(name: str) -> bool:
+    return re.fullmatch(r"(?:[A-Z][a-z]?\.?){1,5}[A-Z]\.?", name) is not None
+
+
+def _introduced(referents: pl.DataFrame, variants: _Variants, sentences: pl.LazyFrame | None) -> pl.DataFrame:
+    """For each `doc_id` and short `name`, the fuller names that the same document uses."""
+    schema = {"name": pl.String, "usual": pl.String}
+    usual = pl.DataFrame(list(variants.usual.items()), schema, orient="row").lazy()
+    rows = [(short, full) for short, fuller in variants.fuller.items() for full in fuller]
+    shortened = pl.DataFrame(rows, {"usual": pl.String, "introduced": pl.String}, orient="row").lazy()
+    wanted = usual.join(shortened, left_on="usual", right_on="introduced", how="semi").collect()
+    used = referents.lazy().select("doc_id", "name")
+    present = used.drop_nulls()
+    if sentences is not None and wanted.height:
+        found = pl.col("text").str.extract_many(wanted["name"].to_list(), overlapping=True)
+        present = pl.concat([present, sentences.select("doc_id", name=found).explode("name").drop_nulls()])
+    full = present.join(wanted.lazy(), on="name").select("doc_id", introduced="usual").unique()
+    return (
+        full.join(shortened, on="introduced")
+        .join(used.join(usual, on="name"), on=["doc_id", "usual"])
+        .group_by("doc_id", "name")
+        .agg(pl.col("introduced").sort())
+        .collect()
+    )

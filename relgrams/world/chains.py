@@ -1,0 +1,159 @@
+"""Seeded chains from dispersed starts, run in parallel, with their traces, samples and checkpoints."""
+
+import time
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from dataclasses import dataclass, fields
+from hashlib import blake2b
+from pathlib import Path
+from threading import Event
+from typing import Any
+
+import numpy as np
+
+from relgrams.schemas.world import TRACED
+from relgrams.world.model import Evidence, Floats, Hypothesis, begin, blank_state, hypothesis_of, schedule
+from relgrams.world.sampler.state import OBJECTS, UNSEEN_RELATIONS, State
+from relgrams.world.sampler.sweeps import advance
+from relgrams.world.settings import WorldSettings
+
+CHECKPOINT_SECONDS = 60.0
+MOST_TRACED = 1000
+MEMORY_FOR_CHAINS = 1.5e9
+"""Bytes. Fewer chains run at once if their states would take more."""
+
+
+@dataclass
+class Chain:
+    trace: Floats
+    """A row for each traced sweep: its number, then `TRACED`."""
+    samples: list[Hypothesis]
+
+
+def sweeps_for(mentions: int, settings: WorldSettings) -> int:
+    return settings.sweeps or int(np.clip(8e6 / mentions, 32, 400))
+
+
+def full_schedule(mentions: int, settings: WorldSettings) -> Any:
+    """The mixture of all kernels, at a cost linear in the corpus."""
+    return schedule(
+        gibbs=1,
+        candidates=4,
+        facts=2,
+        wordings=1,
+        smart_splits=2 + mentions // 1000,
+        smart_merges=2,
+        guided=2 + mentions // 50,
+        links=settings.links,
+        entities=settings.aliases,
+        sizes=2,
+    )
+
+
+def run_chains(
+    evidence: Evidence,
+    settings: WorldSettings,
+    *,
+    seed: int = 0,
+    workers: int = 1,
+    checkpoints: Path | None = None,
+    progress: Callable[[int, int], None] | None = None,
+    kernels: Any = None,
+) -> list[Chain]:
+    """Run every chain to its end. The result depends on neither `workers` nor any interruption."""
+    blank, mentions = blank_state(evidence, settings), len(evidence.wordings)
+    kernels = full_schedule(mentions, settings) if kernels is None else kernels
+    sweeps, done, stop = sweeps_for(mentions, settings), [0] * settings.chains, Event()
+    traced = np.unique(np.linspace(0, sweeps, min(sweeps, MOST_TRACED) + 1).astype(int))[1:]
+    kept = traced[traced > sweeps // 2][::-1]
+    kept = kept[:: max(len(kept) // settings.samples, 1)][: settings.samples]
+    run = _fingerprint(blank, kernels, settings, seed) if checkpoints else ""
+
+    def one(number: int) -> Chain:
+        rng = np.random.default_rng([seed, number])
+        s = begin(blank, start(evidence, settings, number, rng), int(rng.integers(2**63)))
+        file = checkpoints and checkpoints / f"chain-{run}-{number}.npz"
+        if file and file.exists():
+            chain = _restore(file, s)
+        else:
+            chain = Chain(np.zeros((0, 1 + len(TRACED))), [])
+            advance(s, schedule(sizes=40), 1)
+        rows, saved = list(chain.trace), time.monotonic()
+        done[number] = int(rows[-1][0]) if rows else 0
+        for sweep in traced[len(rows) :]:
+            if stop.is_set():
+                break
+            advance(s, kernels, int(sweep) - done[number])
+            done[number] = int(sweep)
+            rows.append(_trace_row(s, int(sweep)))
+            if sweep in kept:
+                chain.samples.append(hypothesis_of(s))
+            overdue = time.monotonic() - saved >= CHECKPOINT_SECONDS
+            if file and (overdue or sweep == sweeps):
+                _save(file, s, Chain(np.array(rows), chain.samples))
+                saved = time.monotonic()
+            if progress:
+                progress(sum(done), sweeps * settings.chains)
+        return Chain(np.array(rows), chain.samples)
+
+    fit = int(MEMORY_FOR_CHAINS / sum(array.nbytes for array in blank[1:]))
+    with ThreadPoolExecutor(max(min(workers, fit), 1)) as pool:
+        try:
+            futures = [pool.submit(one, number) for number in range(settings.chains)]
+            for future in as_completed(futures):
+                future.result()
+        finally:
+            stop.set()
+    return [future.result() for future in futures]
+
+
+def start(evidence: Evidence, settings: WorldSettings, chain: int, rng: np.random.Generator) -> Hypothesis:
+    """In turn: a relation for each class of words, for each path, for each phrase, and a few at random."""
+    classes, phrases, paths = evidence.wordings.T
+    few = rng.integers(max(int(np.sqrt(evidence.vocabulary)), 1), size=classes.max() + 1)[classes]
+    relations = np.unique((classes, paths, phrases, few)[chain % 4], return_inverse=True)[1]
+    size, priors = len(relations), settings.priors
+    stated = rng.random(size) < evidence.clarity if settings.sharing else np.ones(size, dtype=bool)
+    wide = np.exp(rng.uniform(0, 1.5, size=5))
+    rarity = priors.sparsity_shape * (1 / priors.sparsity - 1) if priors.sparsity else 100 * wide[1]
+    populations = np.ceil(wide[2:] * [relations.max(), len(evidence.names.categories), size])
+    sizes = np.array([wide[0] / 2, rarity, *populations])
+    return Hypothesis(
+        relations, np.zeros_like(relations), stated.astype(np.int64), evidence.names.likeliest(), sizes
+    )
+
+
+def _trace_row(s: State, sweep: int) -> Floats:
+    totals = s.totals[0]
+    counts = [totals[name] for name in ("log_joint", "relations", "facts", "seen_objects", "links")]
+    sizes = [totals["relations"] + totals["sizes"][UNSEEN_RELATIONS], totals["sizes"][OBJECTS]]
+    return np.array([sweep, *counts, *sizes])
+
+
+def _fingerprint(blank: State, kernels: Any, settings: WorldSettings, seed: int) -> str:
+    """Names a run, so that no checkpoint of other data or settings is taken for its own."""
+    digest = blake2b(f"{seed} {settings.model_dump_json()}".encode(), digest_size=12)
+    for array in (*blank.model, blank.entities, blank.referents, kernels):
+        digest.update(array.tobytes())
+    return digest.hexdigest()
+
+
+def _save(file: Path, s: State, chain: Chain) -> None:
+    arrays = dict(zip(s._fields[1:], s[1:], strict=True), trace=chain.trace, samples=len(chain.samples))
+    for n, sample in enumerate(chain.samples):
+        arrays |= {f"{field.name}{n}": getattr(sample, field.name) for field in fields(sample)}
+    file.parent.mkdir(parents=True, exist_ok=True)
+    partial = file.with_suffix(".partial.npz")
+    np.savez(partial, **arrays)
+    partial.replace(file)
+
+
+def _restore(file: Path, s: State) -> Chain:
+    with np.load(file) as saved:
+        for name, array in zip(s._fields[1:], s[1:], strict=True):
+            array[:] = saved[name]
+        samples = [
+            Hypothesis(*(saved[f"{field.name}{n}"] for field in fields(Hypothesis)))
+            for n in range(saved["samples"])
+        ]
+        return Chain(saved["trace"], samples)

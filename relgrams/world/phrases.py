@@ -1,0 +1,73 @@
+"""Phrases: a relation's words with the syntax taken away, as in `president of`, `own` or `be bear in`.
+
+A phrase is lemmas, read from its subject to its other name. Those of a compound are joined by `_`, a passive
+starts with `be`, and a phrase whose subject is an owner starts with `'s`.
+"""
+
+PREPOSITIONS = frozenset(
+    ["aboard", "about", "above", "across", "after", "against", "along", "alongside", "amid", "among", "around", "as", "at", "before", "behind", "below", "beside", "between", "beyond", "by", "despite", "during", "for", "from", "in", "inside", "into", "like", "near", "of", "off", "on", "onto", "outside", "over", "since", "than", "through", "throughout", "to", "toward", "towards", "under", "until", "upon", "via", "with", "within", "without"]
+)
+ARTICLES = frozenset({"a", "an", "the"})
+FORMS_OF_BE = frozenset({"be", "is", "are", "was", "were", "been", "being"})
+OWNER = "'s"
+
+BELONGING = frozenset({"of", "at", "for", "with"})
+"""After a noun these say the same: a professor of, at or with a university."""
+
+QUALIFIERS = frozenset({"former", "vice", "deputy", "assistant", "acting"})
+"""Whoever holds an office with one of these does not hold the office."""
+
+AGENTS = {
+    "owner": "own",
+    "founder": "found",
+    "creator": "create",
+    "inventor": "invent",
+    "maker": "make",
+    "winner": "win",
+    "buyer": "buy",
+    "killer": "kill",
+    "successor": "succeed",
+    "author": "write",
+}
+"""To be the owner of a thing is to own it. Not every such noun keeps its verb's sense: a speaker, a reporter."""
+
+_CONTRASTS = (
+    "buy sell rent lend borrow",
+    "purchase sale",
+    "buyer seller",
+    "import export",
+    "win lose",
+    "support oppose",
+    "accept reject",
+    "agree disagree",
+    "confirm deny",
+    "praise criticize criticise",
+    "attack defend",
+    "hire fire",
+    "arrive leave depart return",
+    "come go",
+    "give take receive send",
+    "ask tell answer",
+    "marry divorce",
+    "bear die",
+    "precede follow",
+    "predecessor successor",
+    "friend enemy",
+    "ally rival",
+    "teacher student",
+    "senator congressman governor mayor",
+    "north south east west northeast northwest southeast southwest",
+    "father mother son daughter brother sister wife husband uncle aunt nephew niece cousin parent child "
+    "grandfather grandmother grandson granddaughter widow girlfriend boyfriend",
+)
+_CONTRAST_OF = {word: group for group, words in enumerate(_CONTRASTS) for word in words.split()}
+
+
+def contrasted(one: str, other: str) -> bool:
+    """Whether two words occur alike, and so have close vectors, but cannot stand for each other."""
+    return one != other and _CONTRAST_OF.get(one, -1) == _CONTRAST_OF.get(other, -2)
+
+
+def content(phrase: str) -> list[str]:
+    """A phrase's words, less its prepositions, `be` and `'s`."""
+    return [word for word in phrase.split() if word not in PREPOSITIONS and word not in ("be", OWNER)]

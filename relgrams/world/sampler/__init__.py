@@ -1,0 +1,1 @@
+"""The collapsed sampler, compiled with Numba. docs/world-derivation.md derives every formula here."""
