@@ -26,7 +26,7 @@ from relgrams.extraction.sentence import PARSE_COLUMNS, Sentence
 
 FOLDS = 10
 PENALTY = 0.3
-"""scikit-learn's C. From 0.1 to 3 the cross-validated F1 moves by less than 0.3."""
+"""scikit-learn's C. From 0.1 to 3 the cross-validated F1 moves by 0.3."""
 
 
 @dataclass(frozen=True)

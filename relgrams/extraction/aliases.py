@@ -67,7 +67,7 @@ def _may_shorten(short: str, short_type: str, full_type: str) -> bool:
     """Taggers often mistype a bare surname or brand, but `China` is never short for `China Airlines`."""
     if full_type == "place":
         return True
-    if short_type == "place" and short in nouns().classes:
+    if short_type == "place" and (full_type != "person" or short in nouns().classes):
         return False
     return full_type == "person" or (
         short not in nouns().places and (short_type != "person" or " " not in short)

@@ -27,7 +27,7 @@ _UNDERTAKINGS = frozenset(
      "failure", "refusal", "right", "option", "deal", "contract", "approval", "permission", "threat", "pledge"}
 )  # fmt: skip
 DEEPEST = 40
-"""Clauses nest six deep in news; past this, one is read on its own, which bounds the recursion."""
+"""A clause nested deeper than this is read on its own, which bounds the recursion."""
 
 
 class Clause:

@@ -58,6 +58,16 @@ def is_time(sentence: Sentence, noun: int) -> bool:
 
 def common_head(sentence: Sentence, noun: int) -> tuple[str, str]:
     """The lemma of a word that is no name, with the rest of its fixed compound, and its class."""
+    head, kind = _compound(sentence, noun)
+    if kind == "person":
+        # A deputy prime minister is no prime minister.
+        before = noun - 1 - (0 if head in OFFICES else head.count(" "))
+        if before >= 0 and sentence.lemmas[before] in ("vice", "deputy", "assistant"):
+            return f"{sentence.lemmas[before]} {head}", kind
+    return head, kind
+
+
+def _compound(sentence: Sentence, noun: int) -> tuple[str, str]:
     lemmas, classes = sentence.lemmas, nouns().classes
     lemma = lemmas[noun]
     tag = sentence.tags[noun]

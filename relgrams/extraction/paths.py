@@ -15,6 +15,7 @@ from relgrams.extraction.clauses import Clause, find_clauses
 from relgrams.extraction.heads import common_head, is_time
 from relgrams.extraction.lexicon import COMMENTING, PAST_HOLDERS
 from relgrams.extraction.names import Name, add_name
+from relgrams.extraction.nouns import class_of
 from relgrams.extraction.repairs import repair
 from relgrams.extraction.sentence import PARSE_COLUMNS, Sentence
 from relgrams.extraction.stance import is_denied
@@ -151,7 +152,7 @@ def _may_carry(sentence: Sentence, token: int) -> bool:
     return (
         word[0].isalpha()
         and word not in COMMENTING
-        and not (name and name.tagged)
+        and not (name and (name.tagged or class_of(word) == "other"))
         and not is_time(sentence, token)
     )
 
@@ -256,8 +257,6 @@ class _Tree:
             return lemmas[token]
         word, kind = common_head(sentence, token)
         if kind == "person":
-            if lemmas[token - 1] in ("vice", "deputy", "assistant") and " " not in word:
-                word = f"{lemmas[token - 1]} {word}"
             owner = sentence.heads[token] if token in self.titles.values() else token
             if any(
                 kid < token and lemmas[kid] in PAST_HOLDERS

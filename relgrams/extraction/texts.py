@@ -1,5 +1,6 @@
 """Tuples of any texts, with no store."""
 
+import re
 from collections.abc import Iterable
 
 import polars as pl
@@ -12,6 +13,8 @@ from relgrams.extraction.stages import extract_rules
 from relgrams.schemas.annotation import PARSES
 from relgrams.schemas.corpus import EXTRACTIONS
 from relgrams.settings import load_settings
+
+_SURROGATE = re.compile(r"[\ud800-\udfff]")
 
 
 def extract(texts: Iterable[str | None] | str, *, models: ModelSettings | None = None) -> pl.DataFrame:
@@ -43,9 +46,9 @@ def read_texts(
 
 
 def _storable(index: int, text: object) -> str:
-    """The text with `?` for each lone surrogate, which Arrow cannot hold. Offsets stay as they were."""
-    if text is None or text != text:  # pandas writes a missing text as NaN
+    """The text with U+FFFD for each lone surrogate, which Arrow cannot hold. Offsets stay as they were."""
+    if isinstance(text, str):
+        return _SURROGATE.sub("\ufffd", text)
+    if text is None or str(text) in ("nan", "<NA>"):  # pandas' missing values
         return ""
-    if not isinstance(text, str):
-        raise RelgramsError(f"Text {index} is of type {type(text).__name__}; each must be a string or None.")
-    return text.encode("utf-8", "replace").decode("utf-8")
+    raise RelgramsError(f"Text {index} is of type {type(text).__name__}; each must be a string or None.")

@@ -28,7 +28,7 @@ FILES = {
     15: "place", 18: "person", 20: "plant", 21: "money", 23: "number", 27: "substance", 28: "time",
 }  # fmt: skip
 PLACE_FILES = (15, 17)
-# Where the news mostly means another sense than WordNet's tagged text, which is largely fiction of 1961.
+# Where the news mostly means another sense than WordNet's tagged text does.
 IN_NEWS = {
     "person": "troops troop police_officer source individual head chief candidate minister guard aide staff "
     "personnel victim casualty figure_skater speaker driver passenger fighter bomber killer attacker general "

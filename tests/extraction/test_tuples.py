@@ -68,6 +68,11 @@ def test_a_title_says_what_its_holder_is():
     }
 
 
+def test_a_deputy_does_not_hold_the_office():
+    rows = clauses("Deputy Prime Minister [Ann Lee|person] resigned.")
+    assert tuples(rows) == ["ann lee; be; deputy prime minister", "ann lee; resign;"]
+
+
 def test_an_apposed_name_stands_for_its_noun():
     rows = clauses("The mayor, [Ann Lee|person], opened the bridge.")
     assert tuples(rows) == ["ann lee; be; mayor", "ann lee; open; bridge"]
