@@ -94,15 +94,25 @@ TEMPLATE_TUPLES = Table(
         Column("arg1_values", pl.List(pl.String), "The commonest heads in `arg1`, if it is open."),
         Column("arg2_values", pl.List(pl.String), "The same for `arg2`."),
         Column("weight", pl.Float64, "The weight of its edges within the template.", low=0),
-        *CUE_COLUMNS,
-        STORY_COUNT.but(meaning="The independent stories that hold its cue."),
-        Column(
-            "reliability", pl.Float64, "How often other verbs of the template bear it out.", low=0, high=1
-        ),
     ),
     key=("template_id", "tuple_id"),
     references=(TO_TEMPLATE, TO_TUPLE),
     order=("template_id", "rank"),
+)
+
+TEMPLATE_CUES = Table(
+    "template_cues",
+    "a cue that evokes a template",
+    (
+        TEMPLATE_ID,
+        CUE_ID,
+        *CUE_COLUMNS,
+        Column("member", pl.Boolean, "Whether it is one of the template's tuples, or only near them in the graph."),
+        STORY_COUNT,
+        Column("reliability", pl.Float64, "How often other verbs of the template bear it out.", low=0, high=1),
+    ),
+    key=("template_id", "cue_id"),
+    references=(TO_TEMPLATE,),
 )
 
 TEMPLATE_SLOTS = Table(
@@ -177,6 +187,7 @@ TABLES = (
     GRAPH_CLUSTERS,
     TEMPLATES,
     TEMPLATE_TUPLES,
+    TEMPLATE_CUES,
     TEMPLATE_SLOTS,
     SLOT_PLACES,
     EVENT_ARGUMENTS,

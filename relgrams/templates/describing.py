@@ -7,43 +7,82 @@ from relgrams.ids import digest
 from relgrams.templates.cues import CUE
 from relgrams.templates.labels import role_labels, template_labels
 from relgrams.templates.passages import PASSAGE, evoked, hits_of, reliabilities
-from relgrams.templates.predicates import arguments_of, with_verbs
+from relgrams.templates.predicates import TUPLE, arguments_of
 from relgrams.templates.roles import CELL, join_cells, with_families
 
 ID_BYTES = 6
 VALUES = 5
-ROLE_EVIDENCE = 0.6
-"""Roles are learned from the passages that leave little doubt."""
-ROLE_SHARE = 0.08
+ROLE_EVIDENCE = 0.2
+"""Roles are learned from the passages with this much evidence."""
+ROLE_SHARE = 0.03
 """A role is filled in at least this share of those passages' stories."""
 FEWEST_ROLE_STORIES = 3
+MOST_ROLES = 12
 
 
-def describe(
-    members: pl.DataFrame, extractions: pl.LazyFrame, stories: pl.DataFrame, min_stories: int
-) -> dict[str, pl.DataFrame]:
-    """The rows of `templates`, `template_tuples`, `template_slots` and `slot_places`.
+def evidence_for(verbs: pl.Series, extractions: pl.LazyFrame, stories: pl.LazyFrame) -> pl.DataFrame:
+    """The arguments of these verbs in the counted sentences, each with its `story`."""
+    counted = extractions.filter(pl.col("position").is_not_null().any().over("doc_id", "sentence_no"))
+    arguments = arguments_of(counted).filter(pl.col("verb").is_in(verbs.unique().implode()))
+    return arguments.join(stories, on="doc_id").collect()
 
-    `members` has `cluster_id`, `tuple_id`, `rank`, `weight`, and the parts of each tuple and of its cue.
+
+def with_template_ids(members: pl.DataFrame) -> pl.DataFrame:
+    """Add `template_id`, a hash of the tuples of each `cluster_id`."""
+    return _with_ids(members, "cluster_id", pl.col("tuple_id").cast(pl.String), "template_id")
+
+
+def ranked(members: pl.DataFrame, arguments: pl.DataFrame, min_stories: int) -> pl.DataFrame:
+    """The rows of `templates`, for those that `min_stories` stories tell in full.
+
+    Two common verbs meet by chance, and one sentence can be boilerplate; so to tell in full takes three verbs and
+    two sentences of one passage.
     """
-    members = _with_ids(members, "cluster_id", pl.col("tuple_id").cast(pl.String), "template_id")
-    wanted = with_verbs(extractions.drop_nulls("position")).join(members.lazy(), on="verb", how="semi")
-    arguments = arguments_of(wanted).join(stories.lazy(), on="doc_id").collect().lazy()
-    hits = hits_of(arguments, members.select("template_id", "tuple_id", "rel", *CUE)).join(
-        stories, on="doc_id"
+    stated = arguments.filter("core")
+    hits = hits_of(stated, members.select("template_id", *CUE, member_rel="rel"))
+    verbs = pl.col("verb").filter(pl.col("rel") == pl.col("member_rel")).n_unique()
+    articles = hits.group_by("template_id", "doc_id").agg(verbs).filter(pl.col("verb") > 1)
+    stories = (
+        hits.group_by(PASSAGE)
+        .agg(pl.col("verb", "sentence_no").n_unique())
+        .filter(pl.col("verb") > 2, pl.col("sentence_no") > 1)
+        .join(articles, on=PASSAGE[:2], how="semi")
+        .join(_stories(arguments), on="doc_id")
+        .group_by("template_id")
+        .agg(stories=pl.col("story").n_unique())
+    )
+    return (
+        template_labels(members)
+        .join(articles.group_by("template_id").len("documents"), on="template_id", how="left")
+        .join(stories, on="template_id", how="left")
+        .fill_null(0)
+        .filter(pl.col("stories") >= min_stories)
+        .sort("stories", "documents", "template_id", descending=[True, True, False])
+        .with_row_index("rank", 1)
     )
 
-    templates = _support(hits).filter(pl.col("stories") >= min_stories)
-    hits = hits.join(templates, on="template_id", how="semi")
+
+def describe(members: pl.DataFrame, outer: pl.DataFrame, arguments: pl.DataFrame) -> dict[str, pl.DataFrame]:
+    """The rows of `template_tuples`, `template_cues`, `template_slots` and `slot_places`.
+
+    `members` has `template_id`, `tuple_id`, `rank`, `weight`, and the parts of each tuple and of its cue. `outer`
+    has the cues that evoke a template without being members.
+    """
+    key = ["template_id", "cue_id"]
+    listed = [rows.select(*key, *CUE, member=rows is members) for rows in (members, outer)]
+    cues = pl.concat(listed).unique(key, keep="first")
+    hits = hits_of(arguments, cues).join(_stories(arguments), on="doc_id")
     reliable = reliabilities(hits)
-    members = members.join(reliable, on=["template_id", "tuple_id"])
-    hits = hits.join(reliable, on=["template_id", "tuple_id"])
-    ranked = templates.sort("stories", "documents", "template_id", descending=[True, True, False])
+    fillers = evoked(hits.join(reliable, on=key), arguments, ROLE_EVIDENCE)
     return {
-        "templates": ranked.with_row_index("rank", 1).join(template_labels(members), on="template_id"),
-        "template_tuples": _with_values(members, wanted).with_columns(tuple=in_words()),
-        **_roles(with_families(evoked(hits, arguments, ROLE_EVIDENCE))),
+        "template_tuples": _with_values(members, arguments).with_columns(tuple=in_words()),
+        "template_cues": cues.join(reliable, on=key),
+        **_roles(with_families(fillers)),
     }
+
+
+def _stories(arguments: pl.DataFrame) -> pl.DataFrame:
+    return arguments.select("doc_id", "story").unique()
 
 
 def _with_ids(rows: pl.DataFrame, group: str, part: pl.Expr, name: str) -> pl.DataFrame:
@@ -51,22 +90,6 @@ def _with_ids(rows: pl.DataFrame, group: str, part: pl.Expr, name: str) -> pl.Da
     groups = rows.group_by(group).agg(parts=part.sort())
     ids = pl.Series([digest(*parts, size=ID_BYTES) for parts in groups["parts"].to_list()], dtype=pl.String)
     return rows.join(groups.select(group, ids.alias(name)), on=group)
-
-
-def _support(hits: pl.DataFrame) -> pl.DataFrame:
-    """Each template's articles that hold two of its relations, and those articles' stories that tell it in full.
-
-    Two common verbs meet by chance, and one sentence can be boilerplate; so telling takes three verbs and two
-    sentences of a passage.
-    """
-    verbs = pl.col("verb").filter("literal").n_unique()
-    articles = hits.group_by("template_id", "doc_id").agg(verbs).filter(pl.col("verb") > 1)
-    passages = hits.group_by(*PASSAGE, "story").agg(pl.col("verb", "sentence_no").n_unique())
-    told = passages.filter(pl.col("verb") > 2, pl.col("sentence_no") > 1).join(
-        articles, on=PASSAGE[:2], how="semi"
-    )
-    stories = told.group_by("template_id").agg(stories=pl.col("story").n_unique())
-    return articles.group_by("template_id").len("documents").join(stories, on="template_id")
 
 
 def _commonest(rows: pl.LazyFrame, keys: list[str], value: str, unit: str) -> pl.LazyFrame:
@@ -79,15 +102,16 @@ def _commonest(rows: pl.LazyFrame, keys: list[str], value: str, unit: str) -> pl
     )
 
 
-def _with_values(members: pl.DataFrame, extractions: pl.LazyFrame) -> pl.DataFrame:
+def _with_values(members: pl.DataFrame, arguments: pl.DataFrame) -> pl.DataFrame:
     """Add the commonest values of each open slot, as in the paper's Table 2."""
     key = ["template_id", "tuple_id"]
-    found = extractions.select("doc_id", "arg1", "rel", "arg2", "arg1_kind", "arg2_kind").collect().lazy()
-    for arg, other in (("arg1", "arg2"), ("arg2", "arg1")):
-        worded = found.filter(pl.col(f"{arg}_kind") != "pronoun").select("doc_id", "rel", other, value=arg)
+    stated = arguments.lazy().filter("core")
+    for side, arg, other in ((1, "arg1", "arg2"), (2, "arg2", "arg1")):
+        worded = stated.filter(pl.col("side") == side, pl.col("kind") != "pronoun").select(*TUPLE, "rel", value="head")
+        opposite = stated.filter(pl.col("side") == 3 - side).select(*TUPLE, pl.col("head").alias(other))
         open_ = members.lazy().filter(pl.col(arg).is_null()).select(*key, "rel", other)
         matches = [
-            worded.join(open_, on=["rel", other]),
+            worded.join(opposite, on=TUPLE).join(open_, on=["rel", other]).drop(other),
             worded.join(open_.filter(pl.col(other).is_null()).drop(other), on="rel"),
         ]
         values = _commonest(pl.concat(matches), key, "value", "doc_id").collect()
@@ -99,26 +123,32 @@ def _with_values(members: pl.DataFrame, extractions: pl.LazyFrame) -> pl.DataFra
 def _roles(fillers: pl.DataFrame) -> dict[str, pl.DataFrame]:
     cells = join_cells(fillers)
     stories = pl.col("story").n_unique()
-    fillers = (
-        fillers.with_columns(least=(ROLE_SHARE * stories.over("template_id")).clip(FEWEST_ROLE_STORIES))
-        .join(cells, on=CELL)
-        .filter(stories.over("role") >= pl.col("least"))
+    least = fillers.group_by("template_id").agg(least=(ROLE_SHARE * stories).clip(FEWEST_ROLE_STORIES))
+    fillers = fillers.join(cells, on=CELL)
+    # Abstract fillers are many and say least, so they are the first to go.
+    abstract = pl.col("family").is_in(["other", "number"]).all()
+    roles = (
+        fillers.group_by("template_id", "role")
+        .agg(stories=stories, worth=stories / (1 + 2 * abstract))
+        .join(least, on="template_id")
+        .filter(pl.col("stories") >= pl.col("least"))
+        .sort("worth", "role", descending=[True, False])
+        .with_columns(rank=pl.int_range(1, pl.len() + 1).over("template_id"))
+        .filter(pl.col("rank") <= MOST_ROLES)
     )
+    fillers = fillers.join(roles, on="role", how="semi")
     cells = _with_ids(
-        cells.join(fillers, on="role", how="semi"), "role", pl.concat_str(CELL, separator=";"), "slot_id"
+        cells.join(roles, on="role", how="semi"), "role", pl.concat_str(CELL, separator=";"), "slot_id"
     )
     types = _commonest(fillers.lazy(), ["role"], "type", "story").with_columns(pl.col("type").list.first())
     values = _commonest(fillers.lazy().drop_nulls("head"), ["role"], "head", "story").rename(
         {"head": "values"}
     )
     slots = (
-        fillers.group_by("template_id", "role")
-        .agg(stories=stories)
-        .join(cells.select("role", "slot_id").unique(), on="role")
+        roles.join(cells.select("role", "slot_id").unique(), on="role")
         .join(role_labels(cells, fillers), on="role")
         .join(types.collect(), on="role")
         .join(values.collect(), on="role", how="left")
-        .sort("stories", "slot_id", descending=[True, False])
-        .with_columns(pl.col("values").fill_null([]), rank=pl.int_range(1, pl.len() + 1).over("template_id"))
+        .with_columns(pl.col("values").fill_null([]))
     )
     return {"template_slots": slots, "slot_places": cells}

@@ -14,7 +14,7 @@ BATCH_DOCUMENTS = 5000
 def fill_events(
     extractions: pl.LazyFrame,
     sentences: pl.LazyFrame,
-    template_tuples: pl.LazyFrame,
+    template_cues: pl.LazyFrame,
     slot_places: pl.LazyFrame,
     *,
     templates_events: EventSettings,
@@ -22,13 +22,13 @@ def fill_events(
     """The filled slots of each article, a batch of articles at a time."""
 
     def batches() -> Iterator[pl.DataFrame]:
-        members, places = template_tuples.collect(), slot_places.collect()
+        cues, places = template_cues.collect(), slot_places.collect()
         articles = extractions.select(pl.col("doc_id").unique().sort()).collect()
         if articles.is_empty():
             yield EVENT_ARGUMENTS.empty()
         for batch in articles.iter_slices(BATCH_DOCUMENTS):
             within = pl.col("doc_id").is_between(pl.lit(batch.item(0, 0)), pl.lit(batch.item(-1, 0)))
             tuples, texts = extractions.filter(within).collect(), sentences.filter(within)
-            yield fill(tuples, texts, members, places, templates_events.min_confidence)
+            yield fill(tuples, texts, cues, places, templates_events.min_confidence)
 
     return {"event_arguments": batches()}

@@ -6,23 +6,22 @@ from relgrams.ids import content_id
 from relgrams.schemas.templates import EVENT_ARGUMENTS
 from relgrams.templates.cues import CUE
 from relgrams.templates.passages import PASSAGE, evoked, hits_of
-from relgrams.templates.predicates import arguments_of
+from relgrams.templates.predicates import TUPLE, arguments_of
 from relgrams.templates.roles import CELL, with_families
 
-TUPLE = ("doc_id", "sentence_no", "clause_no")
 
 
 def fill(
     extractions: pl.DataFrame,
     sentences: pl.LazyFrame,
-    template_tuples: pl.DataFrame,
+    template_cues: pl.DataFrame,
     slot_places: pl.DataFrame,
     min_confidence: float,
 ) -> pl.DataFrame:
     """Rows of `event_arguments`. A thing is listed once in a role of an event, at its first surest mention."""
-    arguments = arguments_of(extractions.lazy()).collect().lazy()
-    members = template_tuples.select("template_id", "reliability", *CUE, rel="verb")
-    fillers = with_families(evoked(hits_of(arguments, members), arguments, min_confidence))
+    arguments = arguments_of(extractions.lazy()).collect()
+    cues = template_cues.select("template_id", "reliability", *CUE)
+    fillers = with_families(evoked(hits_of(arguments, cues), arguments, min_confidence))
     seen = pl.col("stories")
     fillers = (
         fillers.join(slot_places, on=CELL)

@@ -9,6 +9,8 @@ from relgrams.schemas.table import Frame
 
 SUBJECT, OBJECT, TIME = "subject", "object", "time"
 
+TUPLE = ("doc_id", "sentence_no", "clause_no")
+"""The key of `extractions`."""
 CLAUSE = ("doc_id", "sentence_no", "verb")
 """The columns that the tuples of one clause have in common."""
 
@@ -35,13 +37,13 @@ def with_verbs(tuples: Frame) -> Frame:
 
 
 def arguments_of(extractions: pl.LazyFrame) -> pl.LazyFrame:
-    """One row for each argument of each core tuple, and for its time, which is `side` 0.
+    """One row for each argument of each tuple, and for its time, which is `side` 0.
 
-    A row has the tuple's key, `rel`, `verb` and `hedged`, and the argument's `place`, `head`, `type`, `kind` and
+    A row has the tuple's key, `rel`, `verb`, `hedged` and `core`, and the argument's `place`, `head`, `type`, `kind` and
     `referent`. A time has no head.
     """
     clauses = with_verbs(extractions.filter("core"))
-    shared = (*CLAUSE, "clause_no", "rel", "hedged")
+    shared = (*TUPLE, "rel", "verb", "hedged", "core")
     sides = [
         clauses.filter(pl.col(f"arg{side}") != "").select(
             *shared,

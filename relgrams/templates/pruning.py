@@ -23,6 +23,22 @@ def prune(links: pl.DataFrame, clusters: pl.DataFrame, most: int) -> pl.DataFram
     return _ranked(_inside(links, pl.concat([hubs, near]).unique())).filter(pl.col("rank") <= most)
 
 
+def surroundings(links: pl.DataFrame, members: pl.DataFrame) -> pl.DataFrame:
+    """Each vertex within two edges of a template and in none, with the `template_id` that its edges favour."""
+    placed = members.select("template_id", "tuple_id")
+    for _ in range(2):
+        nearest = (
+            links.join(placed, on="tuple_id", how="anti")
+            .join(placed, left_on="other_id", right_on="tuple_id")
+            .group_by("template_id", "tuple_id")
+            .agg(exact_sum(pl.col("weight")))
+            .sort("weight", "template_id")
+            .unique("tuple_id", keep="last")
+        )
+        placed = pl.concat([placed, nearest.drop("weight")])
+    return placed.slice(members.height)
+
+
 def _inside(links: pl.DataFrame, clusters: pl.DataFrame) -> pl.DataFrame:
     members = clusters.select("cluster_id", "tuple_id")
     return links.join(members, on="tuple_id").join(

@@ -13,9 +13,9 @@ from relgrams.templates.predicates import CLAUSE, OBJECT, SUBJECT, TIME
 Matrix = npt.NDArray[np.float64]
 
 CELL = ("template_id", "verb", "place", "family")
-ACTOR, LOCATION = "actor", "location"
+ACTOR, ARTIFACT, LOCATION = "actor", "artifact", "location"
 FAMILIES = {
-    **dict.fromkeys(("building", "vehicle", "device", "artifact"), "artifact"),
+    **dict.fromkeys(("building", "vehicle", "device", "artifact"), ARTIFACT),
     **dict.fromkeys(("event", "message", "other"), "other"),
 }
 _LOCATING = ("in", "at", "near", "on", "outside", "inside", "across", "throughout")
@@ -24,15 +24,15 @@ FEWEST_STORIES = 2
 """A cell seen in one story may be a slip of the parser."""
 COREFERENCE_WEIGHT = 2.0
 SAME_PLACE_BONUS = 0.1
-LEAST_LIKENESS = 0.4
+LEAST_LIKENESS = 0.7
 
 
 def with_families(arguments: pl.DataFrame) -> pl.DataFrame:
     """The arguments that can fill a role, with the `family` of their type."""
     kind, place, type_ = pl.col("kind"), pl.col("place"), pl.col("type")
-    acts = type_.is_in(["person", "organization"]) | (
-        type_.is_in(["place", "other"]) & (kind == "name") & (place == SUBJECT)
-    )
+    # A name of no known type, or a country that does something, is most often a person or a body of people.
+    unknown = (type_ == "other") & ~place.is_in(_LOCATING)
+    acts = type_.is_in(["person", "organization"]) | ((kind == "name") & (unknown | (place == SUBJECT)))
     locates = (type_ == "place") & place.is_in(_LOCATING)
     family = (
         pl.when(acts)
@@ -48,11 +48,12 @@ def join_cells(fillers: pl.DataFrame) -> pl.DataFrame:
     """Each cell of `fillers` (arguments with `family` and `story`), with its `stories` and its `role`, a number."""
     cells = (
         fillers.group_by(CELL)
-        .agg(stories=pl.col("story").n_unique())
+        .agg(stories=pl.col("story").n_unique(), people=(pl.col("type") == "person").mean())
         .filter(pl.col("stories") >= FEWEST_STORIES)
         .sort(CELL)
         .with_row_index("cell")
-        .with_columns(group=pl.min("cell").over("template_id", "family"))
+        .with_columns(joins=pl.when(_stands_for_a_building()).then(pl.lit(ARTIFACT)).otherwise("family"))
+        .with_columns(group=pl.min("cell").over("template_id", "joins"))
     )
     # An event has one date and one location, whatever verb they come with.
     open_cells = cells.filter(~pl.col("family").is_in([TIME, LOCATION]), pl.len().over("group") > 1)
@@ -74,6 +75,13 @@ def join_cells(fillers: pl.DataFrame) -> pl.DataFrame:
         matrices = [_matrix(table.get((group,)), numbers) for table in tables]
         roles[numbers] = numbers[_agglomerate(part, *matrices)]
     return cells.select(*CELL, "stories", role=pl.Series(roles))
+
+
+def _stands_for_a_building() -> pl.Expr:
+    """Whether a cell of organizations or places is one where artifacts are commoner: `destroy the bank`."""
+    family, stories = pl.col("family"), pl.col("stories")
+    artifacts = (stories * (family == ARTIFACT)).sum().over(CELL[:3])
+    return family.is_in([ACTOR, "place"]) & (pl.col("people") < 0.5) & (artifacts >= stories)
 
 
 def _products(vectors: pl.DataFrame) -> dict[tuple[object, ...], pl.DataFrame]:
@@ -104,7 +112,7 @@ def _agglomerate(cells: pl.DataFrame, words: Matrix, things: Matrix, clauses: Ma
     rivals = clauses * (core[:, None] | core)
     np.fill_diagonal(rivals, 0)
     role = np.arange(len(places))
-    least = LEAST_LIKENESS if cells["family"][0] in (ACTOR, "other") else 0
+    least = LEAST_LIKENESS if cells["joins"][0] in (ACTOR, "other") else 0
     while True:
         likeness = _cosines(words) + COREFERENCE_WEIGHT * _cosines(things)
         likeness += SAME_PLACE_BONUS * alike / np.outer(sizes, sizes)

@@ -58,7 +58,7 @@ class MemberSettings(Section):
 class EventSettings(Section):
     """How templates are filled."""
 
-    min_confidence: float = Field(default=0.5, ge=0, le=1)
+    min_confidence: float = Field(default=0.1, ge=0, le=1)
     """A filled slot is kept if its confidence is at least this."""
 
 

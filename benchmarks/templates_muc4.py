@@ -1,0 +1,118 @@
+"""MUC-4: how well templates induced with no labels extract, and cover, the slots of the answer keys.
+
+    relgrams run DATA/muc4/docs.jsonl.gz --data STORE
+    python -m benchmarks.templates_muc4 DATA STORE
+
+A document's answer keys are pooled, optional ones included. An answer is right if its head word is that of a
+mention of a key's entity; it counts once in its document and slot.
+"""
+
+import argparse
+import re
+from collections import defaultdict
+from dataclasses import dataclass
+from pathlib import Path
+
+import polars as pl
+
+import relgrams
+
+SLOTS = {
+    "perpetrator": ("perp_individual", "perp_org"),
+    "victim": ("victim",),
+    "target": ("target",),
+    "instrument": ("weapon",),
+}
+
+Entities = dict[str, list[set[str]]]
+"""For each slot, its entities, each as the head words of its mentions."""
+Keys = dict[str, Entities]
+Answers = dict[str, set[tuple[str, str]]]
+"""For each role, the documents and head words that fill it."""
+
+
+@dataclass(frozen=True)
+class Tally:
+    right: int = 0
+    given: int = 0
+    found: int = 0
+    wanted: int = 0
+
+    def __add__(self, other: "Tally") -> "Tally":
+        return Tally(*(mine + theirs for mine, theirs in zip(vars(self).values(), vars(other).values(), strict=True)))
+
+    @property
+    def precision(self) -> float:
+        return self.right / max(self.given, 1)
+
+    @property
+    def recall(self) -> float:
+        return self.found / max(self.wanted, 1)
+
+    @property
+    def f1(self) -> float:
+        return 2 * self.precision * self.recall / max(self.precision + self.recall, 1e-9)
+
+
+def head_word(phrase: str) -> str:
+    """The last word before any `of`, comma or bracket."""
+    words = re.findall(r"\w+", re.split(r"(?<=\w)(?: of |,| \[| \()", phrase.lower())[0])
+    return words[-1] if words else ""
+
+
+def read_keys(data: Path) -> dict[str, Keys]:
+    """For each split, every document's entities. A document with no incident has none."""
+    splits: dict[str, Keys] = defaultdict(dict)
+    for name, split in pl.read_ndjson(data / "muc4/docs.jsonl.gz", infer_schema_length=None).select("id", "split").iter_rows():
+        splits[split][name] = {slot: [] for slot in SLOTS}
+    for key in pl.read_ndjson(data / "muc4/keys.jsonl.gz", infer_schema_length=None).iter_rows(named=True):
+        for slot, roles in SLOTS.items():
+            known = splits[key["split"]][key["doc_id"]][slot]
+            for mentions in (entity for role in roles for entity in key["roles"][role]):
+                if (heads := set(map(head_word, mentions))) not in known:
+                    known.append(heads)
+    return splits
+
+
+def answers(fills: pl.DataFrame) -> Answers:
+    found: Answers = defaultdict(set)
+    for role, document, text in fills.select("slot_id", "source_id", "text").iter_rows():
+        found[role].add((document, head_word(text)))
+    return found
+
+
+def _tally(given: set[tuple[str, str]], slot: str, keys: Keys, wanted: int) -> Tally:
+    matches = [
+        {(document, n) for n, heads in enumerate(keys[document][slot]) if head in heads}
+        for document, head in given
+        if document in keys
+    ]
+    return Tally(sum(map(bool, matches)), len(matches), len(set().union(*matches)), wanted)
+
+
+def _wanted(keys: Keys) -> dict[str, int]:
+    return {slot: sum(len(entities[slot]) for entities in keys.values()) for slot in SLOTS}
+
+
+def score(found: Answers, mapping: dict[str, str], keys: Keys) -> dict[str, Tally]:
+    """The tally of each slot, and of `all`, when each role in `mapping` feeds its slot."""
+    tallies = {
+        slot: _tally(set().union(*(found[role] for role in mapping if mapping[role] == slot)), slot, keys, wanted)
+        for slot, wanted in _wanted(keys).items()
+    }
+    return tallies | {"all": sum(tallies.values(), Tally())}
+
+
+def map_roles(found: Answers, keys: Keys) -> dict[str, str]:
+    """Take roles in order of precision, each for its best slot, and keep those that raise F1."""
+    candidates = []
+    for role, given in found.items():
+        tally, slot = max(((_tally(given, slot, keys, 1), slot) for slot in SLOTS), key=lambda pair: pair[0].right)
+        if tally.right >= 3:
+            candidates.append((tally.precision, role, slot))
+    mapping: dict[str, str] = {}
+    best = 0.0
+    for _, role, slot in sorted(candidates, reverse=True):
+        if (f1 := score(found, mapping | {role: slot}, keys)["all"].f1) > best:
+            best, mapping[role] = f1, slot
+    return mapping
