@@ -162,6 +162,8 @@ def _existence(sentence: Sentence, clause: Clause) -> list[Complement]:
 
 def _object(sentence: Sentence, clause: Clause, obliques: list[Oblique]) -> int:
     by_dep, antecedent = clause.by_dep, clause.antecedent
+    if "expl" in by_dep:
+        return -1
     for dep in _OBJECT_DEPS:
         if dep in by_dep and (token := by_dep[dep]) != clause.subject:
             if token < clause.verb and is_relative(sentence, token):

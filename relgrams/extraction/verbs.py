@@ -73,7 +73,8 @@ def _before_verb(sentence: Sentence, clause: Clause, span: Span) -> Span:
     """Cut a noun's span short of the clause that describes it."""
     first, last = span
     if "expl" in clause.by_dep:
-        return first, max(clause.subject, min(last, sentence.kid(clause.subject, "prep") - 1))
+        place = sentence.kid(clause.subject, "prep")
+        return first, place - 1 if first < place <= last else last
     if first < clause.verb <= last:
         top = clause.verb
         while first <= sentence.heads[top] <= last and sentence.heads[top] not in (top, clause.subject):
