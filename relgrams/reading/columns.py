@@ -14,7 +14,7 @@ USUAL_NAMES = {
     "text": "text body content article_text article_body article_content full_text main_text body_text "
     "plain_text news_text story_text text_content content_text contents body_html content_html "
     "article story",
-    "source_id": "id source_id article_id doc_id document_id story_id news_id guid uuid uid doc_no",
+    "source_id": "id article_id doc_id document_id guid uuid news_id story_id uid doc_no source_id",
     "date": "publish_date publication_date published_date date_published date_publish pub_date "
     "published_at published_on published_time publish_time web_publication_date date published "
     "article_date date_time timestamp created_at created",
@@ -54,6 +54,9 @@ def match_columns(names: tuple[str, ...], reading: ReadSettings) -> dict[str, in
             found[field] = names.index(name)
         elif _plain(name) in positions:
             found[field] = positions[_plain(name)]
+    # In news APIs this is the publisher's id, and would make all its articles revisions of one.
+    if "source.id" in names or "sourcename" in positions:
+        positions.pop("sourceid", None)
     for field, usual in _PLAIN_NAMES.items():
         if field not in _named(reading) and (first := next((n for n in usual if n in positions), None)):
             found[field] = positions[first]

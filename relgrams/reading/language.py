@@ -17,6 +17,7 @@ FEWEST_WORDS = 5
 
 _LINK = re.compile(r"https?://\S+|www\.\S+|\S*[@#/]\S+")
 _WORD = re.compile(r"[^\W\d_]+")
+_INITIAL = re.compile(r"\b[A-Z]\.")
 _NOT_ASCII = re.compile(r"[^\W\d_a-zA-Z]")
 
 # Common in English, and not in the languages around it: so no "a", "in", "was", "will", "is" or "of".
@@ -46,10 +47,13 @@ def other_language(text: str, title: str | None = None) -> str | None:
         return None if name == "English" else name or "unknown"
     if sample.isupper():
         # Nothing tells a name from a word here, so a table is known by its figures and its commas.
-        ordinary = [] if len(re.findall(r"[\d,]", sample)) > 0.3 * len(words) else words
+        ordinary = [] if len(re.findall(r"[\d,:]", sample)) > 0.2 * len(words) else words
     else:
         ordinary = [word for word in words if not word[0].isupper()]
-    if len(words) >= FEWEST_WORDS and sum(map(len, ordinary)) >= 0.25 * letters:
+    if (
+        len(words) - len(_INITIAL.findall(sample)) >= FEWEST_WORDS
+        and sum(map(len, ordinary)) >= 0.25 * letters
+    ):
         if _identify(" ".join(ordinary), best_effort=True) == "English":
             return None
         name = _identify(sample)

@@ -12,7 +12,8 @@ from relgrams.reading.checking import Checker
 from relgrams.reading.drafts import HEADLINE_ONLY, NO_ARTICLE, Draft, FileFault, Unreadable
 from relgrams.reading.files import File, find_files
 from relgrams.reading.formats.choice import read_part
-from relgrams.reading.parts import Part, unpack
+from relgrams.reading.packing import unpack
+from relgrams.reading.parts import Part
 from relgrams.reading.settings import ReadSettings
 from relgrams.schemas.corpus import RECORDS
 
@@ -117,7 +118,8 @@ def _drafts(file: File, reading: ReadSettings) -> Iterator[Draft]:
                     found = True
                     yield draft
     except FileFault as fault:
-        raise RelgramsError(f"{file.name}: {fault}") from None
+        way_round = "" if file.alone else " If it holds no articles, leave it out with a glob."
+        raise RelgramsError(f"{file.name}: {fault}{way_round}") from None
     except Unreadable as damage:
         if file.alone and not found:
             raise RelgramsError(

@@ -6,7 +6,7 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import PurePosixPath
-from typing import IO
+from typing import IO, Any
 from urllib.parse import unquote
 
 import fsspec
@@ -22,7 +22,7 @@ def find_remote(url: str) -> list[File]:
     """The files that `url` names. On the web, a folder is a URL that ends in a slash."""
     shown = _public(url)
     with _explained(shown):
-        system, path = fsspec.core.url_to_fs(url)
+        system, path = _file_system(url)
         on_web = path.startswith(_WEB)
         bare = path.partition("?")[0] if on_web else path
         if "*" in bare if on_web else glob.has_magic(bare) and not system.exists(path):
@@ -43,12 +43,22 @@ def fetched(url: str, path: str, name: str) -> Iterator[IO[bytes]]:
     """A temporary copy: Parquet, Excel and zip need to seek, and many servers cannot."""
     with tempfile.TemporaryFile() as copy:
         with _explained(name):
-            system, _ = fsspec.core.url_to_fs(url)
+            system, _ = _file_system(url)
             options = {"block_size": 0} if path.startswith(_WEB) else {}
             with system.open(path, "rb", **options) as stream:
                 shutil.copyfileobj(stream, copy, 1 << 20)
         copy.seek(0)
         yield copy
+
+
+def _file_system(url: str) -> tuple[Any, str]:
+    if not url.startswith(_WEB):
+        return fsspec.core.url_to_fs(url)
+    from aiohttp import ClientTimeout
+
+    # By default aiohttp ends any download after five minutes, and waits as long for a silent server.
+    patience = ClientTimeout(total=None, sock_connect=15, sock_read=60)
+    return fsspec.core.url_to_fs(url, client_kwargs={"timeout": patience})
 
 
 def _files_under(base: str, paths: list[str], url: str, folder: str | None) -> list[File]:

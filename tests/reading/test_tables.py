@@ -198,6 +198,12 @@ def test_a_lone_surrogate_becomes_a_replacement_character(read):
     assert texts(read("a.jsonl", r'{"text": "The port \ud83d closed."}')) == ["The port \ufffd closed."]
 
 
+def test_a_publishers_id_is_not_taken_for_the_articles(read):
+    assert read("a.json", '{"source": {"id": "wire"}, "content": "It rained."}')[0]["source_id"] is None
+    assert read("a.csv", "source_id,source_name,content\nwire,Wire,It rained.")[0]["source_id"] is None
+    assert read("a.csv", "source_id,content\n7,It rained.")[0]["source_id"] == "7"
+
+
 def test_an_answer_with_no_articles_has_no_records(read):
     assert read("a.json", '{"status": "ok", "articles": []}') == []
 

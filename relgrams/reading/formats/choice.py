@@ -1,27 +1,13 @@
 """Which format a file is in: by its first bytes where they tell, else by its name."""
 
 import re
-from collections.abc import Iterator
-from importlib import import_module
-from pathlib import PurePosixPath
+from collections.abc import Callable, Iterator
 
 from relgrams.reading.columns import match_columns
 from relgrams.reading.drafts import NO_ARTICLE, Draft, Unreadable
 from relgrams.reading.parts import HEAD_BYTES, Part
 from relgrams.reading.settings import Format
 
-_READERS: dict[Format, str] = {
-    "json": "json_records",
-    "csv": "delimited",
-    "excel": "workbooks",
-    "parquet": "parquet",
-    "text": "plain",
-    "html": "pages",
-    "feed": "feeds",
-    "warc": "crawls",
-    "nitf": "nitf",
-    "sgml": "sgml",
-}
 _SUFFIXES: dict[Format, str] = {
     "json": ".json .jsonl .ndjson .jl .jsonlines",
     "csv": ".csv .tsv .tab .psv",
@@ -59,16 +45,42 @@ _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1a\ufffd]")
 
 def read_part(part: Part, *, alone: bool) -> Iterator[Draft]:
     """The records of `part`. If it was not named `alone`, a README beside the articles is not one of them."""
-    if not alone and _PAPERWORK.fullmatch(PurePosixPath(part.name).name):
+    if not alone and _PAPERWORK.fullmatch(part.name.rpartition("/")[2]):
         raise Unreadable(f"{NO_ARTICLE}: a note on the collection")
     if len(part.head) < HEAD_BYTES and not part.head.strip() and not part.stream.read().strip():
         yield Draft(whole_file=True)
         return
-    name = part.reading.format or _format_of(part)
+    read = _reader(part.reading.format or _format_of(part))
     try:
-        yield from import_module(f"relgrams.reading.formats.{_READERS[name]}").read(part)
+        yield from read(part)
     except UnicodeError as error:
         raise Unreadable(f"the file is not {part.encoding} throughout") from error
+
+
+def _reader(name: Format) -> Callable[[Part], Iterator[Draft]]:
+    """Import statements, and no table of names, so that the fingerprint of reading covers each reader's code."""
+    match name:
+        case "json":
+            from relgrams.reading.formats.json_records import read
+        case "csv":
+            from relgrams.reading.formats.delimited import read
+        case "excel":
+            from relgrams.reading.formats.workbooks import read
+        case "parquet":
+            from relgrams.reading.formats.parquet import read
+        case "text":
+            from relgrams.reading.formats.plain import read
+        case "html":
+            from relgrams.reading.formats.pages import read
+        case "feed":
+            from relgrams.reading.formats.feeds import read
+        case "warc":
+            from relgrams.reading.formats.crawls import read
+        case "nitf":
+            from relgrams.reading.formats.nitf import read
+        case "sgml":
+            from relgrams.reading.formats.sgml import read
+    return read
 
 
 def _format_of(part: Part) -> Format:

@@ -20,7 +20,7 @@ _NOTE = ("//", "#", "```")
 _NOTES = r"(?:\s|(?://|#|```).*)*+"
 _OBJECT_ON_ONE_LINE = re.compile(_NOTES + r"\{.*\},?[ \t]*(?:\n|\Z)")
 _VALUE_ON_MANY_LINES = re.compile(_NOTES + r"(?:\[\s*(?:\{|\]|\Z)|\{[ \t]*\n)")
-_BETWEEN = re.compile(r"(?:[\s,\[\]]|(?://|#|```).*)*+")
+_BETWEEN = re.compile(r"(?:[\s,\[\]]+|(?://|#|```).*)*+")
 _FIRST_KEY = re.compile(r'\{\s*("[^"\n]*")')
 # MongoDB, WordPress and the New York Times wrap one value in an object.
 _BOXES = ("$date", "$oid", "$numberLong", "rendered", "main")
@@ -75,6 +75,8 @@ def _lines(part: Part) -> Iterator[Value]:
 
 def _fault(error: Exception) -> ValueError:
     if isinstance(error, json.JSONDecodeError):
+        if error.doc[error.pos :].startswith(("}", "]")) and error.doc[: error.pos].rstrip().endswith(","):
+            return ValueError("a comma after the last item")
         return ValueError(error.msg.removesuffix(" at").removesuffix(" starting"))
     return ValueError("nested too deeply, or a number too long")
 

@@ -1,7 +1,7 @@
 """Parquet, a few rows at a time, and only the columns that are needed."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from urllib.parse import unquote
 
 import pyarrow as pa
@@ -11,7 +11,7 @@ from relgrams.reading.columns import Header, match_columns, require_columns
 from relgrams.reading.drafts import Draft, Unreadable
 from relgrams.reading.parts import Part
 
-BATCH_ROWS = 256
+BATCH_ROWS = 64
 _PARTITION = re.compile(r"([^/=]+)=([^/]*)/")
 
 
@@ -47,12 +47,12 @@ def _rows(table: pq.ParquetFile, part: Part) -> Iterator[Draft]:
             yield header.draft(f"row {number}", cells)
 
 
-def _values(column: pa.ChunkedArray) -> list[object]:
+def _values(column: pa.ChunkedArray) -> Iterable[object]:
     kind = column.type
     if pa.types.is_timestamp(kind):
         return column.cast(pa.timestamp("us", kind.tz), safe=False).to_pylist()
     if kind in (pa.string(), pa.large_string(), pa.binary(), pa.large_binary()):
         # Through bytes, so that one string that is not UTF-8 spoils only its row.
-        cells = column.cast(pa.large_binary()).to_pylist()
-        return [None if cell is None else cell.decode("utf-8", "surrogateescape") for cell in cells]
+        cells = (cell.as_py() for cell in column.cast(pa.large_binary()))
+        return (None if cell is None else cell.decode("utf-8", "surrogateescape") for cell in cells)
     return column.to_pylist()

@@ -13,6 +13,8 @@ _BOUNDARY = re.compile(r"(<(?:DOC|REUTERS)(?:\s[^<>]*)?>|</(?:DOC|REUTERS)>)", r
 _FIELDS = frozenset(["text", "body", "title", "headline", "date", "date_time", "docno", "dateline", "author"])
 _DAY_IN_ID = re.compile(r"(?<!\d)((?:19|20)\d{6})\.\d")
 _DAY = re.compile(r"\d\d?-[A-Z]{3}-\d{4}")
+# html.parser drops a CDATA section, and raises on any other kind.
+_SECTION_MARK = re.compile(r"(?:<!)+\[+(?:CDATA\[)?|\]\]>")
 _PARAGRAPH_BREAK = re.compile(r"\n(?:[ \t]+|\n)")
 
 
@@ -46,7 +48,7 @@ def _unclosed(line: int) -> Draft:
 
 def _document(markup: str, place: str) -> Draft:
     parsed = _Fields()
-    parsed.feed(markup)
+    parsed.feed(_SECTION_MARK.sub("", markup))
     parsed.close()
     fields = {name: "".join(pieces) for name, pieces in parsed.fields.items()}
     source_id = parsed.attributes.get("id") or parsed.attributes.get("newid") or fields.get("docno")

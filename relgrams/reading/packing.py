@@ -1,0 +1,128 @@
+"""A file unpacked: decompressed, and taken apart if it is an archive. Nothing is extracted by name to disk."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import IO, Any, cast
+
+from relgrams.reading.drafts import FileFault, Unreadable
+from relgrams.reading.files import is_hidden, legible
+from relgrams.reading.parts import LARGEST_PIECE, MIB, Allowance, Part
+from relgrams.reading.settings import ReadSettings
+
+DEEPEST_PACKING = 5
+
+_CODECS = {
+    b"\x1f\x8b": "gzip",
+    b"BZh": "bzip2",
+    b"\xfd7zXZ\x00": "xz",
+    b"\x28\xb5\x2f\xfd": "zstd",
+}
+
+
+def unpack(name: str, stream: IO[bytes], reading: ReadSettings) -> Iterator[Part]:
+    """The parts of a file. Each must be read before the next is asked for."""
+    allowance = Allowance(stream, reading.max_expansion)
+    _try_unpacking(stream, allowance)
+    return _unpack(Part(name, stream, reading, allowance), 0)
+
+
+def _try_unpacking(stream: IO[bytes], allowance: Allowance) -> None:
+    """Unpack the start, and parse none of it: 64 MiB of empty lines take a minute to read but no time to count."""
+    codec = _codec(stream.read(8))
+    stream.seek(0)
+    if codec:
+        plain, size = _decompressed(codec, stream), 0
+        # Damage is reported when reading reaches it.
+        with suppress(Exception):
+            while max(size, stream.tell() * allowance.times) <= LARGEST_PIECE and (chunk := plain.read(MIB)):
+                size += len(chunk)
+        allowance.check(size, stream.tell())
+        stream.seek(0)
+
+
+def _codec(head: bytes) -> str | None:
+    return next((codec for magic, codec in _CODECS.items() if head.startswith(magic)), None)
+
+
+def _unpack(part: Part, depth: int) -> Iterator[Part]:
+    if depth > DEEPEST_PACKING:
+        raise FileFault(f"it is packed more than {DEEPEST_PACKING} layers deep. Unpack it first.")
+    if codec := _codec(part.head):
+        plain = _decompressed(codec, part.stream)
+        yield from _unpack(Part(part.name, plain, part.reading, part.allowance, part.member), depth + 1)
+    elif part.head.startswith((b"PK\x03\x04", b"PK\x05\x06")) and not _is_office_file(part):
+        yield from _members(part, _zip_members(part), depth)
+    elif part.head[257:262] == b"ustar":
+        yield from _members(part, _tar_members(part), depth)
+    else:
+        yield part
+
+
+def _is_office_file(part: Part) -> bool:
+    """Whether a zip file is a workbook or a word processor's document, and so no archive."""
+    marks = (b"[Content_Types].xml", b"_rels/.rels", b"xl/workbook.", b"mimetypeapplication/")
+    first_member = part.head[30:130]
+    return first_member.startswith((*marks, b"xl/", b"docProps/")) or part.suffix in (
+        ".xlsx",
+        ".ods",
+        ".docx",
+    )
+
+
+def _decompressed(codec: str, stream: IO[bytes]) -> Any:
+    if codec == "gzip":
+        import gzip
+
+        return gzip.GzipFile(fileobj=stream)
+    if codec == "bzip2":
+        import bz2
+
+        return bz2.BZ2File(stream)
+    if codec == "xz":
+        import lzma
+
+        return lzma.LZMAFile(stream)
+    from fsspec.compression import compr
+
+    return compr["zstd"](stream, mode="rb")
+
+
+def _members(archive: Part, members: Iterator[tuple[str, IO[bytes]]], depth: int) -> Iterator[Part]:
+    for name, stream in members:
+        path = legible(name).replace("\\", "/").lstrip("/").removeprefix("./")
+        if not is_hidden(path):
+            member = f"{archive.member}/{path}" if archive.member else path
+            yield from _unpack(Part(path, stream, archive.reading, archive.allowance, member), depth + 1)
+
+
+def _zip_members(part: Part) -> Iterator[tuple[str, IO[bytes]]]:
+    import zipfile
+
+    with part.seekable() as file:
+        try:
+            archive = zipfile.ZipFile(file)
+            members = [member for member in archive.infolist() if not member.is_dir()]
+            part.allowance.check(
+                sum(member.file_size for member in members), sum(member.compress_size for member in members)
+            )
+            for member in members:
+                if member.flag_bits & 1:
+                    raise Unreadable("the zip file needs a password")
+                with archive.open(member) as stream:
+                    yield member.filename, stream
+        except (zipfile.BadZipFile, NotImplementedError, OSError, ValueError) as error:
+            raise Unreadable(f"the zip file is damaged or cut short ({error})") from error
+
+
+def _tar_members(part: Part) -> Iterator[tuple[str, IO[bytes]]]:
+    import tarfile
+
+    try:
+        with tarfile.open(fileobj=part.stream, mode="r|", encoding="utf-8") as archive:
+            while member := archive.next():
+                if member.isfile():
+                    yield member.name, cast(IO[bytes], archive.extractfile(member))
+                # tarfile remembers every member, and the New York Times corpus has 1.8 million.
+                archive.members.clear()  # type: ignore[attr-defined]
+    except tarfile.TarError as error:
+        raise Unreadable(f"the tar file is damaged or cut short ({error})") from error
