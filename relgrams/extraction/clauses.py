@@ -71,40 +71,35 @@ class Clause:
 
 def find_clauses(sentence: Sentence) -> dict[int, Clause]:
     """The clause of each verb. A clause comes after the one that it lies in."""
-    deps, heads = sentence.deps, sentence.heads
-    verbs = {
-        token: None
-        for token, tag in enumerate(sentence.tags)
-        if tag in _VERB_TAGS and deps[token] in _CLAUSE_DEPS
-    }
+    deps = sentence.deps
+    verbs = [
+        token for token, tag in enumerate(sentence.tags) if tag in _VERB_TAGS and deps[token] in _CLAUSE_DEPS
+    ]
     clauses: dict[int, Clause] = {}
-
-    def read(verb: int, depth: int) -> Clause:
-        above = verb
-        while above != heads[above]:
-            above = heads[above]
-            if above in verbs:
-                break
-        governor = None
-        if above != verb and above in verbs and depth < DEEPEST:
-            governor = clauses.get(above) or read(above, depth + 1)
-        clause = clauses[verb] = Clause(sentence, verb, governor)
-        if clause.link == "conj" and _is_finite(sentence, clause):
-            # In "told us to go and left", "left" is joined to "told", wherever the parser hung it.
-            while (
-                (outer := clause.governor)
-                and outer.governor
-                and not _is_finite(sentence, outer)
-                and outer.link != "conj"
-            ):
-                clause.governor = outer.governor
-        _find_subject(sentence, clause)
-        return clause
-
     for verb in verbs:
         if verb not in clauses:
-            read(verb, 0)
+            _read_clause(sentence, verb, verbs, clauses, 0)
     return clauses
+
+
+def _read_clause(
+    sentence: Sentence, verb: int, verbs: list[int], clauses: dict[int, Clause], depth: int
+) -> Clause:
+    heads, above = sentence.heads, verb
+    governor = None
+    while governor is None and above != heads[above] and depth < DEEPEST:
+        above = heads[above]
+        if above in verbs:
+            governor = clauses.get(above) or _read_clause(sentence, above, verbs, clauses, depth + 1)
+    clause = clauses[verb] = Clause(sentence, verb, governor)
+    if clause.link == "conj" and _is_finite(sentence, clause):
+        # In "told us to go and left", "left" is joined to "told", wherever the parser hung it.
+        while (
+            governor and governor.governor and governor.link != "conj" and not _is_finite(sentence, governor)
+        ):
+            governor = clause.governor = governor.governor
+    _find_subject(sentence, clause)
+    return clause
 
 
 def _is_finite(sentence: Sentence, clause: Clause) -> bool:

@@ -1,89 +1,91 @@
 """The closed lists of English words that the rules consult. All are lower-case lemmas."""
 
 
-def _words(text: str) -> frozenset[str]:
+def word_set(text: str) -> frozenset[str]:
     """Underscores join the words of one entry."""
     return frozenset(word.replace("_", " ") for word in text.split())
 
 
 # Verbs that take a clause. Any other verb, adjective or noun leaves its clause hedged.
-SAYING = _words(
+SAYING = word_set(
     "say tell add report announce state declare note explain write tweet confirm insist argue claim warn stress "
     "emphasize emphasise assert maintain contend testify admit acknowledge concede reply respond answer comment "
     "remark recall complain disclose inform indicate conclude observe continue point mention reiterate repeat "
     "charge boast joke shout post read quote estimate assure affirm agree counter caution lament confess"
 )
-DOUBTING = _words(
+DOUBTING = word_set(
     "believe think feel suspect allege suggest speculate fear hope expect predict forecast "
     "assume guess suppose imagine promise vow pledge threaten propose demand urge reckon"
 )
 # Their subject does not say that the clause is so.
-CONTESTING = _words("deny doubt dispute wonder ask question")
+CONTESTING = word_set("deny doubt dispute wonder ask question")
 REPORTING = SAYING | DOUBTING | CONTESTING
-PRESUPPOSING = _words(
+PRESUPPOSING = word_set(
     "know realize realise regret reveal discover learn find notice remember forget see hear watch show prove "
     "recognize recognise understand mean make cause force help leave keep have get let enable lead prompt rule "
     "determine turn witness fact aware clear glad happy sorry sad proud angry surprised true obvious news"
 )
 
 # Verbs and adjectives that hand their subject to an infinitive or gerund, by what they imply of it.
-ACHIEVING = _words(
+ACHIEVING = word_set(
     "manage begin start continue keep resume help go come get happen use proceed finish end succeed dare able "
     "force compel cause lead enable admit confess remember spend enjoy prove tend first last quick slow make let"
 )
-FAILING = _words("fail refuse decline neglect forget stop cease quit avoid unable refrain omit")
-INTENDING = _words(
+FAILING = word_set("fail refuse decline neglect forget stop cease quit avoid unable refrain omit")
+INTENDING = word_set(
     "want plan try attempt seek hope intend aim expect agree decide promise vow pledge threaten offer propose "
     "need have like wish prefer choose prepare mean seem appear claim deny consider struggle vote opt look set "
     "schedule suppose believe think say report allege know ask urge order require allow tell slate pretend be "
     "love deserve afford risk work move push learn"
 )
-OBJECT_CONTROL = _words(
+OBJECT_CONTROL = word_set(
     "ask tell order urge force compel persuade convince allow permit enable encourage require invite advise warn "
     "want expect cause lead prompt help get instruct direct authorize authorise press pressure push challenge "
     "inspire teach hire appoint send pay need oblige forbid leave beg remind empower entitle assign choose"
 )
 # (verb, preposition) pairs whose object, or passive subject, does the gerund that follows.
-ALLEGING = _words("accuse_of suspect_of charge_with blame_for sue_for indict_for investigate_for arrest_for")
-JUDGING = _words(
+ALLEGING = word_set(
+    "accuse_of suspect_of charge_with blame_for sue_for indict_for investigate_for arrest_for"
+)
+JUDGING = word_set(
     "convict_of convict_for criticize_for criticise_for praise_for thank_for punish_for fine_for jail_for "
     "sentence_for condemn_for credit_with fire_for attack_for slam_for force_into"
 )
-PREVENTING = _words(
+PREVENTING = word_set(
     "prevent_from stop_from keep_from bar_from ban_from block_from prohibit_from discourage_from deter_from"
 )
 # Before a gerund, these say that it happened.
-ACTUAL_PREPOSITIONS = _words("by after since while upon despite before in for with")
+ACTUAL_PREPOSITIONS = word_set("by after since while upon despite before in for with")
 
-MODALS = _words("may might could can ca would should must will wo shall ought 'll 'd ll")
-CONDITIONS = _words("if unless whether lest provided providing assuming suppose")
-DOUBT_ADVERBS = _words(
+MODALS = word_set("may might could can ca would should must will wo shall ought 'll 'd ll")
+CONDITIONS = word_set("if unless whether lest provided providing assuming suppose")
+DOUBT_ADVERBS = word_set(
     "allegedly reportedly supposedly purportedly apparently possibly probably perhaps maybe likely presumably "
     "potentially seemingly almost nearly hopefully"
 )
-DOUBT_ADJECTIVES = _words(
+DOUBT_ADJECTIVES = word_set(
     "alleged suspected possible potential likely presumed purported prospective future planned proposed attempted"
 )
-NO_ONE = _words("nobody none nothing neither noone")
+NO_ONE = word_set("nobody none nothing neither noone")
 
-PARTICLES = _words(
+PARTICLES = word_set(
     "up down off out away back over in on around aside apart ahead forward through aground ashore"
 )
 # Prepositions that comment on the sentence instead of relating two things.
-COMMENTING = _words(
+COMMENTING = word_set(
     "according despite like unlike including because due besides except than given regarding following amid "
     "instead rather versus vs. per plus depending compared based excluding regardless aside apart considering "
     "notwithstanding barring pending prior thanks"
 )
-SET_PHRASES = _words(
+SET_PHRASES = word_set(
     "in_addition for_example for_instance in_fact of_course in_turn in_particular in_general at_least at_all "
     "on_average in_part in_effect as_result by_contrast in_contrast on_hand in_order after_all in_short "
     "at_point in_case on_condition in_way for_part on_behalf in_total as_whole in_accordance in_principle "
     "as_part in_response in_return in_effort in_attempt in_bid"
 )
 # With `of` after them, these are one preposition.
-LONG_PREPOSITIONS = _words("in_front on_top in_charge in_favor in_favour in_support in_search on_suspicion")
-LOCATING = _words("in at near outside inside across throughout")
+LONG_PREPOSITIONS = word_set("in_front on_top in_charge in_favor in_favour in_support in_search on_suspicion")
+LOCATING = word_set("in at near outside inside across throughout")
 
 # A light verb and its noun are one relation when one of the listed prepositions follows.
 LIGHT_VERBS = {
@@ -105,76 +107,76 @@ LIGHT_VERBS = {
     """.split()  # noqa: SIM905
 }
 # These are one relation even with nothing after them.
-IDIOMS = _words(
+IDIOMS = word_set(
     "open_fire take_place take_part take_effect take_office catch_fire give_birth set_sail make_landfall"
 )
 
 # Joined to another verb, these do not share its object: "came and took the car".
-INTRANSITIVE = _words(
+INTRANSITIVE = word_set(
     "come go arrive die flee leave resign return rise fall stand sit stop turn wait try stay live work escape "
     "agree fail laugh smile run walk retire land crash explode collapse appear win lose speak listen be grow"
 )
 # With joined subjects and no object, these say one thing of them all.
-MUTUAL = _words(
+MUTUAL = word_set(
     "meet merge agree disagree marry divorce collide clash fight negotiate talk compete differ cooperate "
     "collaborate separate split unite combine argue quarrel spar battle debate date wed part reconcile team "
     "partner similar different alike equal close related married identical allied link connect tie"
 )
 # These do so even with an object.
-SHARING = _words("share exchange swap trade form sign reach co")
+SHARING = word_set("share exchange swap trade form sign reach co")
 
 # "Dozens of protesters" is about protesters.
-QUANTITIES = _words(
+QUANTITIES = word_set(
     "one some many most all each both any none several few much half majority number dozen score hundred thousand "
     "million billion couple pair lot handful group series total percent pct % part rest kind type sort variety "
     "bunch host band gang crowd amount tonne ton barrel kg kilogram pound stick piece ten third quarter neither"
 )
-NUMBERS = _words("% percent pct million billion trillion thousand hundred dozen mln bln")
-CURRENCIES = {"£": "pound", "€": "euro", "¥": "yen", **dict.fromkeys(_words("$ us$ c$ a$ hk$"), "dollar")}
-STATES = _words(
+NUMBERS = word_set("% percent pct million billion trillion thousand hundred dozen mln bln")
+CURRENCIES = {"£": "pound", "€": "euro", "¥": "yen", **dict.fromkeys(word_set("$ us$ c$ a$ hk$"), "dollar")}
+STATES = word_set(
     "alabama alaska arizona arkansas california colorado connecticut delaware florida georgia hawaii idaho "
     "illinois indiana iowa kansas kentucky louisiana maine maryland massachusetts michigan minnesota mississippi "
     "missouri montana nebraska nevada new_hampshire new_jersey new_mexico north_carolina north_dakota ohio "
     "oklahoma oregon pennsylvania rhode_island south_carolina south_dakota tennessee texas utah vermont virginia "
     "west_virginia wisconsin wyoming d.c. ontario quebec england scotland wales"
 )
-MONTHS = _words(
+MONTHS = word_set(
     "january february march april may june july august september october november december "
     "jan feb mar apr jun jul aug sep sept oct nov dec jan. feb. mar. apr. jun. jul. aug. sep. sept. oct. nov. dec."
 )
-DATES = MONTHS | _words("monday tuesday wednesday thursday friday saturday sunday")
-TIMES = DATES | _words(
+DATES = MONTHS | word_set("monday tuesday wednesday thursday friday saturday sunday")
+TIMES = DATES | word_set(
     "today yesterday tomorrow tonight day week month year decade century hour minute second moment time morning "
     "afternoon evening night midnight noon midday dawn dusk weekend spring summer autumn fall winter season "
     "quarter period date past future a.m. p.m. am pm gmt o'clock christmas easter eve era occasion meantime ago"
 )
-EDGES = _words("end start beginning middle rest half course most much part")
+EDGES = word_set("end start beginning middle rest half course most much part")
 # WordNet lists "young man" and "big business", which are no fixed compounds to a reader of news.
-PLAIN_ADJECTIVES = _words(
+PLAIN_ADJECTIVES = word_set(
     "young old new big little small large good bad great long short first last other many"
 )
-PREFIXES = _words("co re un non anti pro ex pre post de vice semi mid sub multi e")
+PREFIXES = word_set("co re un non anti pro ex pre post de vice semi mid sub multi e")
 # spaCy's lemmatizer takes these plurals for Latin or Greek ones.
 MISTAKEN_LEMMAS = {"taxes": "tax", "data": "data", "media": "media", "bases": "base", "axes": "axe"}
-PAST_HOLDERS = _words("former ex late then outgoing retired")
+PAST_HOLDERS = word_set("former ex late then outgoing retired")
 
 HONORIFICS = {
-    **dict.fromkeys(_words("mr mr. sir lord"), "he"),
-    **dict.fromkeys(_words("mrs mrs. ms ms. miss dame lady madam"), "she"),
-    **dict.fromkeys(_words("dr dr."), ""),
+    **dict.fromkeys(word_set("mr mr. sir lord"), "he"),
+    **dict.fromkeys(word_set("mrs mrs. ms ms. miss dame lady madam"), "she"),
+    **dict.fromkeys(word_set("dr dr."), ""),
 }
 SHORT_TITLES = {
     short + stop: title
     for short, title in (
         entry.split("=")
-        for entry in _words(
+        for entry in word_set(
             "sen=senator rep=representative gov=governor gen=general col=colonel lt=lieutenant maj=major "
             "sgt=sergeant capt=captain adm=admiral prof=professor rev=reverend pres=president"
         )
     )
     for stop in ("", ".")
 }
-TITLES = frozenset(SHORT_TITLES) | _words(
+TITLES = frozenset(SHORT_TITLES) | word_set(
     "president minister chancellor secretary senator representative governor mayor judge justice general colonel "
     "lieutenant major sergeant captain admiral commander chief chairman chairwoman chair director ceo executive "
     "officer leader speaker spokesman spokeswoman spokesperson ambassador professor king queen prince princess "
@@ -182,23 +184,23 @@ TITLES = frozenset(SHORT_TITLES) | _words(
     "adviser advisor coach manager counsel prosecutor editor correspondent reverend emperor councilman councilwoman "
     "councillor lawmaker assemblyman detective inspector superintendent"
 )
-COMPANY_ENDINGS = _words(
+COMPANY_ENDINGS = word_set(
     "inc inc. corp corp. corporation co co. company ltd ltd. plc llc ag sa nv group holdings "
     "airlines airways motors industries technologies systems"
 )
-OFFICES = _words(
+OFFICES = word_set(
     "secretary_of_state secretary_of_defense secretary_of_defence secretary_of_commerce secretary_of_energy "
     "secretary_of_education secretary_of_labor minister_of_state minister_of_defense minister_of_defence "
     "minister_of_finance minister_of_justice minister_of_health chief_of_staff head_of_state"
 )
 # "The company" is the organization that was named last.
-ORGANIZATIONS = _words(
+ORGANIZATIONS = word_set(
     "company firm corporation airline bank agency organization organisation carmaker retailer"
 )
 
 GENDERS = {
     **dict.fromkeys(
-        _words(
+        word_set(
             "man boy father son brother husband uncle king prince spokesman chairman congressman businessman "
             "gunman policeman pope priest bishop aaron abdul adam ahmed alan albert alberto alexander alfredo ali "
             "andrew anthony antonio arthur barack ben benjamin bernie bill bob boris brian bruce carl carlos "
@@ -213,7 +215,7 @@ GENDERS = {
         "he",
     ),
     **dict.fromkeys(
-        _words(
+        word_set(
             "woman girl mother daughter sister wife aunt queen princess spokeswoman chairwoman congresswoman "
             "businesswoman actress widow nun alice amanda amy ana angela ann anna anne barbara betty carmen carol "
             "caroline catherine charlotte christine claire clara deborah diana diane donna elena elizabeth ellen "

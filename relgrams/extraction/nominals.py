@@ -6,6 +6,7 @@ These look back at an event instead of telling it, so they are not core. They he
 from relgrams.extraction.appositions import enclosing_clause, is_doubted
 from relgrams.extraction.clauses import Clause
 from relgrams.extraction.heads import is_time
+from relgrams.extraction.lexicon import word_set
 from relgrams.extraction.readings import Reading
 from relgrams.extraction.sentence import Sentence
 from relgrams.extraction.stance import is_denied
@@ -28,36 +29,29 @@ _HAPPENINGS = {
     "collapse": "collapse", "disappearance": "disappear",
 }  # fmt: skip
 _VERBS = _ONSLAUGHTS | _DEEDS | _HAPPENINGS
-_UNREAL = frozenset(
-    {
-        "plan",
-        "plot",
-        "prevent",
-        "foil",
-        "thwart",
-        "threaten",
-        "deny",
-        "demand",
-        "seek",
-        "propose",
-        "fear",
-        "attempt",
-        "call",
-        "consider",
-    }
+# "The kidnapped villagers".
+_PARTICIPLES = {*_DEEDS.values(), "wound", "injure", "damage"}
+_CUES = frozenset({*_VERBS, *_PARTICIPLES})
+_UNREAL = word_set(
+    "plan plot prevent foil thwart threaten deny demand seek propose fear attempt call consider"
 )
 
 
 def nominal_readings(sentence: Sentence, clauses: dict[int, Clause]) -> list[Reading]:
-    """The tuples of the event nouns in a sentence's clauses."""
-    if _VERBS.keys().isdisjoint(sentence.lemmas):
+    """The tuples of the event nouns and participles in a sentence's clauses."""
+    if _CUES.isdisjoint(sentence.lemmas):
         return []
     readings = []
-    for noun, lemma in enumerate(sentence.lemmas):
-        if lemma in _VERBS and sentence.tags[noun] in ("NN", "NNS") and sentence.kids[noun]:
-            clause = enclosing_clause(sentence, noun, clauses)
-            if clause and noun not in sentence.name_at:
-                readings += _read(sentence, noun, clause)
+    for token, lemma in enumerate(sentence.lemmas):
+        if lemma not in _CUES or token in sentence.name_at:
+            continue
+        clause, tag = enclosing_clause(sentence, token, clauses), sentence.tags[token]
+        if clause and lemma in _VERBS and tag in ("NN", "NNS"):
+            readings += _read(sentence, token, clause)
+        elif clause and lemma in _PARTICIPLES and tag == "VBN" and sentence.deps[token] == "amod":
+            noun = sentence.heads[token]
+            spans = (sentence.phrase(noun), (token, token), None)
+            readings.append(Reading("nominal", noun, "be " + lemma, -1, *spans, clause, core=False))
     return readings
 
 

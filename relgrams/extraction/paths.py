@@ -13,7 +13,7 @@ from typing import Any
 from relgrams.extraction.appositions import appositions, enclosing_clause, is_doubted, title_of
 from relgrams.extraction.clauses import Clause, find_clauses
 from relgrams.extraction.heads import common_head, is_time
-from relgrams.extraction.lexicon import COMMENTING, PAST_HOLDERS
+from relgrams.extraction.lexicon import COMMENTING, PAST_HOLDERS, word_set
 from relgrams.extraction.names import Name, add_name
 from relgrams.extraction.nouns import class_of
 from relgrams.extraction.repairs import repair
@@ -30,22 +30,8 @@ MOST_NAMES = 24
 _FALSE_APPOSITION = "false appos"
 _PREPOSITIONS = ("prep", "agent", "dative")
 # A path that takes one of these steps joins two statements or two items, and relates nothing.
-_BARRIERS = frozenset(
-    {
-        _FALSE_APPOSITION,
-        "conj",
-        "ccomp",
-        "advcl",
-        "parataxis",
-        "dep",
-        "npadvmod",
-        "punct",
-        "intj",
-        "csubj",
-        "meta",
-        "nummod",
-        "advmod",
-    }
+_BARRIERS = {_FALSE_APPOSITION} | word_set(
+    "conj ccomp advcl parataxis dep npadvmod punct intj csubj meta nummod advmod"
 )
 _SUBJECTS = ("nsubj", "nsubjpass")
 _MODIFIERS = ("compound", "amod", "nmod")

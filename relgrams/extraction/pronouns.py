@@ -4,7 +4,7 @@ from collections import deque
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
-from relgrams.extraction.lexicon import SAYING
+from relgrams.extraction.lexicon import SAYING, word_set
 from relgrams.extraction.sentence import Sentence
 
 Thing = TypeVar("Thing")
@@ -26,25 +26,8 @@ REACH = 4
 """The sentences searched for `he` and `she`, the pronoun's own included: a quotation often takes two."""
 
 _SUBJECTS = ("nsubj", "nsubjpass")
-_EMPTY_IT = frozenset(
-    {
-        "be",
-        "seem",
-        "appear",
-        "take",
-        "rain",
-        "snow",
-        "turn",
-        "become",
-        "remain",
-        "happen",
-        "look",
-        "matter",
-        "feel",
-        "sound",
-        "mean",
-        "come",
-    }
+_EMPTY_IT = word_set(
+    "be seem appear take rain snow turn become remain happen look matter feel sound mean come"
 )
 
 

@@ -137,7 +137,7 @@ class Sentence:
         first = last = token
         if self.kids[token]:
             first, last = self.first(token), self.end(token, joined=joined)
-            if not joined and self.deps[first] == "preconj":
+            if not joined and first < token and self.deps[first] == "preconj":
                 first += 1
         name_at = self.name_at
         return name_at[first].first if first in name_at else first, name_at[
@@ -147,7 +147,9 @@ class Sentence:
     def points(self, span: Span) -> tuple[int, int]:
         """The code points of `span` in the sentence, with any bracket or quotation mark that it leaves open."""
         first, last = span
-        if last > first:
+        if last < first:
+            last = first  # Crossing arcs can turn a span inside out.
+        elif last > first:
             tags = self.tags
             after = tags[last + 1] if last + 1 < len(tags) else ""
             if after in _OPENERS and _OPENERS[after] in tags[first:last]:

@@ -1,8 +1,11 @@
 """The tuples that a clause states: one for its object, and one for each preposition."""
 
+from dataclasses import replace
+
 from relgrams.extraction.clauses import Clause
 from relgrams.extraction.complements import Complement, Predicate
-from relgrams.extraction.lexicon import MUTUAL, SHARING
+from relgrams.extraction.heads import of_object
+from relgrams.extraction.lexicon import MUTUAL, SHARING, word_set
 from relgrams.extraction.readings import Reading, joint
 from relgrams.extraction.sentence import Sentence, Span
 from relgrams.extraction.stance import is_denied
@@ -10,6 +13,7 @@ from relgrams.extraction.stance import is_denied
 MOST_COMBINATIONS = 64
 """Past this many pairs of joined subjects and joined objects, the subjects stay together."""
 
+_OPERATIVES = word_set("member guerrilla commando rebel fighter militant terrorist gunman soldier troop unit")
 _NOUN_TAGS = frozenset(
     {"NN", "NNS", "NNP", "NNPS", "PRP", "PRP$", "CD", "DT", "JJ", "JJS", "JJR", "VBG", "FW", "$"}
 )
@@ -41,7 +45,18 @@ def clause_readings(sentence: Sentence, clause: Clause) -> list[Reading]:
                         clause, clause.negated or denied, clause.hedged, predicate.adjuncts.time, core,
                     )
                 )  # fmt: skip
-    return readings
+    return readings + _for_organization(sentence, readings[0])
+
+
+def _for_organization(sentence: Sentence, reading: Reading) -> list[Reading]:
+    """`Members of the FMLN attacked` restated as `the FMLN attacked`."""
+    noun = reading.arg1
+    if noun < 0 or sentence.lemmas[noun] not in _OPERATIVES:
+        return []
+    name = sentence.name_at.get(of_object(sentence, noun)) or sentence.name_at.get(noun - 1)
+    if name is None or name.type != "organization" or name is sentence.name_at.get(noun):
+        return []
+    return [replace(reading, rule="nominal", arg1=name.head, arg1_span=(name.first, name.last), core=False)]
 
 
 def _joined(sentence: Sentence, token: int) -> list[int]:
@@ -151,4 +166,4 @@ def _turned_active(
                 readings.append(
                     Reading("further", agent, other.rel, arg2, span, other.rel_span, arg2_span, *stance)
                 )
-    return readings
+    return readings + _for_organization(sentence, readings[0])

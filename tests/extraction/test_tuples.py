@@ -100,6 +100,23 @@ def test_an_event_that_a_noun_refers_to_is_kept_but_not_counted():
     ]
 
 
+def test_a_participle_and_an_organizations_members_are_restated_but_not_counted():
+    rows = clauses("Members of the [Red Front|organization] freed the kidnapped villagers.")
+    assert tuples(rows) == ["member; free; villager"]
+    assert rows.filter(core=False).select("arg1", "rel").rows() == [
+        ("red front", "free"),
+        ("villager", "be kidnap"),
+    ]
+
+
+def test_each_thing_that_there_is_has_its_own_text():
+    rows = extract("In Lima there are officers and soldiers.")
+    assert rows.select("arg1_text", "rel", "arg2").rows() == [
+        ("officers", "be in", "lima"),
+        ("soldiers", "be in", "lima"),
+    ]
+
+
 def test_a_main_clause_outranks_a_further_preposition():
     rows = extract("The firm sold the plant to a rival.")
     assert one(rows, "sell")["confidence"] > one(rows, "sell to")["confidence"]
