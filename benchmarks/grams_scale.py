@@ -20,8 +20,7 @@ from benchmarks.grams_pairs import DOCUMENT_TUPLES
 from relgrams.grams.counting import count
 from relgrams.grams.levels import in_words
 from relgrams.ids import content_id
-from relgrams.release.format import MANIFEST
-from relgrams.schemas.catalogue import FORMAT_VERSION
+from relgrams.release.format import FORMAT_VERSION, MANIFEST
 from relgrams.schemas.corpus import EXTRACTIONS, SENTENCES
 from relgrams.schemas.extraction import ARGUMENT_TYPES
 from relgrams.settings import Settings

@@ -35,9 +35,6 @@ K = Column("k", pl.Int32, "The distance in tuples; 1 is the very next.", low=1)
 TO_TUPLE = Reference(("tuple_id",), "tuples")
 TO_BOTH = (Reference(("first_id",), "tuples"), Reference(("second_id",), "tuples"))
 
-# A query fetches some twenty scattered tuples, and pays for a whole row group each.
-LOOKUP_ROWS = 8192
-
 TUPLES = Table(
     "tuples",
     "a concrete or generalized tuple",
@@ -49,7 +46,7 @@ TUPLES = Table(
         LEVEL,
     ),
     key=("tuple_id",),
-    row_group=LOOKUP_ROWS,
+    row_group=32_768,
 )
 
 UNIGRAM_COUNTS = Table(
@@ -58,7 +55,7 @@ UNIGRAM_COUNTS = Table(
     (TUPLE_ID, COUNT, DOCUMENTS),
     key=("tuple_id",),
     references=(TO_TUPLE,),
-    row_group=4 * LOOKUP_ROWS,
+    row_group=16_384,
 )
 
 LEVEL_COUNTS = Table(
@@ -72,7 +69,7 @@ TUPLE_EXAMPLES = Table(
     "tuple_examples",
     "a tuple that can be predicted, with its commonest arguments and a sentence that holds it",
     (
-        TUPLE_ID,
+        *TUPLES.columns,
         Column("arg1_values", pl.List(pl.String), "The commonest words behind a wildcard or type in `arg1`."),
         Column("arg2_values", pl.List(pl.String), "The same for `arg2`."),
         DOC_ID,
@@ -80,7 +77,8 @@ TUPLE_EXAMPLES = Table(
     ),
     key=("tuple_id",),
     references=(TO_TUPLE, TO_SENTENCE),
-    row_group=LOOKUP_ROWS // 2,
+    # `next` fetches some twenty scattered tuples from here alone, and pays for a whole row group each.
+    row_group=2048,
 )
 
 BIGRAM_COUNTS = Table(

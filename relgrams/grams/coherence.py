@@ -24,7 +24,8 @@ FEATURES = (
 )
 # What a corpus too small to fit anything gets, and what a larger one's weights are drawn towards.
 DEFAULT_WEIGHTS = {"words/next": 10.0, "arguments/next": 2.0, "full_name/any": 20.0, "new_thing/any": 20.0}
-PENALTY = 0.003
+# From a quarter of this to one and a half times it, the test of order moves by under half a point.
+PENALTY = 0.002
 
 
 @lru_cache(maxsize=64)

@@ -3,6 +3,7 @@
 import shutil
 from collections.abc import Callable, Iterable, Iterator
 from itertools import count as naturals
+from itertools import groupby
 from math import ceil, inf
 from pathlib import Path
 
@@ -30,7 +31,7 @@ MapParts = Callable[[Callable[[Part], Path], list[Part]], Iterable[Path]]
 
 # Peak memory for each extraction in a shard, and for each meeting in a partition (a row, and its copies).
 EXTRACTION_BYTES = 1500
-MEETING_BYTES = 300
+MEETING_BYTES = 250
 
 
 def count(
@@ -53,6 +54,7 @@ def count(
 
     vocabulary = _write_vocabulary(extractions, grams, shards, work)
     timelines = _write_timelines(extractions, vocabulary, grams, shards, work)
+    meetings = int(budget / MEETING_BYTES)
     after: list[Part] = []
     before: list[Part] = []
     for files in timelines:
@@ -60,22 +62,21 @@ def count(
         ahead = Search(grams.window, reach, TALLIES, files.min_documents, neighbour_counts=True)
         least = max(files.min_documents, grams.min_documents)
         back = Search(grams.window, reach, TALLIES[:2], least, backward=True, neighbour_counts=True)
-        after += parts_of(files, ahead, int(budget / MEETING_BYTES), resources.workers)
-        before += parts_of(files, back, int(budget / MEETING_BYTES), resources.workers)
+        after += parts_of(files, ahead, meetings, resources.workers)
+        before += parts_of(files, back, meetings, resources.workers)
     done = naturals(1)
 
-    def pairs(table: Table, parts: list[Part]) -> Iterator[pl.DataFrame]:
-        empty = True
-        for path in map_parts(count_part, parts):
+    def counted_parts(parts: list[Part]) -> Iterator[tuple[Part, pl.DataFrame]]:
+        for part, path in zip(parts, map_parts(count_part, parts), strict=True):
             with path.open("rb") as file:
                 counts = pl.read_ipc(file)
             path.unlink()
             progress(next(done), len(after) + len(before))
-            if counts.height:
-                empty = False
-                yield counts
-        if empty:
-            yield table.empty()
+            yield part, counts
+
+    def pairs(parts: list[Part]) -> Iterator[pl.DataFrame]:
+        for _, group in groupby(counted_parts(parts), key=lambda counted: counted[0].files):
+            yield from _merged((counts for _, counts in group), meetings)
 
     def listed(table: Table, wanted: pl.Expr) -> Iterator[pl.DataFrame]:
         return (
@@ -90,9 +91,22 @@ def count(
         "unigram_counts": listed(schemas.UNIGRAM_COUNTS, counted),
         "level_counts": levels.agg(pl.len().cast(pl.Int64).alias("tuples"), pl.sum("count")).collect(),
         "tuple_examples": listed(schemas.TUPLE_EXAMPLES, paired),
-        "bigram_counts": pairs(schemas.BIGRAM_COUNTS, after),
-        "preceding_counts": pairs(schemas.PRECEDING_COUNTS, before),
+        "bigram_counts": pairs(after),
+        "preceding_counts": pairs(before),
     }
+
+
+def _merged(frames: Iterable[pl.DataFrame], most_rows: int) -> Iterator[pl.DataFrame]:
+    """Join frames up to `most_rows`. Pruning leaves small partitions, and a query pays for each file."""
+    waiting: list[pl.DataFrame] = []
+    for frame in frames:
+        if waiting and sum(map(len, waiting)) + frame.height > most_rows:
+            yield pl.concat(waiting)
+            waiting = []
+        if frame.height:
+            waiting.append(frame)
+    if waiting:
+        yield pl.concat(waiting)
 
 
 def _write_vocabulary(extractions: pl.LazyFrame, grams: GramSettings, shards: int, work: Path) -> list[Path]:

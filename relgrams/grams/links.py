@@ -45,6 +45,15 @@ class Passage:
     links: Floats
     habits: Floats
 
+    @classmethod
+    def of(cls, links: Floats, own_habits: Floats) -> "Passage":
+        """Add the last habit, `centrality`: how much a sentence shares with the others."""
+        centrality = links[:, :, LINKS.index("words")].sum(axis=1) / max(len(links) - 1, 1)
+        return cls(links, np.column_stack([own_habits, centrality]))
+
+    def head(self, size: int) -> "Passage":
+        return Passage.of(self.links[:size, :size], self.habits[:size, :-1])
+
 
 def passages(counts: Counts, sentences: pl.DataFrame, tuples: pl.DataFrame) -> list[Passage]:
     """Describe each run of `sentences` with one value of `passage`.
@@ -77,12 +86,10 @@ def passages(counts: Counts, sentences: pl.DataFrame, tuples: pl.DataFrame) -> l
         for name in found.columns[2:]:
             links[cell, LINKS.index(name)] = found[name].to_numpy()
     habits = _habits(cues)
-    described = []
-    for size, first, cell in zip(sizes, firsts, cells, strict=True):
-        square = links[cell : cell + size * size].reshape(size, size, -1)
-        centrality = square[:, :, LINKS.index("words")].sum(axis=1) / max(size - 1, 1)
-        described.append(Passage(square, np.column_stack([habits[first : first + size], centrality])))
-    return described
+    return [
+        Passage.of(links[cell : cell + size * size].reshape(size, size, -1), habits[first : first + size])
+        for size, first, cell in zip(sizes, firsts, cells, strict=True)
+    ]
 
 
 def _pairs(items: pl.DataFrame, *on: str) -> pl.DataFrame:

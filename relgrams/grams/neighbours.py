@@ -14,13 +14,13 @@ from relgrams.grams.paper import equation_1
 from relgrams.grams.patterns import Pattern, matching, near_matches, parse_pattern, resolve
 from relgrams.grams.vocabulary import describe
 from relgrams.release.tables import Tables
+from relgrams.schemas.grams import TUPLE_EXAMPLES
 
 log = logging.getLogger(__name__)
 
 STEPS = {"after": (1,), "before": (-1,), "around": (1, -1)}
 STORED = {1: ("bigram_counts", "first", "second"), -1: ("preceding_counts", "second", "first")}
 RANKINGS = ("probability", "association")
-DETAILS = ("tuple_id", *PARTS, "level", "arg1_values", "arg2_values", "doc_id", "sentence_no")
 COLUMNS = (
     *("tuple", *PARTS, "level", "probability", "association", "count", "documents"),
     *(
@@ -131,7 +131,9 @@ def _stored(tables: Tables, tuple_id: int, count: int, question: Question) -> Fo
             pl.max("count", "documents"), own_count=pl.max(f"{other}_count")
         )
         if question.level:
-            side = side.join(tables.table("tuples").filter(level=question.level), on="tuple_id", how="semi")
+            side = side.join(
+                tables.table("tuple_examples").filter(level=question.level), on="tuple_id", how="semi"
+            )
         sides.append(side.collect())
     return Found(count, sides)
 
@@ -155,7 +157,7 @@ def _recounted(tables: Tables, pattern: Pattern, levels: Sequence[str], question
     )
     met = nearby.join(windows.lazy(), on=["doc_id", "position"]).collect()
     described = describe(met.unique(["doc_id", "position"]), dict.fromkeys(levels, 1))
-    details = pl.concat(described).select(DETAILS)
+    details = pl.concat(described).select(TUPLE_EXAMPLES.schema.names())
     totals = rows_of(tables.table("unigram_counts"), details["tuple_id"]).select(
         "tuple_id", own_count="count"
     )
@@ -204,10 +206,7 @@ def _described(
     tables: Tables, ranked: pl.DataFrame, details: pl.DataFrame | None, examples: bool
 ) -> pl.DataFrame:
     if details is None:
-        words, samples = (
-            rows_of(tables.table(name), ranked["tuple_id"]) for name in ("tuples", "tuple_examples")
-        )
-        details = words.join(samples, on="tuple_id").collect()
+        details = rows_of(tables.table("tuple_examples"), ranked["tuple_id"]).collect()
     rows = ranked.join(details, on="tuple_id", how="left", maintain_order="left")
     if not examples:
         return rows.with_columns(example=pl.lit(None, pl.String))

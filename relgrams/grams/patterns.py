@@ -11,7 +11,7 @@ import polars as pl
 from relgrams.errors import RelgramsError
 from relgrams.grams.inflection import IRREGULAR, lemmas_of
 from relgrams.grams.levels import PARTS, in_words
-from relgrams.ids import content_id
+from relgrams.ids import combine, hash_strings
 
 WILDCARDS = {"?", "*", "_"}
 DETERMINERS = {"a", "an", "the", "this", "that", "these", "those", "some", "his", "her", "its", "their"}
@@ -66,7 +66,9 @@ def readings(text: str) -> pl.DataFrame:
             rows.append((arg1, rel, arg2, cut1 + cut2))
     schema = pl.Schema({**dict.fromkeys(PARTS, pl.String), "cuts": pl.Int32})
     frame = pl.DataFrame(rows, schema, orient="row").unique(PARTS, keep="first", maintain_order=True)
-    return frame.with_columns(tuple_id=content_id(*PARTS))
+    # As `content_id`, but in one pass, which for so few rows takes a third of the time.
+    hashes = hash_strings(pl.concat([frame[part] for part in PARTS]))
+    return frame.with_columns(tuple_id=combine(*hashes.reshape(len(PARTS), -1)))
 
 
 def resolve(text: str, unigram_counts: pl.LazyFrame) -> pl.DataFrame:

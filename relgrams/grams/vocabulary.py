@@ -8,6 +8,7 @@ from relgrams.grams.levels import ARGUMENTS, PARTS, argument_as, at_level, ids_b
 from relgrams.schemas.grams import LEVELS
 
 ARGUMENT_VALUES = 3
+SLICE_ROWS = 1 << 19
 
 
 def describe(extractions: pl.DataFrame, least_documents: Mapping[str, float]) -> Iterator[pl.DataFrame]:
@@ -34,9 +35,12 @@ def describe(extractions: pl.DataFrame, least_documents: Mapping[str, float]) ->
             values = rows.select("tuple_id", value=arg).head(0 if kind == "word" else rows.height)
             commonest = _commonest(values.drop_nulls().join(common, on="tuple_id", how="semi"), words)
             tuples = tuples.join(commonest.rename({"value": f"{arg}_values"}), on="tuple_id", how="left")
-        examples = extractions[tuples["row"]].with_columns(at_level(ids.name))
-        described = tuples.drop("row").hstack(examples.select(*PARTS, "level", "doc_id", "sentence_no"))
-        yield described.with_columns(pl.col("arg1_values", "arg2_values").fill_null([]))
+        for start in range(0, max(tuples.height, 1), SLICE_ROWS):
+            some = tuples.slice(start, SLICE_ROWS).with_columns(
+                pl.col("arg1_values", "arg2_values").fill_null([])
+            )
+            examples = extractions[some["row"]].with_columns(at_level(ids.name))
+            yield some.drop("row").hstack(examples.select(*PARTS, "level", "doc_id", "sentence_no"))
 
 
 def _commonest(values: pl.DataFrame, words: pl.Series) -> pl.DataFrame:

@@ -52,7 +52,11 @@ def corpus(documents):
 def gathered(outputs):
     """A stage's outputs as whole tables."""
     return {
-        name: TABLES[name].conform(rows if isinstance(rows, pl.DataFrame) else pl.concat(rows))
+        name: TABLES[name].conform(
+            rows
+            if isinstance(rows, pl.DataFrame)
+            else pl.concat([TABLES[name].empty(), *map(TABLES[name].conform, rows)])
+        )
         for name, rows in outputs.items()
     }
 
