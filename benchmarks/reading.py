@@ -24,6 +24,8 @@ from relgrams.reading.language import other_language
 from relgrams.reading.records import read_articles, stream_articles
 from relgrams.reading.settings import ReadSettings
 
+COLUMNS = dict.fromkeys(["id", "date", "title", "text"], pl.String)
+
 
 def with_relgrams(path: Path) -> int:
     return sum(batch.height for batch in stream_articles([str(path)], ReadSettings()))
@@ -34,7 +36,7 @@ def with_polars(path: Path) -> int:
     if path.is_dir():
         return pl.DataFrame({"text": [file.read_text("utf-8") for file in sorted(path.iterdir())]}).height
     if path.suffix == ".gz":
-        return pl.read_ndjson(path).height
+        return pl.read_ndjson(path, schema=COLUMNS).height
     return (pl.read_csv(path) if path.suffix == ".csv" else pl.read_parquet(path)).height
 
 
@@ -48,7 +50,7 @@ def measure(reader: Callable[[Path], int], path: Path) -> tuple[int, float, int]
 
 
 def speed(lines: list[bytes], files: int) -> None:
-    frame = pl.DataFrame(map(json.loads, lines)).select("id", "date", "title", "text")
+    frame = pl.read_ndjson(b"".join(lines), schema=COLUMNS)
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         for name, share in (("quarter", lines[::4]), ("all", lines)):

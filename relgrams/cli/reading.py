@@ -71,7 +71,11 @@ def read(
         encoding=encoding,
     )
     text = pl.col("text").str.replace_all(r"\s+", " ")
-    excerpt = pl.when(text.str.len_chars() > EXCERPT).then(text.str.head(EXCERPT) + "…").otherwise(text)
+    excerpt = (
+        pl.when(text.str.len_chars() > EXCERPT)
+        .then(text.str.head(EXCERPT).str.strip_chars_end() + "…")
+        .otherwise(text)
+    )
     shown, total = [], 0
     for batch in stream_articles(paths, settings_from(config, assignments, options).reading):
         if as_json:
