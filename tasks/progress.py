@@ -2,6 +2,8 @@
 
 import sys
 import time
+from contextvars import copy_context
+from threading import Lock
 from typing import Any, Self
 
 from prefect.artifacts import create_progress_artifact, update_progress_artifact
@@ -32,6 +34,8 @@ class Progress:
             file=sys.stderr if self.terminal else _Lines(),
         )
         self.artifact: Any = None
+        # A stage may report from threads of its own, which know nothing of the Prefect run.
+        self.context, self.lock = copy_context(), Lock()
         self.started = self.reported = time.monotonic()
 
     def __enter__(self) -> Self:
@@ -47,8 +51,9 @@ class Progress:
                 self._report(100)
 
     def __call__(self, done: int, total: int) -> None:
-        self.bar.total = total
-        self.advance(done - self.bar.n)
+        with self.lock:
+            self.bar.total = total
+            self.context.run(self.advance, done - self.bar.n)
 
     def advance(self, count: int) -> None:
         self.bar.update(count)
