@@ -12,9 +12,9 @@ from relgrams.templates.roles import CELL, join_cells, with_families
 
 ID_BYTES = 6
 VALUES = 5
-ROLE_EVIDENCE = 0.2
+ROLE_EVIDENCE = 0.1
 """Roles are learned from the passages with this much evidence."""
-ROLE_SHARE = 0.03
+ROLE_SHARE = 0.05
 """A role is filled in at least this share of those passages' stories."""
 FEWEST_ROLE_STORIES = 3
 MOST_ROLES = 12
@@ -123,8 +123,8 @@ def _with_values(members: pl.DataFrame, arguments: pl.DataFrame) -> pl.DataFrame
 def _roles(fillers: pl.DataFrame) -> dict[str, pl.DataFrame]:
     cells = join_cells(fillers)
     stories = pl.col("story").n_unique()
-    least = fillers.group_by("template_id").agg(least=(ROLE_SHARE * stories).clip(FEWEST_ROLE_STORIES))
-    fillers = fillers.join(cells, on=CELL)
+    least = fillers.filter("member").group_by("template_id").agg(least=(ROLE_SHARE * stories).clip(FEWEST_ROLE_STORIES))
+    fillers = fillers.filter("member").join(cells, on=CELL)
     # Abstract fillers are many and say least, so they are the first to go.
     abstract = pl.col("family").is_in(["other", "number"]).all()
     roles = (
@@ -146,7 +146,7 @@ def _roles(fillers: pl.DataFrame) -> dict[str, pl.DataFrame]:
     )
     slots = (
         roles.join(cells.select("role", "slot_id").unique(), on="role")
-        .join(role_labels(cells, fillers), on="role")
+        .join(role_labels(fillers), on="role")
         .join(types.collect(), on="role")
         .join(values.collect(), on="role", how="left")
         .with_columns(pl.col("values").fill_null([]))

@@ -20,12 +20,12 @@ def fill(
 ) -> pl.DataFrame:
     """Rows of `event_arguments`. A thing is listed once in a role of an event, at its first surest mention."""
     arguments = arguments_of(extractions.lazy()).collect()
-    cues = template_cues.select("template_id", "reliability", *CUE)
+    cues = template_cues.select("template_id", "reliability", "member", *CUE)
     fillers = with_families(evoked(hits_of(arguments, cues), arguments, min_confidence))
     seen = pl.col("stories")
     fillers = (
         fillers.join(slot_places, on=CELL)
-        .with_columns(confidence=pl.col("evidence") * seen / (seen + 1))
+        .with_columns(confidence=pl.col("evidence") * seen / (seen + 0.5))
         .filter(pl.col("confidence") >= min_confidence)
     )
     quoted = _quoted(fillers, extractions, sentences)

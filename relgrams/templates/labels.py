@@ -8,6 +8,8 @@ from relgrams.templates.roles import LOCATION
 LABEL_VERBS = 3
 # A verb is shown with its noun if that tuple weighs this share of the verb's heaviest.
 NOUN_SHARE = 0.5
+# All the names of a type count as one word, which would otherwise outnumber every noun.
+NAME_WEIGHT = 0.3
 
 
 def phrase(word: pl.Expr) -> pl.Expr:
@@ -31,17 +33,19 @@ def template_labels(members: pl.DataFrame) -> pl.DataFrame:
     )
 
 
-def role_labels(cells: pl.DataFrame, fillers: pl.DataFrame) -> pl.DataFrame:
+def role_labels(fillers: pl.DataFrame) -> pl.DataFrame:
     """Each `role` with its `label`: its commonest filler, in brackets, in its commonest place; then other verbs."""
     word = pl.when(pl.col("kind") == "name").then("type").otherwise("head")
     nouns = (
         fillers.group_by("role", word=word)
-        .agg(pl.col("story").n_unique())
+        .agg(story=pl.col("story").n_unique() * pl.when((pl.col("kind") == "name").all()).then(NAME_WEIGHT).otherwise(1))
         .group_by("role")
         .agg(pl.col("word").sort_by("story", "word", descending=[True, False]).first())
     )
     leading = (
-        cells.sort("stories", "verb", "place", descending=[True, False, False])
+        fillers.group_by("role", "verb", "place", "family")
+        .agg(stories=pl.col("story").n_unique())
+        .sort("stories", "verb", "place", "family", descending=[True, False, False, False])
         .unique(["role", "verb"], keep="first", maintain_order=True)
         .filter(pl.int_range(pl.len()).over("role") < LABEL_VERBS)
         .filter(pl.col("place") == pl.first("place").over("role"))

@@ -65,5 +65,5 @@ def evoked(hits: pl.DataFrame, arguments: pl.DataFrame, least: float) -> pl.Data
         .agg(evidence=1 - exact_sum(doubt).exp())
         .filter(pl.col("evidence") >= least)
     )
-    clauses = hits.select("template_id", "opening", *CLAUSE).unique().join(passages, on=PASSAGE)
+    clauses = hits.group_by("template_id", "opening", *CLAUSE).agg(pl.any("member")).join(passages, on=PASSAGE)
     return arguments.join(clauses.filter(pl.col("evidence") == pl.max("evidence").over(CLAUSE)), on=CLAUSE)

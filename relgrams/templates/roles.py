@@ -1,8 +1,11 @@
 """Joining a template's open slots into roles.
 
-A cell is one place of one verb, filled by one family of types, so a slot that mixes types is already split. Cells
-of a family are then joined while they are filled by the same things in an article, or by the same words anywhere.
+A cell is one place of one verb, filled by one family of types, so a slot that mixes types is already split. The
+common cells of a family are joined while the same things fill them in an article, or the same words anywhere.
+Each rarer cell then goes to the role that it most resembles, or to none.
 """
+
+from dataclasses import dataclass
 
 import numpy as np
 import numpy.typing as npt
@@ -13,18 +16,21 @@ from relgrams.templates.predicates import CLAUSE, OBJECT, SUBJECT, TIME
 Matrix = npt.NDArray[np.float64]
 
 CELL = ("template_id", "verb", "place", "family")
-ACTOR, ARTIFACT, LOCATION = "actor", "artifact", "location"
+ACTOR, ARTIFACT, LOCATION, ABSTRACT = "actor", "artifact", "location", "other"
 FAMILIES = {
     **dict.fromkeys(("building", "vehicle", "device", "artifact"), ARTIFACT),
-    **dict.fromkeys(("event", "message", "other"), "other"),
+    **dict.fromkeys(("event", "message", "other"), ABSTRACT),
 }
 _LOCATING = ("in", "at", "near", "on", "outside", "inside", "across", "throughout")
 
-FEWEST_STORIES = 2
-"""A cell seen in one story may be a slip of the parser."""
+COMMON_SHARE = 0.03
+"""A cell is common if a member's clauses fill it in this share of the template's stories, and in two."""
 COREFERENCE_WEIGHT = 2.0
 SAME_PLACE_BONUS = 0.1
-LEAST_LIKENESS = 0.7
+JOIN_LIKENESS = 0.7
+ATTACH_LIKENESS = 0.4
+RIVALRY = 0.05
+"""Two cells that share a clause in more than this share of the rarer one's stories are never one role."""
 
 
 def with_families(arguments: pl.DataFrame) -> pl.DataFrame:
@@ -34,47 +40,43 @@ def with_families(arguments: pl.DataFrame) -> pl.DataFrame:
     unknown = (type_ == "other") & ~place.is_in(_LOCATING)
     acts = type_.is_in(["person", "organization"]) | ((kind == "name") & (unknown | (place == SUBJECT)))
     locates = (type_ == "place") & place.is_in(_LOCATING)
-    family = (
-        pl.when(acts)
-        .then(pl.lit(ACTOR))
-        .when(locates)
-        .then(pl.lit(LOCATION))
-        .otherwise(type_.replace(FAMILIES))
+    family = pl.when(acts).then(pl.lit(ACTOR)).when(locates).then(pl.lit(LOCATION))
+    return arguments.filter(kind != "pronoun", type_ != "quality").with_columns(
+        family=family.otherwise(type_.replace(FAMILIES))
     )
-    return arguments.filter(kind != "pronoun", type_ != "quality").with_columns(family=family)
 
 
 def join_cells(fillers: pl.DataFrame) -> pl.DataFrame:
-    """Each cell of `fillers` (arguments with `family` and `story`), with its `stories` and its `role`, a number."""
+    """The cells that have a `role`, a number, with their `stories`. `fillers` has `family`, `story` and `member`."""
+    stories, told = pl.col("story").n_unique(), pl.col("story").filter("member").n_unique()
     cells = (
-        fillers.group_by(CELL)
-        .agg(stories=pl.col("story").n_unique(), people=(pl.col("type") == "person").mean())
-        .filter(pl.col("stories") >= FEWEST_STORIES)
+        fillers.with_columns(least=(COMMON_SHARE * told.over("template_id")).clip(2))
+        .group_by(CELL)
+        .agg(
+            stories=stories,
+            common=told >= pl.first("least"),
+            people=(pl.col("type") == "person").mean(),
+        )
         .sort(CELL)
         .with_row_index("cell")
         .with_columns(joins=pl.when(_stands_for_a_building()).then(pl.lit(ARTIFACT)).otherwise("family"))
         .with_columns(group=pl.min("cell").over("template_id", "joins"))
     )
     # An event has one date and one location, whatever verb they come with.
-    open_cells = cells.filter(~pl.col("family").is_in([TIME, LOCATION]), pl.len().over("group") > 1)
-    filled = fillers.join(open_cells, on=CELL)
+    single = pl.col("family").is_in([TIME, LOCATION])
+    roles = cells.select(pl.when(single).then("group").otherwise(-1)).to_series().to_numpy(writable=True)
+    contested = cells.filter(~single, pl.col("common").any().over("group"))
+    filled = fillers.join(contested, on=CELL)
     word = pl.when(pl.col("kind") == "name").then("<" + pl.col("type") + ">").otherwise("head")
-    words = filled.group_by("group", "cell", feature=word).agg(
-        value=(10 * pl.col("story").n_unique().sqrt()).cast(pl.Int64)
-    )
+    words = filled.group_by("group", "cell", feature=word).agg(value=(10 * stories.sqrt()).cast(pl.Int64))
     things = filled.drop_nulls("referent").select("group", "cell", feature=pl.struct("doc_id", "referent"))
     clauses = filled.select("group", "cell", feature=pl.struct(CLAUSE))
-    tables = [
-        _products(words),
-        *(_products(rows.unique().with_columns(value=1)) for rows in (things, clauses)),
-    ]
-
-    roles = cells["group"].to_numpy().copy()
-    for (group,), part in open_cells.partition_by("group", as_dict=True).items():
-        numbers = part["cell"].to_numpy()
-        matrices = [_matrix(table.get((group,)), numbers) for table in tables]
-        roles[numbers] = numbers[_agglomerate(part, *matrices)]
-    return cells.select(*CELL, "stories", role=pl.Series(roles))
+    products = [_products(words), *(_products(rows.unique().with_columns(value=1)) for rows in (things, clauses))]
+    for group, part in contested.partition_by("group", as_dict=True).items():
+        numbers = part["cell"].to_numpy().astype(np.int64)
+        found = _roles(part, *(_matrix(table.get(group), numbers) for table in products))
+        roles[numbers] = np.where(found < 0, -1, numbers[found])
+    return cells.select(*CELL, "stories", role=pl.Series(roles)).filter(pl.col("role") >= 0)
 
 
 def _stands_for_a_building() -> pl.Expr:
@@ -94,7 +96,7 @@ def _products(vectors: pl.DataFrame) -> dict[tuple[object, ...], pl.DataFrame]:
     )
 
 
-def _matrix(products: pl.DataFrame | None, numbers: npt.NDArray[np.uint32]) -> Matrix:
+def _matrix(products: pl.DataFrame | None, numbers: npt.NDArray[np.int64]) -> Matrix:
     matrix = np.zeros((len(numbers), len(numbers)))
     if products is not None:
         one, other = (np.searchsorted(numbers, products[end].to_numpy()) for end in ("cell", "cell_right"))
@@ -102,32 +104,53 @@ def _matrix(products: pl.DataFrame | None, numbers: npt.NDArray[np.uint32]) -> M
     return matrix
 
 
-def _agglomerate(cells: pl.DataFrame, words: Matrix, things: Matrix, clauses: Matrix) -> npt.NDArray[np.intp]:
-    """For each cell, the first cell of its role. The likest two roles are joined until none are alike enough."""
-    places = cells["place"].to_numpy()
-    core = np.isin(places, [SUBJECT, OBJECT])
-    sizes = cells["stories"].to_numpy().astype(float)
-    alike = np.outer(sizes, sizes) * ((places[:, None] == places) | ~(core[:, None] | core))
-    # Two places of one clause are two roles, unless both follow prepositions.
-    rivals = clauses * (core[:, None] | core)
-    np.fill_diagonal(rivals, 0)
-    role = np.arange(len(places))
-    least = LEAST_LIKENESS if cells["joins"][0] in (ACTOR, "other") else 0
-    while True:
-        likeness = _cosines(words) + COREFERENCE_WEIGHT * _cosines(things)
-        likeness += SAME_PLACE_BONUS * alike / np.outer(sizes, sizes)
-        alive = role == np.arange(len(role))
-        allowed = np.triu(np.outer(alive, alive) & (rivals <= 0.05 * np.minimum.outer(sizes, sizes)), 1)
-        kept, gone = np.unravel_index(np.argmax(np.where(allowed, likeness, -1)), likeness.shape)
-        if not allowed[kept, gone] or likeness[kept, gone] < least:
-            return role
-        role[role == gone] = kept
-        sizes[kept] += sizes[gone]
-        for matrix in (words, things, alike, rivals):
+@dataclass
+class _Pooled:
+    """Dot products between cells. Adding one cell's row and column to another's pools the two."""
+
+    words: Matrix
+    things: Matrix
+    places: Matrix
+    rivals: Matrix
+    sizes: Matrix
+
+    def pool(self, kept: int, gone: int) -> None:
+        self.sizes[kept] += self.sizes[gone]
+        for matrix in (self.words, self.things, self.places, self.rivals):
             matrix[kept] += matrix[gone]
             matrix[:, kept] += matrix[:, gone]
 
+    def likeness(self, rows: npt.NDArray[np.intp], columns: npt.NDArray[np.intp]) -> Matrix:
+        """How alike each pair is; -1 for rivals."""
+        pairs, sizes = np.ix_(rows, columns), (self.sizes[rows], self.sizes[columns])
+        likeness = SAME_PLACE_BONUS * self.places[pairs] / np.outer(*sizes)
+        for weight, products in ((1, self.words), (COREFERENCE_WEIGHT, self.things)):
+            lengths = np.sqrt(np.maximum(np.diag(products), 1))
+            likeness += weight * products[pairs] / np.outer(lengths[rows], lengths[columns])
+        return np.where(self.rivals[pairs] > RIVALRY * np.minimum.outer(*sizes), -1, likeness)
 
-def _cosines(products: Matrix) -> Matrix:
-    lengths = np.sqrt(np.maximum(np.diag(products), 1))
-    return products / np.outer(lengths, lengths)
+
+def _roles(cells: pl.DataFrame, words: Matrix, things: Matrix, clauses: Matrix) -> npt.NDArray[np.intp]:
+    """For each cell of a group, the first common cell of its role, or -1."""
+    place, sizes = cells["place"].to_numpy(), cells["stories"].to_numpy().astype(float)
+    central = np.isin(place, [SUBJECT, OBJECT])
+    # Prepositions are alike, and two of them can name one role in a clause. Any other two places cannot.
+    either, same = central[:, None] | central, place[:, None] == place
+    pooled = _Pooled(words, things, np.outer(sizes, sizes) * (same | ~either), clauses * (either & ~same), sizes)
+    # Actors and abstractions play many parts in one event. Weapons or sums of money seldom play two.
+    varied = cells["joins"][0] in (ACTOR, ABSTRACT)
+    heads = np.flatnonzero(cells["common"])
+    role = np.full(len(place), -1)
+    role[heads] = heads
+    while len(heads) > 1:
+        likeness = pooled.likeness(heads, heads)
+        likeness[np.tril_indices(len(heads))] = -1
+        if likeness.max() < (JOIN_LIKENESS if varied else ATTACH_LIKENESS):
+            break
+        kept, gone = heads[list(np.unravel_index(likeness.argmax(), likeness.shape))]
+        pooled.pool(kept, gone)
+        role[role == gone], heads = kept, heads[heads != gone]
+    rare = np.flatnonzero(role < 0)
+    likeness = pooled.likeness(rare, heads)
+    role[rare] = np.where(likeness.max(axis=1) >= ATTACH_LIKENESS, heads[likeness.argmax(axis=1)], -1)
+    return role
