@@ -70,7 +70,9 @@ class Ledger(BaseModel):
     def save(self, store: Store) -> None:
         live = {reading for _, _, reading in self.readings()}
         self.records = {batch: held for batch, held in self.records.items() if not live.isdisjoint(held)}
-        write_text(store.ledger, self.model_dump_json(indent=1))
+        text = self.model_dump_json(indent=1)
+        if not store.ledger.exists() or store.ledger.read_bytes() != text.encode():
+            write_text(store.ledger, text)
 
     def wanted(self) -> set[str]:
         """The artifacts that the next run will look for."""
