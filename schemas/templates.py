@@ -107,9 +107,15 @@ TEMPLATE_CUES = Table(
         TEMPLATE_ID,
         CUE_ID,
         *CUE_COLUMNS,
-        Column("member", pl.Boolean, "Whether it is one of the template's tuples, or only near them in the graph."),
+        Column(
+            "member",
+            pl.Boolean,
+            "Whether it is one of the template's tuples, or only near them in the graph.",
+        ),
         STORY_COUNT,
-        Column("reliability", pl.Float64, "How often other verbs of the template bear it out.", low=0, high=1),
+        Column(
+            "reliability", pl.Float64, "How often other verbs of the template bear it out.", low=0, high=1
+        ),
     ),
     key=("template_id", "cue_id"),
     references=(TO_TEMPLATE,),

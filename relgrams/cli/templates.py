@@ -1,15 +1,120 @@
-"""`templates` and `events`."""
+"""`relgrams templates` and `events`."""
+
+from collections.abc import Iterator
+from itertools import groupby
+from operator import itemgetter
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 import relgrams
-from relgrams.cli.options import DEFAULT_DATA, Data, Json, Version
-from relgrams.cli.output import print_rows
+from relgrams.cli.options import DEFAULT_DATA, Config, Data, Json, Set, Version, settings_from
+from relgrams.cli.output import note, print_rows, printable
+from relgrams.cli.reading import Encoding, Format, IdColumn, Paths, TextColumn, reading_options
+
+if TYPE_CHECKING:
+    import polars as pl
 
 app = typer.Typer()
 
+LISTED = 20
+BRIEF = 6
+"""Tuples, and roles, of each template in a list."""
+
 
 @app.command()
-def templates(data: Data = DEFAULT_DATA, version: Version = None, as_json: Json = False) -> None:
-    """Browse the event templates."""
-    print_rows(relgrams.open(data, version).templates(), as_json)
+def templates(
+    pattern: Annotated[
+        str | None, typer.Argument(help='A seed such as "?; kidnap; ?", or a template\'s rank or id.')
+    ] = None,
+    top: Annotated[
+        int | None, typer.Option(help=f"How many to show; by default {LISTED}, or all with --json.")
+    ] = None,
+    grow: Annotated[
+        bool, typer.Option("--grow", help="Grow a template around the seed even if one holds it.")
+    ] = False,
+    data: Data = DEFAULT_DATA,
+    version: Version = None,
+    as_json: Json = False,
+) -> None:
+    """List the event templates, or show in full the one that a seed belongs to."""
+    release = relgrams.open(data, version)
+    rows = release.templates(pattern, top=LISTED if top is None and not as_json else top, grow=grow)
+    if as_json:
+        print_rows(rows, as_json)
+    else:
+        for template in rows.iter_rows(named=True):
+            print(printable("\n".join(_template_lines(template, brief=pattern is None))), end="\n\n")
+    if pattern is None and rows.is_empty():
+        note(release.why_no_templates())
+    elif pattern is None and not as_json:
+        note('Give a rank, or a seed such as "?; arrest; ?", to see one template in full. --top shows more.')
+
+
+def _template_lines(template: dict[str, Any], *, brief: bool) -> Iterator[str]:
+    place = "Grown around the seed:" if template["grown"] else f"{template['rank']}."
+    yield f"{place} {template['label']}  ({template['documents']:,} articles, {template['stories']:,} stories)"
+    tuples, slots = template["tuples"], template["slots"]
+    if brief:
+        yield "   " + " ".join(member["tuple"] for member in tuples[:BRIEF])
+        slots = slots[:BRIEF]
+    else:
+        yield f"\n  Tuples of {template['template_id']}, with the commonest values of their open slots"
+        yield from _aligned([(member["tuple"], _open_values(member)) for member in tuples])
+        yield "\n  Roles"
+    yield from _aligned([(slot["label"], f"<{slot['type']}>", ", ".join(slot["values"])) for slot in slots])
+
+
+def _open_values(member: dict[str, Any]) -> str:
+    return " | ".join(", ".join(member[arg][:3]) for arg in ("arg1_values", "arg2_values") if member[arg])
+
+
+@app.command()
+def events(
+    paths: Paths,
+    min_confidence: Annotated[
+        float | None, typer.Option(help="Leave out less sure rows; by default as the release does.")
+    ] = None,
+    data: Data = DEFAULT_DATA,
+    version: Version = None,
+    as_json: Json = False,
+    text_column: TextColumn = None,
+    id_column: IdColumn = None,
+    format: Format = None,
+    encoding: Encoding = None,
+    config: Config = None,
+    assignments: Set = None,
+) -> None:
+    """Fill the templates from new text."""
+    from relgrams.reading.records import read_articles
+
+    release = relgrams.open(data, version)
+    options = reading_options(text_column=text_column, id_column=id_column, format=format, encoding=encoding)
+    settings = settings_from(config, assignments, options)
+    articles = read_articles(paths, settings.reading)
+    rows = release.events(articles, min_confidence=min_confidence, settings=settings)
+    if as_json:
+        print_rows(rows, as_json)
+    else:
+        for line in _event_lines(rows):
+            print(printable(line))
+    note(
+        f"Events: {rows['event_id'].n_unique():,}, in {rows['doc_id'].n_unique():,} of {articles.height:,} documents."
+    )
+
+
+def _event_lines(rows: "pl.DataFrame") -> Iterator[str]:
+    for _, group in groupby(rows.iter_rows(named=True), itemgetter("event_id")):
+        first, *_ = event = list(group)
+        surest = max(row["confidence"] for row in event)
+        yield f"{first['source_id'] or first['source']}: {first['template']}  (confidence {surest:.2f})"
+        yield from _aligned(
+            [(row["slot"], " ".join(row["text"].split()) + " (hedged)" * row["hedged"]) for row in event]
+        )
+        yield ""
+
+
+def _aligned(rows: list[tuple[str, ...]]) -> Iterator[str]:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        yield "     " + "  ".join(map(str.ljust, row, widths)).rstrip()

@@ -7,7 +7,7 @@ from relgrams.ids import digest
 from relgrams.templates.cues import CUE
 from relgrams.templates.labels import role_labels, template_labels
 from relgrams.templates.passages import PASSAGE, evoked, hits_of, reliabilities
-from relgrams.templates.predicates import TUPLE, arguments_of
+from relgrams.templates.predicates import TUPLE, arguments_of, having_verbs
 from relgrams.templates.roles import CELL, join_cells, with_families
 
 ID_BYTES = 6
@@ -22,9 +22,8 @@ MOST_ROLES = 12
 
 def evidence_for(verbs: pl.Series, extractions: pl.LazyFrame, stories: pl.LazyFrame) -> pl.DataFrame:
     """The arguments of these verbs in the counted sentences, each with its `story`."""
-    counted = extractions.filter(pl.col("position").is_not_null().any().over("doc_id", "sentence_no"))
-    arguments = arguments_of(counted).filter(pl.col("verb").is_in(verbs.unique().implode()))
-    return arguments.join(stories, on="doc_id").collect()
+    counted = having_verbs(extractions, verbs).drop_nulls("position")
+    return arguments_of(counted).join(stories, on="doc_id").collect()
 
 
 def with_template_ids(members: pl.DataFrame) -> pl.DataFrame:
@@ -107,7 +106,9 @@ def _with_values(members: pl.DataFrame, arguments: pl.DataFrame) -> pl.DataFrame
     key = ["template_id", "tuple_id"]
     stated = arguments.lazy().filter("core")
     for side, arg, other in ((1, "arg1", "arg2"), (2, "arg2", "arg1")):
-        worded = stated.filter(pl.col("side") == side, pl.col("kind") != "pronoun").select(*TUPLE, "rel", value="head")
+        worded = stated.filter(pl.col("side") == side, pl.col("kind") != "pronoun").select(
+            *TUPLE, "rel", value="head"
+        )
         opposite = stated.filter(pl.col("side") == 3 - side).select(*TUPLE, pl.col("head").alias(other))
         open_ = members.lazy().filter(pl.col(arg).is_null()).select(*key, "rel", other)
         matches = [
@@ -123,7 +124,11 @@ def _with_values(members: pl.DataFrame, arguments: pl.DataFrame) -> pl.DataFrame
 def _roles(fillers: pl.DataFrame) -> dict[str, pl.DataFrame]:
     cells = join_cells(fillers)
     stories = pl.col("story").n_unique()
-    least = fillers.filter("member").group_by("template_id").agg(least=(ROLE_SHARE * stories).clip(FEWEST_ROLE_STORIES))
+    least = (
+        fillers.filter("member")
+        .group_by("template_id")
+        .agg(least=(ROLE_SHARE * stories).clip(FEWEST_ROLE_STORIES))
+    )
     fillers = fillers.filter("member").join(cells, on=CELL)
     # Abstract fillers are many and say least, so they are the first to go.
     abstract = pl.col("family").is_in(["other", "number"]).all()

@@ -10,7 +10,6 @@ from relgrams.templates.predicates import TUPLE, arguments_of
 from relgrams.templates.roles import CELL, with_families
 
 
-
 def fill(
     extractions: pl.DataFrame,
     sentences: pl.LazyFrame,

@@ -38,7 +38,10 @@ def role_labels(fillers: pl.DataFrame) -> pl.DataFrame:
     word = pl.when(pl.col("kind") == "name").then("type").otherwise("head")
     nouns = (
         fillers.group_by("role", word=word)
-        .agg(story=pl.col("story").n_unique() * pl.when((pl.col("kind") == "name").all()).then(NAME_WEIGHT).otherwise(1))
+        .agg(
+            story=pl.col("story").n_unique()
+            * pl.when((pl.col("kind") == "name").all()).then(NAME_WEIGHT).otherwise(1)
+        )
         .group_by("role")
         .agg(pl.col("word").sort_by("story", "word", descending=[True, False]).first())
     )

@@ -37,9 +37,7 @@ def reliabilities(hits: pl.DataFrame) -> pl.DataFrame:
     `hits` has `story` and `member`. Each story counts once, and two that bear nothing out are added, to doubt
     rare cues.
     """
-    witnesses = (
-        hits.filter("member").select(*PASSAGE, "verb").unique().group_by(PASSAGE).len("witnesses")
-    )
+    witnesses = hits.filter("member").select(*PASSAGE, "verb").unique().group_by(PASSAGE).len("witnesses")
     own = pl.col("member").any().over(*PASSAGE, "verb")
     return (
         hits.join(witnesses, on=PASSAGE, how="left")
@@ -65,5 +63,7 @@ def evoked(hits: pl.DataFrame, arguments: pl.DataFrame, least: float) -> pl.Data
         .agg(evidence=1 - exact_sum(doubt).exp())
         .filter(pl.col("evidence") >= least)
     )
-    clauses = hits.group_by("template_id", "opening", *CLAUSE).agg(pl.any("member")).join(passages, on=PASSAGE)
+    clauses = (
+        hits.group_by("template_id", "opening", *CLAUSE).agg(pl.any("member")).join(passages, on=PASSAGE)
+    )
     return arguments.join(clauses.filter(pl.col("evidence") == pl.max("evidence").over(CLAUSE)), on=CLAUSE)

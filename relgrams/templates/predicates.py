@@ -36,6 +36,13 @@ def with_verbs(tuples: Frame) -> Frame:
     )
 
 
+def having_verbs(extractions: pl.LazyFrame, verbs: pl.Series) -> pl.LazyFrame:
+    """The extractions of these verbs, in any voice and with any preposition."""
+    relations = with_verbs(extractions.select(pl.col("rel").unique()).collect())
+    wanted = relations.filter(pl.col("verb").is_in(verbs.unique().implode()))
+    return extractions.filter(pl.col("rel").is_in(wanted["rel"].implode()))
+
+
 def arguments_of(extractions: pl.LazyFrame) -> pl.LazyFrame:
     """One row for each argument of each tuple, and for its time, which is `side` 0.
 

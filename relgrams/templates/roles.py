@@ -71,7 +71,10 @@ def join_cells(fillers: pl.DataFrame) -> pl.DataFrame:
     words = filled.group_by("group", "cell", feature=word).agg(value=(10 * stories.sqrt()).cast(pl.Int64))
     things = filled.drop_nulls("referent").select("group", "cell", feature=pl.struct("doc_id", "referent"))
     clauses = filled.select("group", "cell", feature=pl.struct(CLAUSE))
-    products = [_products(words), *(_products(rows.unique().with_columns(value=1)) for rows in (things, clauses))]
+    products = [
+        _products(words),
+        *(_products(rows.unique().with_columns(value=1)) for rows in (things, clauses)),
+    ]
     for group, part in contested.partition_by("group", as_dict=True).items():
         numbers = part["cell"].to_numpy().astype(np.int64)
         found = _roles(part, *(_matrix(table.get(group), numbers) for table in products))
@@ -136,7 +139,9 @@ def _roles(cells: pl.DataFrame, words: Matrix, things: Matrix, clauses: Matrix) 
     central = np.isin(place, [SUBJECT, OBJECT])
     # Prepositions are alike, and two of them can name one role in a clause. Any other two places cannot.
     either, same = central[:, None] | central, place[:, None] == place
-    pooled = _Pooled(words, things, np.outer(sizes, sizes) * (same | ~either), clauses * (either & ~same), sizes)
+    pooled = _Pooled(
+        words, things, np.outer(sizes, sizes) * (same | ~either), clauses * (either & ~same), sizes
+    )
     # Actors and abstractions play many parts in one event. Weapons or sums of money seldom play two.
     varied = cells["joins"][0] in (ACTOR, ABSTRACT)
     heads = np.flatnonzero(cells["common"])

@@ -22,7 +22,9 @@ def make_templates(
     links = both_ways(graph_edges.collect())
     merged = merge(links, graph_clusters.collect(), templates_members.merge_share)
     vertices = with_cues(tuples.join(merged.lazy(), on="tuple_id", how="semi").collect())
-    members = with_template_ids(prune(links, merged, templates_members.most_tuples).join(vertices, on="tuple_id"))
+    members = with_template_ids(
+        prune(links, merged, templates_members.most_tuples).join(vertices, on="tuple_id")
+    )
     arguments = evidence_for(vertices["verb"], extractions, stories)
     templates = ranked(members, arguments, templates_members.min_stories)
     members = members.join(templates, on="template_id", how="semi")
