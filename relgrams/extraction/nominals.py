@@ -29,9 +29,14 @@ _HAPPENINGS = {
     "collapse": "collapse", "disappearance": "disappear",
 }  # fmt: skip
 _VERBS = _ONSLAUGHTS | _DEEDS | _HAPPENINGS
-# "The kidnapped villagers".
-_PARTICIPLES = {*_DEEDS.values(), "wound", "injure", "damage"}
-_CUES = frozenset({*_VERBS, *_PARTICIPLES})
+# "The kidnapped villagers". The tagger often takes these for adjectives, whose lemma is the word itself.
+_PARTICIPLES = {
+    "kidnapped": "kidnap", "abducted": "abduct", "murdered": "murder", "assassinated": "assassinate",
+    "slain": "slay", "wounded": "wound", "injured": "injure", "damaged": "damage", "destroyed": "destroy",
+    "bombed": "bomb", "burned": "burn", "captured": "capture", "arrested": "arrest", "detained": "detain",
+    "hijacked": "hijack", "stolen": "steal",
+}  # fmt: skip
+_CUES = frozenset({*_VERBS, *_PARTICIPLES, *_PARTICIPLES.values()})
 _UNREAL = word_set(
     "plan plot prevent foil thwart threaten deny demand seek propose fear attempt call consider"
 )
@@ -48,10 +53,14 @@ def nominal_readings(sentence: Sentence, clauses: dict[int, Clause]) -> list[Rea
         clause, tag = enclosing_clause(sentence, token, clauses), sentence.tags[token]
         if clause and lemma in _VERBS and tag in ("NN", "NNS"):
             readings += _read(sentence, token, clause)
-        elif clause and lemma in _PARTICIPLES and tag == "VBN" and sentence.deps[token] == "amod":
+        elif (
+            clause
+            and sentence.deps[token] == "amod"
+            and (verb := _PARTICIPLES.get(sentence.words[token].lower()))
+        ):
             noun = sentence.heads[token]
             spans = (sentence.phrase(noun), (token, token), None)
-            readings.append(Reading("nominal", noun, "be " + lemma, -1, *spans, clause, core=False))
+            readings.append(Reading("nominal", noun, "be " + verb, -1, *spans, clause, core=False))
     return readings
 
 
