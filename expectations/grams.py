@@ -3,7 +3,7 @@
 import polars as pl
 
 from relgrams.expectations.rule import rule
-from relgrams.schemas.grams import LEVELS, PLACES
+from relgrams.schemas.grams import LEVELS, MODEL_PARTS, PLACES
 
 SHARED = [f"shared_{place}" for place in PLACES]
 
@@ -105,3 +105,33 @@ def preceding_not_growing(preceding_counts: pl.LazyFrame) -> pl.LazyFrame:
 @rule("preceding_counts", "a pair's count is at most its second tuple's")
 def preceding_too_common(preceding_counts: pl.LazyFrame, unigram_counts: pl.LazyFrame) -> pl.LazyFrame:
     return _beyond_own_count(preceding_counts, "second_id", unigram_counts)
+
+
+@rule("argument_counts", "there are arguments when there are counted tuples")
+def no_arguments(argument_counts: pl.LazyFrame, unigram_counts: pl.LazyFrame) -> pl.LazyFrame:
+    return _unless_any(unigram_counts, argument_counts)
+
+
+@rule("cue_counts", "there are cues when there are counted tuples")
+def no_cues(cue_counts: pl.LazyFrame, unigram_counts: pl.LazyFrame) -> pl.LazyFrame:
+    return _unless_any(unigram_counts, cue_counts)
+
+
+@rule("cue_counts", "a cue opens or closes no more documents than hold it")
+def cue_parts_exceed_whole(cue_counts: pl.LazyFrame) -> pl.LazyFrame:
+    return cue_counts.filter(
+        ~pl.col("documents").is_between(pl.max_horizontal("opening", "closing"), "count")
+    )
+
+
+@rule("model_weights", "a mixture's weights are positive and sum to one")
+def unbalanced(model_weights: pl.LazyFrame) -> pl.LazyFrame:
+    weight = pl.col("weight")
+    return model_weights.filter(
+        pl.col("part") != "coherence", (weight <= 0) | ((weight.sum().over("part") - 1).abs() > 1e-4)
+    )
+
+
+@rule("model_weights", "every part of the model has weights")
+def missing_parts(model_weights: pl.LazyFrame) -> pl.LazyFrame:
+    return pl.LazyFrame({"part": MODEL_PARTS}).join(model_weights, on="part", how="anti")

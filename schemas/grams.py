@@ -21,6 +21,8 @@ LEVELS: dict[str, tuple[str, str]] = {
 PLACES = ("arg1_arg1", "arg1_arg2", "arg2_arg1", "arg2_arg2")
 """Where two tuples can share an argument: its place in the first, then in the second."""
 
+MODEL_PARTS = ("arg1", "rel", "arg2", "tuple", "coherence")
+
 LEVEL = Column(
     "level",
     pl.String,
@@ -169,7 +171,7 @@ MODEL_WEIGHTS = Table(
             "part",
             pl.String,
             "`coherence`, or the mixture that it is in.",
-            choices=("arg1", "rel", "arg2", "tuple", "coherence"),
+            choices=MODEL_PARTS,
         ),
         Column("name", pl.String, "The component or feature that it weighs."),
         Column("weight", pl.Float64, "The weight. Those of a mixture sum to one."),

@@ -140,7 +140,9 @@ def order(
     text = _one_text(file, settings)
     given = [line.strip() for line in text.splitlines() if line.strip()] if lines else text
     rows = release.order(given, settings=settings)
-    if as_json:
+    if rows.is_empty():
+        note("The text has no sentences.")
+    elif as_json:
         print_rows(rows, as_json)
     else:
         for sentence in rows["text"]:

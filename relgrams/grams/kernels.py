@@ -71,7 +71,7 @@ def _places_shared(things: Array, row: int, other: int) -> int:
     for mine in range(2):
         for theirs in range(2):
             same = (things[row, mine] != 0) & (things[row, mine] == things[other, theirs])
-            places |= np.int64(same) << (2 * mine + theirs)
+            places |= int(same) << (2 * mine + theirs)
     return places
 
 
@@ -89,7 +89,7 @@ def pack_meetings(
     # of the time. They go to a key that is overwritten, only so that the compiler keeps them.
     for posting in range(base, starts[high]):
         row = np.int64(postings[posting])
-        edge = min(max(row + step * window, 0), len(clocks) - 1)
+        edge = np.minimum(np.maximum(row + step * window, 0), len(clocks) - 1)
         seen[posting - base] = clocks[row]
         keys[0] ^= clocks[edge] ^ codes[row] ^ codes[edge]
         if sharing:

@@ -198,7 +198,7 @@ def _with_fallback(components: Mapping[str, pl.Series], fallback: pl.Series) -> 
 
 def mix(components: pl.DataFrame, weights: Mapping[str, float]) -> pl.Series:
     """The weighted sum of the columns."""
-    return pl.Series(sum(weights[name] * components[name].to_numpy() for name in components.columns))
+    return pl.Series(np.sum([weights[column.name] * column.to_numpy() for column in components], axis=0))
 
 
 def fit_mixture(components: pl.DataFrame, rounds: int = 50) -> dict[str, float]:

@@ -1,9 +1,7 @@
 """Queries of the Rel-grams database and its language model."""
 
-import logging
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from datetime import date, datetime
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 import polars as pl
@@ -13,16 +11,9 @@ from relgrams.release.tables import Tables
 from relgrams.schemas.grams import LEVELS
 
 if TYPE_CHECKING:
-    from relgrams.annotation.settings import ModelSettings
+    from relgrams.grams.batches import Batch, Texts
     from relgrams.grams.scoring import LanguageModel
     from relgrams.settings import Settings
-
-log = logging.getLogger(__name__)
-
-Texts = str | Path | Iterable[str | None] | Iterable[Path] | pl.DataFrame
-"""One text or several, the `Path`s of files or folders, or a frame with a `text` column."""
-
-BATCH_DOCUMENTS = 500
 
 
 class GramQueries(Tables):
@@ -69,7 +60,7 @@ class GramQueries(Tables):
 
     def score(
         self,
-        texts: Texts,
+        texts: "Texts",
         *,
         model: str = "fitted",
         k: int | None = None,
@@ -79,36 +70,30 @@ class GramQueries(Tables):
     ) -> pl.DataFrame:
         """One row a document: its `coherence`, its `log_likelihood` a tuple, and its `least_expected` sentences.
 
-        Higher is more coherent; one sentence alone has no coherence. `model="paper"` is equations 1 to 3, which
-        `k`, `delta` and `back_off` belong to. `settings` say how files are read and which models parse them.
+        A string is a text, and a `Path` a file or folder. Higher is more coherent; one sentence alone has no
+        coherence. `model="paper"` is equations 1 to 3, which `k`, `delta` and `back_off` belong to. `settings`
+        say how files are read and which models parse them.
         """
-        from relgrams.extraction.texts import read_texts
-
-        language, parsers = self._language_model(model, k, delta, back_off), self._parsers(settings)
-        documents, scored = _documents(texts, settings), []
-        for start in range(0, max(documents.height, 1), BATCH_DOCUMENTS):
-            batch = documents.slice(start, BATCH_DOCUMENTS)
-            scores = language.score(*read_texts(batch["text"], parsers))
-            rows = batch.drop("text").with_columns(doc_id=pl.int_range(pl.len()).cast(pl.String))
-            scored.append(rows.join(scores, on="doc_id", how="left", maintain_order="left").drop("doc_id"))
-        return pl.concat(scored).with_columns(pl.col("sentences", "tuples").fill_null(0))
+        language = self._language_model(model, k, delta, back_off)
+        rows = pl.concat(
+            documents.join(language.score(*read), on="doc_id", how="left", maintain_order="left")
+            for documents, *read in self._read(texts, settings)
+        )
+        return rows.drop("doc_id").with_columns(pl.col("sentences", "tuples").fill_null(0))
 
     def order(self, text: str | Iterable[str], *, settings: "Settings | None" = None) -> pl.DataFrame:
         """The sentences of a text, or a list of sentences, in their likeliest order.
 
         `sentence_no` is the place that each had, and `rank` the place that it gets, both from 0.
         """
-        from relgrams.extraction.texts import read_texts
-
         language = self._language_model()
         given = [text] if isinstance(text, str) else list(text)
-        sentences, extractions = read_texts(given, self._parsers(settings))
+        _, sentences, extractions = map(pl.concat, zip(*self._read(given, settings), strict=True))
         if not isinstance(text, str):
-            sentences = (
-                pl.DataFrame({"text": given}, {"text": pl.String}).fill_null("").with_row_index("doc_id")
-            )
+            # Each item moves as a whole, however many sentences the parser finds in it.
+            items = pl.DataFrame({"text": given}, {"text": pl.String}).fill_null("").with_row_index("doc_id")
             whole = {"doc_id": pl.col("doc_id").cast(pl.String), "sentence_no": pl.lit(0, pl.Int32)}
-            sentences, extractions = sentences.with_columns(**whole), extractions.with_columns(**whole)
+            sentences, extractions = items.with_columns(**whole), extractions.with_columns(**whole)
         numbered = sentences.select(sentence_no=pl.int_range(pl.len()), text="text")
         return numbered[language.order(sentences, extractions)].select(
             pl.int_range(pl.len()).alias("rank"), pl.all()
@@ -116,7 +101,7 @@ class GramQueries(Tables):
 
     def extract(
         self,
-        texts: str | Iterable[str | None],
+        texts: "Texts",
         *,
         model: str = "fitted",
         k: int | None = None,
@@ -128,10 +113,8 @@ class GramQueries(Tables):
 
         `lift` is how many times likelier that context makes it. Both are null for a row with no `position`.
         """
-        from relgrams.extraction.texts import extract
-
         language = self._language_model(model, k, delta, back_off)
-        return language.expectations(extract(texts, models=self._parsers(settings)))
+        return pl.concat(language.expectations(batch.extractions) for batch in self._read(texts, settings))
 
     def _k(self, k: int | None) -> int:
         window: int = self.settings["grams"]["window"]
@@ -155,42 +138,10 @@ class GramQueries(Tables):
         distance = min(TEST_WINDOW, window) if k is None else self._k(k)
         return LanguageModel(Counts(self.table, window), name, distance, _delta(delta), back_off)
 
-    def _parsers(self, settings: "Settings | None") -> "ModelSettings":
-        """The user's models. A release may come from anywhere, so it cannot name one to download and run."""
-        from relgrams.annotation.settings import SPACY_ENTITIES
-        from relgrams.settings import load_settings
+    def _read(self, texts: "Texts", settings: "Settings | None") -> "Iterator[Batch]":
+        from relgrams.grams.batches import read_batches
 
-        models, recorded = (settings or load_settings()).models, self.settings["models"]
-        if recorded["entities"] == SPACY_ENTITIES and "entities" not in models.model_fields_set:
-            models = models.model_copy(update={"entities": SPACY_ENTITIES})
-        for name in ("parser", "entities"):
-            if Path(recorded[name]).name != Path(getattr(models, name)).name:
-                log.warning(
-                    "The release was made with models.%s=%s, so its tuples may differ.", name, recorded[name]
-                )
-        return models
-
-
-def _documents(texts: Texts, settings: "Settings | None") -> pl.DataFrame:
-    """A frame with `source_id`, `text`, and whatever else identifies each document."""
-    from relgrams.reading.records import read_articles
-    from relgrams.settings import load_settings
-
-    if isinstance(texts, pl.DataFrame):
-        if "text" not in texts.columns:
-            raise RelgramsError(f"The frame has no `text` column, only {', '.join(texts.columns)}.")
-        rows = texts.select(
-            name for name in ("source_id", "source", "title", "text") if name in texts.columns
-        )
-    else:
-        listed = [texts] if isinstance(texts, str | Path) else list(texts)
-        if listed and all(isinstance(item, Path) for item in listed):
-            return _documents(
-                read_articles(map(str, listed), (settings or load_settings()).reading), settings
-            )
-        rows = pl.DataFrame({"text": pl.Series(listed, dtype=pl.Object)})
-    numbers = pl.int_range(pl.len()).cast(pl.String).alias("source_id")
-    return rows if "source_id" in rows.columns else rows.select(numbers, pl.all())
+        return read_batches(texts, settings, self.settings)
 
 
 def _check_choice(name: str, value: str, choices: Collection[str]) -> None:

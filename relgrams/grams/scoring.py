@@ -106,7 +106,7 @@ class LanguageModel:
             for passage in passages(self.counts, batch, tuples)
         ]
         scored = rows.unique("passage", maintain_order=True).with_columns(
-            coherence=pl.Series(scores, dtype=float)
+            coherence=pl.Series(scores, dtype=pl.Float64)
         )
         return scored.group_by("doc_id").agg(pl.mean("coherence"))
 

@@ -1,11 +1,14 @@
 """Small corpora written as tuples, and the counts of them that plain loops give."""
 
+import random
 from collections import defaultdict
 from datetime import date, timedelta
 
 import polars as pl
 
 from relgrams.grams.counting import count
+from relgrams.grams.fitting import fit_language_model
+from relgrams.grams.queries import GramQueries
 from relgrams.grams.settings import GramSettings
 from relgrams.ids import content_id
 from relgrams.resources import Resources
@@ -38,6 +41,10 @@ def corpus(documents):
         arg2_referent=pl.lit(None, pl.Int32),
         clause_no=pl.lit(0, pl.Int32),
         confidence=pl.lit(0.5, pl.Float32),
+        arg1_text="arg1",
+        arg2_text="arg2",
+        arg1_kind=pl.lit("noun"),
+        arg2_kind=pl.lit("noun"),
         tuple_id=content_id("arg1", "rel", "arg2"),
     )
     text = pl.concat_str("arg1", "rel", "arg2", separator=" ").str.strip_chars() + "."
@@ -67,6 +74,44 @@ def counted(extractions, scratch, memory_mb=100, map_parts=map, **settings):
     return gathered(
         count(extractions.lazy(), grams=grams, resources=resources, scratch=scratch, map_parts=map_parts)
     )
+
+
+def released(documents, scratch, **settings):
+    """Queries over both stages' tables."""
+    tables, grams = corpus(documents), GramSettings(**settings)
+    tables |= counted(tables["extractions"], scratch, **settings)
+    inputs = ("extractions", "sentences", "unigram_counts", "level_counts", "bigram_counts")
+    tables |= gathered(fit_language_model(*(tables[name].lazy() for name in inputs), grams=grams, seed=0))
+    recorded = {
+        "grams": grams.model_dump(mode="json"),
+        "models": {"parser": "en_core_web_sm", "entities": "spacy"},
+    }
+    return GramQueries({name: rows.lazy() for name, rows in tables.items()}, recorded)
+
+
+def stories(number, seed):
+    """Bombings and trials, each told in its natural order about its own people, with remarks in between."""
+    draw, told = random.Random(seed), []
+    for _ in range(number):
+        who, where = f"p{draw.randrange(10_000)}", f"t{draw.randrange(10_000)}"
+        bombing = [
+            f"bomb;explode in;{where}",
+            "blast;kill;people",
+            f"police;search;{where}",
+            f"police;arrest;{who}",
+            f"{who};confess;",
+        ]
+        trial = [
+            f"court;try;{who}",
+            f"{who};deny;fraud",
+            f"jury;convict;{who}",
+            f"judge;sentence;{who}",
+            f"{who};appeal;",
+        ]
+        story = draw.choice([bombing, trial])
+        story.insert(draw.randrange(1, 5), "official;say;")
+        told.append(story)
+    return told
 
 
 def brute_force(occurrences, window, step=1):

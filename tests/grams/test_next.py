@@ -1,0 +1,132 @@
+import polars as pl
+import pytest
+
+from relgrams import RelgramsError
+from relgrams.grams.neighbours import UnknownTuple
+from relgrams.grams.patterns import readings
+from tests.grams.corpora import released, stories
+
+TOLD = stories(100, seed=0)
+BOMBINGS = [number for number, story in enumerate(TOLD) if story[0].startswith("bomb")]
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("Bombs; exploded; ?", ("bomb", "explode", None)),
+        ("(bomb; explode; )", ("bomb", "explode", "")),
+        ("kidnapped", (None, "kidnap", None)),
+        ("The ferries; have sunk", ("ferry", "sink", None)),
+        ("the depot; was raided by; police", ("police", "raid", "depot")),
+        ("?; has been killed in; *", (None, "be kill in", None)),
+        ("ferry; is being towed to; port", ("ferry", "be tow to", "port")),
+        ("prices; are rising; ?", ("price", "rise", None)),
+        ("council; didn’t approve; the budget", ("council", "not approve", "budget")),
+        ("<PERSON>; fled; ?", ("<person>", "flee", None)),
+        ("Treasury bonds; fell; ?", ("treasury bond", "fall", None)),
+    ],
+)
+def test_a_pattern_may_be_typed_naturally(typed, meant):
+    assert meant in readings(typed).filter(cuts=0).select("arg1", "rel", "arg2").rows()
+
+
+def test_followers_come_with_their_counts_values_and_examples(release):
+    rows = release.next("Bombs; exploded in; ?")
+    kill = rows.filter(tuple="(blast; kill; ?)").row(0, named=True)
+    assert kill["given"] == "(bomb; explode in; ?)"
+    assert kill["count"] == kill["documents"] == kill["given_count"] == len(BOMBINGS)
+    assert kill["probability"] == pytest.approx(1, abs=1e-3)
+    assert (kill["arg2_values"], kill["example"]) == (["people"], "blast kill people.")
+    assert rows["probability"].is_sorted(descending=True)
+
+
+def test_association_puts_what_follows_everything_last(release):
+    assert release.next("bomb; explode in; ?", by="association").tail(2)["rel"].to_list() == ["say", "say"]
+
+
+def test_direction_and_distance_choose_the_neighbours(release):
+    def relations(**options):
+        return set(release.next("jury; convict; ?", **options)["rel"]) - {"say"}
+
+    assert relations() == {"sentence", "appeal"}
+    assert relations(direction="before") == {"try", "deny"}
+    assert relations(direction="around", k=1) == {"deny", "sentence"}
+
+
+@pytest.mark.parametrize("direction", ["after", "before", "around"])
+def test_counting_afresh_agrees_with_the_stored_counts(release, direction):
+    stored, afresh = (
+        release.next("official; say; ?", direction=direction, k=3, top=1000, recount=recount)
+        .select("tuple_id", "count", "documents", "probability", "association")
+        for recount in (False, True)
+    )  # fmt: skip
+    assert stored.height > 5 and set(stored.rows()) < set(afresh.rows())
+
+
+def test_a_date_range_counts_only_its_own_articles(release):
+    rows = release.next("bomb; explode in; ?", since="2020-01-03", until="2020-01-20")
+    inside = [number for number in BOMBINGS if 2 <= number <= 19]
+    assert rows["count"].max() == rows["given_count"][0] == len(inside)
+    assert set(rows["doc_id"]) <= {f"d{number:03}" for number in inside}
+
+
+def test_any_level_and_a_pattern_with_no_relation_are_answered(release):
+    assert "(<organization>; arrest; ?)" in release.next("blast; kill; people", level="type_any")["tuple"]
+    assert set(release.next("blast; kill; ?", level="any_word")["level"]) == {"any_word"}
+    assert "(judge; sentence; ?)" in release.next("Juries; ?; ?")["tuple"]
+
+
+def test_a_tuple_whose_pairs_were_all_pruned_is_still_answered(tmp_path):
+    tiny = released([["bomb;explode;", "blast;kill;people"]], tmp_path)
+    assert set(tiny.next("bomb; explode; ?")["tuple"]) == {"(blast; kill; ?)", "(?; kill; people)"}
+
+
+@pytest.mark.parametrize(
+    ("typed", "near"),
+    [
+        ("polise; arest; ?", "(police; arrest; ?)"),
+        ("bomb; explode; ?", "(bomb; explode in; ?)"),
+        ("Jurry; ?; ?", "(jury; convict; ?)"),
+    ],
+)
+def test_an_unknown_tuple_gets_near_matches(release, typed, near):
+    with pytest.raises(UnknownTuple, match="Near matches") as refusal:
+        release.next(typed)
+    assert refusal.value.matches["tuple"][0] == near
+
+
+def test_a_change_of_pattern_or_an_empty_answer_is_announced(release, caplog):
+    assert release.next("riot police; arrest; ?")["given"][0] == "(police; arrest; ?)"
+    assert release.next("?; appeal; ?").is_empty()
+    assert release.next("?; try; ?", since="2030-01-01").is_empty()
+    changed, last, undated = caplog.messages
+    assert "never has (riot police" in changed and "no tuple after it" in last and "range" in undated
+
+
+def test_a_release_without_wording_answers_without_examples(release):
+    frames = {name: release.table(name) for name in release.tables}
+    frames["sentences"] = frames["sentences"].with_columns(text=pl.lit(None, pl.String))
+    rows = type(release)(frames, release.settings).next("blast; kill; ?")
+    assert rows.height and rows["example"].count() == 0
+
+
+@pytest.mark.parametrize(
+    ("pattern", "options", "message"),
+    [
+        ("a; b; c; d", {}, "A pattern reads"),
+        ("", {}, "A pattern reads"),
+        ("?; ?; ?", {}, "needs a relation"),
+        ("x" * 400, {}, "at most 300"),
+        ("(.*[; '\\; \ud83d", {}, "never has"),
+        ("say", {"k": 11}, "from 1 to 10"),
+        ("say", {"top": 0}, "top"),
+        ("say", {"by": "luck"}, "probability, association"),
+        ("say", {"level": "all"}, "concrete"),
+        ("say", {"since": "Monday"}, "must be a date"),
+        ("say", {"since": "2020-02-01", "until": "2020-01-01"}, "empty"),
+        ("say", {"delta": 0}, "above 0"),
+    ],
+)
+def test_a_bad_question_is_refused_with_its_cause(release, pattern, options, message):
+    with pytest.raises(RelgramsError, match=message):
+        release.next(pattern, **options)

@@ -1,0 +1,38 @@
+import inspect
+
+import polars as pl
+import pytest
+
+import relgrams.expectations.grams  # noqa: F401  (declares the rules)
+from relgrams.expectations.rule import RULES
+from relgrams.schemas.grams import TABLES
+
+OURS = [(table.name, statement) for table in TABLES for statement in RULES.get(table.name, ())]
+
+DAMAGE = {
+    "unlisted": lambda rows: rows.filter(pl.col("rel") != "say"),
+    "mislabelled": lambda rows: rows.with_columns(level=pl.lit("concrete")),
+    "miscounted": lambda rows: rows.clear(),
+    "too_many_documents": lambda rows: rows.with_columns(pl.col("documents") + 1),
+    "wrong_total": lambda rows: rows.clear(),
+    "no_examples": lambda rows: rows.clear(),
+    "bigrams_not_growing": lambda rows: rows.with_columns(count=1),
+    "bigrams_too_common": lambda rows: rows.with_columns(pl.col("count") + 1),
+    "parts_exceed_whole": lambda rows: rows.with_columns(shared=0),
+    "no_pairs": lambda rows: rows.clear(),
+    "preceding_not_growing": lambda rows: rows.with_columns(documents=20 - pl.col("k")),
+    "preceding_too_common": lambda rows: rows.with_columns(pl.col("count") + 1),
+    "no_arguments": lambda rows: rows.clear(),
+    "no_cues": lambda rows: rows.clear(),
+    "cue_parts_exceed_whole": lambda rows: rows.with_columns(pl.col("opening") + 1),
+    "unbalanced": lambda rows: rows.with_columns(pl.col("weight") * 2),
+    "missing_parts": lambda rows: rows.filter(pl.col("part") != "coherence"),
+}
+
+
+@pytest.mark.parametrize(("table", "statement"), OURS)
+def test_a_rule_holds_of_sound_tables_and_fires_on_damaged_ones(release, table, statement):
+    finder = RULES[table][statement]
+    sound = {name: release.table(name) for name in inspect.signature(finder).parameters}
+    assert finder(**sound).collect().is_empty()
+    assert finder(**sound | {table: DAMAGE[finder.__name__](sound[table])}).collect().height
