@@ -39,7 +39,9 @@ class Tally:
     wanted: int = 0
 
     def __add__(self, other: "Tally") -> "Tally":
-        return Tally(*(mine + theirs for mine, theirs in zip(vars(self).values(), vars(other).values(), strict=True)))
+        return Tally(
+            *(mine + theirs for mine, theirs in zip(vars(self).values(), vars(other).values(), strict=True))
+        )
 
     @property
     def precision(self) -> float:
@@ -63,7 +65,11 @@ def head_word(phrase: str) -> str:
 def read_keys(data: Path) -> dict[str, Keys]:
     """For each split, every document's entities. A document with no incident has none."""
     splits: dict[str, Keys] = defaultdict(dict)
-    for name, split in pl.read_ndjson(data / "muc4/docs.jsonl.gz", infer_schema_length=None).select("id", "split").iter_rows():
+    for name, split in (
+        pl.read_ndjson(data / "muc4/docs.jsonl.gz", infer_schema_length=None)
+        .select("id", "split")
+        .iter_rows()
+    ):
         splits[split][name] = {slot: [] for slot in SLOTS}
     for key in pl.read_ndjson(data / "muc4/keys.jsonl.gz", infer_schema_length=None).iter_rows(named=True):
         for slot, roles in SLOTS.items():
@@ -82,12 +88,16 @@ def answers(fills: pl.DataFrame) -> Answers:
 
 
 def _tally(given: set[tuple[str, str]], slot: str, keys: Keys, wanted: int) -> Tally:
+    judged = [answer for answer in given if answer[0] in keys]
     matches = [
-        {(document, n) for n, heads in enumerate(keys[document][slot]) if head in heads}
-        for document, head in given
-        if document in keys
+        (document, head, entity)
+        for document, head in judged
+        for entity, heads in enumerate(keys[document][slot])
+        if head in heads
     ]
-    return Tally(sum(map(bool, matches)), len(matches), len(set().union(*matches)), wanted)
+    return Tally(
+        len({match[:2] for match in matches}), len(judged), len({match[::2] for match in matches}), wanted
+    )
 
 
 def _wanted(keys: Keys) -> dict[str, int]:
@@ -97,7 +107,9 @@ def _wanted(keys: Keys) -> dict[str, int]:
 def score(found: Answers, mapping: dict[str, str], keys: Keys) -> dict[str, Tally]:
     """The tally of each slot, and of `all`, when each role in `mapping` feeds its slot."""
     tallies = {
-        slot: _tally(set().union(*(found[role] for role in mapping if mapping[role] == slot)), slot, keys, wanted)
+        slot: _tally(
+            set().union(*(found[role] for role in mapping if mapping[role] == slot)), slot, keys, wanted
+        )
         for slot, wanted in _wanted(keys).items()
     }
     return tallies | {"all": sum(tallies.values(), Tally())}
@@ -107,12 +119,17 @@ def map_roles(found: Answers, keys: Keys) -> dict[str, str]:
     """Take roles in order of precision, each for its best slot, and keep those that raise F1."""
     candidates = []
     for role, given in found.items():
-        tally, slot = max(((_tally(given, slot, keys, 1), slot) for slot in SLOTS), key=lambda pair: pair[0].right)
+        tally, slot = max(
+            ((_tally(given, slot, keys, 1), slot) for slot in SLOTS), key=lambda pair: pair[0].right
+        )
         if tally.right >= 3:
             candidates.append((tally.precision, role, slot))
     mapping: dict[str, str] = {}
-    best = 0.0
+    wanted, tallies = _wanted(keys), score(found, mapping, keys)
+    best = tallies.pop("all").f1
     for _, role, slot in sorted(candidates, reverse=True):
-        if (f1 := score(found, mapping | {role: slot}, keys)["all"].f1) > best:
-            best, mapping[role] = f1, slot
+        given = found[role].union(*(found[other] for other in mapping if mapping[other] == slot))
+        trial = tallies | {slot: _tally(given, slot, keys, wanted[slot])}
+        if (f1 := sum(trial.values(), Tally()).f1) > best:
+            best, tallies, mapping[role] = f1, trial, slot
     return mapping

@@ -7,7 +7,7 @@ from relgrams.ids import digest
 from relgrams.templates.cues import CUE
 from relgrams.templates.labels import role_labels, template_labels
 from relgrams.templates.passages import PASSAGE, evoked, hits_of, reliabilities
-from relgrams.templates.predicates import TUPLE, arguments_of, having_verbs
+from relgrams.templates.predicates import FRESH, TUPLE, arguments_of, having_verbs
 from relgrams.templates.roles import CELL, join_cells, with_families
 
 ID_BYTES = 6
@@ -22,7 +22,7 @@ MOST_ROLES = 12
 
 def evidence_for(verbs: pl.Series, extractions: pl.LazyFrame, stories: pl.LazyFrame) -> pl.DataFrame:
     """The arguments of these verbs in the counted sentences, each with its `story`."""
-    counted = having_verbs(extractions, verbs).drop_nulls("position")
+    counted = having_verbs(extractions, verbs).filter(FRESH)
     return arguments_of(counted).join(stories, on="doc_id").collect()
 
 

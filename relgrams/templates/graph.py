@@ -10,6 +10,7 @@ from relgrams.templates.contexts import story_edges
 from relgrams.templates.cues import CUE, cues_in
 from relgrams.templates.meetings import clock
 from relgrams.templates.paper import paper_edges
+from relgrams.templates.predicates import FRESH
 from relgrams.templates.settings import GraphSettings
 from relgrams.templates.stories import stories_of
 
@@ -20,8 +21,10 @@ def graph(
     """Each article's story, the cues that enough stories hold, and the edges of the Rel-graph."""
     counted = extractions.drop_nulls("position")
     stories = stories_of(counted, documents)
-    fresh = _without_formulas(counted).join(stories.lazy(), on="doc_id")
-    occurrences = cues_in(fresh).select("clock", "story", "cue_id", *CUE, "arg1", "rel", "arg2").collect()
+    fresh = _without_formulas(extractions.filter(FRESH)).join(stories.lazy(), on="doc_id")
+    occurrences = (
+        cues_in(fresh).select("clock", "story", "cue_id", *CUE, "arg1", "rel", "arg2", "core").collect()
+    )
     cues = _common_cues(occurrences, templates_graph.min_stories)
     if templates_graph.recipe == "paper":
         edges = paper_edges(extractions, templates_graph.paper_window, templates_graph.paper_min_count)
@@ -41,15 +44,15 @@ def _without_formulas(counted: pl.LazyFrame) -> pl.LazyFrame:
     wording = pl.concat_str("arg1", "rel_text", opening, separator=";")
     earliest = pl.col("clock").min().over(wording)
     kept = counted.with_columns(clock=clock()).filter(opening.is_null() | (pl.col("clock") == earliest))
-    columns = ("doc_id", "clock", "arg1", "rel", "arg2", "arg1_kind", "arg2_kind", "negated")
+    columns = ("doc_id", "clock", "arg1", "rel", "arg2", "arg1_kind", "arg2_kind", "negated", "core")
     return kept.select(columns).collect().lazy()
 
 
 def _common_cues(occurrences: pl.DataFrame, min_stories: int) -> pl.DataFrame:
-    """Each cue that enough stories hold, with the commonest of its tuples to stand for it."""
+    """Each cue that enough stories hold, with the commonest of its counted tuples to stand for it."""
     return (
         occurrences.with_columns(stories=pl.col("story").n_unique().over("cue_id"))
-        .filter(pl.col("stories") >= min_stories)
+        .filter(pl.col("stories") >= min_stories, "core")
         .group_by("cue_id", *CUE, "stories", "arg1", "rel", "arg2")
         .len()
         .with_columns(tuple_id=content_id("arg1", "rel", "arg2"))

@@ -11,6 +11,8 @@ SUBJECT, OBJECT, TIME = "subject", "object", "time"
 
 TUPLE = ("doc_id", "sentence_no", "clause_no")
 """The key of `extractions`."""
+FRESH = pl.col("position").is_not_null() | ~pl.col("core")
+"""Counted tuples, and those that are never counted but still refer to an event, as `the murder of` does."""
 CLAUSE = ("doc_id", "sentence_no", "verb")
 """The columns that the tuples of one clause have in common."""
 
@@ -49,7 +51,7 @@ def arguments_of(extractions: pl.LazyFrame) -> pl.LazyFrame:
     A row has the tuple's key, `rel`, `verb`, `hedged` and `core`, and the argument's `place`, `head`, `type`, `kind` and
     `referent`. A time has no head.
     """
-    clauses = with_verbs(extractions.filter("core"))
+    clauses = with_verbs(extractions)
     shared = (*TUPLE, "rel", "verb", "hedged", "core")
     sides = [
         clauses.filter(pl.col(f"arg{side}") != "").select(

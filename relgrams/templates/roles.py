@@ -23,12 +23,13 @@ FAMILIES = {
 }
 _LOCATING = ("in", "at", "near", "on", "outside", "inside", "across", "throughout")
 
-COMMON_SHARE = 0.03
+COMMON_SHARE = 0.01
 """A cell is common if a member's clauses fill it in this share of the template's stories, and in two."""
-COREFERENCE_WEIGHT = 2.0
+NAME_WEIGHT = 0.5
+COREFERENCE_WEIGHT = 1.0
 SAME_PLACE_BONUS = 0.1
-JOIN_LIKENESS = 0.7
-ATTACH_LIKENESS = 0.4
+JOIN_LIKENESS = 0.55
+ATTACH_LIKENESS = 0.3
 RIVALRY = 0.05
 """Two cells that share a clause in more than this share of the rarer one's stories are never one role."""
 
@@ -67,8 +68,7 @@ def join_cells(fillers: pl.DataFrame) -> pl.DataFrame:
     roles = cells.select(pl.when(single).then("group").otherwise(-1)).to_series().to_numpy(writable=True)
     contested = cells.filter(~single, pl.col("common").any().over("group"))
     filled = fillers.join(contested, on=CELL)
-    word = pl.when(pl.col("kind") == "name").then("<" + pl.col("type") + ">").otherwise("head")
-    words = filled.group_by("group", "cell", feature=word).agg(value=(10 * stories.sqrt()).cast(pl.Int64))
+    words = _word_vectors(filled)
     things = filled.drop_nulls("referent").select("group", "cell", feature=pl.struct("doc_id", "referent"))
     clauses = filled.select("group", "cell", feature=pl.struct(CLAUSE))
     products = [
@@ -87,6 +87,21 @@ def _stands_for_a_building() -> pl.Expr:
     family, stories = pl.col("family"), pl.col("stories")
     artifacts = (stories * (family == ARTIFACT)).sum().over(CELL[:3])
     return family.is_in([ACTOR, "place"]) & (pl.col("people") < 0.5) & (artifacts >= stories)
+
+
+def _word_vectors(filled: pl.DataFrame) -> pl.DataFrame:
+    """Each cell's fillers, weighted by the root of their stories.
+
+    Few names recur, so a name also counts, for less, as its type.
+    """
+    names = filled.filter(pl.col("kind") == "name").with_columns(
+        head="<" + pl.col("type") + ">", share=NAME_WEIGHT
+    )
+    return (
+        pl.concat([filled.with_columns(share=1.0), names])
+        .group_by("group", "cell", feature="head")
+        .agg(value=(10 * pl.min("share") * pl.col("story").n_unique().sqrt()).cast(pl.Int64))
+    )
 
 
 def _products(vectors: pl.DataFrame) -> dict[tuple[object, ...], pl.DataFrame]:

@@ -45,13 +45,13 @@ class ClusterSettings(Section):
 class MemberSettings(Section):
     """How clusters become templates."""
 
-    merge_share: float = Field(default=0.08, gt=0, le=1)
+    merge_share: float = Field(default=0.1, gt=0, le=1)
     """Two clusters merge when the edges between them weigh this share of all their edges."""
 
     most_tuples: int = Field(default=50, ge=2)
     """A template keeps this many tuples at most."""
 
-    min_stories: int = Field(default=3, ge=1)
+    min_stories: int = Field(default=2, ge=1)
     """A template needs this many independent stories that hold three of its verbs in one passage."""
 
 
