@@ -92,9 +92,20 @@ def parts_exceed_whole(bigram_counts: pl.LazyFrame) -> pl.LazyFrame:
     )
 
 
-@rule("bigram_counts", "there are pairs when a document has two counted tuples")
-def no_pairs(bigram_counts: pl.LazyFrame, extractions: pl.LazyFrame) -> pl.LazyFrame:
-    return _unless_any(extractions.filter(pl.col("position") > 0).select("doc_id"), bigram_counts)
+@rule("bigram_counts", "there are pairs when a document has two counted tuples, unless they were pruned")
+def no_pairs(
+    bigram_counts: pl.LazyFrame,
+    extractions: pl.LazyFrame,
+    tuple_examples: pl.LazyFrame,
+    unigram_counts: pl.LazyFrame,
+) -> pl.LazyFrame:
+    # Rules see no settings. A concrete tuple of a single document has an example only if no such pair is pruned.
+    lone = unigram_counts.filter(documents=1)
+    unpruned = (
+        tuple_examples.filter(level="concrete").join(lone, on="tuple_id", how="semi").select("level").head(1)
+    )
+    followers = extractions.filter(pl.col("position") > 0).select("doc_id").head(5)
+    return _unless_any(followers.join(unpruned, how="cross"), bigram_counts)
 
 
 @rule("preceding_counts", "counts grow with k")

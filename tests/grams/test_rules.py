@@ -6,6 +6,7 @@ import pytest
 import relgrams.expectations.grams  # noqa: F401  (declares the rules)
 from relgrams.expectations.rule import RULES
 from relgrams.schemas.grams import TABLES
+from tests.grams.corpora import released
 
 OURS = [(table.name, statement) for table in TABLES for statement in RULES.get(table.name, ())]
 
@@ -36,3 +37,13 @@ def test_a_rule_holds_of_sound_tables_and_fires_on_damaged_ones(release, table, 
     sound = {name: release.table(name) for name in inspect.signature(finder).parameters}
     assert finder(**sound).collect().is_empty()
     assert finder(**sound | {table: DAMAGE[finder.__name__](sound[table])}).collect().height
+
+
+def test_a_corpus_whose_pairs_were_all_pruned_breaks_no_rule(tmp_path):
+    pruned = released([["bomb;explode;", "blast;kill;people"]], tmp_path, min_concrete_documents=2)
+    assert pruned.table("bigram_counts").collect().is_empty()
+    for table, statement in OURS:
+        finder = RULES[table][statement]
+        assert finder(*map(pruned.table, inspect.signature(finder).parameters)).collect().is_empty(), (
+            statement
+        )
