@@ -1,7 +1,8 @@
 """The paper's Table 1 on a store of Reuters-21578, and the precision of 20 queries' top predictions.
 
-The queries were drawn at random from the tuples (noun; relation; ?) that 30 articles or more hold. The labels in
-`grams_labels.tsv` are model-labelled, by the paper's test: 1 for a close semantic relation to the query.
+The queries were drawn at random from the tuples (noun; relation; ?) that 20 articles or more hold, less those of
+reporting and light verbs. `grams_labels.tsv` is model-labelled by the paper's test: 1 for a close semantic relation to
+the query. Forms of the query's own verb would pass that test for nothing, so they are left out.
 """
 
 import argparse
@@ -14,7 +15,16 @@ from relgrams.cli.output import print_rows
 from relgrams.grams.neighbours import RANKINGS
 
 LABELS = Path(__file__).with_name("grams_labels.tsv")
-OPTIONS = {"k": 5, "top": 10, "level": "word_any"}
+
+
+def verb(rel: pl.Expr) -> pl.Expr:
+    return rel.str.extract(r"^(?:not )?(?:be )?(\S+)")
+
+
+def predictions(release: relgrams.Release, pattern: str, by: str) -> pl.DataFrame:
+    """The top ten by P_5, or by association within 5."""
+    rows = release.next(pattern, by=by, k=5, top=50, level="word_any")
+    return rows.filter(verb(pl.col("rel")) != verb(pl.col("given").str.split("; ").list.get(1))).head(10)
 
 
 def main() -> None:
@@ -23,12 +33,12 @@ def main() -> None:
     release = relgrams.open(parser.parse_args().store)
     labels = pl.read_csv(LABELS, separator="\t", quote_char=None)
     for by in RANKINGS:
-        for pattern in ("treasury bond; fall; ?", "price; fall; ?"):
-            rows = release.next(pattern, by=by, **OPTIONS)
+        for pattern in ("treasury bond; fall; ?", "price; fall; ?", "dollar; fall; ?"):
+            rows = predictions(release, pattern, by)
             print(f"\nAfter {rows['given'][0]}, which occurs {rows['given_count'][0]} times, by {by}:")
             print_rows(rows, as_json=False, columns=["tuple", by, "count", "arg2_values"])
         queries = labels["given"].unique(maintain_order=True)
-        predicted = pl.concat(release.next(query, by=by, **OPTIONS) for query in queries)
+        predicted = pl.concat(predictions(release, query, by) for query in queries)
         related = predicted.join(labels, on=["given", "tuple"], how="left")["related"]
         print(
             f"By {by}: precision {related.mean():.2f} over {related.count()} labelled predictions (the paper: 0.96); "

@@ -10,7 +10,7 @@ import polars as pl
 
 from relgrams.errors import RelgramsError
 from relgrams.grams.inflection import IRREGULAR, lemmas_of
-from relgrams.grams.levels import PARTS, in_words
+from relgrams.grams.levels import ARGUMENTS, PARTS, in_words
 from relgrams.ids import combine, hash_strings
 
 WILDCARDS = {"?", "*", "_"}
@@ -101,7 +101,11 @@ def near_matches(text: str, tuples: pl.LazyFrame, unigram_counts: pl.LazyFrame, 
     close = [rel for rel in known if stems.intersection(rel.split()[:2])]
     close += get_close_matches(typed.rel or "", known, n=10, cutoff=0.7)
 
-    same_word = pl.sum_horizontal(pl.col("arg1", "arg2").is_in(words.implode()).fill_null(False))
+    arguments = pl.col(ARGUMENTS)
+    heads = arguments.str.split(" ").list.last()
+    same_word = pl.sum_horizontal(
+        (arguments.is_in(words.implode()) | heads.is_in(words.implode())).fill_null(False)
+    )
     agreement = same_word + pl.col("rel").is_in(close) + pl.col("rel").is_in(rels)
     worded = ~pl.col("level").str.contains("type") | (same_word > 0)
     pool = tuples.with_columns(agreement=agreement).filter(worded, pl.col("agreement") > 0)
