@@ -29,7 +29,7 @@ PARSES = Table(
             "entities",
             pl.List(pl.String),
             "Each token's `O`, or `B-` or `I-` with `person`, `organization`, `place` or `other`. "
-            "Null where the tagger skipped the sentence.",
+            "Null where the sentence can yield no pair of names, and was not tagged.",
             nullable=True,
         ),
     ),

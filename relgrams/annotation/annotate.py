@@ -1,10 +1,11 @@
 """From texts to the rows of `parses`. The models are imported and loaded on first use, once a process."""
 
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
 import polars as pl
-from threadpoolctl import threadpool_limits
 
 from relgrams.annotation.candidates import may_hold_pair
 from relgrams.annotation.fetching import fetch_pipeline, fetch_tagger
@@ -13,7 +14,9 @@ from relgrams.schemas.annotation import PARSES
 
 if TYPE_CHECKING:
     from relgrams.annotation.parsing import Parser
-    from relgrams.annotation.tagging import Tagger
+
+Tagger = Callable[[pl.DataFrame], list[list[str]]]
+"""Gives the entity tags of rows of `parses`."""
 
 BATCH_BYTES = 400_000
 """The text that is worked on at once."""
@@ -30,15 +33,15 @@ def fetch_models(models: ModelSettings) -> dict[str, str]:
 
 
 @lru_cache(maxsize=2)
-def _load(models: ModelSettings) -> tuple["Parser", "Tagger | None"]:
+def _load(models: ModelSettings) -> tuple["Parser", Tagger]:
     from relgrams.annotation.parsing import Parser
 
     parser = Parser(fetch_pipeline(models.parser), entities=models.entities == SPACY_ENTITIES)
     if models.entities == SPACY_ENTITIES:
-        return parser, None
-    from relgrams.annotation.tagging import Tagger
+        return parser, parser.recognize
+    from relgrams.annotation.tagging import FlairTagger
 
-    return parser, Tagger(fetch_tagger(models.entities), full_precision=models.full_precision)
+    return parser, FlairTagger(fetch_tagger(models.entities), full_precision=models.full_precision)
 
 
 def annotate(texts: pl.DataFrame, models: ModelSettings, *, threads: int | None = None) -> pl.DataFrame:
@@ -51,17 +54,31 @@ def annotate(texts: pl.DataFrame, models: ModelSettings, *, threads: int | None 
     )
     if texts.is_empty():
         return PARSES.empty()
-    parser, tagger = _load(models)
     batch_no = pl.col("text").str.len_bytes().cast(pl.Int64).cum_sum() // BATCH_BYTES
     found = []
-    with threadpool_limits(threads):
+    with _limited_to(threads):
+        parser, tagger = _load(models)
         for _, batch in texts.group_by(batch_no.alias("batch"), maintain_order=True):
             sentences = parser(batch, models.sentence_tokens)
-            found.append(_tag(sentences, tagger, models) if tagger else sentences)
+            found.append(_tag(sentences, tagger, models))
     return PARSES.conform(pl.concat(found))
 
 
-def _tag(sentences: pl.DataFrame, tagger: "Tagger", models: ModelSettings) -> pl.DataFrame:
+def _tag(sentences: pl.DataFrame, tagger: Tagger, models: ModelSettings) -> pl.DataFrame:
     wanted = sentences if models.tag_every_sentence else sentences.filter(may_hold_pair(sentences))
     tagged = wanted.select(*PARSES.key, entities=pl.Series(tagger(wanted), dtype=PARSES.schema["entities"]))
     return sentences.drop("entities").join(tagged, on=PARSES.key, how="left")
+
+
+@contextmanager
+def _limited_to(threads: int | None) -> Iterator[None]:
+    import torch
+    from threadpoolctl import threadpool_limits
+
+    before = torch.get_num_threads()
+    torch.set_num_threads(threads or before)
+    try:
+        with threadpool_limits(threads, user_api="blas"):
+            yield
+    finally:
+        torch.set_num_threads(before)

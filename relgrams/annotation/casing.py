@@ -34,7 +34,7 @@ def restore_case(texts: list[str], tag: Tag) -> list[str]:
         return texts
     tokens, tags = tag([_lower(texts[n][start:end]) for n, start, end, _ in stretches])
     letters = {n: list(texts[n]) for n in {stretch[0] for stretch in stretches}}
-    written = {n: {name.lower(): name for name in _WRITTEN_NAME.findall(texts[n])} for n in letters}
+    written = {n: _written_names(texts[n]) for n in letters}
     edges = np.searchsorted(tokens.texts, np.arange(len(stretches) + 1))
     for (n, start, _, opens), (first, last) in zip(stretches, pairwise(edges), strict=True):
         words = capitalize(tokens.words[first:last], tags[first:last], written[n], opens=opens)
@@ -56,6 +56,12 @@ def _stretches(text: str) -> Iterator[tuple[int, int, bool]]:
             if enough and match[0].isupper():
                 before = text[max(start, match.start() - 5) : match.start()].rstrip().rstrip("\"'”’")
                 yield *match.span(), not before or before[-1] in ".!?:" or match[0][0] in '"“'
+
+
+def _written_names(text: str) -> dict[str, str]:
+    """The words that the text capitalizes inside a sentence and never writes in lower case, by that lower case."""
+    words = set(_WORD.findall(text))
+    return {name.lower(): name for name in _WRITTEN_NAME.findall(text) if name.lower() not in words}
 
 
 def _lower(text: str) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import chain, pairwise
+from itertools import chain, groupby, islice, pairwise
 from pathlib import Path
 
 import flair
@@ -55,12 +55,10 @@ class LabelScores(TokenEmbeddings):
         # RoBERTa keeps two of its positions for padding.
         positions = min(getattr(model.config, "max_position_embeddings", 512), 512)
         self._window = positions - 2 - len(self._before + self._after) - MOST_PIECES
-        self.quantized = not full_precision and flair.device.type == "cpu" and quantized.suits(model.config)
+        self._model = model.to(flair.device)
+        self.quantized = not full_precision and flair.device.type == "cpu" and quantized.suits(model)
         if self.quantized:
-            sample = [ids for sentence in _SAMPLE for ids, _ in self._windows(sentence.split())]
-            self._classify = quantized.QuantizedClassifier(model, sample).__call__
-        else:
-            self._model, self._classify = model, self._classify_padded
+            quantized.quantize(model, next(self._windows(" ".join(_SAMPLE).split()))[0])
 
     @property
     def embedding_length(self) -> int:
@@ -68,8 +66,11 @@ class LabelScores(TokenEmbeddings):
 
     def _add_embeddings_internal(self, sentences: list[Sentence]) -> None:
         windows = [window for sentence in sentences for window in self._windows([t.text for t in sentence])]
-        scored = zip(self._classify([ids for ids, _ in windows]), windows, strict=True)
-        scores = torch.cat([pieces[firsts] for pieces, (_, firsts) in scored])
+        found = {}
+        for batch in self._batches([len(ids) for ids, _ in windows]):
+            for n, pieces in zip(batch, self._classify([windows[n][0] for n in batch]), strict=True):
+                found[n] = pieces[windows[n][1]]
+        scores = torch.cat([found[n] for n in range(len(windows))]).float()
         for token, vector in zip(chain.from_iterable(sentences), scores.unbind(), strict=True):
             token.set_embedding(self.name, vector)
 
@@ -87,14 +88,19 @@ class LabelScores(TokenEmbeddings):
             ids = [*self._before, *chain.from_iterable(pieces[start:end]), *self._after]
             yield ids, (places[start:end] - places[start] + len(self._before)).tolist()
 
-    def _classify_padded(self, sequences: list[list[int]]) -> Iterator[torch.Tensor]:
-        for start in range(0, len(sequences), PADDED_BATCH):
-            batch = [
-                torch.tensor(ids, device=flair.device) for ids in sequences[start : start + PADDED_BATCH]
-            ]
-            ids = pad_sequence(batch, batch_first=True, padding_value=self._tokenizer.pad_token_id or 0)
-            mask = pad_sequence(list(map(torch.ones_like, batch)), batch_first=True)
-            yield from self._model(input_ids=ids, attention_mask=mask).logits
+    def _batches(self, lengths: list[int]) -> Iterator[list[int]]:
+        """Indices of inputs. In 8 bits those of one length go together, so that no padding alters the rounding."""
+        order = sorted(range(len(lengths)), key=lengths.__getitem__)
+        for length, group in groupby(order, key=lambda n: lengths[n] if self.quantized else 0):
+            size = quantized.BATCH_PIECES // length if length else PADDED_BATCH
+            while batch := list(islice(group, size)):
+                yield batch
+
+    def _classify(self, sequences: list[list[int]]) -> torch.Tensor:
+        batch = list(map(torch.tensor, sequences))
+        ids = pad_sequence(batch, batch_first=True, padding_value=self._tokenizer.pad_token_id or 0)
+        mask = pad_sequence(list(map(torch.ones_like, batch)), batch_first=True)
+        return self._model(input_ids=ids.to(flair.device), attention_mask=mask.to(flair.device)).logits
 
 
 def as_tagger(scores: LabelScores) -> SequenceTagger:

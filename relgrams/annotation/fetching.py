@@ -1,12 +1,16 @@
 """Where each model lies on disk, and which version it is. Imports neither torch nor spaCy."""
 
 import json
+import os
 from dataclasses import dataclass
 from functools import cache
 from hashlib import file_digest
 from importlib.util import find_spec
 from pathlib import Path
+from textwrap import shorten
+from typing import Any
 
+from relgrams.annotation.labels import check_labels
 from relgrams.downloads import Package
 from relgrams.errors import RelgramsError
 from relgrams.ids import digest
@@ -18,6 +22,7 @@ FLAIR_FILES = ("pytorch_model.bin", "final-model.pt", "best-model.pt")
 """What a Flair model is called on the Hugging Face hub, and by Flair's trainer."""
 
 _SMALL_FILES = (".json", ".txt", ".model")
+_TOKENIZER_FILES = ("tokenizer.json", "vocab.txt", "vocab.json", "*.model")
 
 
 @dataclass(frozen=True)
@@ -62,38 +67,54 @@ def fetch_tagger(name: str) -> Model:
     """
     given = Path(name).expanduser()
     if given.exists():
-        path = given if given.is_file() else _tagger_in(given)
-        model = path and Model(given.resolve().name, _hash(path), path)
-    else:
+        place = given
+    elif name.startswith((".", "~")) or given.is_absolute():
+        raise RelgramsError(f"There is no entity model at {name}. Change models.entities.")
+    elif name.partition("-")[0] == "ner" and "/" not in name:
         # Flair's short names, such as `ner-fast`, stand for the English models of its own hub account.
-        kind, dash, variant = name.partition("-")
-        short = kind == "ner" and "/" not in name
-        snapshot = _snapshot(f"flair/ner-english{dash}{variant.removeprefix('english-')}" if short else name)
-        path = _tagger_in(snapshot)
-        model = path and Model(name, snapshot.name, path)
-    if not model:
+        place = _snapshot("flair/ner-english" + name.removeprefix("ner").removeprefix("-english"))
+    else:
+        place = _snapshot(name)
+    path = _tagger_at(place)
+    if not path:
         raise RelgramsError(
             f"{name} is neither a Flair model nor a Hugging Face token classifier with its weights and "
             "tokenizer. Change models.entities."
         )
-    return model
+    if path.is_dir():
+        check_labels(name, list(_config(path).get("id2label", {}).values()))
+    return Model(given.resolve().name, _hash(path), path) if given.exists() else Model(name, place.name, path)
 
 
-def _tagger_in(folder: Path) -> Path | None:
-    config = folder / "config.json"
-    if not config.exists():
-        return next((folder / file for file in FLAIR_FILES if (folder / file).exists()), None)
-    weights = [*folder.glob("*.safetensors"), *folder.glob("pytorch_model*.bin")]
-    return folder if weights and b"ForTokenClassification" in config.read_bytes() else None
+def _tagger_at(place: Path) -> Path | None:
+    """The token classifier that the folder is, or the Flair model that is there."""
+    if "ForTokenClassification" in str(_config(place).get("architectures")):
+        needs = ("*.safetensors", "pytorch_model*.bin"), _TOKENIZER_FILES
+        return place if all(any(any(place.glob(file)) for file in files) for files in needs) else None
+    for file in (place, *(place / name for name in FLAIR_FILES)):
+        if file.is_file() and not _config(place):
+            with file.open("rb") as stream:
+                # torch saves a zip file, and once saved a bare pickle.
+                return file if stream.read(2).startswith((b"PK", b"\x80")) else None
+    return None
+
+
+def _config(folder: Path) -> dict[str, Any]:
+    try:
+        return dict(json.loads((folder / "config.json").read_bytes()))
+    except (OSError, ValueError, TypeError):
+        return {}
 
 
 def _snapshot(repository: str) -> Path:
     """A hub model's folder. The revision fetched first is kept, so an upstream change reparses nothing."""
+    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
     from huggingface_hub import HfApi, hf_hub_download, try_to_load_from_cache
 
     try:
         for file in ("model.safetensors", "model.safetensors.index.json", *FLAIR_FILES):
-            if isinstance(cached := try_to_load_from_cache(repository, file), str):
+            cached = try_to_load_from_cache(repository, file)
+            if isinstance(cached, str) and _tagger_at(Path(cached).parent):
                 return Path(cached).parent
         files = [file for file in HfApi().list_repo_files(repository) if "/" not in file]
         weights = [file for file in files if file.endswith(".safetensors")] or [
@@ -104,11 +125,16 @@ def _snapshot(repository: str) -> Path:
         wanted = sorted({*small, *weights}, key=lambda file: (file.endswith(".index.json"), file in weights))
         return Path([hf_hub_download(repository, file) for file in wanted][-1]).parent
     except (OSError, ValueError, IndexError) as error:
-        cause = str(error).strip().partition("\n")[0]
         raise RelgramsError(
             f"Cannot fetch the entity model {repository}: it is no path here, and the Hugging Face hub did not "
-            f"give it ({cause}). Check the name and the network, or set models.entities to a folder or to `spacy`."
+            f"give it ({brief(error)}). Check the name and the network, "
+            "or set models.entities to a folder or to `spacy`."
         ) from error
+
+
+def brief(error: Exception) -> str:
+    """A library's error as one short line."""
+    return shorten(str(error), 240) or type(error).__name__
 
 
 def _hash(path: Path) -> str:

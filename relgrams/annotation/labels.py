@@ -1,5 +1,9 @@
 """The four types of name, from the labels of CoNLL, OntoNotes and their kin."""
 
+from collections.abc import Iterable
+
+from relgrams.errors import RelgramsError
+
 _TYPES = {
     "person": "PER PERS PERSON",
     "organization": "ORG ORGANIZATION ORGANISATION CORPORATION GROUP",
@@ -9,10 +13,18 @@ _TYPES = {
 _TYPE_OF = {label: kind for kind, labels in _TYPES.items() for label in labels.split()}
 
 
-def entity_tag(position: str, label: str) -> str:
-    """A token's tag, from `B` or `I` and a model's label. Dates and amounts are not names."""
-    kind = _TYPE_OF.get(label.upper() or "O", "other")
-    return f"{position}-{kind}" if kind else "O"
+def type_of(label: str) -> str:
+    """The type of name that a model's label stands for. Empty for dates and amounts, which are not names."""
+    return _TYPE_OF.get(label.upper() or "O", "other")
+
+
+def entity_tags(size: int, spans: Iterable[tuple[int, int, str]]) -> list[str]:
+    """The tag of each token of a sentence, from each span's first token, last token and label."""
+    tags = ["O"] * size
+    for first, last, label in spans:
+        if kind := type_of(label):
+            tags[first : last + 1] = [f"B-{kind}"] + [f"I-{kind}"] * (last - first)
+    return tags
 
 
 def flair_label(label: str) -> str:
@@ -23,6 +35,10 @@ def flair_label(label: str) -> str:
     return label if label == "O" else f"I-{label}"
 
 
-def knows_names(labels: list[str]) -> bool:
-    """Whether a model with these labels finds people, organizations or places."""
-    return any(entity_tag("B", flair_label(label)[2:]) not in ("O", "B-other") for label in labels)
+def check_labels(model: str, labels: list[str]) -> None:
+    """Refuse a model that tags something other than names."""
+    if all(type_of(flair_label(label)[2:]) in ("", "other") for label in labels):
+        raise RelgramsError(
+            f"The entity model {model} has no label for people, organizations or places "
+            f"(it has {', '.join(labels[:5]) or 'none'}). Change models.entities."
+        )

@@ -1,25 +1,36 @@
-"""Tags, lemmas, dependency parses and, if asked, entities from a spaCy pipeline."""
+"""Sentences, tags, lemmas, dependency parses and, if asked, entities from a spaCy pipeline."""
 
 import warnings
+from collections.abc import Iterator
 from functools import partial
 from itertools import groupby, pairwise
+from operator import itemgetter
 
 import numpy as np
+import numpy.typing as npt
 import polars as pl
 import spacy
 from spacy.language import Language
 from spacy.tokens import Doc
+from thinc.api import Model as Network
 
-from relgrams.annotation import network
+from relgrams.annotation.boundaries import STARTS
 from relgrams.annotation.casing import restore_case
-from relgrams.annotation.fetching import Model
-from relgrams.annotation.labels import entity_tag
-from relgrams.annotation.tokens import ATTRIBUTES, Tokenizer, Tokens, plain
-from relgrams.annotation.trees import Trees, sentence_rows
+from relgrams.annotation.fetching import Model, brief
+from relgrams.annotation.labels import entity_tags
+from relgrams.annotation.layers import speed_up
+from relgrams.annotation.lemmas import Lemmas
+from relgrams.annotation.rows import sentence_rows
+from relgrams.annotation.tokens import Tokenizer, Tokens, plain
 from relgrams.errors import RelgramsError
 
 MOST_WORDS = 100_000
-"""A pipeline keeps every word it has met, so it is loaded afresh when it has this many."""
+"""A pipeline keeps every word that it has met, so it is loaded afresh when it has this many more."""
+
+SENTENCES_AT_ONCE = 64
+
+CONTEXT = 3
+"""Words that the entity recognizer reads on each side of a capitalized one. It spends as long on any word."""
 
 
 class Parser:
@@ -31,20 +42,84 @@ class Parser:
 
     def __call__(self, texts: pl.DataFrame, sentence_tokens: int) -> pl.DataFrame:
         """The rows of `parses` for texts that are not blank."""
-        if len(self._nlp.vocab) > MOST_WORDS:
+        if len(self._nlp.vocab) > self._most_words:
             self._load()
+        cased = restore_case(texts["text"].to_list(), partial(self._tag, sentence_tokens))
+        tokens = self._tokenizer(cased, sentence_tokens)
+        parsed = [doc.to_array(["TAG", "DEP", "HEAD", "LEMMA"]) for doc in self._run(tokens, skip=("ner",))]
+        tags, deps, steps, lemmas = np.vstack(parsed).T
+        tag_names = self._strings(tags)
+        found = {
+            "tags": tag_names,
+            "deps": self._strings(deps),
+            "heads": np.arange(len(steps)) + steps.astype(np.int64),
+            "lemmas": self._lemmas(tokens.words, tag_names)
+            if self._lemmas
+            else self._strings(lemmas).str.to_lowercase(),
+        }
+        return sentence_rows(texts, tokens, pl.DataFrame(found))
 
-        def tag(lowered: list[str]) -> tuple[Tokens, list[str]]:
-            tokens = self._tokenizer(lowered, sentence_tokens)
-            return tokens, self._parse(tokens).tags.to_list()
-
-        tokens = self._tokenizer(restore_case(texts["text"].to_list(), tag), sentence_tokens)
-        return sentence_rows(texts, tokens, self._parse(tokens))
+    def recognize(self, sentences: pl.DataFrame) -> list[list[str]]:
+        """The tags that the pipeline's own entity recognizer gives to rows of `parses`."""
+        found = []
+        rows = sentences.select("text_id", "words", "tags").iter_rows()
+        for _, text in groupby(rows, key=itemgetter(0)):
+            shown = [(words, _near_capitals(words, tags)) for _, words, tags in text]
+            docs = (Doc(self._nlp.vocab, [plain(words[n]) for n in kept]) for words, kept in shown)
+            recognized = self._nlp.pipe(docs, batch_size=SENTENCES_AT_ONCE, disable=self._not_for_entities)
+            for (words, kept), doc in zip(shown, recognized, strict=True):
+                found.append(
+                    entity_tags(len(words), ((kept[e.start], kept[e.end - 1], e.label_) for e in doc.ents))
+                )
+        return found
 
     def _load(self) -> None:
         self._nlp = nlp = load_pipeline(self._model, entities=self._entities)
+        self._most_words = len(nlp.vocab) + MOST_WORDS
         self._tokenizer = Tokenizer(nlp)
-        self._parse = network.Network(nlp) if network.suits(nlp) else partial(run_pipeline, nlp)
+        self._lemmas = Lemmas(nlp) if Lemmas.suit(nlp) else None
+        encoders = {name for name, pipe in nlp.pipeline if "ner" in getattr(pipe, "listening_components", ())}
+        self._not_for_entities = [
+            name
+            for name in nlp.pipe_names
+            if name not in encoders and "doc.ents" not in nlp.get_pipe_meta(name).assigns
+        ]
+        for _, component in nlp.pipeline:
+            if isinstance(network := getattr(component, "model", None), Network):
+                speed_up(network)
+
+    def _tag(self, sentence_tokens: int, texts: list[str]) -> tuple[Tokens, list[str]]:
+        tokens = self._tokenizer(texts, sentence_tokens)
+        return tokens, [token.tag_ for doc in self._run(tokens, skip=("parser", "ner")) for token in doc]
+
+    def _run(self, tokens: Tokens, skip: tuple[str, ...]) -> Iterator[Doc]:
+        """A parse from each sure start of a sentence to the next.
+
+        The parser steps through a batch's docs together, so many short ones are several times as fast as one
+        long one. Rounding depends on the batch, so a batch is from one text.
+        """
+        forms, norms, spaces = tokens.attributes.T
+        given = np.c_[norms, tokens.starts.astype(np.uint64)]
+
+        def as_doc(part: slice) -> Doc:
+            doc = Doc(self._nlp.vocab, forms[part].tolist(), spaces[part].astype(bool).tolist())
+            return doc.from_array(["NORM", "SENT_START"], given[part])
+
+        sure = [*np.flatnonzero(tokens.starts == STARTS).tolist(), len(tokens.words)]
+        for _, bounds in groupby(pairwise(sure), key=lambda bound: tokens.texts[bound[0]]):
+            docs = (as_doc(slice(*bound)) for bound in bounds)
+            yield from self._nlp.pipe(docs, batch_size=SENTENCES_AT_ONCE, disable=skip)
+
+    def _strings(self, hashes: npt.NDArray[np.uint64]) -> pl.Series:
+        distinct, which = np.unique(hashes, return_inverse=True)
+        return pl.Series([self._nlp.vocab.strings[key] for key in distinct.tolist()]).gather(which)
+
+
+def _near_capitals(words: list[str], tags: list[str]) -> list[int]:
+    capitals = (n for n, word in enumerate(words) if word != word.lower() and (n or tags[0][0] in "NJ"))
+    return sorted(
+        {near for n in capitals for near in range(max(0, n - CONTEXT), min(len(words), n + CONTEXT + 1))}
+    )
 
 
 def load_pipeline(model: Model, *, entities: bool) -> Language:
@@ -53,31 +128,10 @@ def load_pipeline(model: Model, *, entities: bool) -> Language:
         with warnings.catch_warnings(action="ignore"):
             nlp = spacy.load(model.path, exclude=["senter"] if entities else ["senter", "ner"])
     except Exception as error:  # a damaged file or a missing plug-in can raise anything
-        raise RelgramsError(f"Cannot load the spaCy pipeline {model.name}: {error}") from error
+        raise RelgramsError(f"Cannot load the spaCy pipeline {model.name}: {brief(error)}") from error
     assigned = {what for name in nlp.pipe_names for what in nlp.get_pipe_meta(name).assigns}
     needed = {"token.tag": "tagger", "token.dep": "parser", "token.lemma": "lemmatizer"}
     for what, component in (needed | {"doc.ents": "entity recognizer"} if entities else needed).items():
         if what not in assigned:
             raise RelgramsError(f"The spaCy pipeline {model.name} has no {component}. Change models.parser.")
     return nlp
-
-
-def run_pipeline(nlp: Language, tokens: Tokens) -> Trees:
-    """Run any pipeline through spaCy itself, one text to a batch so that no text bears on another."""
-
-    def passage(start: int, end: int) -> Doc:
-        norms, spaces = (tokens.attributes[start:end, ATTRIBUTES.index(name)] for name in ("NORM", "SPACY"))
-        words, starts = list(map(plain, tokens.words[start:end])), tokens.starts[start:end].tolist()
-        return Doc(nlp.vocab, words, (spaces > 0).tolist(), sent_starts=starts).from_array(
-            ["NORM"], norms.copy()
-        )
-
-    rows = []
-    for _, bounds in groupby(pairwise(tokens.bounds.tolist()), key=lambda bound: tokens.texts[bound[0]]):
-        for doc in nlp.pipe((passage(*bound) for bound in bounds), batch_size=16):
-            rows += [
-                (t.lemma_.lower(), t.tag_, t.dep_, t.head.i - t.i, entity_tag(t.ent_iob_, t.ent_type_))
-                for t in doc
-            ]
-    lemmas, tags, deps, steps, entities = map(pl.Series, zip(*rows, strict=True))
-    return Trees(lemmas, tags, deps, np.arange(len(rows)) + steps.to_numpy(), entities)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 WIDEST_WRAP = 135
 """Wire copy and mail are wrapped at 60 to 80 columns, and line printers at 132."""
@@ -15,7 +16,7 @@ def passages(text: str) -> Iterator[tuple[int, int]]:
     lines = [(line.start(), line.end(), line[0].strip()) for line in _LINE.finditer(text)]
     width = max(len(line) for _, _, line in lines)
     start = None
-    for (line_start, line_end, line), (_, _, following) in zip(lines, lines[1:], strict=False):
+    for (line_start, line_end, line), (_, _, following) in pairwise(lines):
         if line:
             start = line_start if start is None else start
             if not _wraps(line, following, width):

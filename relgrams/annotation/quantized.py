@@ -1,12 +1,10 @@
-"""BERT and its kin on a CPU, with 8-bit matrix products and no padding.
+"""8-bit linear layers for BERT and its kin, on oneDNN's integer products.
 
-torch's dynamic quantization gives a whole batch one scale, which changes a fifth of the entities and ties each
-sentence to its batch. Here every token has its own scale, so neither happens. The few channels that dwarf the
-others are first centred, and shrunk into the weights (SmoothQuant: Xiao et al. 2023).
+torch's dynamic quantization gives a whole batch one scale, which changes many entities and ties each sentence
+to its batch. Here every token has its own scale, so neither happens. The few channels that dwarf the others are
+first centred, and shrunk into the weights, as in SmoothQuant.
 """
 
-from collections.abc import Iterator
-from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -16,106 +14,64 @@ from numba import njit
 
 Floats = npt.NDArray[np.float32]
 
-GROUP = 512
-"""Word pieces that go through the layers together."""
+BATCH_PIECES = 768
+"""Word pieces in a batch: enough to use each weight many times, few enough to stay in the cache."""
 
 ROW_STEP = 32
 """Products have a multiple of this many rows, since oneDNN compiles and keeps a kernel for every shape."""
 
-# A layer's query, key, value, attention output, its norm, expansion, contraction, and its norm.
-_DISTILBERT = (
-    "transformer.layer",
-    "attention.q_lin attention.k_lin attention.v_lin attention.out_lin sa_layer_norm "
-    "ffn.lin1 ffn.lin2 output_layer_norm",
-)
-_BERT = (
-    "encoder.layer",
-    "attention.self.query attention.self.key attention.self.value attention.output.dense "
-    "attention.output.LayerNorm intermediate.dense output.dense output.LayerNorm",
-)
-_LAYOUTS = {"distilbert": _DISTILBERT, "bert": _BERT, "roberta": _BERT, "xlm-roberta": _BERT}
 
-
-def suits(config: Any) -> bool:
-    """Whether `QuantizedClassifier` computes this model, and this processor has the instructions for it."""
+def suits(model: Any) -> bool:
+    """Whether `quantize` is known to work on this model, and this processor has the instructions for it."""
     return (
-        config.model_type in _LAYOUTS
-        and (getattr(config, "hidden_act", None) or config.activation) == "gelu"
-        and getattr(config, "position_embedding_type", "absolute") == "absolute"
+        model.config.model_type in ("distilbert", "bert", "roberta", "xlm-roberta")
         and torch.backends.mkldnn.is_available()
         and torch.backends.cpu.get_cpu_capability() in ("AVX2", "AVX512")
     )
 
 
-class QuantizedClassifier:
-    """A Hugging Face token classifier. `sample` shows it which channels are large."""
-
-    def __init__(self, model: Any, sample: list[list[int]]) -> None:
-        stack, parts = _LAYOUTS[model.config.model_type]
-        self._embeddings, self._head = model.base_model.embeddings, model.classifier
-        self._heads = model.config.num_attention_heads
-        self._layers = []
-        for layer in model.base_model.get_submodule(stack):
-            *attend, merge, first_norm, expand, contract, last_norm = map(layer.get_submodule, parts.split())
-            linears = _Linear(*attend), _Linear(merge), _Linear(expand), _Linear(contract, smooth=False)
-            self._layers.append((*linears, first_norm, last_norm))
-        self._forward(sample)
-
-    def __call__(self, sequences: list[list[int]]) -> Iterator[torch.Tensor]:
-        """The score of each label at each word piece."""
-        groups = np.cumsum([len(sequence) for sequence in sequences]) // GROUP
-        for start, end in pairwise([*np.flatnonzero(np.diff(groups, prepend=-1)), len(sequences)]):
-            yield from self._forward(sequences[start:end])
-
-    def _forward(self, sequences: list[list[int]]) -> list[torch.Tensor]:
-        lengths = [len(sequence) for sequence in sequences]
-        hidden = torch.cat([self._embeddings(torch.tensor([sequence]))[0] for sequence in sequences])
-        for attend, merge, expand, contract, first_norm, last_norm in self._layers:
-            attended = torch.cat([self._attention(part) for part in attend(hidden).split(lengths)])
-            hidden = first_norm(merge(attended).add_(hidden))
-            hidden = last_norm(contract(torch.ops.aten.gelu_(expand(hidden))).add_(hidden))
-        return [self._head(part.clone()) for part in hidden.split(lengths)]
-
-    def _attention(self, projected: torch.Tensor) -> torch.Tensor:
-        query, key, value = projected.view(1, len(projected), 3, self._heads, -1).permute(2, 0, 3, 1, 4)
-        return (
-            torch.nn.functional.scaled_dot_product_attention(query, key, value)[0].transpose(0, 1).flatten(1)
-        )
+def quantize(model: Any, sample: list[int]) -> None:
+    """Swap a token classifier's linear layers. The word pieces in `sample` show which channels are large."""
+    for name, module in list(model.base_model.named_modules()):
+        if isinstance(module, torch.nn.Linear):
+            model.base_model.set_submodule(name, QuantizedLinear(module))
+    # The small last layer stays in floats, whose rounding varies with the batch unless they are this fine.
+    model.classifier.double().register_forward_pre_hook(lambda _, inputs: inputs[0].double())
+    model(input_ids=torch.tensor([sample]))
 
 
-class _Linear:
-    """Linear layers that share their input. The first input that it is given sets its centre and smoothing."""
+class QuantizedLinear(torch.nn.Module):
+    """A linear layer in 8 bits. The first input that it is given sets its centre and smoothing."""
 
-    def __init__(self, *layers: torch.nn.Linear, smooth: bool = True) -> None:
-        self._layers, self._smooth = layers, smooth
+    def __init__(self, layer: torch.nn.Linear) -> None:
+        super().__init__()
+        self._waiting = [layer]
 
-    def __call__(self, inputs: torch.Tensor) -> torch.Tensor:
-        if self._layers:
-            self._quantize_weights(inputs.numpy())
-        levels = np.zeros((len(inputs) + -len(inputs) % ROW_STEP, inputs.shape[1]), np.uint8)
-        steps, floors = _quantize_rows(inputs.numpy(), self._centre, self._shrink, levels)
+    def forward(self, inputs: torch.Tensor) -> torch.Tensor:
+        rows = inputs.reshape(-1, inputs.shape[-1]).contiguous().numpy()
+        if self._waiting:
+            self._quantize_weights(self._waiting.pop(), rows)
+        levels = np.zeros((len(rows) + -len(rows) % ROW_STEP, rows.shape[1]), np.uint8)
+        steps, floors = _quantize_rows(rows, self._centre, self._shrink, levels)
         outputs = torch.ops.onednn.qlinear_pointwise(
             torch.from_numpy(levels), 1.0, 0, *self._packed, None, 1.0, 0, torch.float32, "none", [], ""
-        )[: len(inputs)]
+        )[: len(rows)]
         _restore_rows(outputs.numpy(), steps, floors, self._sums, self._bias)
-        return outputs
+        return outputs.view(*inputs.shape[:-1], -1)
 
-    def _quantize_weights(self, sample: Floats) -> None:
-        weights = np.vstack([layer.weight.numpy() for layer in self._layers])
+    def _quantize_weights(self, layer: torch.nn.Linear, sample: Floats) -> None:
+        weights = layer.weight.numpy()
         self._centre = sample.mean(axis=0)
-        self._bias = np.hstack([layer.bias.numpy() for layer in self._layers]) + (weights * self._centre).sum(
-            axis=1
-        )
-        # After the activation the large channels differ from token to token, and no sample finds them.
+        self._bias = layer.bias.numpy() + (weights * self._centre).sum(axis=1)
         ratio = (np.abs(weights).max(axis=0) + 1e-4) / (np.abs(sample).max(axis=0) + 1e-2)
-        self._shrink = np.sqrt(ratio) if self._smooth else np.ones_like(ratio)
-        weights /= self._shrink
+        # After the activation the large channels differ from token to token, and no sample finds them.
+        self._shrink = np.ones_like(ratio) if layer.in_features > layer.out_features else np.sqrt(ratio)
+        weights = weights / self._shrink
         steps = (np.abs(weights).max(axis=1) + 1e-12) / 127
         levels = np.rint(weights / steps[:, None]).astype(np.int8)
         self._sums = levels.sum(axis=1, dtype=np.float32) * steps
-        packed = torch.ops.onednn.qlinear_prepack(torch.from_numpy(levels), [GROUP, sample.shape[1]])
+        packed = torch.ops.onednn.qlinear_prepack(torch.from_numpy(levels), [BATCH_PIECES, layer.in_features])
         self._packed = packed, torch.from_numpy(steps), torch.zeros(len(steps), dtype=torch.int64)
-        self._layers = ()
 
 
 @njit(cache=True, fastmath=True)

@@ -21,7 +21,7 @@ class ModelSettings(Section):
     """The most tokens in a sentence. A longer one is cut into several, at punctuation where it has any."""
 
     tag_every_sentence: bool = False
-    """Run the entity model even on sentences that can yield no pair of names, which takes twice as long."""
+    """Run the entity model even on sentences that can yield no pair of names, which takes up to twice as long."""
 
     full_precision: bool = False
     """Run a Hugging Face classifier on a CPU in 32 bits, not 8, which takes several times as long."""

@@ -11,15 +11,16 @@ from flair.data import Sentence
 from flair.nn import Classifier
 
 from relgrams.annotation.classifiers import LabelScores, as_tagger
-from relgrams.annotation.fetching import Model
-from relgrams.annotation.labels import entity_tag, knows_names
+from relgrams.annotation.fetching import Model, brief
+from relgrams.annotation.labels import check_labels, entity_tags
 from relgrams.annotation.tokens import plain
 from relgrams.errors import RelgramsError
 
-SENTENCES_AT_ONCE = 128
+SENTENCES_AT_ONCE = 2000
+"""Enough that most have others of their length to share a batch with."""
 
 
-class Tagger:
+class FlairTagger:
     """A loaded Flair model, or a Hugging Face token classifier inside one. Flair picks a GPU if there is one."""
 
     def __init__(self, model: Model, *, full_precision: bool) -> None:
@@ -38,13 +39,8 @@ class Tagger:
                     self._tagger, self._exact = as_tagger(scores), scores.quantized
             labels = self._tagger.eval().label_dictionary.get_items()
         except Exception as error:  # a damaged file or a missing library can raise anything
-            cause = str(error).strip().partition("\n")[0]
-            raise RelgramsError(f"Cannot load the entity model {model.name}: {cause}") from error
-        if not knows_names(labels):
-            raise RelgramsError(
-                f"The entity model {model.name} has no label for people, organizations or places "
-                f"(it has {', '.join(labels[:5])}). Change models.entities."
-            )
+            raise RelgramsError(f"Cannot load the entity model {model.name}: {brief(error)}") from error
+        check_labels(model.name, labels)
 
     def __call__(self, sentences: pl.DataFrame) -> list[list[str]]:
         """The tags of each row's `words`. Where rounding depends on the batch, a batch is from one `text_id`."""
@@ -63,12 +59,13 @@ class Tagger:
             sentence._has_context = True
         with torch.inference_mode():
             self._tagger.predict(sentences, mini_batch_size=SENTENCES_AT_ONCE if self._exact else 16)
-        found = [["O"] * len(words) for words in batch]
-        for sentence, tags in zip(sentences, found, strict=True):
-            for span in sentence.get_spans(self._tagger.label_type):
-                for n, token in enumerate(span.tokens):
-                    tags[token.idx - 1] = entity_tag("I" if n else "B", span.tag)
-        return list(map(_join_hyphenated, batch, found))
+        found = []
+        for words, sentence in zip(batch, sentences, strict=True):
+            spans = (
+                (s[0].idx - 1, s[-1].idx - 1, s.tag) for s in sentence.get_spans(self._tagger.label_type)
+            )
+            found.append(_join_hyphenated(words, entity_tags(len(words), spans)))
+        return found
 
 
 def _join_hyphenated(words: list[str], tags: list[str]) -> list[str]:

@@ -20,12 +20,7 @@ Indices = npt.NDArray[np.int64]
 LONGEST_CHUNK = 60
 """spaCy's tokenizer is quadratic in a run of symbols, so a longer run without spaces does not go to it."""
 
-LONGEST_PASSAGE = 1000
-"""A passage of more tokens is parsed in parts, cut between sentences, which bounds the parser's memory."""
-
-ATTRIBUTES = ("NORM", "PREFIX", "SUFFIX", "SHAPE", "SPACY", "IS_SPACE", "ORTH", "IDX")
-"""The columns of `Tokens.attributes`, by spaCy's names."""
-
+_READ = ["ORTH", "NORM", "SPACY", "IDX"]
 _CHUNK = re.compile(r"[^\s\x00-\x1f\x7f-\x9f\u200b\ufeff]+")
 _VISIBLE = re.compile(r"\S+")
 _PIECE = re.compile(r"https?://.+|\W{4,}|[\w']+|.")
@@ -39,18 +34,17 @@ def plain(word: str) -> str:
 
 @dataclass(frozen=True)
 class Tokens:
-    """Each field but the last has an entry for every token."""
+    """Each field has an entry for every token."""
 
     words: list[str]
     attributes: npt.NDArray[np.uint64]
+    """spaCy's ids of the form that the models see and of its norm, and whether white space follows."""
     texts: Indices
     """Which of the batch's texts it is in."""
     offsets: Indices
     """Where it starts in that text."""
     starts: npt.NDArray[np.int8]
     """Whether it starts a sentence, may do, or does not."""
-    bounds: Indices
-    """The first token of each passage, then the number of tokens."""
 
 
 class _Chunk(NamedTuple):
@@ -91,18 +85,17 @@ class Tokenizer:
         sizes = np.fromiter(map(len, split), np.int64)
         edges = np.append(0, sizes.cumsum())
         attributes = np.frombuffer(bytearray().join(packed), np.uint64).reshape(len(words), -1)
-        attributes[edges[1:] - 1, ATTRIBUTES.index("SPACY")] = 1
+        attributes[edges[1:] - 1, _READ.index("SPACY")] = 1
         starts = np.full(len(words), CONTINUES, np.int8)
         starts[edges[1:-1]] = np.minimum(np.array(closes[:-1]), np.array(opens[1:]))
         starts[edges[firsts]] = STARTS
         cut_long(starts, words, limit)
         return Tokens(
             words,
-            attributes,
+            attributes[:, :-1],
             np.repeat(np.arange(len(text_ends)), np.diff(edges[text_ends], prepend=0)),
-            np.repeat(places, sizes) + attributes[:, ATTRIBUTES.index("IDX")].astype(np.int64),
+            np.repeat(places, sizes) + attributes[:, -1].astype(np.int64),
             starts,
-            _bounds(edges[firsts], starts),
         )
 
     def _split(self, run: str) -> _Chunk:
@@ -110,21 +103,11 @@ class Tokenizer:
         if len(run) > LONGEST_CHUNK:
             pieces = _PIECE.findall(straight)
             doc = Doc(self._nlp.vocab, list(map(plain, pieces)), [False] * len(pieces))
-            attributes = doc.to_array(list(ATTRIBUTES))
+            attributes = doc.to_array(_READ)
             attributes[:, -1] = np.cumsum([0, *map(len, pieces[:-1])])
         else:
-            attributes = self._nlp.tokenizer(straight).to_array(list(ATTRIBUTES))
+            attributes = self._nlp.tokenizer(straight).to_array(_READ)
         cuts = attributes[:, -1].tolist()
         words = tuple(run[start:end] for start, end in zip(cuts, [*cuts[1:], len(run)], strict=True))
         ending = CONTINUES if run[-1].isalnum() else closing([plain(word) for word in words[-5:]])
         return _Chunk(words, attributes.tobytes(), opening(straight), ending)
-
-
-def _bounds(firsts: Indices, starts: npt.NDArray[np.int8]) -> Indices:
-    """The passages' bounds, and more where one is too long."""
-    bounds = np.append(firsts, len(starts))
-    more = []
-    for long in np.flatnonzero(np.diff(bounds) > LONGEST_PASSAGE):
-        sure = np.flatnonzero(starts[bounds[long] : bounds[long + 1]] == STARTS)
-        more.append(bounds[long] + sure[np.unique(sure // LONGEST_PASSAGE, return_index=True)[1]])
-    return np.unique(np.concatenate([bounds, *more]))

@@ -1,0 +1,162 @@
+"""Names from Flair models and Hugging Face token classifiers."""
+
+import subprocess
+import sys
+
+import flair
+import pytest
+import torch
+import transformers
+from flair.data import Dictionary, Sentence
+from flair.embeddings import OneHotEmbeddings
+from flair.models import SequenceTagger
+
+from relgrams.annotation import quantized
+from relgrams.annotation.annotate import fetch_models
+from relgrams.annotation.classifiers import LabelScores
+from relgrams.annotation.fetching import fetch_tagger
+from relgrams.annotation.labels import flair_label
+from relgrams.annotation.settings import ModelSettings
+from relgrams.errors import RelgramsError
+from relgrams.extraction.stages import extract_rules
+from tests.annotation.annotating import NEWS, names, parse
+
+DEFAULT = ModelSettings().entities
+
+
+def test_the_default_model_finds_and_types_names_in_silence(capfd):
+    assert names(parse(NEWS[1], entities=DEFAULT))[:4] == [
+        ("Rolls - Royce", "organization"),
+        ("London", "place"),
+        ("Air France", "organization"),
+        ("Maria Santos", "person"),
+    ]
+    assert capfd.readouterr() == ("", "")
+
+
+def test_only_sentences_that_can_yield_a_pair_are_tagged_and_no_pair_is_lost():
+    some, every = parse(*NEWS), parse(*NEWS, tag_every_sentence=True)
+    assert some.filter(some["entities"].is_null())["text"].str.head(10).to_list() == [
+        "They didn'",
+        "The talks ",
+        "Police arr",
+        "Which city",
+    ]
+    assert every["entities"].null_count() == 0
+    pairs = [extract_rules(parses.lazy())["name_pairs"].lazy().collect() for parses in (some, every)]
+    assert len(pairs[0]) > 4
+    assert pairs[0].equals(pairs[1])
+
+
+@pytest.fixture(scope="module")
+def scores():
+    return LabelScores(fetch_tagger(DEFAULT).path, full_precision=False)
+
+
+def embed(scores, *tokenized):
+    sentences = [Sentence(words) for words in tokenized]
+    with torch.inference_mode():
+        scores.embed(sentences)
+    return [torch.stack([token.embedding for token in sentence]).cpu() for sentence in sentences]
+
+
+def test_scores_are_close_to_those_of_transformers_at_full_precision(scores):
+    folder, words = fetch_tagger(DEFAULT).path, parse(NEWS[3])["words"][1].to_list()
+    encoded = transformers.AutoTokenizer.from_pretrained(folder)(
+        words, is_split_into_words=True, return_tensors="pt"
+    )
+    with torch.inference_mode():
+        logits = transformers.AutoModelForTokenClassification.from_pretrained(folder)(**encoded).logits[0]
+    expected = logits[[encoded.word_ids().index(n) for n in range(len(words))]]
+    (found,) = embed(scores, words)
+    assert found.argmax(1).tolist() == expected.argmax(1).tolist()
+    assert (found - expected).abs().mean() < 0.1
+
+
+def test_scores_in_8_bits_are_the_same_to_the_last_bit_in_any_batch(scores):
+    if not scores.quantized:
+        pytest.skip("this processor runs the model at full precision")
+    words = ["Ann", "Lee", "left", "Paris", "."]
+    others = [["The", "war", "in", "Iraq", "ended"]] * 20 + [["No", "."]]
+    assert embed(scores, words)[0].equal(embed(scores, *others, words, *others)[len(others)])
+
+
+def test_an_8_bit_layer_keeps_small_channels_beside_a_huge_one():
+    if torch.backends.cpu.get_cpu_capability() not in ("AVX2", "AVX512"):
+        pytest.skip("this processor runs the model at full precision")
+    torch.manual_seed(0)
+    layer, inputs = torch.nn.Linear(64, 64).requires_grad_(False), torch.randn(50, 64)
+    inputs[:, 3] += 300
+    assert (quantized.QuantizedLinear(layer)(inputs) - layer(inputs)).abs().mean() < 0.05
+
+
+def save_classifier(folder, config_class, labels, **sizes):
+    """A tiny classifier that gives every word the second label."""
+    config = config_class(
+        hidden_size=32, num_hidden_layers=1, num_attention_heads=2, intermediate_size=64, max_position_embeddings=48,
+        id2label=dict(enumerate(labels)), **sizes,
+    )  # fmt: skip
+    model = transformers.AutoModelForTokenClassification.from_config(config)
+    torch.nn.init.constant_(model.classifier.bias[1], 50)
+    model.save_pretrained(folder)
+    transformers.AutoTokenizer.from_pretrained(fetch_tagger(DEFAULT).path).save_pretrained(folder)
+    return str(folder)
+
+
+@pytest.mark.parametrize(
+    "config", [transformers.BertConfig, transformers.RobertaConfig, transformers.ElectraConfig]
+)
+def test_any_token_classifier_tags_sentences_longer_than_its_window(config, tmp_path):
+    folder = save_classifier(tmp_path, config, ["O", "U-GPE"], vocab_size=29_000)
+    found = names(parse("Lima " * 150, entities=folder))
+    assert found == [("Lima", "place")] * 150
+
+
+def test_a_flair_model_is_loaded_from_its_folder(tmp_path):
+    words, tags = Dictionary(), Dictionary(add_unk=False)
+    words.add_item("Lima")
+    for tag in ("O", "S-LOC"):
+        tags.add_item(tag)
+    embeddings = OneHotEmbeddings(words, embedding_length=2)
+    tagger = SequenceTagger(embeddings, tags, "ner", use_rnn=False, use_crf=False, reproject_embeddings=False)
+    for weights in (embeddings.embedding_layer.weight, tagger.linear.weight):
+        torch.nn.init.eye_(weights)
+    torch.nn.init.zeros_(tagger.linear.bias)
+    tagger.to(flair.device).save(tmp_path / "final-model.pt")
+    assert names(parse("Ann Lee flew to Lima.", entities=str(tmp_path))) == [("Lima", "place")]
+
+
+@pytest.mark.parametrize(
+    ("label", "read"),
+    [("O", "O"), ("B-PER", "B-PER"), ("L-ORG", "E-ORG"), ("U_LOC", "S-LOC"), ("LOC", "I-LOC")],
+)
+def test_labels_of_any_scheme_are_read(label, read):
+    assert flair_label(label) == read
+
+
+def test_an_unusable_model_is_refused_before_any_work(tmp_path):
+    (tmp_path / "notes.txt").write_text("no model")
+    speech = save_classifier(tmp_path / "speech", transformers.BertConfig, ["NOUN", "VERB"], vocab_size=10)
+    for settings, message in [
+        ({"entities": str(tmp_path / "gone")}, "There is no entity model at"),
+        ({"entities": "no such model"}, "Cannot fetch the entity model no such model"),
+        ({"entities": str(tmp_path)}, "neither a Flair model nor"),
+        ({"entities": str(tmp_path / "notes.txt")}, "neither a Flair model nor"),
+        ({"entities": speech}, "no label for people, organizations or places .it has NOUN, VERB"),
+        ({"parser": str(tmp_path / "gone")}, "There is no spaCy pipeline at"),
+        ({"parser": str(tmp_path)}, "is not a spaCy pipeline"),
+    ]:
+        with pytest.raises(RelgramsError, match=message):
+            fetch_models(ModelSettings(**settings))
+
+
+def test_cached_models_are_found_offline_without_their_libraries(monkeypatch):
+    versions = fetch_models(ModelSettings())
+    assert versions["en_core_web_sm"] == "3.8.0"
+    assert len(versions[DEFAULT]) == 40
+    monkeypatch.setenv("HF_HUB_OFFLINE", "1")
+    script = (
+        "import sys; from relgrams.annotation.annotate import ModelSettings, fetch_models\n"
+        "print(fetch_models(ModelSettings()), {'torch', 'spacy', 'numba'} & set(sys.modules))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == f"{versions} set()\n"
