@@ -72,7 +72,7 @@ def _spell(word: str, tag: str, written: Mapping[str, str], *, bracketed: bool) 
     name = written.get(word) or known.names.get(word)
     if not known.is_common(word):
         return name or _spell_unknown(word, proper=proper, bracketed=bracketed)
-    if proper or (word in written and tag[0] in "NJ"):
+    if proper or word in written:
         return name or word.title()
     mostly_a_name = word in known.common and word in known.names and tag[0] in "NJ"
     return known.names[word] if mostly_a_name and len(word) > 3 else word

@@ -44,7 +44,7 @@ class Spellings:
 
 @cache
 def spellings() -> Spellings:
-    words = defaultdict(list)
+    words: dict[str, list[str]] = defaultdict(list)
     for line in TABLE.read_text("ascii").splitlines():
         kind, *listed = line.split("\t")
         words[kind] += listed
@@ -80,9 +80,9 @@ def derive(folder: Path) -> str:
 def _weigh_spellings(folder: Path) -> dict[str, Counter[str]]:
     """Each word's spellings, weighed by their senses' counts in WordNet's tagged text and then by their ranks."""
     counts = Counter[tuple[str, str, int]]()
-    for key, rank, count in map(str.split, (folder / "cntlist.rev").read_text("ascii").splitlines()):
+    for key, sense, count in map(str.split, (folder / "cntlist.rev").read_text("ascii").splitlines()):
         word, _, code = key.partition("%")
-        counts[word, ("noun", "verb", "adj", "adv", "adj")[int(code[0]) - 1], int(rank)] += int(count)
+        counts[word, ("noun", "verb", "adj", "adv", "adj")[int(code[0]) - 1], int(sense)] += int(count)
     weights: dict[str, Counter[str]] = defaultdict(Counter)
     for part in ("noun", "verb", "adj", "adv"):
         data = (folder / f"data.{part}").read_text("ascii")

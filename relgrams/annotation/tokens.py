@@ -20,7 +20,7 @@ Indices = npt.NDArray[np.int64]
 LONGEST_CHUNK = 60
 """spaCy's tokenizer is quadratic in a run of symbols, so a longer run without spaces does not go to it."""
 
-_READ = ["ORTH", "NORM", "SPACY", "IDX"]
+_READ: list[int | str] = ["ORTH", "NORM", "SPACY", "IDX"]
 _CHUNK = re.compile(r"[^\s\x00-\x1f\x7f-\x9f\u200b\ufeff]+")
 _VISIBLE = re.compile(r"\S+")
 _PIECE = re.compile(r"https?://.+|\W{4,}|[\w']+|.")
