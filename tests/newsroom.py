@@ -6,7 +6,12 @@ from datetime import date, timedelta
 
 FIRST = "Anna Peter Maria David Laura James Helen Robert Susan Thomas Karen Daniel Nancy Martin Julia Edward".split()
 LAST = "Holt Brandt Keller Novak Mercer Dalton Whitby Lorne Ashby Corwin Harlow Pruitt Sayer Tolland Voss Wendell".split()
-CITIES = "Lisbon Madrid Oslo Dublin Vienna Prague Warsaw Athens Toronto Boston Chicago Denver Sydney Nairobi Lima Manila".split()
+# Enough towns that few articles share one, or all the bombings would be one story told forty times.
+CITIES = [
+    start + end
+    for end in "ford ton ville bury field port mouth wick".split()
+    for start in "Ash Brook Clay Dun Elm Fair Glen Hart Kings Lang Mill North Oak Red Stan West".split()
+]
 FIRMS = [
     f"{name} {kind}"
     for name in "Norvale Brightwell Calder Dunmore Elmont Farrow Granby".split()
