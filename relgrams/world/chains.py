@@ -43,7 +43,7 @@ def full_schedule(mentions: int, settings: WorldSettings) -> Any:
         wordings=1,
         smart_splits=2 + mentions // 1000,
         smart_merges=2,
-        guided=2 + mentions // 50,
+        guided=2 + mentions // 15,
         links=settings.links,
         entities=settings.aliases,
         sizes=2,
@@ -67,6 +67,9 @@ def run_chains(
     traced = np.unique(np.linspace(0, sweeps, min(sweeps, MOST_TRACED) + 1).astype(int))[1:]
     kept = traced[traced > sweeps // 2][::-1]
     kept = kept[:: max(len(kept) // settings.samples, 1)][: settings.samples]
+    # A linked relation is hard to dissolve, so links wait until the start's chance relations have gone.
+    unlinked = kernels.copy()
+    unlinked["links"] = 0
     run = _fingerprint(blank, kernels, settings, seed) if checkpoints else ""
 
     def one(number: int) -> Chain:
@@ -83,7 +86,7 @@ def run_chains(
         for sweep in traced[len(rows) :]:
             if stop.is_set():
                 break
-            advance(s, kernels, int(sweep) - done[number])
+            advance(s, kernels if sweep > sweeps // 4 else unlinked, int(sweep) - done[number])
             done[number] = int(sweep)
             rows.append(_trace_row(s, int(sweep)))
             if sweep in kept:
@@ -108,16 +111,21 @@ def run_chains(
 
 
 def start(evidence: Evidence, settings: WorldSettings, chain: int, rng: np.random.Generator) -> Hypothesis:
-    """In turn: a relation for each class of words, for each path, for each phrase, and a few at random."""
+    """In turn: a relation for each class of words, for each path, for each phrase, and a few at random.
+
+    Mentions that start by stating nothing are grouped by the types of their arguments.
+    """
     classes, phrases, paths = evidence.wordings.T
-    few = rng.integers(max(int(np.sqrt(evidence.vocabulary)), 1), size=classes.max() + 1)[classes]
-    relations = np.unique((classes, paths, phrases, few)[chain % 4], return_inverse=True)[1]
-    size, priors = len(relations), settings.priors
+    size, priors, names = len(paths), settings.priors, evidence.names
+    few = rng.integers(int(np.sqrt(evidence.vocabulary)), size=classes.max() + 1)[classes]
     stated = rng.random(size) < evidence.clarity if settings.sharing else np.ones(size, dtype=bool)
+    first, second = names.categories[names.likeliest()[names.referents]][:, :, 0].T
+    by_arguments = first * (second.max() + 1) + second
+    groups = np.where(stated, (classes, paths, phrases, few)[chain % 4], -1 - by_arguments)
+    relations = np.unique(groups, return_inverse=True)[1]
     wide = np.exp(rng.uniform(0, 1.5, size=5))
-    rarity = priors.sparsity_shape * (1 / priors.sparsity - 1) if priors.sparsity else 100 * wide[1]
-    populations = np.ceil(wide[2:] * [relations.max(), len(evidence.names.categories), size])
-    sizes = np.array([wide[0] / 2, rarity, *populations])
+    populations = np.ceil(wide[2:] * [relations.max(), len(names.categories), size])
+    sizes = np.array([wide[0] / 2, priors.rarity or 100 * wide[1], *populations])
     return Hypothesis(
         relations, np.zeros_like(relations), stated.astype(np.int64), evidence.names.likeliest(), sizes
     )
@@ -139,7 +147,9 @@ def _fingerprint(blank: State, kernels: Any, settings: WorldSettings, seed: int)
 
 
 def _save(file: Path, s: State, chain: Chain) -> None:
-    arrays = dict(zip(s._fields[1:], s[1:], strict=True), trace=chain.trace, samples=len(chain.samples))
+    arrays: dict[str, Any] = dict(
+        zip(s._fields[1:], s[1:], strict=True), trace=chain.trace, samples=len(chain.samples)
+    )
     for n, sample in enumerate(chain.samples):
         arrays |= {f"{field.name}{n}": getattr(sample, field.name) for field in fields(sample)}
     file.parent.mkdir(parents=True, exist_ok=True)

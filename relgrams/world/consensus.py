@@ -7,7 +7,7 @@ import polars as pl
 
 from relgrams.schemas.world import TRACED
 from relgrams.world.chains import Chain
-from relgrams.world.model import Floats, Hypothesis, Ints
+from relgrams.world.model import Evidence, Floats, Hypothesis, Ints
 
 UNMATCHED = -1
 UNSTATED_VOTE = 0.01
@@ -22,7 +22,7 @@ class Consensus:
     matches: list[Ints]
     """For each sample, the reading of an unflipped mention of each of its relations, or UNMATCHED."""
     readings: Ints
-    """Each mention's likeliest reading."""
+    """Each mention's likeliest reading; or, numbered past every relation, its group of unstated mentions."""
     probability: Floats
     """The share of samples in which it is stated, with that reading."""
     stated: Floats
@@ -36,11 +36,12 @@ def matched_readings(sample: Hypothesis, match: Ints) -> Ints:
     return np.where(found == UNMATCHED, UNMATCHED, found ^ sample.flipped)
 
 
-def agree(chains: list[Chain], phrases: Ints) -> Consensus:
+def agree(chains: list[Chain], evidence: Evidence) -> Consensus:
     """Match every sample to the last one of the chain whose log joint is highest, and let them vote."""
     column = 1 + TRACED.index("log_joint")
     reference = max(chains, key=lambda chain: chain.trace[len(chain.trace) // 2 :, column].mean()).samples[-1]
     samples = [sample for chain in chains for sample in chain.samples]
+    phrases = evidence.wordings[:, 1]
     favourites = _commonest_phrases(reference, phrases)
     matches = [
         _match(sample, reference, _commonest_phrases(sample, phrases), favourites) for sample in samples
@@ -53,9 +54,22 @@ def agree(chains: list[Chain], phrases: Ints) -> Consensus:
     share = stated.mean(axis=0)
     readings = _commonest(votes, stated | (share < 0.5))
     readings = np.where(readings == UNMATCHED, 2 * reference.relations + reference.flipped, readings)
-    entities = np.array([sample.entities for sample in samples])
+    named = np.array([sample.entities for sample in samples])
+    entities = _commonest(named, named >= 0)
+    readings = _group_unstated(
+        readings, share >= 0.5, entities[evidence.names.referents], evidence.names.categories
+    )
     probability = ((votes == readings) & stated).mean(axis=0)
-    return Consensus(samples, matches, readings, probability, share, _commonest(entities, entities >= 0))
+    return Consensus(samples, matches, readings, probability, share, entities)
+
+
+def _group_unstated(readings: Ints, stated: np.ndarray, pairs: Ints, categories: Ints) -> Ints:
+    """Group by their arguments' kinds the mentions that neither their wording nor a stated fact can place."""
+    pair, kinds = np.sort(pairs, axis=1), np.sort(categories[pairs, 1], axis=1)
+    rows = pl.DataFrame({"relation": readings >> 1, "stated": stated, "pair": pair})
+    placed = rows.select(pl.col("stated").any().over("pair", "relation")).to_series().to_numpy()
+    groups = np.unique(kinds[:, 0] * (kinds.max() + 1) + kinds[:, 1], return_inverse=True)[1]
+    return np.where(placed, readings, 2 * (len(readings) + 1 + groups))
 
 
 def _match(sample: Hypothesis, reference: Hypothesis, phrases: Ints, reference_phrases: Ints) -> Ints:

@@ -32,7 +32,8 @@ class World:
     mentions: pl.DataFrame
     """The input, in its order, with `relation_id`, `reversed`, `probability`, `arg1_id`, `arg2_id` and `stated`.
 
-    Every mention has its likeliest relation. `stated` is false where its wording more likely says nothing.
+    `stated` is false where the wording more likely says nothing. Such a mention has the relation of a stated fact
+    that it seems to repeat, or else one that only groups mentions by the kinds of their names.
     """
     entities: pl.DataFrame
     relations: pl.DataFrame
@@ -94,7 +95,7 @@ def discover(
         checkpoints=Path(checkpoints) if checkpoints else None,
         progress=progress,
     )
-    summary = Summary(rows, encoded, agree(chains, encoded.evidence.wordings[:, 1]), settings.direction)
+    summary = Summary(rows, encoded, agree(chains, encoded.evidence), settings.direction)
     traces = trace_table(chains)
     return World(
         mentions=given.with_columns(summary.mentions.sort("row").select(*_INFERRED, "stated")),
@@ -124,7 +125,7 @@ def _checked(given: pl.DataFrame) -> pl.DataFrame:
         if given[name].null_count():
             row = given[name].is_null().arg_max()
             raise RelgramsError(f"Row {row} of the mentions has no {name}. Drop such rows, or fill them in.")
-    defaults = pl.select(**_OPTIONAL).schema
+    defaults = pl.DataFrame().select(**_OPTIONAL).schema
     columns = [pl.col(name).cast(pl.String) for name in _REQUIRED] + [
         (pl.col(name).cast(defaults[name]).fill_null(default) if name in given.columns else default).alias(
             name

@@ -98,9 +98,9 @@ def _names(
     sentences: pl.LazyFrame | None,
 ) -> tuple[Names, pl.DataFrame]:
     known = ends.group_by("name").agg(pl.len(), pl.col("type").mode().max())
-    known = known.sort("len", "name", descending=[True, False]).drop("len")
+    known = known.sort("len", "name", descending=[True, False])
     if settings.aliases:
-        options = options_of(referents, dict(known.iter_rows()), sentences)
+        options = options_of(referents, dict(known.select("name", "type").iter_rows()), sentences)
     else:
         options = referents.select(
             "name", options=pl.concat_list(pl.struct(entity="name", weight=pl.lit(1.0)))
@@ -109,12 +109,8 @@ def _names(
     listed = alike.unique("usage").sort("usage").explode("options").unnest("options")
 
     # "German" stands for Germany even if the corpus never names it.
-    unnamed = listed.join(known, on="name", maintain_order="left").filter(
-        ~pl.col("entity").is_in(known["name"].implode())
-    )
-    entities = pl.concat(
-        [known, unnamed.select(name="entity", type="type").unique("name", keep="first", maintain_order=True)]
-    )
+    named = listed.join(known, on="name", maintain_order="left").select("entity", "len", "type")
+    entities = pl.concat([known, named.rename({"entity": "name"})]).filter(pl.col("name").is_first_distinct())
     chosen = listed.join(entities.with_row_index(), left_on="entity", right_on="name", maintain_order="left")
     names = Names(
         pairs,
@@ -122,9 +118,9 @@ def _names(
         listed["usage"].to_numpy(),
         chosen["index"].to_numpy().astype(np.int64),
         listed["weight"].to_numpy(),
-        _categories(entities, vectors if settings.types else None),
+        _categories(entities, vectors) if settings.types else np.zeros((entities.height, 2), dtype=np.int64),
     )
-    return names, entities
+    return names, entities.drop("len")
 
 
 def _categories(entities: pl.DataFrame, vectors: Vectors | None) -> Ints:
@@ -132,9 +128,8 @@ def _categories(entities: pl.DataFrame, vectors: Vectors | None) -> Ints:
     categories = np.zeros((entities.height, 2), dtype=np.int64)
     for number, type_ in enumerate(entities["type"].unique().sort()):
         rows = (entities["type"] == type_).arg_true()
-        kinds = (
-            name_kinds(entities["name"][rows].to_list(), vectors) if vectors and not is_person(type_) else 0
-        )
+        names, mentions = (entities[column][rows].to_list() for column in ("name", "len"))
+        kinds = name_kinds(names, mentions, vectors) if vectors and not is_person(type_) else 0
         categories[rows, 1] = categories[:, 1].max() + 1 + kinds
         categories[rows, 0] = number
     return categories

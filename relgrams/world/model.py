@@ -187,16 +187,16 @@ def _dictionaries(evidence: Evidence, settings: WorldSettings, priors: Any, clue
     """Fill in the prior of the dictionaries. Returns each mention's node at each level of their tree."""
     given, directions = settings.priors, 1 + settings.direction
     if not settings.sharing:
-        priors["levels"], priors["stating"] = 1, 1
+        priors["levels"] = 1
         priors["concentration"][0, 0] = given.dictionary
         clues["pseudo_count"][:, 0] = given.dictionary * given.seen_share / (evidence.vocabulary * directions)
         return evidence.wordings[:, -1:]
 
     # The base measure is even over classes and over a class's phrases. Paths, and the background, follow the corpus.
     clarity, paths = evidence.clarity, evidence.wordings[:, -1]
-    priors["levels"], priors["stating"] = state.MOST_LEVELS, clarity.mean()
+    priors["levels"], priors["vagueness"] = state.MOST_LEVELS, given.vagueness
     priors["concentration"] = (given.word_class, given.phrase, given.syntax)
-    clues["background"] = np.bincount(paths, 1 - clarity)[paths] / (len(paths) * directions)
+    clues["background"] = np.bincount(paths, (1 - clarity) / clarity)[paths] / (len(paths) * directions)
     classes, phrases = evidence.wordings[:, 0], evidence.wordings[:, 1]
     siblings = np.bincount(classes[np.unique(phrases, return_index=True)[1]])
     shares = (
@@ -224,7 +224,7 @@ def _pack(pairs: Ints) -> Ints:
 def _enlist(members: list[Ints], groups: Ints, wanted: Ints, items: Ints) -> tuple[Ints, Ints]:
     """Append `items` to `members`, group by group. Returns the start and size of each `wanted` group."""
     order = np.argsort(groups, kind="stable")
-    starts, ends = (np.searchsorted(groups[order], wanted, side) for side in ("left", "right"))  # type: ignore[call-overload]
+    starts, ends = (np.searchsorted(groups[order], wanted, side) for side in ("left", "right"))
     offset = sum(map(len, members))
     members.append(items[order])
     return offset + starts, ends - starts

@@ -4,9 +4,12 @@ A phrase is lemmas, read from its subject to its other name. Those of a compound
 starts with `be`, and a phrase whose subject is an owner starts with `'s`.
 """
 
-PREPOSITIONS = frozenset(
-    ["aboard", "about", "above", "across", "after", "against", "along", "alongside", "amid", "among", "around", "as", "at", "before", "behind", "below", "beside", "between", "beyond", "by", "despite", "during", "for", "from", "in", "inside", "into", "like", "near", "of", "off", "on", "onto", "outside", "over", "since", "than", "through", "throughout", "to", "toward", "towards", "under", "until", "upon", "via", "with", "within", "without"]
-)
+_PREPOSITIONS = """
+    aboard about above across after against along alongside amid among around as at before behind below beside
+    between beyond by despite during for from in inside into like near of off on onto outside over since than
+    through throughout to toward towards under until upon via with within without
+"""
+PREPOSITIONS = frozenset(_PREPOSITIONS.split())
 ARTICLES = frozenset({"a", "an", "the"})
 FORMS_OF_BE = frozenset({"be", "is", "are", "was", "were", "been", "being"})
 OWNER = "'s"
@@ -30,6 +33,9 @@ AGENTS = {
     "author": "write",
 }
 """To be the owner of a thing is to own it. Not every such noun keeps its verb's sense: a speaker, a reporter."""
+
+OFFICES = {"leader": "lead", "head": "head", "chairman": "chair", "governor": "govern", "manager": "manage"}
+"""A question may use the verb for the office. The verb has other senses, so the two are not one phrase."""
 
 _CONTRASTS = (
     "buy sell rent lend borrow",

@@ -31,13 +31,13 @@ class Priors(Section):
     sparsity_shape: float = Field(default=0.3, ge=0.05, le=100)
     """The first parameter of that Beta. Below 1, relations differ widely in size."""
 
-    seen_share: float = Field(default=0.02, ge=1e-9, le=1)
+    seen_share: float = Field(default=0.005, ge=1e-9, le=1)
     """The share of all possible wordings that the corpus has. Near 1, relations with one wording are duplicated."""
 
     dictionary: float = Field(default=3, ge=1e-9, le=1e6)
     """Without sharing, the sum of the pseudo-counts of a relation's Dirichlet dictionary."""
 
-    word_class: float = Field(default=0.01, ge=1e-12, le=100)
+    word_class: float = Field(default=1e-6, ge=1e-12, le=100)
     """With sharing, how readily a relation takes words of another class. Lower keeps relations narrower."""
 
     phrase: float = Field(default=0.3, ge=1e-9, le=1000)
@@ -46,10 +46,13 @@ class Priors(Section):
     syntax: float = Field(default=300, ge=1e-9, le=1e6)
     """With sharing, how readily a relation takes another path for a phrase that it uses."""
 
-    type: float = Field(default=0.5, ge=1e-6, le=1000)
+    vagueness: float = Field(default=0.01, ge=1e-9, le=1000)
+    """With sharing, how readily a relation is reported by text that states nothing."""
+
+    type: float = Field(default=1, ge=1e-6, le=1000)
     """How readily a relation's argument takes another type."""
 
-    kind: float = Field(default=3, ge=1e-6, le=1000)
+    kind: float = Field(default=20, ge=1e-6, le=1000)
     """How readily it takes another kind of name within a type."""
 
     salience: float = Field(default=0.2, ge=0.01, le=1000)
@@ -58,8 +61,13 @@ class Priors(Section):
     fame: float = Field(default=0.3, ge=0.01, le=1000)
     """Each object's pseudo-count in the Dirichlet prior on who has ties. Lower makes celebrities."""
 
-    link: float = Field(default=1e-5, ge=1e-12, le=1)
+    link: float = Field(default=1e-8, ge=1e-12, le=1)
     """The prior odds that one given relation follows another."""
+
+    @property
+    def rarity(self) -> float | None:
+        """The second parameter of the Beta prior on σ, unless it is inferred."""
+        return self.sparsity and self.sparsity_shape * (1 / self.sparsity - 1)
 
 
 class WorldSettings(Section):

@@ -68,7 +68,7 @@ class Summary:
             self._ranked.select("relation", "relation_id"), on="relation", maintain_order="left"
         )
         # Each reading of the reference sample, as twice its relation_id plus one if flipped. The last is for UNMATCHED.
-        self._published = np.full(2 * mentions.height + 3, UNMATCHED)
+        self._published = np.full(4 * mentions.height + 5, UNMATCHED)
         relation, turn, published = (
             self._ranked[name].to_numpy() for name in ("relation", "turned", "relation_id")
         )

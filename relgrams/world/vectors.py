@@ -2,7 +2,6 @@
 
 import json
 import re
-import warnings
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache
@@ -15,7 +14,7 @@ from lemminflect import getAllInflections
 from relgrams.annotation.fetching import fetch_pipeline
 from relgrams.errors import RelgramsError
 from relgrams.schemas.world import SIMILAR_WORDS
-from relgrams.world.phrases import AGENTS, content, contrasted
+from relgrams.world.phrases import AGENTS, OFFICES, content, contrasted
 from relgrams.world.wording import Wording, inflect
 
 Matrix = npt.NDArray[np.float32]
@@ -25,8 +24,9 @@ SAME_CLASS = 0.7
 SIMILAR = 0.65
 """The cosine from which a question's word may stand for another: ambassador and envoy 0.69."""
 COMMON_WORDS = 20_000
-MOST_KINDS = 24
-NAMES_A_KIND = 40
+MOST_KINDS = 12
+"""Of each type. With 24 or 48, relations split by region and agree less with the labelled sets."""
+NAMES_A_KIND = 20
 
 
 class Vectors:
@@ -102,20 +102,24 @@ def phrase_classes(wordings: Sequence[Wording], vectors: Vectors) -> list[int]:
     return classes
 
 
-def name_kinds(names: Sequence[str], vectors: Vectors) -> npt.NDArray[np.int64]:
-    """Group names of one type, given commonest first, by k-means. Those with no vector are kind 0."""
-    from scipy.cluster.vq import kmeans2, vq
+def name_kinds(names: Sequence[str], mentions: Sequence[int], vectors: Vectors) -> npt.NDArray[np.int64]:
+    """Group names of one type, given commonest first, by k-means. Those with no vector are kind 0.
+
+    A name weighs as much as it has mentions, so that the kinds tell apart the names that fill many facts.
+    """
+    from sklearn.cluster import KMeans
+    from threadpoolctl import threadpool_limits
 
     kinds = np.zeros(len(names), dtype=np.int64)
-    fitted = vectors.of(names[:COMMON_WORDS])
-    fitted = fitted[fitted.any(axis=1)]
-    wanted = min(len(fitted) // NAMES_A_KIND, MOST_KINDS)
+    fitted, rows = np.unique(vectors.of(names[:COMMON_WORDS]), axis=0, return_inverse=True)
+    weights = np.bincount(rows, mentions[:COMMON_WORDS]) * fitted.any(axis=1)
+    wanted = min(np.count_nonzero(weights) // NAMES_A_KIND, MOST_KINDS)
     if wanted > 1:
-        with warnings.catch_warnings(action="ignore"):  # a kind that ends empty is of no harm
-            centres, _ = kmeans2(fitted, wanted, iter=15, minit="points", rng=np.random.default_rng(0))
-        for start in range(0, len(names), COMMON_WORDS):
-            points = vectors.of(names[start : start + COMMON_WORDS])
-            kinds[start : start + len(points)] = (vq(points, centres)[0] + 1) * points.any(axis=1)
+        with threadpool_limits(1):  # the order of a parallel sum could change the result
+            means = KMeans(wanted, max_iter=20, random_state=0).fit(fitted, sample_weight=weights)
+            for start in range(0, len(names), COMMON_WORDS):
+                points = vectors.of(names[start : start + COMMON_WORDS])
+                kinds[start : start + len(points)] = (means.predict(points) + 1) * points.any(axis=1)
     return kinds
 
 
@@ -124,6 +128,7 @@ def similar_words(wordings: Sequence[Wording], vectors: Vectors | None) -> pl.Da
     lemmas = {part for wording in wordings for word in content(wording.phrase) for part in word.split("_")}
     rows = [(form, lemma, 1.0) for lemma in lemmas for form in _forms(lemma)]
     rows += [(noun, verb, 1.0) for noun, verb in AGENTS.items() if verb in lemmas]
+    rows += [(form, noun, 0.9) for noun, verb in OFFICES.items() if noun in lemmas for form in _forms(verb)]
     if vectors:
         heads = list({(_key_word(w), w.head_is_verb): w for w in wordings if w.head}.values())
         common = vectors.common_words()
@@ -134,7 +139,7 @@ def similar_words(wordings: Sequence[Wording], vectors: Vectors | None) -> pl.Da
             for n, m in zip(*np.nonzero(cosines >= SIMILAR), strict=True):
                 word, lemma = common[m], _key_word(heads[start + n])
                 if not contrasted(lemma_of.get(word, word), lemma):
-                    rows.append((word, lemma, round(min(float(cosines[n, m]), 0.99), 2)))
+                    rows.append((word, lemma, min(round(cosines[n, m].item(), 2), 0.99)))
     found = pl.DataFrame(rows, schema=SIMILAR_WORDS.schema, orient="row")
     return SIMILAR_WORDS.conform(found.group_by("word", "lemma").max())
 

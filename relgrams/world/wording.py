@@ -12,9 +12,9 @@ from relgrams.world.phrases import AGENTS, ARTICLES, BELONGING, FORMS_OF_BE, OWN
 
 # The odds that a path states a relation, by its shape. They grow with the square of the number of pairs that
 # share the phrase, raised to the second figure, since a wording that recurs is seldom an accident of the parse.
-PLAIN = (200.0, 1.0)  # one content word, next to its subject
+PLAIN = (100.0, 1.0)  # one content word, next to its subject
 LONG = (0.03, 1.0)  # two content words; each further one divides the odds by 30
-BARE = (1.0, 0.0)  # "Dayton, Ohio", "Russia's Gazprom", "talks in Geneva"
+BARE = (0.03, 0.0)  # "Dayton, Ohio", "Russia's Gazprom", "talks in Geneva"
 STRAY = (0.003, 0.0)  # no subject, as between the objects of two prepositions
 
 _NOTATION = re.compile(r"(<-|->)[\w:]+\1(?:.+?(<-|->)[\w:]+\2)*")
@@ -54,16 +54,28 @@ def read_path(path: str) -> Wording:
         return _read_words(path)
     parts = _STEP.split(path)
     steps = [_Step(label, arrow == "<-") for arrow, label in zip(parts[1::3], parts[2::3], strict=True)]
-    words = parts[3:-1:3]
-    mirror = [_Step(step.label, not step.up) for step in reversed(steps)]
-    inverted = _rank(mirror) > _rank(steps)
-    if inverted:
-        steps, words = mirror, words[::-1]
+    steps, words = _skip_description(*_mirror(*_skip_description(steps, parts[3:-1:3])))
+    inverted = _rank(steps) > _rank(_mirror(steps, words)[0])
+    if not inverted:
+        steps, words = _mirror(steps, words)
     arrows = ["<-" if step.up else "->" for step in steps]
     shape = "".join(
         f"{a}{step.label}{a}{word}" for a, step, word in zip(arrows, steps, [*words, ""], strict=True)
     )
     return _read_steps(inverted, shape, steps, words)
+
+
+def _mirror(steps: list[_Step], words: list[str]) -> tuple[list[_Step], list[str]]:
+    return [_Step(step.label, not step.up) for step in reversed(steps)], words[::-1]
+
+
+def _skip_description(steps: list[_Step], words: list[str]) -> tuple[list[_Step], list[str]]:
+    """Read "Fox, a network owned by" and "Fox is a network owned by" as "Fox, owned by"."""
+    is_a = steps[:2] == [_Step("nsubj", True), _Step("attr", False)] and words[0] == "be"
+    skipped = 2 if is_a else int(steps[0] == _Step("appos", False))
+    if skipped and len(steps) > skipped + 1 and not steps[skipped].up and steps[skipped].label in _VERBS_UNDER[:4]:
+        return steps[skipped:], words[skipped:]
+    return steps, words
 
 
 def _rank(steps: list[_Step]) -> float:

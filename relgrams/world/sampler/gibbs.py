@@ -7,7 +7,7 @@ from relgrams.world.sampler.compiling import kernel
 from relgrams.world.sampler.edits import is_linked, put, tally
 from relgrams.world.sampler.proposals import proposal_weight, propose
 from relgrams.world.sampler.state import NONE, State
-from relgrams.world.sampler.weights import dictionary_weight, fact_weight, weight
+from relgrams.world.sampler.weights import background_weight, dictionary_weight, fact_weight, weight
 
 
 @kernel
@@ -16,7 +16,7 @@ def gibbs(s: State, i: int, draws: int) -> None:
 
     Dividing each proposal's weight by its chance makes the second an exact Gibbs step too, on a wider space.
     """
-    reading, background = s.readings[i], s.model.clues[i].background
+    reading = s.readings[i]
     k, flipped, stated = reading.relation, reading.flipped, reading.stated
     alone = s.relations[k].mentions == 1
     stays = alone and is_linked(s, k)
@@ -33,12 +33,13 @@ def gibbs(s: State, i: int, draws: int) -> None:
 
     for n in range(count):
         note = s.notes[n]
-        wording = dictionary_weight(s, i, note.item, note.flipped) + background
+        wording = dictionary_weight(s, i, note.item, note.flipped) + background_weight(s, i, note.item)
         note.weight *= wording * fact_weight(s, i, note.item, note.flipped)
         if not few:
             note.weight /= proposal_weight(s, i, note.item, note.flipped)
     chosen = s.notes[choose(s.totals, s.notes, count)]
 
+    background = background_weight(s, i, chosen.item)
     if background > 0:
         odds = dictionary_weight(s, i, chosen.item, chosen.flipped) / background
         reading.stated = uniform(s.totals) * (1 + odds) < odds

@@ -19,7 +19,7 @@ def set_size(s: State, which: int, value: float) -> None:
     rate = totals.sizes[RATE]
     totals.log_silence = -math.log1p(rate * priors.salience) if priors.tied else -rate
     totals.silence = math.exp(totals.log_silence)
-    if which == RATE or which == RARITY or which == (TIES if priors.tied else OBJECTS):
+    if which != UNSEEN_RELATIONS and which != (OBJECTS if priors.tied else TIES):
         totals.stamp += 1
 
 
@@ -72,7 +72,7 @@ def move_sizes(s: State) -> None:
         old, counted = totals.sizes[which], which >= UNSEEN_RELATIONS
         seen = totals.seen_objects if which == OBJECTS else totals.seen_ties if which == TIES else 0
         # The step is drawn between the width of the posterior, as far as the data can narrow it, and 3.
-        data = totals.relations if which == RARITY or which == UNSEEN_RELATIONS else len(s.readings)
+        data = totals.relations if RARITY <= which <= UNSEEN_RELATIONS else len(s.readings)
         width = 3 * (1 + data) ** (-0.5 * math.sqrt(uniform(s.totals)))
         step = width * (2 * uniform(s.totals) - 1)
         new = (old - seen + (uniform(s.totals) if counted else 0.0)) * math.exp(step)

@@ -30,7 +30,7 @@ PRIORS = _record(
     ("rho", "f8", 2),  # the Beta prior of a link's ρ
     f8="""
         shape breadth median_relations median_objects median_ties median_rarity
-        salience fame naming stating link_odds
+        salience fame naming vagueness link_odds
     """,
     i8="levels directions typed tied learns_rarity",
 )

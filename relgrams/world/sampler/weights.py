@@ -20,7 +20,7 @@ def log_broad(size: float, median: float, breadth: float) -> float:
 @kernel
 def weight(s: State, i: int, k: int, flipped: int, stated: int) -> float:
     """The factor for reading mention i, now unread, as a fact of relation k."""
-    wording = dictionary_weight(s, i, k, flipped) if stated else s.model.clues[i].background
+    wording = dictionary_weight(s, i, k, flipped) if stated else background_weight(s, i, k)
     return wording * fact_weight(s, i, k, flipped)
 
 
@@ -28,12 +28,21 @@ def weight(s: State, i: int, k: int, flipped: int, stated: int) -> float:
 def dictionary_weight(s: State, i: int, k: int, flipped: int) -> float:
     """The chance that relation k's dictionary gives mention i's path: one Dirichlet choice at each level."""
     priors, clue = s.model.priors[0], s.model.clues[i]
-    result, above = priors.stating, s.relations[k].stated
+    above = s.relations[k].stated
+    result = (above + 1) / (s.relations[k].mentions + 1 + priors.vagueness) if priors.vagueness else 1.0
     for level in range(priors.levels):
         here = count(s.cells, in_pool(clue.pool[level], flipped), k) if above else 0
         result *= (here + clue.pseudo_count[level]) / (above + priors.concentration[level])
         above = here
     return result
+
+
+@kernel
+def background_weight(s: State, i: int, k: int) -> float:
+    """The chance that a report of relation k states nothing, and has mention i's path."""
+    relation, vagueness = s.relations[k], s.model.priors[0].vagueness
+    share = (relation.mentions - relation.stated + vagueness) / (relation.mentions + 1 + vagueness)
+    return share * s.model.clues[i].background
 
 
 @kernel

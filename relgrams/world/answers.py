@@ -1,0 +1,179 @@
+"""Answers, averaged over the samples.
+
+In a sample, a mention supports an answer fully if it uses the question's own words. Otherwise it does so as far
+as the mentions that use those words share its relation in that sample.
+"""
+
+import polars as pl
+
+from relgrams.release.tables import Tables
+from relgrams.schemas.world import MENTION_KEY
+from relgrams.world.identity import entities_called, known_names, resolved
+from relgrams.world.questions import BLANK, Question, Text, fits
+
+LEAST_PROBABILITY = 0.05
+MOST_EVIDENCE = 10
+
+EVIDENCE = pl.Struct(
+    {
+        "doc_id": pl.String,
+        "sentence_no": pl.Int32,
+        "date": pl.Date,
+        "attribution": pl.String,
+        "text": pl.String,
+    }
+)
+ANSWERS = pl.Schema(
+    {
+        "answer": pl.String,
+        "probability": pl.Float64,
+        "entity_id": pl.Int64,
+        "asserted": pl.Boolean,
+        "mentions": pl.Int64,
+        "first_seen": pl.Date,
+        "last_seen": pl.Date,
+        "evidence": pl.List(EVIDENCE),
+    }
+)
+_SAMPLE = pl.int_ranges(pl.col("readings").list.len(), dtype=pl.Int16)
+
+
+def ask(tables: Tables, question: str) -> pl.DataFrame:
+    text = Text(question)
+    names = known_names(tables, text.spans.values())
+    meanings: dict[str, dict[str, float]] = {}
+    similar = tables.table("similar_words").filter(pl.col("word").is_in(text.words)).collect()
+    for word, lemma, similarity in similar.select("word", "lemma", "similarity").iter_rows():
+        meanings.setdefault(word, {})[lemma] = similarity
+    lemmas = (
+        pl.col("phrase").str.extract_all(r"[^ _]+").list.eval(pl.element().is_in(similar["lemma"].to_list()))
+    )
+    phrases = tables.table("mention_samples").select("phrase").unique()
+    phrases = phrases.filter(lemmas.list.any() | pl.col("phrase").is_in([*text.words, "in"]))
+    candidates = phrases.collect()["phrase"].sort().to_list()
+
+    for reading in text.readings(set(names["key"])):
+        rows = [
+            (phrase, *fit)
+            for phrase in candidates
+            if phrase.strip()
+            for fit in fits(reading, phrase, meanings)
+        ]
+        if rows:
+            wanted = pl.DataFrame(
+                rows, {"phrase": pl.String, "fit": pl.Float64, "forward": pl.Boolean}, orient="row"
+            )
+            if (support := _support(tables, reading, names, wanted)).height:
+                return _answers(tables, support)
+    return pl.DataFrame(schema=ANSWERS)
+
+
+def _senses(tables: Tables, wanted: pl.DataFrame) -> pl.LazyFrame:
+    """In each sample, how far each relation is what the wanted phrases mean. Its sign is for `forward` mentions."""
+    return (
+        tables.table("mention_samples")
+        .filter(pl.col("phrase").is_in(wanted["phrase"].to_list()))
+        .select("phrase", "readings", sample=_SAMPLE)
+        .explode("readings", "sample")
+        .filter(pl.col("readings") != 0)
+        .group_by("phrase", "sample", "readings")
+        .len()
+        .with_columns(share=pl.col("len") / pl.col("len").sum().over("phrase", "sample"))
+        .join(wanted.lazy(), on="phrase")
+        .group_by("sample", sense=_signed("readings"))
+        .agg(shared=(pl.col("share") * pl.col("fit")).max())
+    )
+
+
+def _signed(column: str) -> pl.Expr:
+    return pl.when("forward").then(column).otherwise(-pl.col(column))
+
+
+def _support(tables: Tables, question: Question, names: pl.DataFrame, wanted: pl.DataFrame) -> pl.DataFrame:
+    """How far each mention supports an answer in each sample. `forward`: its subject is the question's first."""
+    ends = {"first": question.first, "second": question.second}
+    called = {end: entities_called(tables, names, key) for end, key in ends.items() if key != BLANK}
+    rows = resolved(tables, next(iter(called.values())))
+    rows = rows.join(tables.table("mention_samples"), on=MENTION_KEY)
+    rows = pl.concat(
+        rows.with_columns(
+            forward=pl.col("inverted") != (one == 1),
+            first=f"entity{one}",
+            second=f"entity{3 - one}",
+            first_name=f"arg{one}",
+            second_name=f"arg{3 - one}",
+        )
+        for one in (1, 2)
+    )
+    share = pl.lit(1.0)
+    for end, entities in called.items():
+        rows = rows.join(
+            entities.lazy().select(pl.col("entity_id").alias(end), pl.col("share").alias(f"{end}_is")), on=end
+        )
+        literal = pl.col(f"{end}_name").is_in(names.filter(key=ends[end])["name"].to_list())
+        share *= pl.when(literal).then(1.0).otherwise(f"{end}_is")
+    rows = rows.filter(~pl.col("hedged"), pl.col("first") != pl.col("second"))
+
+    if len(called) == 2:
+        answer = pl.when("negated").then(pl.lit("no")).otherwise(pl.lit("yes"))
+        rows = rows.with_columns(answer=answer, entity_id=pl.lit(None, pl.Int64))
+    else:
+        entities = tables.table("entities").filter(pl.col("type") != "person" if question.place else True)
+        rows = rows.filter(~pl.col("negated")).with_columns(
+            entity_id="second" if "first" in called else "first"
+        )
+        rows = rows.join(entities.select("entity_id", answer="name"), on="entity_id")
+
+    in_sample = (pl.col(f"samples{n}").list.contains(pl.col("sample")).fill_null(True) for n in (1, 2))
+    kept = (*MENTION_KEY, "answer", "entity_id", "attribution", "total")
+    return (
+        rows.join(wanted.lazy(), on=["phrase", "forward"], how="left")
+        .with_columns(named=share, sample=_SAMPLE, total=pl.col("readings").list.len())
+        .select(*kept, "named", "fit", "forward", "readings", "sample", "samples1", "samples2")
+        .explode("readings", "sample")
+        .with_columns(sense=_signed("readings"))
+        .join(_senses(tables, wanted), on=["sample", "sense"], how="left")
+        .with_columns(support=pl.col("named") * pl.max_horizontal("fit", "shared"))
+        .filter(pl.col("support") > 0, *in_sample)
+        .select(*kept, "sample", "support")
+        .collect()
+    )
+
+
+def _answers(tables: Tables, support: pl.DataFrame) -> pl.DataFrame:
+    def averaged(*keys: str) -> pl.DataFrame:
+        best = support.group_by(*keys, "sample").agg(pl.col("support").max(), pl.col("total").first())
+        return best.group_by(keys).agg(
+            probability=(pl.col("support").sum() / pl.col("total").first()).round(4)
+        )
+
+    answers = averaged("answer", "entity_id").filter(pl.col("probability") >= LEAST_PROBABILITY)
+    evidence = averaged("answer", "doc_id", "sentence_no", "attribution").join(
+        answers, on="answer", how="semi"
+    )
+    evidence = evidence.filter(pl.col("probability") >= pl.col("probability").max().over("answer") / 4)
+    cited = pl.col("doc_id").is_in(evidence["doc_id"].unique().to_list())
+    described = (
+        evidence.lazy()
+        .join(tables.table("documents").filter(cited).select("doc_id", "date"), on="doc_id")
+        .join(
+            tables.table("sentences").filter(cited).select("doc_id", "sentence_no", "text"),
+            on=["doc_id", "sentence_no"],
+        )
+        .sort(
+            ["probability", pl.col("attribution").is_null(), "date", "doc_id", "sentence_no"],
+            descending=[True, True, True, False, False],
+            nulls_last=True,
+        )
+        .group_by("answer")
+        .agg(
+            asserted=pl.col("attribution").is_null().any(),
+            mentions=pl.len(),
+            first_seen=pl.col("date").min(),
+            last_seen=pl.col("date").max(),
+            evidence=pl.struct(field.name for field in EVIDENCE.fields).head(MOST_EVIDENCE),
+        )
+        .collect()
+    )
+    found = answers.join(described, on="answer").select(ANSWERS.names()).cast(ANSWERS)
+    return found.sort("probability", "asserted", "mentions", "answer", descending=[True, True, True, False])

@@ -1,0 +1,175 @@
+"""Reading a question: its names, its blank, and the corpus's phrases that its other words may mean."""
+
+import re
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass
+from itertools import combinations
+
+from relgrams.errors import RelgramsError
+from relgrams.extraction.lexicon import MUTUAL
+from relgrams.world.phrases import (
+    AGENTS,
+    ARTICLES,
+    BELONGING,
+    FORMS_OF_BE,
+    OFFICES,
+    OWNER,
+    PREPOSITIONS,
+    QUALIFIERS,
+    content,
+)
+
+MOST_WORDS = 40
+BLANK = "?"
+WH_WORDS = frozenset({"who", "whom", "what", "which", "where"})
+_AUXILIARIES = frozenset({"do", "does", "did", "has", "have", "had"})
+_IDLE = ARTICLES | {"current", "currently", "now", "ever"}
+_TOKEN = re.compile(r"\?|['’][sS]\b|\w(?:[\w.&-]|['’](?![sS]\b)\w)*")
+
+LOOSE = 0.9
+"""The weight of a phrase that says a little more than was asked, or says it with a like preposition."""
+BARE = 0.6
+"""The weight of a phrase with no content word: "Dayton in Ohio" is often a slip of the parser."""
+
+Meanings = Mapping[str, Mapping[str, float]]
+"""For each word of the question, the lemmas that it may mean, and their similarity."""
+
+
+@dataclass(frozen=True)
+class Question:
+    first: str
+    """The earlier name, as `name_key` writes it, or BLANK."""
+    second: str
+    before: tuple[str, ...]
+    between: tuple[str, ...]
+    after: tuple[str, ...]
+    place: bool
+    """Whether it asks where."""
+
+    @property
+    def words(self) -> tuple[str, ...]:
+        return self.before + self.between + self.after
+
+
+def name_key(name: str) -> str:
+    return name.lower().replace(".", "").replace("’", "'")
+
+
+class Text:
+    """A question as typed."""
+
+    def __init__(self, question: str) -> None:
+        self._text = " ".join(question.encode("utf-8", "replace").decode().split())
+        self._tokens = list(_TOKEN.finditer(self._text))
+        if not 1 < len(self._tokens) <= MOST_WORDS:
+            raise RelgramsError(
+                f'A question has 2 to {MOST_WORDS} words, as in "Who owns Fox?" or "? is the president of France".'
+            )
+        self.words = [name_key(token[0]) for token in self._tokens]
+        shouted = self._text.isupper()
+        # "WHO" is a name, and a question mark that touches the last word is no blank.
+        blanks = [
+            n for n, t in enumerate(self._tokens) if self.words[n] in WH_WORDS and (shouted or t[0] != "WHO")
+        ]
+        marks = [
+            n
+            for n, t in enumerate(self._tokens)
+            if t[0] == BLANK and self._text[t.start() - 1 : t.start()] in " "
+        ]
+        self._blank = next(iter(blanks + marks), None)
+        self.spans = {
+            (start, end): name_key(self._text[self._tokens[start].start() : self._tokens[end - 1].end()])
+            for start, end in combinations(range(len(self._tokens) + 1), 2)
+            if not start <= (-1 if self._blank is None else self._blank) < end
+        }
+        """Every run of words that could be a name."""
+
+    def readings(self, names: Collection[str]) -> Iterator[Question]:
+        """The ways to find two names, or a name and the blank, in the question; longest names first."""
+        found = [span for span, key in self.spans.items() if key in names]
+        if self._blank is None:
+            pairs = [(one, other) for one, other in combinations(found, 2) if one[1] <= other[0]]
+        else:
+            blank = (self._blank, self._blank + 1)
+            # In "Which company owns Fox?" the noun belongs to the blank.
+            blanks = [blank, (blank[0], blank[1] + 1)][: 1 + (self.words[blank[0]] in ("which", "what"))]
+            pairs = [(min(b, s), max(b, s)) for b in blanks for s in found if s[1] <= b[0] or b[1] <= s[0]]
+        for one, other in sorted(
+            pairs, key=lambda pair: -sum(b - a for a, b in pair if (a, b) in self.spans)
+        ):
+            parts = (self.words[: one[0]], self.words[one[1] : other[0]], self.words[other[1] :])
+            before, between, after = (
+                tuple(w for w in part if w not in _IDLE and w != BLANK) for part in parts
+            )
+            place = self._blank is not None and self.words[self._blank] == "where"
+            yield Question(
+                self.spans.get(one, BLANK), self.spans.get(other, BLANK), before, between, after, place
+            )
+
+
+def _named(words: tuple[str, ...]) -> list[str]:
+    return [w for w in words if w not in PREPOSITIONS | FORMS_OF_BE | _AUXILIARIES and w != OWNER]
+
+
+def fits(question: Question, phrase: str, meanings: Meanings) -> list[tuple[float, bool]]:
+    """How well `phrase` says what was asked, and whether its subject is then the question's first name."""
+    asked, said = _named(question.words), phrase.split()
+    past = not {"was", "were"}.isdisjoint(question.words)
+    weight = _likeness(asked, content(phrase), meanings, past)
+    if not weight or (said[0] == OWNER and OWNER not in question.between):
+        return []
+    given = {word for word in question.words if word in PREPOSITIONS}
+    needed = {part for word in said for part in word.split("_") if part in PREPOSITIONS}
+    copula, passive = not FORMS_OF_BE.isdisjoint(question.words), said[0] == "be" and bool(asked)
+    head = content(phrase)[-1] if asked else ""
+    if head in MUTUAL and given | needed <= {"with", "to"}:
+        return [(weight, True), (weight, False)]
+
+    by_agent = "by" in given and not passive and "by" not in needed
+    nominal = bool(asked) and (asked[-1] in AGENTS or (said[-1] == "of" and not passive))
+    if by_agent:
+        given.remove("by")
+    if nominal and (copula or given or OWNER in question.words or head in OFFICES):
+        weight *= given <= BELONGING | needed | {"in"}
+    elif question.place and not given:
+        weight *= needed <= {"in", "at", "to"} and bool(needed or asked)
+    elif given != needed:
+        weight *= LOOSE * (bool(given and needed) and given | needed == {"in", "at"})
+    if asked and not nominal and not by_agent and passive != (copula and not asked[-1].endswith("ing")):
+        return []
+    if not weight or not (asked or needed):
+        return []
+    return [
+        (weight * (1 if asked else BARE), _first_is_subject(question, nominal, said[0] == OWNER) != by_agent)
+    ]
+
+
+def _first_is_subject(question: Question, nominal: bool, owned: bool) -> bool:
+    if _named(question.between):  # "? owns Fox", but "France's president is ?"
+        return owned or not (
+            nominal and (question.between[0] == OWNER or question.between[-1] in FORMS_OF_BE)
+        )
+    if _named(question.after):  # "Who is France's president?", but "What does Disney own?"
+        return nominal and PREPOSITIONS.isdisjoint(question.words)
+    if _named(question.before):  # "The president of France is ?"
+        return False
+    return not PREPOSITIONS.isdisjoint(question.between)  # "Is Dayton in Ohio?", but "Where is Dayton?"
+
+
+def _likeness(asked: list[str], words: list[str], meanings: Meanings, past: bool) -> float:
+    """Each word must find its like, though a compound may begin with words that were not asked."""
+    left, weight = list(asked), 1.0
+    for word in words:
+        parts = [part for part in word.split("_") if part not in PREPOSITIONS]
+        for part in parts:
+            similarity, match = max(
+                ((meanings.get(w, {}).get(part, 0.0), w) for w in left), default=(0.0, "")
+            )
+            if similarity == 1 or (similarity and part == parts[-1]):
+                left.remove(match)
+                weight *= 1.0 if similarity == 1 else min(2.5 * (similarity - 0.55), LOOSE)
+            elif part == parts[-1] or (part in QUALIFIERS and not (past and part == "former")):
+                return 0.0
+            else:
+                weight *= LOOSE
+    return 0.0 if left else weight

@@ -1,0 +1,222 @@
+"""The sampler against the model written out whole: its weights, each kernel, the mixture, and Geweke's test."""
+
+from collections import Counter
+from functools import cache
+
+import numpy as np
+import pytest
+from scipy import stats
+from scipy.special import softmax
+
+from relgrams.world.chains import full_schedule, start
+from relgrams.world.forward import PlantedWorld, draw_world
+from relgrams.world.model import Evidence, Hypothesis, Names, begin, blank_state, hypothesis_of, schedule
+from relgrams.world.sampler.sparsity import log_reported
+from relgrams.world.sampler.state import OBJECTS, RATE, UNSEEN_RELATIONS
+from relgrams.world.sampler.sweeps import advance
+from relgrams.world.settings import EXTENSIONS, WorldSettings
+from tests.world import exact
+
+# Flat enough that every reading of a tiny corpus has some probability.
+FLAT = {"relations": 3, "objects": 4, "ties": 5, "breadth": 0.4, "sparsity": 0.2, "sparsity_shape": 0.8}
+FLAT |= {"seen_share": 1, "dictionary": 1.5, "word_class": 1.2, "phrase": 0.7, "syntax": 2, "vagueness": 0.8}
+FLAT |= {"kind": 1.5, "salience": 0.7, "fame": 0.9, "link": 0.4}
+SIZES = np.array([0.6, 3.2, 1, 5, 4])
+
+
+def verbatim(reports, paths):
+    """The evidence of rows (first object, second object, path)."""
+    reports = np.array(reports)
+    pairs = np.unique(reports[:, :2], return_inverse=True)[1].reshape(-1, 2)
+    return Evidence(Names.verbatim(pairs), reports[:, [2, 2, 2]], np.ones(len(reports)), paths)
+
+
+def with_aliases(referents, wordings):
+    """Referents 0 and 1 are entities 0 and 1. Referents 2 and 3 are alike: each may be entity 0 or entity 2."""
+    options = np.array([0, 1, 2, 2]), np.array([0, 1, 0, 2]), np.array([1, 1, 1, 0.4])
+    names = Names(np.array(referents), np.array([0, 1, 2, 2]), *options, np.array([[0, 0], [1, 2], [0, 1]]))
+    return Evidence(names, np.array(wordings), np.linspace(0.4, 0.8, len(wordings)), np.max(wordings) + 1)
+
+
+CORPORA = {
+    "paper": (verbatim([(0, 1, 0), (0, 1, 1), (0, 1, 0), (1, 2, 0), (1, 2, 1)], 2), ()),
+    "linked": (verbatim([(0, 1, 0), (1, 0, 1), (0, 1, 0), (1, 1, 1)], 2), ("direction", "links", "reporting_bias")),
+    "default": (with_aliases([(0, 1), (1, 2), (3, 1)], [(0, 0, 0), (0, 1, 1), (0, 0, 2)]), EXTENSIONS),
+}
+KERNELS = {
+    "gibbs": schedule(gibbs=1, candidates=9),
+    "gibbs among proposals": schedule(gibbs=1, candidates=1),
+    "facts": schedule(facts=2),
+    "wordings": schedule(wordings=2),
+    "smart split, dumb merge": schedule(smart_splits=3),
+    "dumb split, smart merge": schedule(smart_merges=3),
+    "guided split and merge": schedule(guided=3),
+    "links": schedule(links=2),
+    "entities": schedule(entities=1),
+}
+CASES = [("paper", kernel) for kernel in list(KERNELS)[:7]] + [("linked", kernel) for kernel in list(KERNELS)[:8]]
+CASES += [("default", kernel) for kernel in KERNELS]
+
+
+def settings_with(extensions, **priors):
+    return WorldSettings.paper(priors=FLAT | priors, **dict.fromkeys(extensions, True))
+
+
+def numbered(relations):
+    numbers = {}
+    return tuple(numbers.setdefault(k, len(numbers)) for k in relations.tolist())
+
+
+def features(world):
+    """Views of a world, each coarse enough for a chi-squared test."""
+    partition, flipped = numbered(world.relations), world.flipped.tolist()
+    first = world.relations.tolist().index
+    links = tuple(sorted((first(k), first(j), m ^ flipped[first(k)] ^ flipped[first(j)]) for k, j, m in world.links.tolist()))
+    agreement = tuple(d ^ flipped[partition.index(k)] for k, d in zip(partition, flipped, strict=True))
+    rest = (tuple(world.stated.tolist()), tuple(world.entities.tolist()))
+    return partition, links, (partition, len(links)), (partition, agreement), *((max(partition), part) for part in rest)
+
+
+@cache
+def enumerated(corpus):
+    evidence, extensions = CORPORA[corpus]
+    settings = settings_with(extensions)
+    worlds = list(exact.hypotheses(evidence, settings, SIZES))
+    chances = softmax([exact.log_joint(evidence, settings, world) for world in worlds])
+    return blank_state(evidence, settings), worlds, chances, [features(world) for world in worlds]
+
+
+def least_p_value(drawn, views, chances):
+    """Of the chi-squared tests of each view, with its rarest values pooled."""
+    p_values = []
+    for observed, possible in zip(zip(*drawn, strict=True), zip(*views, strict=True), strict=True):
+        expected, counts = Counter(), Counter(observed)
+        for value, chance in zip(possible, chances, strict=True):
+            expected[value] += chance * len(observed)
+        assert counts.keys() <= expected.keys()
+        rare = [value for value in expected if expected[value] < 10]
+        bins = [[value] for value in expected if value not in rare] + [rare] * bool(rare)
+        if len(bins) > 1:
+            totals = ([sum(table[value] for value in values) for values in bins] for table in (counts, expected))
+            p_values.append(stats.chisquare(*totals).pvalue)
+    return min(p_values)
+
+
+@pytest.mark.parametrize(
+    ("reported", "slots", "a", "b", "rate"),
+    [(0, 1, 0.3, 1, 1), (3, 9, 2, 1, 9), (0, 1e9, 0.05, 300, 0.1), (1, 1e5, 0.3, 1e4, 1e-3), (50_000, 1e12, 0.3, 50, 2)],
+)
+def test_a_relations_weight_agrees_with_adaptive_quadrature(reported, slots, a, b, rate):
+    expected = exact.log_g(reported, slots, a, b, -np.expm1(-rate))
+    assert log_reported(reported, slots, a, b, -rate) == pytest.approx(expected, abs=1e-5)
+
+
+@pytest.mark.parametrize("extensions", [(), *((part,) for part in EXTENSIONS), EXTENSIONS])
+def test_the_traced_log_joint_is_the_models_through_every_move(extensions):
+    rng = np.random.default_rng(0)
+    paths = rng.permutation(np.arange(14) % 6)
+    evidence = with_aliases(rng.integers(4, size=(14, 2)), np.column_stack([paths // 4, paths // 2, paths]))
+    settings = settings_with(extensions, sparsity=None if extensions else 0.2)
+    s = begin(blank_state(evidence, settings), start(evidence, settings, 1, rng), 1)
+    for _ in range(4):
+        advance(s, full_schedule(14, settings), 25)
+        expected = exact.log_joint(evidence, settings, hypothesis_of(s))
+        assert s.totals["log_joint"][0] == pytest.approx(expected, abs=1e-3)
+
+
+@pytest.mark.parametrize(("corpus", "kernel"), CASES)
+def test_each_kernel_alone_leaves_the_exact_posterior_unchanged(corpus, kernel):
+    blank, worlds, chances, views = enumerated(corpus)
+    rng, drawn, moved = np.random.default_rng(0), [], 0
+    for n in rng.choice(len(worlds), 1500, p=chances):
+        s = begin(blank, worlds[n], rng.integers(2**63))
+        advance(s, KERNELS[kernel], 10)
+        drawn.append(features(hypothesis_of(s)))
+        moved += drawn[-1] != views[n]
+    assert moved > 10
+    assert least_p_value(drawn, views, chances) > 1e-4
+
+
+@pytest.mark.parametrize("corpus", CORPORA)
+def test_the_mixture_converges_to_the_exact_posterior_from_its_least_likely_world(corpus):
+    blank, worlds, chances, views = enumerated(corpus)
+    kernels = full_schedule(5, settings_with(CORPORA[corpus][1]))
+    kernels["sizes"], kernels["candidates"] = 0, 2
+    s, drawn = begin(blank, worlds[np.argmin(chances)], 0), []
+    for _ in range(5000):
+        advance(s, kernels, 6)
+        drawn.append(features(hypothesis_of(s)))
+    assert least_p_value(drawn, views, chances) > 1e-4
+    assert least_p_value(drawn, views, softmax(np.log(chances) * 0.8)) < 1e-6  # the test has power
+
+
+def run(evidence, settings, draws, sweeps):
+    """The partition, K and N of a chain of the whole mixture."""
+    s = begin(blank_state(evidence, settings), start(evidence, settings, 1, np.random.default_rng(0)), 0)
+    kernels = full_schedule(len(evidence.wordings), settings)
+    advance(s, kernels, 300)
+    for _ in range(draws):
+        advance(s, kernels, sweeps)
+        sizes, partition = s.totals["sizes"][0], numbered(s.readings["relation"])
+        yield partition, max(partition) + 1 + int(sizes[UNSEEN_RELATIONS]), int(sizes[OBJECTS])
+
+
+def test_collapsing_changes_nothing_and_the_numbers_of_relations_and_objects_are_inferred():
+    reports, settings = [(0, 1, 0), (0, 1, 1), (1, 2, 0), (0, 1, 0)], settings_with((), objects=3, relations=2)
+    posterior = exact.uncollapsed_posterior(reports, settings.priors, paths=3)
+    drawn = list(run(verbatim(reports, 3), settings, 2000, 10))
+    assert least_p_value(drawn, list(posterior), list(posterior.values())) > 1e-4
+
+
+def test_the_odds_that_two_paths_on_one_pair_mean_the_same_grow_as_one_over_sigma():
+    for sigma in (0.1, 0.025, 0.00625):
+        sharp = {"relations": 5, "objects": 300, "breadth": 0.1, "sparsity_shape": 100, "dictionary": 1e4}
+        drawn = run(verbatim([(0, 1, 0), (0, 1, 1)], 2), settings_with((), sparsity=sigma, **sharp), 6000, 1)
+        same = np.mean([partition == (0, 0) for partition, *_ in drawn])
+        assert same / (1 - same) == pytest.approx(1 / (4 * sigma), rel=0.25)  # against 4 other relations
+
+
+def restored(world, reports, priors, paths, rng):
+    """Draw again what the sampler sums out: the facts that nobody reports, and the dictionaries."""
+    objects, used = int(world.sizes[OBJECTS]), np.array(numbered(world.relations))
+    ends = np.unique(reports[:, 1:3], return_inverse=True)[1].reshape(-1, 2)
+    facts, dictionaries = [], []
+    for k in range(used.max() + 1 + int(world.sizes[UNSEEN_RELATIONS])):
+        told = np.unique(ends[used == k] @ [objects, 1])
+        rest = np.delete(np.arange(objects**2), told)
+        while True:  # each unreported fact had the chance exp(−u) to stay so
+            more = rest[rng.random(len(rest)) < rng.beta(priors.sparsity_shape + len(told), priors.rarity)]
+            if rng.random() < np.exp(-world.sizes[RATE] * len(more)):
+                break
+        facts += [(k, *divmod(pair, objects)) for pair in (*told, *more)]
+        dictionaries.append(rng.dirichlet(np.bincount(reports[used == k, 3], minlength=paths) + priors.dictionary / paths))
+    return PlantedWorld(objects, np.array(facts), np.array(dictionaries))
+
+
+def test_geweke_alternating_the_sampler_with_new_sentences_keeps_the_joint_distribution():
+    settings, paths, size = settings_with((), objects=2, relations=2, sparsity=0.3), 3, 4
+    priors, rng, kernels = settings.priors, np.random.default_rng(0), full_schedule(4, settings)
+
+    def summary(world, reports):
+        distinct = (len({tuple(row) for row in reports[:, c].tolist()}) for c in ([0], [0, 1, 2], [1, 2], [0, 3]))
+        return world.objects, len(world.dictionaries), np.log(len(world.facts)), *distinct
+
+    forward, successive = [], []
+    for _ in range(1500):
+        world = draw_world(priors, paths, rng)
+        reports = world.report(size, rng)
+        forward.append(summary(world, reports))
+    for _ in range(3000):
+        evidence, used = verbatim(reports[:, 1:], paths), np.array(numbered(reports[:, 0]))
+        sizes = [rng.gamma(size) / len(world.facts), priors.rarity, len(world.dictionaries) - used.max() - 1, world.objects, 0]
+        now = Hypothesis(used, used * 0, used * 0 + 1, evidence.names.likeliest(), np.array(sizes))
+        s = begin(blank_state(evidence, settings), now, rng.integers(2**63))
+        advance(s, kernels, 5)
+        world = restored(hypothesis_of(s), reports, priors, paths, rng)
+        reports = world.report(size, rng)
+        successive.append(summary(world, reports))
+
+    batches = np.array(successive).reshape(30, 100, -1).mean(axis=1)
+    error = np.sqrt(batches.var(axis=0, ddof=1) / 30 + np.var(forward, axis=0) / len(forward))
+    assert np.all(np.abs(batches.mean(axis=0) - np.mean(forward, axis=0)) < 3.5 * error)
+    assert np.all(error < 0.07 * np.mean(forward, axis=0))
