@@ -82,7 +82,7 @@ def slots_out_of_turn(template_slots: pl.LazyFrame) -> pl.LazyFrame:
 
 @rule("template_slots", "a template has one date at most")
 def two_dates(template_slots: pl.LazyFrame) -> pl.LazyFrame:
-    return template_slots.filter(pl.col("type") == "time").filter(pl.len().over("template_id") > 1)
+    return template_slots.filter(pl.col("label") == "date").filter(pl.len().over("template_id") > 1)
 
 
 @rule("slot_places", "every role has a place")

@@ -59,6 +59,15 @@ GRAPH_EDGES = Table(
     references=(Reference(("first_id",), "tuples"), Reference(("second_id",), "tuples")),
 )
 
+CUE_CONTEXTS = Table(
+    "cue_contexts",
+    "a cue, with the company that it keeps; the paper's graph has none",
+    (TUPLE_ID, Column("context", pl.List(pl.Int16), "A vector of length 1,000 that stands for the words near it.")),
+    key=("tuple_id",),
+    references=(TO_TUPLE,),
+    published=False,
+)
+
 GRAPH_CLUSTERS = Table(
     "graph_clusters",
     "a vertex of the Rel-graph, with its Markov cluster",
@@ -77,7 +86,7 @@ TEMPLATES = Table(
         Column(
             "documents", pl.Int64, "The articles that hold two of its tuples, with different verbs.", low=1
         ),
-        STORY_COUNT.but(meaning="The independent stories that hold three of its verbs in one passage."),
+        STORY_COUNT.but(meaning="The independent stories that hold two of its verbs in nearby sentences."),
     ),
     key=("template_id",),
     order=("rank",),
@@ -110,7 +119,7 @@ TEMPLATE_CUES = Table(
         Column(
             "member",
             pl.Boolean,
-            "Whether it is one of the template's tuples, or only near them in the graph.",
+            "Whether it is one of the template's tuples, or only keeps like company.",
         ),
         STORY_COUNT,
         Column(
@@ -149,8 +158,8 @@ SLOT_PLACES = Table(
         Column(
             "family",
             pl.String,
-            "A type; or `actor`, for people, organizations and countries that act; or `location`.",
-            choices=(*ARGUMENT_TYPES, "actor", "location"),
+            "A type; or `actor`, for people, organizations and countries that act; or `location` or `duration`.",
+            choices=(*ARGUMENT_TYPES, "actor", "location", "duration"),
         ),
         STORY_COUNT,
     ),
@@ -190,6 +199,7 @@ TABLES = (
     STORIES,
     CUES,
     GRAPH_EDGES,
+    CUE_CONTEXTS,
     GRAPH_CLUSTERS,
     TEMPLATES,
     TEMPLATE_TUPLES,

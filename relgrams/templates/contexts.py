@@ -10,23 +10,24 @@ import numpy.typing as npt
 import polars as pl
 from scipy import sparse
 
-from relgrams.schemas.templates import GRAPH_EDGES
+from relgrams.schemas.templates import CUE_CONTEXTS, GRAPH_EDGES
 from relgrams.templates.meetings import REACH, meetings
 from relgrams.templates.settings import GraphSettings
 
 CONTEXTS = 400
 """A cue is described by this many of the cues and nouns near it."""
 DIMENSIONS = 100
+SCALE = 1000
 # Below this many cues there is too little to smooth over, and contexts are compared as they stand.
 FEWEST_TO_REDUCE = 3 * DIMENSIONS
 
 
-def story_edges(
+def story_graph(
     cues: pl.DataFrame, occurrences: pl.DataFrame, nouns: pl.DataFrame, settings: GraphSettings
-) -> pl.DataFrame:
-    """Rows of `graph_edges`, from the `clock` and `story` of each `cue_id` and of each common `noun`."""
+) -> dict[str, pl.DataFrame]:
+    """`graph_edges` and `cue_contexts`, from the `clock` and `story` of each `cue_id` and of each common `noun`."""
     if cues.is_empty():
-        return GRAPH_EDGES.empty()
+        return {table.name: table.empty() for table in (GRAPH_EDGES, CUE_CONTEXTS)}
     cues = cues.sort("cue_id").with_row_index("code")
     anchors = occurrences.join(cues, on="cue_id").select("code", "clock", "story")
     company = nouns.filter(pl.col("story").n_unique().over("noun") >= settings.min_stories).select(
@@ -40,11 +41,15 @@ def story_edges(
     pmi = np.log((count + 1.0) / (totals.sum() * shares[first] * shares[second] + 1))
     lifted = pmi >= np.log(settings.min_lift)
     first, second, count, pmi = first[lifted], second[lifted], count[lifted], pmi[lifted]
-    likeness = _likeness(contexts, first, second)
+    vectors = _reduced(contexts)
+    likeness = sum(dimension[first] * dimension[second] for dimension in vectors.T.copy()) / SCALE**2
     weight = pmi / -np.log(np.maximum(shares[first], shares[second])) * likeness
     ends = [cues["tuple_id"].gather(codes) for codes in (first, second)]
     edges = pl.DataFrame({"one": ends[0], "other": ends[1], "count": count, "weight": weight.round(4)})
-    return _strongest(edges.filter(likeness >= settings.min_likeness), settings.neighbours)
+    return {
+        "graph_edges": _strongest(edges.filter(likeness >= settings.min_likeness), settings.neighbours),
+        "cue_contexts": cues.select("tuple_id", context=pl.Series(vectors.astype(np.int16)).arr.to_list()),
+    }
 
 
 def _count(
@@ -69,23 +74,20 @@ def _count(
     return pl.concat(pairs), totals, sparse.csr_array((pmi, (code, other)), shape=(len(verbs), len(spread)))
 
 
-def _likeness(
-    contexts: sparse.csr_array, first: npt.NDArray[np.uint32], second: npt.NDArray[np.uint32]
-) -> npt.NDArray[np.float64]:
-    """The cosine of each pair's contexts, after latent semantic analysis."""
+def _reduced(contexts: sparse.csr_array) -> npt.NDArray[np.int64]:
+    """The contexts after latent semantic analysis, as whole numbers, each of length `SCALE`."""
     from sklearn.preprocessing import normalize
     from sklearn.utils.extmath import randomized_svd
 
     contexts = normalize(contexts)
     if contexts.shape[0] < FEWEST_TO_REDUCE:
-        return (contexts @ contexts.T).toarray()[first, second]
-    left, strengths, _ = randomized_svd(contexts, DIMENSIONS + 1, n_iter=3, random_state=0)
-    # The first dimension is what all cues have in common.
-    vectors = normalize(left[:, 1:] * np.sqrt(strengths[1:]))
-    likeness = np.zeros(len(first))
-    for dimension in np.ascontiguousarray(vectors.T):
-        likeness += dimension[first] * dimension[second]
-    return likeness.round(6)
+        left, strengths, _ = randomized_svd(contexts, contexts.shape[0], random_state=0)
+        vectors = left * strengths
+    else:
+        left, strengths, _ = randomized_svd(contexts, DIMENSIONS + 1, n_iter=3, random_state=0)
+        # The first dimension is what all cues have in common.
+        vectors = left[:, 1:] * np.sqrt(strengths[1:])
+    return np.rint(SCALE * normalize(vectors.round(9))).astype(np.int64)
 
 
 def _strongest(edges: pl.DataFrame, neighbours: int) -> pl.DataFrame:

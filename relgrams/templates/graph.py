@@ -6,7 +6,8 @@ import polars as pl
 from scipy import sparse
 
 from relgrams.ids import content_id
-from relgrams.templates.contexts import story_edges
+from relgrams.schemas.templates import CUE_CONTEXTS
+from relgrams.templates.contexts import story_graph
 from relgrams.templates.cues import CUE, cues_in
 from relgrams.templates.meetings import clock
 from relgrams.templates.paper import paper_edges
@@ -28,14 +29,14 @@ def graph(
     cues = _common_cues(occurrences, templates_graph.min_stories)
     if templates_graph.recipe == "paper":
         edges = paper_edges(extractions, templates_graph.paper_window, templates_graph.paper_min_count)
-    else:
-        occurrences = occurrences.select("clock", "story", "cue_id").unique()
-        nouns = pl.concat(
-            fresh.filter(pl.col(f"{arg}_kind") == "noun").select("clock", "story", noun=arg)
-            for arg in ("arg1", "arg2")
-        )
-        edges = story_edges(cues, occurrences, nouns.unique().collect(), templates_graph)
-    return {"stories": stories, "cues": cues, "graph_edges": edges}
+        return {"stories": stories, "cues": cues, "graph_edges": edges, "cue_contexts": CUE_CONTEXTS.empty()}
+    occurrences = occurrences.select("clock", "story", "cue_id").unique()
+    nouns = pl.concat(
+        fresh.filter(pl.col(f"{arg}_kind") == "noun").select("clock", "story", noun=arg)
+        for arg in ("arg1", "arg2")
+    )
+    found = story_graph(cues, occurrences, nouns.unique().collect(), templates_graph)
+    return {"stories": stories, "cues": cues, **found}
 
 
 def _without_formulas(counted: pl.LazyFrame) -> pl.LazyFrame:

@@ -4,8 +4,11 @@ import polars as pl
 
 from relgrams.templates.predicates import OBJECT, SUBJECT, TIME
 from relgrams.templates.roles import LOCATION
+from relgrams.templates.tallies import commonest, tally
 
 LABEL_VERBS = 3
+VERB_SHARE = 0.15
+"""A role's label names no verb with less than this share of the first one's votes."""
 # A verb is shown with its noun if that tuple weighs this share of the verb's heaviest.
 NOUN_SHARE = 0.5
 # All the names of a type count as one word, which would otherwise outnumber every noun.
@@ -34,33 +37,26 @@ def template_labels(members: pl.DataFrame) -> pl.DataFrame:
 
 
 def role_labels(fillers: pl.DataFrame) -> pl.DataFrame:
-    """Each `role` with its `label`: its commonest filler, in brackets, in its commonest place; then other verbs."""
-    word = pl.when(pl.col("kind") == "name").then("type").otherwise("head")
-    nouns = (
-        fillers.group_by("role", word=word)
-        .agg(
-            story=pl.col("story").n_unique()
-            * pl.when((pl.col("kind") == "name").all()).then(NAME_WEIGHT).otherwise(1)
-        )
-        .group_by("role")
-        .agg(pl.col("word").sort_by("story", "word", descending=[True, False]).first())
+    """Each `role` with its `label`: its commonest filler, in brackets, among the verbs of its commonest place."""
+    named = pl.col("kind") == "name"
+    words = fillers.with_columns(
+        word=pl.when(named).then("type").otherwise("head"),
+        vote=pl.col("vote") * pl.when(named).then(NAME_WEIGHT).otherwise(1),
     )
+    nouns = commonest(words, ["role"], "word", 1).with_columns(pl.col("word").list.first())
     leading = (
-        fillers.group_by("role", "verb", "place", "family")
-        .agg(stories=pl.col("story").n_unique())
-        .sort("stories", "verb", "place", "family", descending=[True, False, False, False])
+        tally(fillers, ["role", "verb", "place", "family"])
+        .sort(-pl.col("vote"), "verb", "place", "family")
         .unique(["role", "verb"], keep="first", maintain_order=True)
         .filter(pl.int_range(pl.len()).over("role") < LABEL_VERBS)
-        .filter(pl.col("place") == pl.first("place").over("role"))
+        .filter(
+            pl.col("place") == pl.first("place").over("role"),
+            pl.col("vote") >= VERB_SHARE * pl.max("vote").over("role"),
+        )
         .group_by("role")
         .agg(pl.first("place", "family"), pl.col("verb").str.join("/"))
     )
-    family = pl.col("family")
-    label = (
-        pl.when(family == TIME)
-        .then(pl.lit("date"))
-        .when(family == LOCATION)
-        .then(pl.lit("place"))
-        .otherwise(phrase("[" + pl.col("word") + "]"))
+    usual = pl.col("family").replace_strict({TIME: "date", LOCATION: "place"}, default=None)
+    return leading.join(nouns, on="role", how="left").select(
+        "role", label=pl.coalesce(usual, phrase("[" + pl.col("word") + "]"))
     )
-    return leading.join(nouns, on="role").select("role", label=label)

@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from relgrams.templates.pruning import exact_sum
+from relgrams.templates.tallies import exact_sum
 
 
 def merge(links: pl.DataFrame, clusters: pl.DataFrame, share: float) -> pl.DataFrame:

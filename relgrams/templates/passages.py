@@ -4,10 +4,13 @@ import polars as pl
 
 from relgrams.templates.cues import CUE
 from relgrams.templates.predicates import CLAUSE
-from relgrams.templates.pruning import exact_sum
+from relgrams.templates.tallies import exact_sum
 
 LONGEST_GAP = 6
 """Cues more sentences apart than this are in different passages."""
+
+OUTER_EVIDENCE = 0.2
+"""A passage with none of the template's own tuples needs this much; below it, most were not of that event."""
 
 PASSAGE = ("template_id", "doc_id", "opening")
 """A passage's key; `opening` is its first sentence."""
@@ -58,12 +61,11 @@ def evoked(hits: pl.DataFrame, arguments: pl.DataFrame, least: float) -> pl.Data
     doubt = (1 - pl.col("reliability")).log()
     passages = (
         hits.group_by(*PASSAGE, "verb")
-        .agg(pl.max("reliability"))
+        .agg(pl.max("reliability"), pl.any("member"))
         .group_by(PASSAGE)
-        .agg(evidence=1 - exact_sum(doubt).exp())
-        .filter(pl.col("evidence") >= least)
+        .agg(pl.any("member"), evidence=1 - exact_sum(doubt).exp())
+        .filter(pl.col("member") | (pl.col("evidence") >= OUTER_EVIDENCE), pl.col("evidence") >= least)
+        .drop("member")
     )
-    clauses = (
-        hits.group_by("template_id", "opening", *CLAUSE).agg(pl.any("member")).join(passages, on=PASSAGE)
-    )
+    clauses = hits.select("template_id", "opening", *CLAUSE).unique().join(passages, on=PASSAGE)
     return arguments.join(clauses.filter(pl.col("evidence") == pl.max("evidence").over(CLAUSE)), on=CLAUSE)

@@ -7,7 +7,8 @@ import polars as pl
 
 from relgrams.schemas.table import Frame
 
-SUBJECT, OBJECT, TIME = "subject", "object", "time"
+SUBJECT, OBJECT, TIME, DURATION = "subject", "object", "time", "duration"
+_LASTING = "for|to|within"
 
 TUPLE = ("doc_id", "sentence_no", "clause_no")
 """The key of `extractions`."""
@@ -49,7 +50,7 @@ def arguments_of(extractions: pl.LazyFrame) -> pl.LazyFrame:
     """One row for each argument of each tuple, and for its time, which is `side` 0.
 
     A row has the tuple's key, `rel`, `verb`, `hedged` and `core`, and the argument's `place`, `head`, `type`, `kind` and
-    `referent`. A time has no head.
+    `referent`. A date has no head, and that of a stretch of time is `duration`.
     """
     clauses = with_verbs(extractions)
     shared = (*TUPLE, "rel", "verb", "hedged", "core")
@@ -62,7 +63,13 @@ def arguments_of(extractions: pl.LazyFrame) -> pl.LazyFrame:
         )
         for side in (1, 2)
     ]
+    lasting = pl.col("time").str.to_lowercase().str.extract(f"^({_LASTING}) ")
     times = clauses.drop_nulls("time").select(
-        *shared, place=pl.lit(TIME), type=pl.lit(TIME), kind=pl.lit("value"), side=0
+        *shared,
+        place=lasting.fill_null(TIME),
+        type=pl.lit(TIME),
+        kind=pl.lit("value"),
+        head=pl.when(lasting.is_not_null()).then(pl.lit(DURATION)),
+        side=0,
     )
     return pl.concat([*sides, times], how="diagonal")

@@ -2,6 +2,8 @@
 
 import polars as pl
 
+from relgrams.templates.tallies import exact_sum
+
 HUBS = 3
 
 
@@ -23,22 +25,6 @@ def prune(links: pl.DataFrame, clusters: pl.DataFrame, most: int) -> pl.DataFram
     return _ranked(_inside(links, pl.concat([hubs, near]).unique())).filter(pl.col("rank") <= most)
 
 
-def surroundings(links: pl.DataFrame, members: pl.DataFrame) -> pl.DataFrame:
-    """Each vertex within two edges of a template and in none, with the `template_id` that its edges favour."""
-    placed = members.select("template_id", "tuple_id")
-    for _ in range(2):
-        nearest = (
-            links.join(placed, on="tuple_id", how="anti")
-            .join(placed, left_on="other_id", right_on="tuple_id")
-            .group_by("template_id", "tuple_id")
-            .agg(exact_sum(pl.col("weight")))
-            .sort("weight", "template_id")
-            .unique("tuple_id", keep="last")
-        )
-        placed = pl.concat([placed, nearest.drop("weight")])
-    return placed.slice(members.height)
-
-
 def _inside(links: pl.DataFrame, clusters: pl.DataFrame) -> pl.DataFrame:
     members = clusters.select("cluster_id", "tuple_id")
     return links.join(members, on="tuple_id").join(
@@ -53,8 +39,3 @@ def _ranked(inside: pl.DataFrame) -> pl.DataFrame:
         .sort("cluster_id", -pl.col("weight"), "tuple_id")
         .with_columns(rank=pl.int_range(1, pl.len() + 1).over("cluster_id"))
     )
-
-
-def exact_sum(weights: pl.Expr) -> pl.Expr:
-    """A sum in millionths, which unlike a sum of floats does not depend on the order of its terms."""
-    return (weights * 1e6).round().cast(pl.Int64).sum() / 1e6

@@ -11,7 +11,7 @@ import numpy as np
 import numpy.typing as npt
 import polars as pl
 
-from relgrams.templates.predicates import CLAUSE, OBJECT, SUBJECT, TIME
+from relgrams.templates.predicates import CLAUSE, DURATION, OBJECT, SUBJECT, TIME
 
 Matrix = npt.NDArray[np.float64]
 
@@ -24,7 +24,7 @@ FAMILIES = {
 _LOCATING = ("in", "at", "near", "on", "outside", "inside", "across", "throughout")
 
 COMMON_SHARE = 0.01
-"""A cell is common if a member's clauses fill it in this share of the template's stories, and in two."""
+"""A cell is common if it is filled in this share of the template's stories, and in two."""
 NAME_WEIGHT = 0.5
 COREFERENCE_WEIGHT = 1.0
 SAME_PLACE_BONUS = 0.1
@@ -42,20 +42,21 @@ def with_families(arguments: pl.DataFrame) -> pl.DataFrame:
     acts = type_.is_in(["person", "organization"]) | ((kind == "name") & (unknown | (place == SUBJECT)))
     locates = (type_ == "place") & place.is_in(_LOCATING)
     family = pl.when(acts).then(pl.lit(ACTOR)).when(locates).then(pl.lit(LOCATION))
+    family = family.when((type_ == TIME) & (place != TIME)).then(pl.lit(DURATION))
     return arguments.filter(kind != "pronoun", type_ != "quality").with_columns(
         family=family.otherwise(type_.replace(FAMILIES))
     )
 
 
 def join_cells(fillers: pl.DataFrame) -> pl.DataFrame:
-    """The cells that have a `role`, a number, with their `stories`. `fillers` has `family`, `story` and `member`."""
-    stories, told = pl.col("story").n_unique(), pl.col("story").filter("member").n_unique()
+    """The cells that have a `role`, a number, with their `stories`. `fillers` has `family` and `story`."""
+    stories = pl.col("story").n_unique()
     cells = (
-        fillers.with_columns(least=(COMMON_SHARE * told.over("template_id")).clip(2))
+        fillers.with_columns(least=(COMMON_SHARE * stories.over("template_id")).clip(2))
         .group_by(CELL)
         .agg(
             stories=stories,
-            common=told >= pl.first("least"),
+            common=stories >= pl.first("least"),
             people=(pl.col("type") == "person").mean(),
         )
         .sort(CELL)
@@ -79,7 +80,7 @@ def join_cells(fillers: pl.DataFrame) -> pl.DataFrame:
         numbers = part["cell"].to_numpy().astype(np.int64)
         found = _roles(part, *(_matrix(table.get(group), numbers) for table in products))
         roles[numbers] = np.where(found < 0, -1, numbers[found])
-    return cells.select(*CELL, "stories", role=pl.Series(roles)).filter(pl.col("role") >= 0)
+    return cells.select(*CELL, "stories", "joins", role=pl.Series(roles)).filter(pl.col("role") >= 0)
 
 
 def _stands_for_a_building() -> pl.Expr:

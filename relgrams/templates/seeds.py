@@ -71,7 +71,10 @@ def grow(seeds: pl.DataFrame, release: Tables) -> dict[str, pl.DataFrame] | None
         .pipe(with_template_ids)
     )
     arguments = evidence_for(members["verb"], around, stories)
-    return {"templates": ranked(members, arguments, 0), **describe(members, members.clear(), arguments)}
+    return {
+        "templates": ranked(members, arguments).with_row_index("rank", 1),
+        **describe(members, members.clear(), arguments),
+    }
 
 
 def _stated(seeds: pl.DataFrame, extractions: pl.LazyFrame) -> pl.DataFrame:

@@ -51,14 +51,17 @@ class MemberSettings(Section):
     most_tuples: int = Field(default=50, ge=2)
     """A template keeps this many tuples at most."""
 
-    min_stories: int = Field(default=2, ge=1)
-    """A template needs this many independent stories that hold three of its verbs in one passage."""
+    min_likeness: float = Field(default=0.4, ge=-1, lt=1)
+    """A tuple's context has at least this cosine with that of the rest of its template."""
+
+    min_stories: int = Field(default=3, ge=1)
+    """A template needs this many independent stories that hold two of its verbs in nearby sentences."""
 
 
 class EventSettings(Section):
     """How templates are filled."""
 
-    min_confidence: float = Field(default=0.1, ge=0, le=1)
+    min_confidence: float = Field(default=0.05, ge=0, le=1)
     """A filled slot is kept if its confidence is at least this."""
 
 
