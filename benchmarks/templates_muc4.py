@@ -1,4 +1,4 @@
-"""MUC-4: how well templates induced with no labels extract, and cover, the slots of the answer keys.
+"""MUC-4: how well templates induced with no labels fill the slots of the answer keys.
 
     relgrams run DATA/muc4/docs.jsonl.gz --data STORE
     python -m benchmarks.templates_muc4 DATA STORE
@@ -8,10 +8,13 @@ mention of a key's entity; it counts once in its document and slot.
 """
 
 import argparse
+import gzip
+import json
 import re
 from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import polars as pl
 
@@ -62,16 +65,17 @@ def head_word(phrase: str) -> str:
     return words[-1] if words else ""
 
 
+def read_lines(path: Path) -> list[dict[str, Any]]:
+    with gzip.open(path) as lines:
+        return list(map(json.loads, lines))
+
+
 def read_keys(data: Path) -> dict[str, Keys]:
     """For each split, every document's entities. A document with no incident has none."""
     splits: dict[str, Keys] = defaultdict(dict)
-    for name, split in (
-        pl.read_ndjson(data / "muc4/docs.jsonl.gz", infer_schema_length=None)
-        .select("id", "split")
-        .iter_rows()
-    ):
-        splits[split][name] = {slot: [] for slot in SLOTS}
-    for key in pl.read_ndjson(data / "muc4/keys.jsonl.gz", infer_schema_length=None).iter_rows(named=True):
+    for document in read_lines(data / "muc4/docs.jsonl.gz"):
+        splits[document["split"]][document["id"]] = {slot: [] for slot in SLOTS}
+    for key in read_lines(data / "muc4/keys.jsonl.gz"):
         for slot, roles in SLOTS.items():
             known = splits[key["split"]][key["doc_id"]][slot]
             for mentions in (entity for role in roles for entity in key["roles"][role]):
@@ -133,3 +137,22 @@ def map_roles(found: Answers, keys: Keys) -> dict[str, str]:
         if (f1 := sum(trial.values(), Tally()).f1) > best:
             best, tallies, mapping[role] = f1, trial, slot
     return mapping
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("store")
+    given = parser.parse_args()
+    release, keys = relgrams.open(given.store), read_keys(given.data)
+    found = answers(release.table("event_arguments").join(release.table("documents"), on="doc_id").collect())
+    mapping = map_roles(found, keys["dev"])
+    print(f"{len(mapping)} of {len(found)} roles are mapped on dev")
+    for name, judged in (("dev", keys["dev"]), ("tst1 and tst2", keys["tst1"] | keys["tst2"])):
+        for slot, tally in score(found, mapping, judged).items():
+            figures = f"precision {tally.precision:.1%}, recall {tally.recall:.1%}, F1 {100 * tally.f1:.1f}"
+            print(f"{name}, {slot}: {figures}")
+
+
+if __name__ == "__main__":
+    main()

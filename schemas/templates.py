@@ -62,7 +62,10 @@ GRAPH_EDGES = Table(
 CUE_CONTEXTS = Table(
     "cue_contexts",
     "a cue, with the company that it keeps; the paper's graph has none",
-    (TUPLE_ID, Column("context", pl.List(pl.Int16), "A vector of length 1,000 that stands for the words near it.")),
+    (
+        TUPLE_ID,
+        Column("context", pl.List(pl.Int16), "A vector of length 1,000 that stands for the words near it."),
+    ),
     key=("tuple_id",),
     references=(TO_TUPLE,),
     published=False,

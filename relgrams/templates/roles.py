@@ -25,10 +25,10 @@ _LOCATING = ("in", "at", "near", "on", "outside", "inside", "across", "throughou
 
 COMMON_SHARE = 0.01
 """A cell is common if it is filled in this share of the template's stories, and in two."""
-NAME_WEIGHT = 0.5
+NAME_WEIGHT = 0.65
 COREFERENCE_WEIGHT = 1.0
 SAME_PLACE_BONUS = 0.1
-JOIN_LIKENESS = 0.55
+JOIN_LIKENESS = 0.45
 ATTACH_LIKENESS = 0.3
 RIVALRY = 0.05
 """Two cells that share a clause in more than this share of the rarer one's stories are never one role."""
@@ -49,38 +49,41 @@ def with_families(arguments: pl.DataFrame) -> pl.DataFrame:
 
 
 def join_cells(fillers: pl.DataFrame) -> pl.DataFrame:
-    """The cells that have a `role`, a number, with their `stories`. `fillers` has `family` and `story`."""
+    """The cells that have a `role`, a number, with their `stories` and the family that each `joins`.
+
+    `fillers` has `family` and `story`.
+    """
     stories = pl.col("story").n_unique()
     cells = (
-        fillers.with_columns(least=(COMMON_SHARE * stories.over("template_id")).clip(2))
-        .group_by(CELL)
-        .agg(
-            stories=stories,
-            common=stories >= pl.first("least"),
-            people=(pl.col("type") == "person").mean(),
-        )
-        .sort(CELL)
-        .with_row_index("cell")
+        fillers.group_by(CELL)
+        .agg(stories=stories, people=(pl.col("type") == "person").mean())
         .with_columns(joins=pl.when(_stands_for_a_building()).then(pl.lit(ARTIFACT)).otherwise("family"))
+        .with_columns(cell=pl.struct(*CELL[:3], "joins").rank("dense").cast(pl.Int64) - 1)
         .with_columns(group=pl.min("cell").over("template_id", "joins"))
     )
+    least = fillers.group_by("template_id").agg(least=(COMMON_SHARE * stories).clip(2))
+    pooled = (
+        cells.group_by("template_id", "group", "cell", "place", "joins")
+        .agg(pl.sum("stories"))
+        .join(least, on="template_id")
+        .with_columns(common=pl.col("stories") >= pl.col("least"))
+        .sort("cell")
+    )
     # An event has one date and one location, whatever verb they come with.
-    single = pl.col("family").is_in([TIME, LOCATION])
-    roles = cells.select(pl.when(single).then("group").otherwise(-1)).to_series().to_numpy(writable=True)
-    contested = cells.filter(~single, pl.col("common").any().over("group"))
-    filled = fillers.join(contested, on=CELL)
-    words = _word_vectors(filled)
+    single = pl.col("joins").is_in([TIME, LOCATION])
+    roles = pooled.select(pl.when(single).then("group").otherwise(-1)).to_series().to_numpy(writable=True)
+    contested = pooled.filter(~single, pl.col("common").any().over("group"))
+    filled = fillers.join(cells.join(contested, on="cell", how="semi"), on=CELL)
     things = filled.drop_nulls("referent").select("group", "cell", feature=pl.struct("doc_id", "referent"))
     clauses = filled.select("group", "cell", feature=pl.struct(CLAUSE))
-    products = [
-        _products(words),
-        *(_products(rows.unique().with_columns(value=1)) for rows in (things, clauses)),
-    ]
+    vectors = [_word_vectors(filled), *(rows.unique().with_columns(value=1) for rows in (things, clauses))]
+    products = list(map(_products, vectors))
     for group, part in contested.partition_by("group", as_dict=True).items():
-        numbers = part["cell"].to_numpy().astype(np.int64)
+        numbers = part["cell"].to_numpy()
         found = _roles(part, *(_matrix(table.get(group), numbers) for table in products))
         roles[numbers] = np.where(found < 0, -1, numbers[found])
-    return cells.select(*CELL, "stories", "joins", role=pl.Series(roles)).filter(pl.col("role") >= 0)
+    role = pl.Series(roles).gather(cells["cell"])
+    return cells.select(*CELL, "stories", "joins", role=role).filter(pl.col("role") >= 0)
 
 
 def _stands_for_a_building() -> pl.Expr:
