@@ -1,5 +1,6 @@
 """spaCy's rules for lemmas, run once for each word and tag. Run on every token, they cost as much as the parser."""
 
+import re
 from functools import cache
 
 import polars as pl
@@ -10,6 +11,8 @@ from spacy.tokens import Doc
 from relgrams.annotation.tokens import plain
 
 _UNINFLECTED = ["NN", "NNP", "NNPS", "JJ", "CD"]
+_MISTAKEN_ENDING = re.compile(r"(?<=([bdgmnp]))\1e$|(?:(?<=^sing)|(?<=^swing))e$")
+"""The rules make `wiretappe` of `wiretapped`, a verb that they do not know, and `singe` of `singing`."""
 
 
 class Lemmas:
@@ -40,4 +43,5 @@ class Lemmas:
 
     def _lemmatize(self, word: str, tag: str) -> str:
         ruler, lemmatizer = self._pipes
-        return lemmatizer(ruler(Doc(self._vocab, [plain(word)], tags=[tag])))[0].lemma_.lower()
+        lemma = lemmatizer(ruler(Doc(self._vocab, [plain(word)], tags=[tag])))[0].lemma_.lower()
+        return _MISTAKEN_ENDING.sub("", lemma) if tag[0] == "V" else lemma

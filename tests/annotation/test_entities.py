@@ -85,7 +85,8 @@ def test_an_8_bit_layer_keeps_small_channels_beside_a_huge_one():
     if torch.backends.cpu.get_cpu_capability() not in ("AVX2", "AVX512"):
         pytest.skip("this processor runs the model at full precision")
     torch.manual_seed(0)
-    layer, inputs = torch.nn.Linear(64, 64).requires_grad_(False), torch.randn(50, 64)
+    layer, inputs = torch.nn.Linear(768, 768).requires_grad_(False), torch.randn(50, 768)
+    torch.nn.init.normal_(layer.weight, std=0.02)
     inputs[:, 3] += 300
     assert (quantized.QuantizedLinear(layer)(inputs) - layer(inputs)).abs().mean() < 0.05
 

@@ -30,6 +30,11 @@ def test_tokens_tags_lemmas_and_trees_are_spacys_own(stock):
         assert row["heads"] == [token.head.i for token in doc]
 
 
+def test_verbs_that_spacy_misreads_get_their_lemmas():
+    lemmas = parse("They were singing when agents wiretapped the office.")["lemmas"][0]
+    assert (lemmas[2], lemmas[5]) == ("sing", "wiretap")
+
+
 def test_spacys_recognizer_gives_names_and_no_dates():
     assert names(parse(NEWS[0])) == [
         ("Angela Merkel", "person"),
