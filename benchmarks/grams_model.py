@@ -12,7 +12,7 @@ from relgrams.grams.counts import Counts, rows_of
 from relgrams.grams.fitting import pseudo_documents
 from relgrams.grams.levels import TYPED_PARTS, with_ids
 from relgrams.grams.prediction import CACHED_TUPLES, Evidence
-from relgrams.grams.scoring import MODELS, LanguageModel
+from relgrams.grams.scoring import MODELS, PASSAGE_SENTENCES, LanguageModel
 from relgrams.reading.records import read_articles
 from relgrams.settings import load_settings
 
@@ -41,7 +41,7 @@ def report_order(model: LanguageModel, shuffled: Read, truth: pl.DataFrame, arti
     """Kendall's tau, where the shuffled text was split into the very sentences that made it."""
     taus, openings = [], []
     for given, known in zip(shuffled[0].partition_by("doc_id"), truth.partition_by("passage"), strict=True):
-        if len(taus) < articles and given["text"].equals(known["text"]):
+        if len(taus) < articles and given.height <= PASSAGE_SENTENCES and given["text"].equals(known["text"]):
             places = known["sentence_no"].gather(model.order(given, shuffled[1]))
             taus.append(kendalltau(places, range(len(places))).statistic)
             openings.append(places[0] == 0)
@@ -133,7 +133,7 @@ def report_recall(model: LanguageModel, extractions: pl.DataFrame, tests: int) -
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("store", help="a store whose corpus does not hold the articles")
-    parser.add_argument("news", help="the articles, such as DATA/news/wikinews_toscadata.jsonl.gz")
+    parser.add_argument("news", help="the articles, such as DATA/news/wikinews_2004_2018.jsonl.gz")
     parser.add_argument("--articles", type=int, default=400)
     parser.add_argument("--orderings", type=int, default=100)
     parser.add_argument("--tuples", type=int, default=2000)

@@ -33,7 +33,7 @@ def main() -> None:
     release = relgrams.open(parser.parse_args().store)
     labels = pl.read_csv(LABELS, separator="\t", quote_char=None)
     for by in RANKINGS:
-        for pattern in ("treasury bond; fall; ?", "price; fall; ?", "dollar; fall; ?"):
+        for pattern in ("treasury bond; fall; ?", "price; fall; ?"):
             rows = predictions(release, pattern, by)
             print(f"\nAfter {rows['given'][0]}, which occurs {rows['given_count'][0]} times, by {by}:")
             print_rows(rows, as_json=False, columns=["tuple", by, "count", "arg2_values"])

@@ -87,6 +87,8 @@ def next_(
         )
         quoted = ["example"] * (rows["example"].count() > 0)
         print_rows(shown, as_json, columns=["tuple", by, "count", "values", *quoted])
+        if rows.height < top and rows["documents"].min() != 1 and not (recount or since or until):
+            note("Rarer pairs may have been pruned. --recount shows them too.")
 
 
 @app.command()

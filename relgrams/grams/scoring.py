@@ -22,6 +22,8 @@ PASSAGE_SENTENCES = 200
 """Links are found between all pairs of a passage's sentences, so a longer document is scored in passages."""
 BATCH_PAIRS = 200_000
 LEAST_EXPECTED = 3
+DOCUMENT_SHARE = 0.7
+"""The weight of the rest of the document, against the corpus, in expecting a word."""
 
 
 @dataclass(frozen=True)
@@ -67,7 +69,7 @@ class LanguageModel:
             coherence = sizes.select("doc_id", coherence="log_likelihood")
             expected = tuples.group_by(SENTENCE).agg(expectedness=likelihood)
         else:
-            coherence, expected = self._coherence(sentences, tuples), self._expectedness(sentences, tuples)
+            coherence, expected = self._coherence(sentences, tuples), self._expectedness(sentences)
         least = (
             sentences.join(expected, on=SENTENCE)
             .sort("expectedness", "sentence_no")
@@ -110,8 +112,11 @@ class LanguageModel:
         )
         return scored.group_by("doc_id").agg(pl.mean("coherence"))
 
-    def _expectedness(self, sentences: pl.DataFrame, tuples: pl.DataFrame) -> pl.DataFrame:
-        """Log-odds that a sentence belongs: how much likelier the rest of the document makes its words and tuples."""
+    def _expectedness(self, sentences: pl.DataFrame) -> pl.DataFrame:
+        """How much likelier the rest of the document makes a sentence's words, as a log-ratio.
+
+        Its tuples' lifts are left out. They explain each other, so adding them halves the planted sentences found.
+        """
         rows = sentences.with_row_index("row")
         words = words_of(rows).select("row", "cue").join(rows.select("row", *SENTENCE), on="row")
         counts = look_up(
@@ -120,13 +125,12 @@ class LanguageModel:
         others = rows.group_by("doc_id").agg(others=pl.len() - 1)
         words = words.with_columns(usual=(counts[:-1] + 1) / (counts[-1] + 2)).join(others, on="doc_id")
         here = (pl.len().over("doc_id", "cue") - 1) / pl.col("others").clip(1)
-        evidence = pl.concat(
-            [
-                words.select(*SENTENCE, expectedness=(0.5 + 0.5 * here / pl.col("usual")).log()),
-                tuples.select(*SENTENCE, expectedness=pl.col("lift").log()),
-            ]
+        lift = (1 - DOCUMENT_SHARE + DOCUMENT_SHARE * here / pl.col("usual")).log()
+        return (
+            words.with_columns(lift=lift)
+            .group_by(SENTENCE)
+            .agg(expectedness=pl.sum("lift") / pl.len().sqrt())
         )
-        return evidence.group_by(SENTENCE).sum()
 
 
 def _batches(sentences: pl.DataFrame) -> Iterator[pl.DataFrame]:
