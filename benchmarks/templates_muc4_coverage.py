@@ -3,7 +3,7 @@
 python -m benchmarks.templates_muc4_coverage DATA STORE
 
 A role covers one slot at most. It must have two of its five commonest values among the head words that the keys
-of `dev` give for that slot and incident; a date must be of type `time`, and a location of type `place`.
+of `dev` give for that slot and incident; a date or a location must also be the role of that name.
 """
 
 import argparse
@@ -44,7 +44,7 @@ def fits(roles: list[dict[str, Any]], keys: list[dict[str, Any]], slot: str) -> 
     words = key_words(keys, slot)
     counts = [
         sum(head_word(value) in words for value in role["values"])
-        * (slot != "location" or role["type"] == "place")
+        * (slot != "location" or role["label"] == "place")
         for role in roles
     ]
     return [count * (count >= MATCHES) for count in counts]

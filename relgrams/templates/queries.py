@@ -16,6 +16,9 @@ if TYPE_CHECKING:
 
 log = logging.getLogger(__name__)
 
+FEW_TUPLES = 5
+"""A template with fewer says too little of a seed, so a grown one comes before it."""
+
 _SHOWN = ("templates", "template_tuples", "template_slots")
 
 
@@ -45,13 +48,18 @@ class TemplateQueries(Tables):
         from relgrams.templates import seeds
 
         cues = seeds.seed_cues(pattern)
-        if not grow and (chosen := seeds.holders(cues, self.table("template_cues"))).height:
-            return _nested(published, chosen.slice(0, top))
+        held = _nested(
+            published, seeds.holders(cues, self.table("template_cues")).slice(0, 0 if grow else top)
+        )
+        if held.height and len(held["tuples"][0]) >= FEW_TUPLES:
+            return held
         if grown := seeds.grow(cues, self):
             tables = {name: TABLES[name].conform(grown[name]).lazy() for name in _SHOWN}
-            return _nested(tables, grown["templates"]).with_columns(rank=pl.lit(None, pl.Int32), grown=True)
-        log.warning("No template holds %r, and too few articles have it to grow one.", pattern)
-        return _nested(published, chosen.clear())
+            new = _nested(tables, grown["templates"]).with_columns(rank=pl.lit(None, pl.Int32), grown=True)
+            return pl.concat([new, held]).slice(0, top)
+        if held.is_empty():
+            log.warning("No template holds %r, and too few articles have it to grow one.", pattern)
+        return held
 
     def events(
         self, texts: "Texts", *, min_confidence: float | None = None, settings: "Settings | None" = None

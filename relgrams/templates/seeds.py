@@ -12,10 +12,13 @@ from relgrams.templates.describing import describe, evidence_for, ranked, with_t
 from relgrams.templates.meetings import REACH, clock, meetings
 from relgrams.templates.predicates import having_verbs
 
+SENTENCE = ("doc_id", "sentence_no")
+
 MOST_ARTICLES = 1000
 """A template is grown from this many of the seed's articles at most."""
 MOST_NEIGHBOURS = 24
-LEAST_LIFT = 2.5
+MEMBER_LIFT, OUTER_LIFT = 2.5, 1.5
+"""How many times as often as by chance a cue must stand near the seed, to be a member or only to fill roles."""
 ENOUGH_ARTICLES = 20
 
 
@@ -55,8 +58,9 @@ def grow(seeds: pl.DataFrame, release: Tables) -> dict[str, pl.DataFrame] | None
     articles = stated["doc_id"].unique().sort().head(MOST_ARTICLES)
     around = extractions.filter(pl.col("doc_id").is_in(articles.implode())).collect().lazy()
     placed = around.join(stories, on="doc_id").with_columns(clock=clock()).collect()
-    anchors = placed.join(stated, on=["doc_id", "sentence_no"], how="semi").select("clock", "story", code=0)
-    near = _neighbours(anchors, placed, release.table("cues").collect())
+    anchors = placed.join(stated, on=SENTENCE, how="semi").select("clock", "story", code=0)
+    outer = _neighbours(anchors, placed, release.table("cues").collect())
+    near = outer.filter(pl.col("lift") >= MEMBER_LIFT).head(MOST_NEIGHBOURS)
     if near.filter(~pl.col("verb").is_in(stated["verb"].implode())).is_empty():
         return None
 
@@ -70,20 +74,20 @@ def grow(seeds: pl.DataFrame, release: Tables) -> dict[str, pl.DataFrame] | None
         .with_columns(cluster_id=0)
         .pipe(with_template_ids)
     )
-    arguments = evidence_for(members["verb"], around, stories)
+    arguments = evidence_for(pl.concat([members["verb"], outer["verb"]]), around, stories)
     return {
         "templates": ranked(members, arguments).with_row_index("rank", 1),
-        **describe(members, members.clear(), arguments),
+        **describe(members, outer.join(members.select("template_id").unique(), how="cross"), arguments),
     }
 
 
 def _stated(seeds: pl.DataFrame, extractions: pl.LazyFrame) -> pl.DataFrame:
     """The sentences that hold a seed, each with its `verb` and the tuple in which it does.
 
-    When few have the seed's word in its place, any place of the verb will do: `be kill in; attack` then stands for
-    `attack; kill`.
+    When few have the seed's word in its place, anywhere in the verb's sentence will do: `killed in an attack` and
+    `attacked and killed` then stand for `attack; kill`.
     """
-    found = having_verbs(extractions, seeds["verb"]).select("doc_id", "sentence_no", *PARTS).collect()
+    found = having_verbs(extractions, seeds["verb"]).select(*SENTENCE, *PARTS).collect()
     wildcard = pl.lit(None, pl.String)
     forms = pl.concat(
         found.with_columns(wildcard.alias(arg) for arg in opened)
@@ -91,24 +95,27 @@ def _stated(seeds: pl.DataFrame, extractions: pl.LazyFrame) -> pl.DataFrame:
     )
     forms = with_cues(forms.filter(pl.col("arg2").ne_missing("")))
     exact = forms.join(seeds, on="cue_id", how="semi")
-    if exact["doc_id"].n_unique() >= ENOUGH_ARTICLES:
+    words = seeds["word"].drop_nulls()
+    if words.is_empty() or exact["doc_id"].n_unique() >= ENOUGH_ARTICLES:
         return exact
-    return forms.join(seeds, on=["verb", "word"], how="semi", nulls_equal=True)
+    worded = (
+        extractions.filter(pl.any_horizontal(pl.col(PARTS).is_in(words.implode()))).select(SENTENCE).collect()
+    )
+    return forms.filter(pl.col("word").is_null()).join(worded, on=SENTENCE, how="semi")
 
 
 def _neighbours(anchors: pl.DataFrame, placed: pl.DataFrame, cues: pl.DataFrame) -> pl.DataFrame:
     """The `cues` that stand near the anchors most beyond chance, with a `weight`."""
     met = list(meetings(anchors, cues_in(placed.lazy()).select("clock", code="cue_id").collect(), REACH))
     if not met:
-        return cues.clear()
+        return cues.clear().with_columns(lift=0.0)
     count = pl.col("met")
     return (
         pl.concat(met)
         .select(cue_id="other", met="stories")
         .join(cues, on="cue_id")
         .with_columns(lift=count / (count.sum() * pl.col("stories") / cues["stories"].sum()))
-        .filter(count > 1, pl.col("lift") >= LEAST_LIFT)
+        .filter(count > 1, pl.col("lift") >= OUTER_LIFT)
         .with_columns(weight=(count - 1) * pl.col("lift").log() / anchors["story"].n_unique())
         .sort("weight", "tuple_id", descending=True)
-        .head(MOST_NEIGHBOURS)
     )

@@ -3,11 +3,13 @@
 import polars as pl
 
 from relgrams.templates.labels import role_labels
-from relgrams.templates.roles import ABSTRACT, CELL, join_cells, with_families
+from relgrams.templates.predicates import TIME
+from relgrams.templates.roles import ABSTRACT, CELL, LOCATION, join_cells, with_families
 from relgrams.templates.tallies import commonest, tally, with_ids
 
 VALUES = 5
-MOST_SLOTS = 12
+MOST_SLOTS = 10
+"""Besides the date and the place."""
 LEAST_SHARE = 0.04
 """A slot has at least this share of its template's votes."""
 FEWEST_STORIES = 2
@@ -25,13 +27,14 @@ def slots_of(evoked: pl.DataFrame) -> dict[str, pl.DataFrame]:
     fillers = fillers.join(cells, on=CELL)
     # Abstract fillers are many and say least, so they are the first to go.
     worth = pl.col("vote") / (1 + 2 * (pl.col("joins") == ABSTRACT))
+    setting = pl.col("joins").is_in([TIME, LOCATION])
     roles = (
         tally(fillers, ["template_id", "role", "joins"])
         .join(totals, on="template_id")
-        .filter(pl.col("stories") >= FEWEST_STORIES, worth >= LEAST_SHARE * pl.col("total"))
+        .filter(pl.col("stories") >= FEWEST_STORIES, setting | (worth >= LEAST_SHARE * pl.col("total")))
         .sort(-worth, "role")
+        .filter(setting | ((~setting).cum_sum().over("template_id") <= MOST_SLOTS))
         .with_columns(rank=pl.int_range(1, pl.len() + 1).over("template_id"))
-        .filter(pl.col("rank") <= MOST_SLOTS)
     )
     fillers, cells = (rows.join(roles, on="role", how="semi") for rows in (fillers, cells))
     cells = with_ids(cells, "role", pl.concat_str(CELL, separator=";"), "slot_id")
