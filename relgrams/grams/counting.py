@@ -3,7 +3,6 @@
 import shutil
 from collections.abc import Callable, Iterable, Iterator
 from itertools import count as naturals
-from itertools import groupby
 from math import ceil, inf
 from pathlib import Path
 
@@ -27,7 +26,7 @@ from relgrams.resources import Resources
 from relgrams.schemas import grams as schemas
 from relgrams.schemas.table import Table
 
-MapParts = Callable[[Callable[[Part], Path], list[Part]], Iterable[Path]]
+MapParts = Callable[[Callable[[Part], list[Path]], list[Part]], Iterable[list[Path]]]
 
 # Peak memory for each extraction in a shard, and for each meeting in a partition (a row, and its copies).
 EXTRACTION_BYTES = 1500
@@ -66,17 +65,13 @@ def count(
         before += parts_of(files, back, meetings, resources.workers)
     done = naturals(1)
 
-    def counted_parts(parts: list[Part]) -> Iterator[tuple[Part, pl.DataFrame]]:
-        for part, path in zip(parts, map_parts(count_part, parts), strict=True):
-            with path.open("rb") as file:
-                counts = pl.read_ipc(file)
-            path.unlink()
-            progress(next(done), len(after) + len(before))
-            yield part, counts
-
     def pairs(parts: list[Part]) -> Iterator[pl.DataFrame]:
-        for _, group in groupby(counted_parts(parts), key=lambda counted: counted[0].files):
-            yield from _merged((counts for _, counts in group), meetings)
+        for paths in map_parts(count_part, parts):
+            for path in paths:
+                with path.open("rb") as file:
+                    yield pl.read_ipc(file)
+                path.unlink()
+            progress(next(done), len(after) + len(before))
 
     def listed(table: Table, wanted: pl.Expr) -> Iterator[pl.DataFrame]:
         return (
@@ -94,19 +89,6 @@ def count(
         "bigram_counts": pairs(after),
         "preceding_counts": pairs(before),
     }
-
-
-def _merged(frames: Iterable[pl.DataFrame], most_rows: int) -> Iterator[pl.DataFrame]:
-    """Join frames up to `most_rows`. Pruning leaves small partitions, and a query pays for each file."""
-    waiting: list[pl.DataFrame] = []
-    for frame in frames:
-        if waiting and sum(map(len, waiting)) + frame.height > most_rows:
-            yield pl.concat(waiting)
-            waiting = []
-        if frame.height:
-            waiting.append(frame)
-    if waiting:
-        yield pl.concat(waiting)
 
 
 def _write_vocabulary(extractions: pl.LazyFrame, grams: GramSettings, shards: int, work: Path) -> list[Path]:

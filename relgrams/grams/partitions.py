@@ -1,10 +1,10 @@
 """Counting on disk: a timeline for each group of levels, and partitions of it that are counted one by one.
 
-A partition is a range of tuple ids. Its postings lead straight to the windows that it needs, so the work is
-linear in the corpus however many partitions there are.
+A partition is a range of tuple ids. Its postings lead straight to the windows that it needs, so no partition scans
+the corpus.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -18,6 +18,10 @@ from relgrams.grams.levels import TYPED_PARTS, ids_by_level
 from relgrams.grams.windows import Search, clocks_of, count_codes, encode, split_codes, starts_of
 
 TIMELINE_COLUMNS = ("doc_id", "position", *TYPED_PARTS, "arg1_referent", "arg2_referent")
+
+# Each partition maps the whole timeline anew, which would cost quadratic time if their number kept growing.
+MOST_PARTS = 32
+FEWEST_ROUNDS = 12
 
 ARRAY_TYPES = {
     "ids": np.int64,
@@ -113,25 +117,45 @@ def occurrences_of(extractions: pl.DataFrame, first_document: int = 0) -> pl.Dat
 
 @dataclass(frozen=True)
 class Part:
-    """One partition's work."""
+    """One partition's work. It is done in rounds of at most `meetings` meetings, or of one tuple."""
 
     files: TimelineFiles
     codes: range
     search: Search
+    meetings: int
     workers: int
 
 
 def parts_of(files: TimelineFiles, search: Search, meetings: int, workers: int) -> Iterator[Part]:
-    """Partitions that each pair at most `meetings` occurrences with neighbours, or hold one tuple."""
+    """Cut a timeline's tuples into partitions."""
     starts = files.array("starts")
-    for codes in split_codes(starts, range(len(starts) - 1), meetings // search.reach):
-        yield Part(files, codes, search, workers)
+    occurrences = max(FEWEST_ROUNDS * meetings // search.reach, int(starts[-1]) // MOST_PARTS)
+    for codes in split_codes(starts, range(len(starts) - 1), occurrences):
+        yield Part(files, codes, search, meetings, workers)
 
 
-def count_part(part: Part) -> Path:
-    """Count one partition into an Arrow file. Any process that can see the timeline's folder may do it."""
-    line = part.files.timeline(sharing="shared" in part.search.tallies)
-    counts = count_codes(line, part.files.array("ids"), part.codes, part.search, part.workers)
-    path = part.files.folder / f"{'before' if part.search.backward else 'after'}-{part.codes.start}.arrow"
-    counts.write_ipc(path)
-    return path
+def count_part(part: Part) -> list[Path]:
+    """Count one partition into Arrow files. Any process that can see the timeline's folder may do it."""
+    files, search, paths = part.files, part.search, []
+    line, ids = files.timeline(sharing="shared" in search.tallies), files.array("ids")
+    rounds = split_codes(line.starts, part.codes, part.meetings // search.reach)
+    counted = (count_codes(line, ids, codes, search, part.workers) for codes in rounds)
+    for number, counts in enumerate(_merged(counted, part.meetings)):
+        paths.append(
+            files.folder / f"{'before' if search.backward else 'after'}-{part.codes.start}-{number}.arrow"
+        )
+        counts.write_ipc(paths[-1])
+    return paths
+
+
+def _merged(frames: Iterable[pl.DataFrame], most_rows: int) -> Iterator[pl.DataFrame]:
+    """Join frames up to `most_rows`. Pruning leaves small ones, and a query pays for each file."""
+    waiting: list[pl.DataFrame] = []
+    for frame in frames:
+        if waiting and sum(map(len, waiting)) + frame.height > most_rows:
+            yield pl.concat(waiting)
+            waiting = []
+        if frame.height:
+            waiting.append(frame)
+    if waiting:
+        yield pl.concat(waiting)

@@ -95,14 +95,6 @@ class Evidence:
             weights["tuple"]["parts"] * parts + weights["tuple"]["word_any_grams"] * self._grams["word_any"]
         )
 
-    def prior(self) -> pl.Series:
-        """P(candidate) with no context."""
-        return (
-            self.factors["arg1"]["corpus"]
-            * self.factors["rel"]["given_arg1"]
-            * self.factors["arg2"]["given_both"]
-        )
-
     def _corpus(self, counts: pl.Series, level: str) -> pl.Series:
         """Add-half smoothing. There are fewer words than tuples of `level`, which leaves room for new ones."""
         distinct, total = self._counts.size(level)

@@ -41,20 +41,20 @@ class LanguageModel:
         parts = self.counts.table("model_weights").collect().partition_by("part", as_dict=True)
         return {part: dict(rows.select("name", "weight").rows()) for (part,), rows in parts.items()}
 
+    def probabilities(self, tuples: pl.DataFrame) -> pl.Series:
+        """P(tuple | those before it), for counted tuples in the order of their documents and positions."""
+        if self.name == "paper":
+            return tuple_probabilities(
+                self.counts, tuples, k=self.k, delta=self.delta, back_off=self.back_off
+            )
+        return Evidence(self.counts, tuples).probability(self.weights)
+
     def expectations(self, extractions: pl.DataFrame) -> pl.DataFrame:
         """Add each counted tuple's `probability` after those before it, and its `lift` over having no context."""
         numbered = extractions.with_row_index("row")
-        tuples = numbered.drop_nulls("position").sort("doc_id", "position")
-        if self.name == "paper":
-            found = tuple_probabilities(
-                self.counts, tuples, k=self.k, delta=self.delta, back_off=self.back_off
-            )
-            alone = tuples.with_columns(doc_id="row")
-            prior = tuple_probabilities(self.counts, alone, delta=self.delta, back_off=self.back_off)
-        else:
-            evidence = Evidence(self.counts, tuples)
-            found, prior = evidence.probability(self.weights), evidence.prior()
-        scores = tuples.select("row").with_columns(probability=found, lift=found / prior)
+        tuples = _counted(numbered)
+        found, alone = self.probabilities(tuples), self.probabilities(tuples.with_columns(doc_id="row"))
+        scores = tuples.select("row").with_columns(probability=found, lift=found / alone)
         return numbered.join(scores, on="row", how="left", maintain_order="left").drop("row")
 
     def score(self, sentences: pl.DataFrame, extractions: pl.DataFrame) -> pl.DataFrame:
@@ -62,7 +62,8 @@ class LanguageModel:
 
         The log-likelihood is the mean over its tuples. Each document's sentences must be together and in order.
         """
-        tuples = self.expectations(extractions).drop_nulls("position")
+        tuples = _counted(extractions)
+        tuples = tuples.with_columns(probability=self.probabilities(tuples))
         likelihood = pl.col("probability").log().mean()
         sizes = tuples.group_by("doc_id").agg(tuples=pl.len().cast(pl.Int64), log_likelihood=likelihood)
         if self.name == "paper":
@@ -92,7 +93,7 @@ class LanguageModel:
         if sentences.is_empty():
             return []
         neutral = sentences.with_row_index("given").sort("text", "given").with_columns(passage=0)
-        (passage,) = passages(self.counts, neutral, extractions.drop_nulls("position"))
+        (passage,) = passages(self.counts, neutral, _counted(extractions))
         return neutral["given"].gather(best_order(passage, self.weights["coherence"])).to_list()
 
     def _coherence(self, sentences: pl.DataFrame, tuples: pl.DataFrame) -> pl.DataFrame:
@@ -131,6 +132,10 @@ class LanguageModel:
             .group_by(SENTENCE)
             .agg(expectedness=pl.sum("lift") / pl.len().sqrt())
         )
+
+
+def _counted(extractions: pl.DataFrame) -> pl.DataFrame:
+    return extractions.drop_nulls("position").sort("doc_id", "position")
 
 
 def _batches(sentences: pl.DataFrame) -> Iterator[pl.DataFrame]:

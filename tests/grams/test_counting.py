@@ -85,8 +85,8 @@ def test_tables_depend_on_neither_row_order_nor_partitions_nor_who_counts_them(t
         return [pickle.loads(pickle.dumps(function))(pickle.loads(pickle.dumps(part))) for part in given]
 
     whole = counted(extractions, tmp_path)
-    pieces = counted(extractions.reverse(), tmp_path, memory_mb=0.02, map_parts=elsewhere)
-    assert len(parts) > 30
+    pieces = counted(extractions.reverse(), tmp_path, memory_mb=0.005, map_parts=elsewhere)
+    assert len(parts) > 15
     assert all(whole[name].equals(pieces[name]) for name in whole)
 
 
