@@ -9,7 +9,7 @@ import polars as pl
 
 from relgrams.errors import RelgramsError
 from relgrams.grams.counts import Counts, rows_of
-from relgrams.grams.levels import PARTS, TYPED_PARTS, at_level, generalize, in_words, level_of
+from relgrams.grams.levels import ARGUMENTS, PARTS, TYPED_PARTS, at_level, generalize, in_words, level_of
 from relgrams.grams.paper import equation_1
 from relgrams.grams.patterns import Pattern, matching, near_matches, parse_pattern, resolve
 from relgrams.grams.vocabulary import describe
@@ -78,7 +78,7 @@ class Found:
 
 def neighbours(tables: Tables, question: Question) -> pl.DataFrame:
     """The top neighbours of a pattern, from the stored counts where those can answer."""
-    pattern, tuple_id, count = _identify(tables, question.text)
+    pattern, tuple_id, count = identify(tables, question.text)
     level = level_of(pattern.arg1, pattern.arg2)
     group = next((group for group in tables.settings["grams"]["level_groups"] if level in group), ())
     levels = [question.level] if question.level else list(group or [level])
@@ -103,7 +103,7 @@ def neighbours(tables: Tables, question: Question) -> pl.DataFrame:
     ).select(COLUMNS)
 
 
-def _identify(tables: Tables, text: str) -> tuple[Pattern, int | None, int]:
+def identify(tables: Tables, text: str) -> tuple[Pattern, int | None, int]:
     """The pattern as the corpus has it, with its id and count. One with no relation has neither."""
     typed = parse_pattern(text)
     if typed.rel is None:
@@ -141,7 +141,7 @@ def _stored(tables: Tables, tuple_id: int, count: int, question: Question) -> Fo
 def _recounted(tables: Tables, pattern: Pattern, levels: Sequence[str], question: Question) -> Found:
     """Count the pattern's windows in `extractions`, with nothing pruned."""
     extractions = tables.table("extractions").drop_nulls("position")
-    anchors = _occurrences(extractions, pattern, question.text)
+    anchors = occurrences(extractions, pattern, question.text).select("doc_id", "position")
     if question.since or question.until:
         dated = pl.col("date").is_between(question.since or date.min, question.until or date.max)
         anchors = anchors.join(tables.table("documents").filter(dated), on="doc_id", how="semi")
@@ -172,13 +172,15 @@ def _recounted(tables: Tables, pattern: Pattern, levels: Sequence[str], question
     return Found(places.height, [counts.drop("side").join(totals.collect(), on="tuple_id")], details)
 
 
-def _occurrences(extractions: pl.LazyFrame, pattern: Pattern, text: str) -> pl.LazyFrame:
+def occurrences(extractions: pl.LazyFrame, pattern: Pattern, text: str) -> pl.LazyFrame:
+    """The extractions, as they are, that fit the `pattern` which `identify` made of `text`."""
     rows = extractions if pattern.rel is None else extractions.filter(rel=pattern.rel)
-    forms = rows.with_columns(at_level(level_of(pattern.arg1, pattern.arg2)))
+    forms = rows.with_columns(*at_level(level_of(pattern.arg1, pattern.arg2)), words=pl.struct(ARGUMENTS))
     exact = pl.all_horizontal(
         pl.col(part).eq_missing(word) for part, word in zip(PARTS, pattern, strict=True)
     )
-    return forms.filter(matching(text) if pattern.rel is None else exact).select("doc_id", "position")
+    fitting = forms.filter(matching(text) if pattern.rel is None else exact)
+    return fitting.with_columns(pl.col("words").struct.unnest()).select(extractions.collect_schema().names())
 
 
 def _ranked(counts: Counts, found: Found, levels: Sequence[str], question: Question) -> pl.DataFrame:

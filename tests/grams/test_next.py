@@ -2,7 +2,7 @@ import polars as pl
 import pytest
 
 from relgrams import RelgramsError
-from relgrams.grams.neighbours import UnknownTuple
+from relgrams.grams.neighbours import UnknownTuple, identify, occurrences
 from relgrams.grams.patterns import readings
 from tests.grams.corpora import released, stories
 
@@ -130,3 +130,10 @@ def test_a_release_without_wording_answers_without_examples(release):
 def test_a_bad_question_is_refused_with_its_cause(release, pattern, options, message):
     with pytest.raises(RelgramsError, match=message):
         release.next(pattern, **options)
+
+
+def test_a_patterns_occurrences_keep_their_own_words(release):
+    pattern, _, count = identify(release, "<organization>; searched; ?")
+    extractions = release.table("extractions")
+    found = occurrences(extractions, pattern, "").collect()
+    assert found.height == count and found.equals(extractions.filter(rel="search").collect())
