@@ -9,7 +9,7 @@ from prefect.blocks.core import Block
 from prefect.runtime import deployment, flow_run
 
 from relgrams.errors import RelgramsError
-from relgrams.release.changes import compare
+from relgrams.release.changes import HEADLINE_TABLES, compare
 from relgrams.release.reader import open as open_release
 from relgrams.settings import Settings
 from relgrams.store.files import read_json
@@ -41,7 +41,7 @@ def report(job: Job, outcome: Outcome) -> Outcome:
     ]
     create_table_artifact(checks, key="validation", description="Validation")
     if outcome.previous and outcome.previous != release and not faults(outcome.previous):
-        changes = compare(open_release(outcome.previous), open_release(release)).to_dicts()
+        changes = compare(open_release(outcome.previous), open_release(release), HEADLINE_TABLES).to_dicts()
         create_table_artifact(changes, key="changes", description=f"Changes since {outcome.previous.name}")
     served = release.parent == job.store.releases and (job.settings.serve.url or deployment.id)
     link = f"{job.settings.serve.downloads}/releases/{release.name}/" if served else release.as_uri()

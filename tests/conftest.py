@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import sys
 from contextlib import ExitStack
+from unittest import mock
 
 import pytest
 
@@ -75,7 +76,7 @@ def cli(capfd, monkeypatch, tmp_path):
     def call(*arguments):
         capfd.readouterr()
         log = logging.getLogger("relgrams")
-        with monkeypatch.context() as patch, pytest.raises(SystemExit) as ending:
+        with monkeypatch.context() as patch, mock.patch.dict(os.environ), pytest.raises(SystemExit) as ending:
             patch.setattr(log, "handlers", [])
             patch.setattr(log, "propagate", True)
             patch.setattr(sys, "argv", ["relgrams", *map(str, arguments)])

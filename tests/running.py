@@ -3,6 +3,7 @@
 import json
 import socket
 import time
+from contextlib import contextmanager
 from pathlib import Path
 
 import relgrams
@@ -64,3 +65,14 @@ def eventually(condition, seconds=120):
         assert time.monotonic() < deadline, "it never happened"
         time.sleep(0.1)
     return result
+
+
+@contextmanager
+def served(data, **serve):
+    """The address of the downloads and the explorer."""
+    from relgrams.serving.app import serving
+    from relgrams.store.layout import Store
+
+    settings = load_settings(None, {"serve": {"port": free_port(), **serve}})
+    with serving(Store(data), settings):
+        yield settings.serve.downloads

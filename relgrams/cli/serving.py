@@ -78,7 +78,7 @@ def serve(
     # On a shared server, two stores' deployments must not take each other's runs.
     suffix = f"-{digest(str(store.root), size=3)}" if is_configured() else ""
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    with suppress(KeyboardInterrupt), serving(store, web), prefect_server(store, web) as ui:
+    with suppress(KeyboardInterrupt), serving(store, settings), prefect_server(store, web) as ui:
         lines = [
             f"Prefect UI:             {ui}",
             f"Explorer and downloads: {web.downloads}",
@@ -94,9 +94,9 @@ def explore(data: Data = DEFAULT_DATA, config: Config = None, host: Host = None,
     from relgrams.serving.app import serving
     from relgrams.store.layout import Store
 
-    web = settings_from(config, None, {"serve.host": host, "serve.port": port}).serve
-    web.require_safe()
+    settings = settings_from(config, None, {"serve.host": host, "serve.port": port})
+    settings.serve.require_safe()
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    with suppress(KeyboardInterrupt), serving(Store(data).require(), web):
-        note(f"Explorer and downloads: {web.downloads}\nReady. Ctrl-C stops it.")
+    with suppress(KeyboardInterrupt), serving(Store(data).require(), settings):
+        note(f"Explorer and downloads: {settings.serve.downloads}\nReady. Ctrl-C stops it.")
         signal.pause()

@@ -10,11 +10,11 @@ import polars as pl
 
 import relgrams
 from relgrams.cli.output import printable
+from relgrams.release.highlights import examples, top_facts, top_templates
 from relgrams.release.reader import Release
 from relgrams.tasks.publish import Outcome
 
 TEMPLATES_SHOWN = 6
-TUPLES_SHOWN = 4
 FACTS_SHOWN = 6
 REASONS_SHOWN = 3
 
@@ -26,7 +26,7 @@ def print_summary(outcome: Outcome, data: str) -> None:
         "unchanged": f"Nothing is new, so the latest release is still {release.version}.",
         "rolled back": f"The store is rolled back, so release {release.version} waits for `relgrams accept`.",
     }[outcome.status]
-    templates, facts = _top_templates(release), _top_facts(release)
+    templates, facts = top_templates(release, TEMPLATES_SHOWN), top_facts(release, FACTS_SHOWN)
     sections = [
         _corpus(release),
         _templates(release, templates),
@@ -66,21 +66,6 @@ def _corpus(release: Release) -> str:
     return "\n".join(lines)
 
 
-def _top_templates(release: Release) -> pl.DataFrame:
-    tuples = (
-        release.table("template_tuples")
-        .group_by("template_id")
-        .agg(pl.col("tuple").sort_by("rank").head(TUPLES_SHOWN))
-    )
-    return (
-        release.table("templates")
-        .filter(pl.col("rank") <= TEMPLATES_SHOWN)
-        .join(tuples, on="template_id")
-        .sort("rank")
-        .collect()
-    )
-
-
 def _templates(release: Release, top: pl.DataFrame) -> str:
     if top.is_empty():
         return textwrap.fill(release.why_no_templates(), 100)
@@ -89,20 +74,6 @@ def _templates(release: Release, top: pl.DataFrame) -> str:
         lines.append(f"  {row['rank']}. {row['label']} ({_many(row['documents'], 'article')})")
         lines.append("     " + "  ".join(f"({words})" for words in row["tuple"]))
     return "\n".join(lines)
-
-
-def _top_facts(release: Release) -> pl.DataFrame:
-    """The most reported of the surest facts, one a relation."""
-    names = release.table("entities").select(arg1_id="entity_id", subject="name")
-    return (
-        release.table("facts")
-        .filter("asserted")
-        .sort(pl.col("probability") >= 0.9, "mentions", "statement", descending=[True, True, False])
-        .unique("relation_id", keep="first", maintain_order=True)
-        .head(FACTS_SHOWN)
-        .join(names, on="arg1_id", maintain_order="left")
-        .collect()
-    )
 
 
 def _facts(release: Release, top: pl.DataFrame) -> str:
@@ -118,10 +89,9 @@ def _facts(release: Release, top: pl.DataFrame) -> str:
 
 def _suggestions(templates: pl.DataFrame, facts: pl.DataFrame, data: str) -> str:
     commands = [["sql", "SELECT statement, probability, mentions FROM facts ORDER BY mentions DESC LIMIT 10"]]
-    if templates.height:
-        commands += [["templates"], ["next", templates["tuple"][0][0]]]
-    for row in facts.head(1).iter_rows(named=True):
-        commands.append(["ask", row["statement"].replace(row["subject"], "?", 1)])
+    commands += [["templates"]] * bool(templates.height) + [
+        list(pair) for pair in examples(templates, facts).items()
+    ]
     return "\n".join(
         [
             "Try:",

@@ -1,6 +1,6 @@
 """What differs between two releases, and which of one's templates, relations and entities became the other's."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 import polars as pl
 
@@ -12,6 +12,9 @@ Source = Callable[[str], pl.LazyFrame]
 
 # Under this overlap of members, two things are unrelated more often than not.
 LEAST_OVERLAP = 0.2
+
+HEADLINE_TABLES = ("documents", "rejects", "templates", "entities", "relations", "facts")
+"""The tables that people ask about first, and that are quick to compare at any size."""
 
 
 def _members(kind: str, table: Source) -> pl.LazyFrame:
@@ -61,10 +64,10 @@ def match_ids(before: Source, after: Source) -> pl.DataFrame:
     return pl.concat([TABLES["id_changes"].conform(frame).collect() for frame in rows])
 
 
-def compare(before: Tables, after: Tables) -> pl.DataFrame:
+def compare(before: Tables, after: Tables, names: Iterable[str] | None = None) -> pl.DataFrame:
     """For each table, its rows before and after, and how many keys were added, removed, or kept with other values."""
     rows = []
-    for name in [name for name in after.tables if name in before.tables and name != "id_changes"]:
+    for name in [name for name in names or after.tables if name in before.tables and name != "id_changes"]:
         old, new = before.table(name), after.table(name)
         key = list(TABLES[name].key)
         shared = [column for column in new.collect_schema() if column in old.collect_schema()]

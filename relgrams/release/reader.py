@@ -1,8 +1,10 @@
 """A published release, open for reading."""
 
 import re
+from base64 import b64encode
 from pathlib import Path
 from typing import Any
+from urllib.parse import unquote, urlsplit
 
 import polars as pl
 
@@ -20,12 +22,7 @@ class Release(GramQueries, TemplateQueries, WorldQueries):
     """One version of the tables. It never changes, whatever is published later."""
 
     def __init__(self, location: str, manifest: dict[str, Any]) -> None:
-        frames = {
-            name: pl.scan_parquet(
-                [f"{location}/{path}" for path in paths], glob=False, hive_partitioning=False
-            )
-            for name, paths in table_files(manifest).items()
-        }
+        frames = {name: _scan(location, paths) for name, paths in table_files(manifest).items()}
         super().__init__(frames, manifest["relgrams"]["settings"])
         self.location = location
         self.manifest = manifest
@@ -49,6 +46,21 @@ class Release(GramQueries, TemplateQueries, WorldQueries):
                 "relation '" in cause
             )
             raise RelgramsError(f"The query failed: {cause}{'.' * bool(names)}{names}") from error
+
+
+def _scan(location: str, paths: list[str]) -> pl.LazyFrame:
+    url = urlsplit(location) if location.startswith(("http://", "https://")) else None
+    if not url or not url.password:
+        return pl.scan_parquet([f"{location}/{path}" for path in paths], glob=False, hive_partitioning=False)
+    # Polars sends no password over HTTP, and would print it in its error.
+    import fsspec
+    from pyarrow.dataset import dataset
+
+    credentials = b64encode(unquote(f"{url.username}:{url.password}").encode()).decode()
+    web = fsspec.filesystem("http", headers={"Authorization": f"Basic {credentials}"})
+    return pl.scan_pyarrow_dataset(
+        dataset([f"{without_secrets(location)}/{path}" for path in paths], filesystem=web)
+    )
 
 
 def open(path_or_url: str | Path, version: str | None = None) -> Release:

@@ -3,19 +3,18 @@
 from contextlib import AbstractContextManager
 
 from starlette.applications import Starlette
-from starlette.responses import RedirectResponse
-from starlette.routing import Route
 
+from relgrams.explorer.site import Explorer
 from relgrams.serving.downloads import Downloads
 from relgrams.serving.guard import Guard
 from relgrams.serving.listen import bind, listening
-from relgrams.serving.settings import ServeSettings
+from relgrams.settings import Settings
 from relgrams.store.layout import Store
 
 
-def serving(store: Store, settings: ServeSettings) -> AbstractContextManager[None]:
+def serving(store: Store, settings: Settings) -> AbstractContextManager[None]:
     """Serve the store's releases for as long as the block runs."""
-    downloads = Downloads(store, settings.url)
-    home = Route("/", lambda request: RedirectResponse("releases/"))
-    app = Guard(Starlette(routes=[*downloads.routes(), home]), settings, challenge=True)
-    return listening(app, bind(settings.host, settings.port))
+    web = settings.serve
+    downloads = Downloads(store, web.url)
+    app = Starlette(routes=[*downloads.routes(), *Explorer(downloads, settings).routes()])
+    return listening(Guard(app, web, challenge=True), bind(web.host, web.port))

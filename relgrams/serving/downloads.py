@@ -48,7 +48,12 @@ class Downloads:
         named = self.store.releases / version if version and re.fullmatch(VERSION_PATTERN, version) else None
         folder = named if version else latest(self.store)
         if not folder or not (folder / MANIFEST).exists():
-            raise HTTPException(404, "There is no such release." if version else "Nothing is published yet.")
+            raise HTTPException(
+                404,
+                "There is no such release."
+                if version
+                else "Nothing is published yet. Make a release with `relgrams run`.",
+            )
         return folder
 
     def base(self, request: Request, version: str) -> str:

@@ -13,6 +13,8 @@ from starlette.types import ASGIApp
 from relgrams.errors import RelgramsError
 
 STOP_SECONDS = 10
+# A pasted article travels in the address, so that its view can be shared.
+LONGEST_REQUEST = 1 << 19
 
 
 def bind(host: str, port: int) -> socket.socket:
@@ -34,7 +36,14 @@ def bind(host: str, port: int) -> socket.socket:
 def listening(app: ASGIApp, listener: socket.socket) -> Iterator[None]:
     """Serve `app` from when it is ready until the block ends."""
     server = uvicorn.Server(
-        uvicorn.Config(app, log_config=None, access_log=False, timeout_graceful_shutdown=2)
+        uvicorn.Config(
+            app,
+            http="h11",
+            h11_max_incomplete_event_size=LONGEST_REQUEST,
+            log_config=None,
+            access_log=False,
+            timeout_graceful_shutdown=2,
+        )
     )
     thread = threading.Thread(target=copy_context().run, args=(server.run, [listener]), daemon=True)
     thread.start()

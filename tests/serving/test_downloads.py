@@ -1,26 +1,17 @@
 """Releases over HTTP."""
 
 import shutil
-from contextlib import contextmanager
+from datetime import datetime
 from http.client import HTTPConnection
 
 import duckdb
 import httpx
 import polars as pl
 import pytest
+from fsspec.implementations.http import HTTPFileSystem
 
 import relgrams
-from relgrams.serving.app import serving
-from relgrams.serving.settings import ServeSettings
-from relgrams.store.layout import Store
-from tests.running import free_port, pointer, table
-
-
-@contextmanager
-def served(data, **settings):
-    chosen = ServeSettings(port=free_port(), **settings)
-    with serving(Store(data), chosen):
-        yield chosen.downloads
+from tests.running import pointer, served, table
 
 
 @pytest.fixture(scope="module")
@@ -42,16 +33,22 @@ def test_a_range_of_bytes_can_be_asked_for(url):
     assert (reply.status_code, reply.content) == (206, b"PAR1")
 
 
-def test_duckdb_needs_only_views_sql(built, url, monkeypatch):
-    import fsspec
+class Web(HTTPFileSystem):
+    """DuckDB's own HTTP reader is an extension that it would download, so it reads through this."""
 
+    protocol = "http"
+
+    def modified(self, path):
+        return datetime(2024, 1, 1)
+
+
+def test_duckdb_needs_only_views_sql(built, url, monkeypatch):
     query = "SELECT (SELECT count(*) FROM bigrams), (SELECT count(*) FROM facts)"
     expected = [(table(built, "bigram_counts").height, table(built, "facts").height)]
     remote = duckdb.connect(
         config={"autoinstall_known_extensions": False, "autoload_known_extensions": False}
     )
-    # DuckDB's own HTTP reader is an extension that it would download.
-    remote.register_filesystem(fsspec.filesystem("http"))
+    remote.register_filesystem(Web())
     assert remote.execute(httpx.get(f"{url}/latest/views.sql").text + query).fetchall() == expected
     monkeypatch.chdir(built / "releases" / pointer(built))
     assert (

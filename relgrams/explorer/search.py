@@ -1,0 +1,77 @@
+"""The front page, and the one search box."""
+
+from contextlib import suppress
+
+import polars as pl
+
+from relgrams.errors import RelgramsError
+from relgrams.explorer.quoting import View
+from relgrams.grams.patterns import LONGEST_PATTERN, near_matches, resolve
+from relgrams.grams.levels import in_words
+from relgrams.release.highlights import examples, top_facts, top_templates
+from relgrams.release.reader import Release
+
+HITS = 8
+
+
+def home_view(release: Release) -> View:
+    """What the release holds, and what to try."""
+    templates, facts = top_templates(release, 8), top_facts(release, 8)
+    return {
+        "rows": {
+            name: table["rows"]
+            for name, table in release.manifest["relgrams"]["tables"].items()
+            if name in release.tables
+        },
+        "examples": examples(templates, facts),
+        "templates": templates.to_dicts(),
+        "why_none": None if templates.height else release.why_no_templates(),
+        "facts": facts.drop("evidence").to_dicts(),
+    }
+
+
+def search_view(release: Release, q: str = "") -> View:
+    """Whatever `q` may be: a question, a tuple, or words from a template, an entity or a relation."""
+    text = " ".join(q.split())
+    if not text or len(text) > LONGEST_PATTERN:
+        raise RelgramsError(
+            f"Type a word, a name, a tuple or a question, in {LONGEST_PATTERN} characters or fewer."
+        )
+    is_pattern = ";" in text
+    is_question = not is_pattern and " " in text
+    answers, tuples = [], []
+    if is_question:
+        with suppress(RelgramsError):
+            answers = release.ask(text).head(HITS).to_dicts()
+    with suppress(RelgramsError):
+        known = resolve(text, release.table("unigram_counts")).with_columns(tuple=in_words())
+        if known.is_empty() and is_pattern:
+            known = near_matches(text, release.table("tuples"), release.table("unigram_counts"))
+        tuples = known.select("tuple", "count").to_dicts()
+
+    # Templates and relations are labelled in lemmas, so a tuple that was understood lends its relation.
+    words = [text.lower(), *(row["tuple"].split("; ")[1] for row in tuples[:1])]
+
+    def holds(column: pl.Expr) -> pl.Expr:
+        padded = " " + column.str.to_lowercase().str.replace_all(r"[(;,)/]", " ")
+        return padded.str.contains_any([f" {word}" for word in words])
+
+    members = (
+        release.table("template_tuples")
+        .filter(holds(pl.col("tuple")))
+        .group_by("template_id")
+        .agg(hits=pl.len())
+    )
+    templates = members.join(release.table("templates"), on="template_id").sort(
+        "hits", "rank", descending=[True, False]
+    )
+    names = pl.col("aliases").list.join(" / ") + " / " + pl.col("name")
+    entities = (
+        release.table("entities").filter(holds(names)).sort("mentions", "name", descending=[True, False])
+    )
+    relations = release.table("relations").filter(holds(pl.col("label"))).sort("relation_id")
+    found = pl.collect_all(rows.head(HITS) for rows in (templates, entities, relations))
+    lists = dict(
+        zip(("templates", "entities", "relations"), (rows.to_dicts() for rows in found), strict=True)
+    )
+    return {"q": text, "asked": is_question and "?" in text, "answers": answers, "tuples": tuples, **lists}
