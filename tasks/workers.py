@@ -15,6 +15,14 @@ Parameters = dict[str, Any]
 
 CONNECT_SECONDS = 30
 WORKER_WAIT_SECONDS = 600
+LOCAL_OPTIONS = {
+    # A task that has killed two workers has a cause of its own.
+    "distributed.scheduler.allowed-failures": 1,
+    "distributed.worker.profile.enabled": False,
+    # Dask's own threshold hands every freed array back to the system, and page faults then take a quarter of the time.
+    "distributed.nanny.pre-spawn-environ.MALLOC_TRIM_THRESHOLD_": 256 << 20,
+    "distributed.nanny.pre-spawn-environ.MALLOC_MMAP_THRESHOLD_": 32 << 20,
+}
 
 
 class Workers:
@@ -74,12 +82,7 @@ class Workers:
         logging.getLogger("distributed").setLevel(logging.CRITICAL)
         address = self.resources.cluster
         if address == "local":
-            # A task that has killed two workers has a cause of its own.
-            options = {
-                "distributed.scheduler.allowed-failures": 1,
-                "distributed.worker.profile.enabled": False,
-            }
-            self._stack.enter_context(dask.config.set(options))
+            self._stack.enter_context(dask.config.set(LOCAL_OPTIONS))
             runner = DaskTaskRunner(cluster_kwargs=local_cluster(min(tasks, self.resources.workers)))
         else:
             runner = DaskTaskRunner(address=address, client_kwargs={"timeout": CONNECT_SECONDS})

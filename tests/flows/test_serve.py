@@ -62,9 +62,25 @@ def backfill_from_the_form(served):
 
     with sync_playwright() as playwright:
         page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+        page.set_default_timeout(60_000)
+        # The pickers open on the month that the browser takes for this one.
+        page.clock.set_system_time("2024-01-25T12:00:00")
         page.route(lambda url: not url.startswith(served.ui), lambda route: route.abort())
         page.goto(f"{served.ui}/deployments")
-        page.screenshot(path="form.png")
+        page.get_by_role("link", name="backfill", exact=True).click()
+        page.get_by_role("button", name="Run", exact=True).click()
+        page.get_by_role("menuitem", name="Custom run").click()
+        for field, day in [("start", "January 10th, 2024"), ("end", "January 20th, 2024")]:
+            page.get_by_role("button", name=field, exact=True).click()
+            page.get_by_role("dialog").get_by_role("button", name=day).click()
+            page.keyboard.press("Escape")
+            page.get_by_role("dialog").wait_for(state="detached")
+        page.get_by_role("button", name="Select redo").click()
+        page.get_by_role("option", name="count", exact=True).click()
+        page.keyboard.press("Escape")
+        with page.expect_response(lambda reply: reply.url.endswith("create_flow_run")) as created:
+            page.get_by_role("button", name="Submit").click()
+        assert created.value.ok
 
 
 @pytest.mark.skipif(not shutil.which("chromium"), reason="needs Chromium")
