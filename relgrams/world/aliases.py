@@ -12,7 +12,6 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from relgrams.extraction.lexicon import COMPANY_ENDINGS
 from relgrams.extraction.nouns import place_of
 
 PASSED_OVER = 0.002
@@ -25,7 +24,17 @@ MOST_STRANGERS = 5
 
 _PEOPLE = ("per", "person", "people")
 _PLACES = ("place", "loc", "location", "gpe")
-_TRADES = frozenset({"news", "motors", "motor", "airlines", "airways", "party", "university", "technologies"})
+_LEGAL_FORMS = frozenset({"inc", "corp", "corporation", "co", "ltd", "plc", "llc", "ag", "sa", "nv"})
+_TRADES = frozenset({"news", "motors", "motor", "airlines", "airways", "group", "holdings", "technologies"})
+_OTHER_NAMES: dict[tuple[str, ...], str] = {
+    ("uk",): "Britain",
+    ("united", "kingdom"): "Britain",
+    ("great", "britain"): "Britain",
+    ("america",): "United States",
+    ("usa",): "United States",
+    ("united", "states", "of", "america"): "United States",
+}
+"""Names that no rule of spelling gives."""
 
 
 @dataclass
@@ -50,19 +59,23 @@ def options_of(
     `types` has each name's usual type, commonest name first. `referents.personal` tells whether the document
     tags the name as a person's.
     """
-    variants = _variants(types)
+    untyped = set(types.values()) == {"other"}
+    variants = _variants(types, untyped)
     introduced = _introduced(referents, variants, sentences)
-    for name, full in (
-        introduced.select("name", pl.col("introduced")).explode("introduced").unique().iter_rows()
-    ):
+    # A name that documents mostly introduce as one entity is likely that entity elsewhere too.
+    counted = introduced.explode("introduced").group_by("name", "introduced").len()
+    shares = counted.with_columns(pl.col("len") / (pl.col("len").sum().over("name") + 2))
+    for name, full, share in shares.iter_rows():
         fuller = variants.fuller[variants.usual.get(name, name)]
-        fuller[full] = FAMILIAR if _initials(name) else fuller[full]
+        fuller[full] = max(fuller[full], FAMILIAR if _initials(name) else share**2 * (share > 0.6))
+    personal = pl.col("personal") | (pl.col("personal").mean().over("name") >= 0.25) | untyped
+    referents = referents.with_columns(personal=personal)
     keys = ["name", "personal", "introduced"]
     cases = referents.join(introduced, on=["doc_id", "name"], how="left", maintain_order="left")
     cases = cases.with_columns(pl.col("introduced").fill_null([]).list.join("\n"))
     distinct = cases.select(keys).unique()
     options = [
-        _options(name, personal or is_person(types[name]), full.splitlines(), variants, types)
+        _options(name, personal, full.splitlines(), variants, types)
         for name, personal, full in distinct.iter_rows()
     ]
     dtype = pl.List(pl.Struct({"entity": pl.String, "weight": pl.Float64}))
@@ -75,25 +88,25 @@ def _options(
 ) -> list[dict[str, object]]:
     usual = variants.usual.get(name, name)
     fuller = variants.fuller.get(usual, {})
-    may_be_person = personal or types[name] == "other"
-    fits = (full for full in fuller if may_be_person or _initials(name) or not is_person(types[full]))
-    allowed = dict.fromkeys(fits)
+    allowed = dict.fromkeys(full for full in fuller if personal or not is_person(types[full]))
     present = [full for full in introduced if full in allowed]
     strangers = [full for full in allowed if fuller[full] and full not in present]
     strangers = sorted(strangers, key=lambda full: -fuller[full])[:MOST_STRANGERS]
     rest = PASSED_OVER if present else 1.0
     weights = dict.fromkeys(present, 1.0) | {usual: rest} | {full: fuller[full] * rest for full in strangers}
     weights.setdefault(name, rest * PASSED_OVER)
-    return [{"entity": entity, "weight": weight} for entity, weight in weights.items()]
+    # A chain starts at the first option. Beside a familiar entity's fame, a name of its own counts for little.
+    ranked = sorted(weights, key=lambda entity: -weights[entity] * (FAMILIAR if entity == usual else 1))
+    return [{"entity": entity, "weight": weights[entity]} for entity in ranked]
 
 
-def _variants(types: dict[str, str]) -> _Variants:
+def _variants(types: dict[str, str], untyped: bool) -> _Variants:
     spelt: dict[tuple[str, ...], str] = {}
     usual = {name: spelt.setdefault(_spelling(name) or (name,), name) for name in types}
     middles: dict[str, list[str]] = defaultdict(list)
     for name in spelt.values():
         words = _spelling(name)
-        if place := place_of(name):
+        if place := _OTHER_NAMES.get(words) or place_of(name):
             usual[name] = spelt.get(_spelling(place), place)
         elif len(words) > 2 and is_person(types[name]) and (plain := spelt.get((words[0], words[-1]))):
             middles[plain].append(name)
@@ -103,7 +116,7 @@ def _variants(types: dict[str, str]) -> _Variants:
 
     fuller: dict[str, dict[str, float]] = defaultdict(dict)
     for name in (name for name in types if usual[name] == name):
-        for short, weight in _short_forms(name, types[name]):
+        for short, weight in _short_forms(name, types[name], untyped):
             if (found := spelt.get(short)) and usual[found] == found != name:
                 is_initials = len(short) == 1 and short[0] not in _spelling(name)
                 if is_initials == bool(_initials(found)) and (
@@ -113,11 +126,11 @@ def _variants(types: dict[str, str]) -> _Variants:
     return _Variants(usual, fuller)
 
 
-def _short_forms(name: str, type_: str) -> Iterator[tuple[tuple[str, ...], float]]:
+def _short_forms(name: str, type_: str, untyped: bool) -> Iterator[tuple[tuple[str, ...], float]]:
     words = _spelling(name)
     if len(words) < 2:
         return
-    if is_person(type_) or type_ == "other":
+    if is_person(type_) or untyped:
         yield words[-1:], STRANGER
         yield words[:1], 0.0  # "Xi" and "Ivanka" need their full names in the same document
         yield (words[0], words[-1]), 0.0
@@ -131,12 +144,13 @@ def _short_forms(name: str, type_: str) -> Iterator[tuple[tuple[str, ...], float
 
 
 def _spelling(name: str) -> tuple[str, ...]:
-    """A name's words, without case, accents, full stops, "the" or "Inc"."""
+    """A name's words, without case, accents, punctuation, "the" or "Inc"."""
     plain = "".join(char for char in unicodedata.normalize("NFKD", name) if not unicodedata.combining(char))
-    words = re.findall(r"[^\s,-]+", plain.casefold().replace(".", "").replace("’", "'"))
+    words = re.findall(r"[\w'&+#]+", plain.casefold().replace(".", "").replace("’", "'"))
+    words = [re.sub(r"(?<=[a-z]{3})ey$", "ei", word) for word in words]  # Sergey, Sergei
     if len(words) > 1 and words[0] == "the":
         del words[0]
-    if len(words) > 1 and words[-1] in COMPANY_ENDINGS - {"group", "holdings", "company"}:
+    if len(words) > 1 and words[-1] in _LEGAL_FORMS:
         del words[-1]
     return tuple(words)
 

@@ -9,10 +9,14 @@ import polars as pl
 from relgrams.release.tables import Tables
 from relgrams.schemas.world import MENTION_KEY
 from relgrams.world.identity import entities_called, known_names, resolved
-from relgrams.world.questions import BLANK, Question, Text, fits
+from relgrams.world.questions import BLANK, OFFICES, Question, Text, fits, spelt_out
 
 LEAST_PROBABILITY = 0.05
 MOST_EVIDENCE = 10
+MISREAD = 0.08
+"""The chance that the parser or the tagger got one mention wrong, so that many reports outrank one."""
+UNSTATED = 0.6
+"""What the question's own words count for, in a sample where they state nothing, as "Dayton in Ohio" may."""
 
 EVIDENCE = pl.Struct(
     {
@@ -42,14 +46,15 @@ def ask(tables: Tables, question: str) -> pl.DataFrame:
     text = Text(question)
     names = known_names(tables, text.spans.values())
     meanings: dict[str, dict[str, float]] = {}
-    similar = tables.table("similar_words").filter(pl.col("word").is_in(text.words)).collect()
+    similar = tables.table("similar_words").filter(pl.col("word").is_in(spelt_out(text.words))).collect()
     for word, lemma, similarity in similar.select("word", "lemma", "similarity").iter_rows():
         meanings.setdefault(word, {})[lemma] = similarity
     lemmas = (
         pl.col("phrase").str.extract_all(r"[^ _]+").list.eval(pl.element().is_in(similar["lemma"].to_list()))
     )
     phrases = tables.table("mention_samples").select("phrase").unique()
-    phrases = phrases.filter(lemmas.list.any() | pl.col("phrase").is_in([*text.words, "in"]))
+    others = [*text.words, "in", *(f"{office} of" for office in OFFICES)]
+    phrases = phrases.filter(lemmas.list.any() | pl.col("phrase").is_in(others))
     candidates = phrases.collect()["phrase"].sort().to_list()
 
     for reading in text.readings(set(names["key"])):
@@ -132,6 +137,7 @@ def _support(tables: Tables, question: Question, names: pl.DataFrame, wanted: pl
         .select(*kept, "named", "fit", "forward", "readings", "sample", "samples1", "samples2")
         .explode("readings", "sample")
         .with_columns(sense=_signed("readings"))
+        .with_columns(pl.col("fit") * pl.when(pl.col("sense") == 0).then(UNSTATED).otherwise(1.0))
         .join(_senses(tables, wanted), on=["sample", "sense"], how="left")
         .with_columns(support=pl.col("named") * pl.max_horizontal("fit", "shared"))
         .filter(pl.col("support") > 0, *in_sample)
@@ -142,7 +148,9 @@ def _support(tables: Tables, question: Question, names: pl.DataFrame, wanted: pl
 
 def _answers(tables: Tables, support: pl.DataFrame) -> pl.DataFrame:
     def averaged(*keys: str) -> pl.DataFrame:
-        best = support.group_by(*keys, "sample").agg(pl.col("support").max(), pl.col("total").first())
+        most = pl.col("support").max()
+        unless_misread = most * (1 - MISREAD ** (pl.col("support").sum() / most))
+        best = support.group_by(*keys, "sample").agg(pl.col("total").first(), support=unless_misread)
         return best.group_by(keys).agg(
             probability=(pl.col("support").sum() / pl.col("total").first()).round(4)
         )

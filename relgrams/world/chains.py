@@ -31,7 +31,7 @@ class Chain:
 
 
 def sweeps_for(mentions: int, settings: WorldSettings) -> int:
-    return settings.sweeps or int(np.clip(8e6 / mentions, 32, 400))
+    return settings.sweeps or int(np.clip(4e6 / mentions, 32, 400))
 
 
 def full_schedule(mentions: int, settings: WorldSettings) -> Any:
@@ -69,7 +69,7 @@ def run_chains(
     kept = kept[:: max(len(kept) // settings.samples, 1)][: settings.samples]
     # A linked relation is hard to dissolve, so links wait until the start's chance relations have gone.
     unlinked = kernels.copy()
-    unlinked["links"] = 0
+    unlinked["links"], unlinked["guided"] = 0, 3 * kernels["guided"]
     run = _fingerprint(blank, kernels, settings, seed) if checkpoints else ""
 
     def one(number: int) -> Chain:
@@ -80,7 +80,8 @@ def run_chains(
             chain = _restore(file, s)
         else:
             chain = Chain(np.zeros((0, 1 + len(TRACED))), [])
-            advance(s, schedule(sizes=40), 1)
+            # Merges come first, or the sizes would settle on values that suit the start.
+            advance(s, schedule(guided=100 * kernels["guided"].any(), sizes=40), 1)
         rows, saved = list(chain.trace), time.monotonic()
         done[number] = int(rows[-1][0]) if rows else 0
         for sweep in traced[len(rows) :]:
@@ -125,7 +126,7 @@ def start(evidence: Evidence, settings: WorldSettings, chain: int, rng: np.rando
     relations = np.unique(groups, return_inverse=True)[1]
     wide = np.exp(rng.uniform(0, 1.5, size=5))
     populations = np.ceil(wide[2:] * [relations.max(), len(names.categories), size])
-    sizes = np.array([wide[0] / 2, priors.rarity or 100 * wide[1], *populations])
+    sizes = np.array([wide[0] / 2, priors.rarity or 100 * wide[1], *populations, 1.0])
     return Hypothesis(
         relations, np.zeros_like(relations), stated.astype(np.int64), evidence.names.likeliest(), sizes
     )

@@ -1,6 +1,6 @@
 """What the samples agree on. A relation's number means nothing across samples, so they are matched first."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import polars as pl
@@ -10,6 +10,8 @@ from relgrams.world.chains import Chain
 from relgrams.world.model import Evidence, Floats, Hypothesis, Ints
 
 UNMATCHED = -1
+ONE_PHRASE = 0.8
+"""A relation is known by one phrase if that has this share of its mentions."""
 UNSTATED_VOTE = 0.01
 """What a mention that states nothing counts for, when relations are matched."""
 
@@ -40,6 +42,7 @@ def agree(chains: list[Chain], evidence: Evidence) -> Consensus:
     """Match every sample to the last one of the chain whose log joint is highest, and let them vote."""
     column = 1 + TRACED.index("log_joint")
     reference = max(chains, key=lambda chain: chain.trace[len(chain.trace) // 2 :, column].mean()).samples[-1]
+    reference = _fold_twins(reference, evidence)
     samples = [sample for chain in chains for sample in chain.samples]
     phrases = evidence.wordings[:, 1]
     favourites = _commonest_phrases(reference, phrases)
@@ -61,6 +64,27 @@ def agree(chains: list[Chain], evidence: Evidence) -> Consensus:
     )
     probability = ((votes == readings) & stated).mean(axis=0)
     return Consensus(samples, matches, readings, probability, share, entities)
+
+
+def _fold_twins(world: Hypothesis, evidence: Evidence) -> Hypothesis:
+    """Make one relation of those that a reader could not tell apart: they have one phrase and the same types."""
+    types = evidence.names.categories[world.entities[evidence.names.referents], 0]
+    columns = {"relation": world.relations, "flipped": world.flipped, "phrase": evidence.wordings[:, 1]}
+    rows = pl.DataFrame(columns | {"types": types[:, 0] * (types.max() + 1) + types[:, 1]}).filter(
+        world.stated > 0
+    )
+    twins = (
+        rows.group_by("relation")
+        .agg(pl.all().mode().min(), share=pl.col("phrase").unique_counts().max() / pl.len())
+        .filter(pl.col("share") >= ONE_PHRASE)
+        .sort("relation")
+        .with_columns(pl.col("relation", "flipped").first().over("phrase", "types").name.suffix("_kept"))
+    )
+    kept = np.arange(world.relations.max() + 1)
+    turned = np.zeros_like(kept)
+    kept[twins["relation"].to_numpy()] = twins["relation_kept"].to_numpy()
+    turned[twins["relation"].to_numpy()] = (twins["flipped"] != twins["flipped_kept"]).to_numpy()
+    return replace(world, relations=kept[world.relations], flipped=world.flipped ^ turned[world.relations])
 
 
 def _group_unstated(readings: Ints, stated: np.ndarray, pairs: Ints, categories: Ints) -> Ints:

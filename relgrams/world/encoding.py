@@ -84,6 +84,9 @@ def _nodes(
 
 def _clarity(described: pl.DataFrame) -> Floats:
     pairs = pl.struct("arg1", "arg2").n_unique().over("phrase", "odds").cast(pl.Float64)
+    pairs *= np.clip(
+        3000 / described.height, 1, 10
+    )  # in a small corpus little can recur, so rarity tells less
     odds = described.select(pl.col("odds").list.get(0) * pairs ** (2 * pl.col("odds").list.get(1)))
     bounded = odds.to_series().to_numpy().clip(1 / SUREST, SUREST)
     return bounded / (1 + bounded)

@@ -33,14 +33,21 @@ class PlantedWorld:
 def as_mentions(reports: Ints) -> pl.DataFrame:
     """Reports as `discover` takes them, with the true `relation` beside them."""
     rows = pl.DataFrame(reports, schema=["relation", "arg1", "arg2", "path"], orient="row")
-    return rows.select("relation", arg1=pl.format("x{}", "arg1"), path=pl.format("p{}", "path"), arg2=pl.format("x{}", "arg2"))
+    return rows.select(
+        "relation",
+        arg1=pl.format("x{}", "arg1"),
+        path=pl.format("p{}", "path"),
+        arg2=pl.format("x{}", "arg2"),
+    )
 
 
 def plant(objects: int, sparsities: Floats, dictionaries: Floats, rng: np.random.Generator) -> PlantedWorld:
     """Let each of the objects² possible facts of relation k hold with probability `sparsities[k]`."""
     counts = rng.binomial(objects**2, sparsities)
     if counts.sum() > MOST_FACTS:
-        raise RelgramsError(f"That world has {counts.sum():,} facts; the most is {MOST_FACTS:,}. Narrow the priors.")
+        raise RelgramsError(
+            f"That world has {counts.sum():,} facts; the most is {MOST_FACTS:,}. Narrow the priors."
+        )
     pairs = np.concatenate([rng.choice(objects**2, count, replace=False) for count in counts])
     facts = np.column_stack([np.repeat(np.arange(len(counts)), counts), *np.divmod(pairs, objects)])
     return PlantedWorld(objects, facts, dictionaries)
@@ -52,7 +59,9 @@ def draw_world(priors: Priors, paths: int, rng: np.random.Generator) -> PlantedW
         objects, relations = (_draw_size(n, priors.breadth, rng) for n in (priors.objects, priors.relations))
         rarity = priors.rarity or MEDIAN_RARITY * rng.lognormal(0, priors.breadth)
         sparsities = rng.beta(priors.sparsity_shape, rarity, relations)
-        world = plant(objects, sparsities, rng.dirichlet(np.full(paths, priors.dictionary / paths), relations), rng)
+        world = plant(
+            objects, sparsities, rng.dirichlet(np.full(paths, priors.dictionary / paths), relations), rng
+        )
         if len(world.facts):
             return world
 

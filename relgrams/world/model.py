@@ -13,8 +13,9 @@ from relgrams.world.settings import WorldSettings
 Ints = npt.NDArray[np.int64]
 Floats = npt.NDArray[np.float64]
 
-RHO_PRIOR = (2.0, 4.0)
-"""ρ is "unknown, but not small": this Beta has mean 1/3 and no density at 0."""
+RHO_PRIOR = (2.0, 20.0)
+"""ρ is "unknown, but not small": this Beta has no density at 0. It has little near 1, for two wordings that
+always go together are one relation; so the wider of two relations tends to be the parent."""
 
 MEDIAN_RARITY = 1000.0
 
@@ -72,7 +73,7 @@ class Hypothesis:
     links: Ints = field(default_factory=lambda: np.zeros((0, 3), dtype=np.int64))
     """Rows of a relation, the parent that it follows, and whether their arguments are in opposite order."""
     rho: Floats = field(default_factory=lambda: np.zeros(0))
-    """Each link's posterior mean ρ."""
+    """For each link, the share of the parent's reported facts that the child has too."""
 
 
 def blank_state(evidence: Evidence, settings: WorldSettings) -> State:
@@ -146,7 +147,7 @@ def hypothesis_of(s: State) -> Hypothesis:
         s.referents["entity"].astype(np.int32),
         s.totals["sizes"][0].copy(),
         np.column_stack([linked, children["parent"], children["mirrored"]]),
-        (RHO_PRIOR[0] + children["inherited"]) / (sum(RHO_PRIOR) + s.relations["facts"][children["parent"]]),
+        children["inherited"] / s.relations["facts"][children["parent"]],
     )
 
 
@@ -172,7 +173,6 @@ def _priors(evidence: Evidence, settings: WorldSettings) -> Any:
         "typed": settings.types,
         "type_concentration": (given.type, given.kind),
         "tied": settings.reporting_bias,
-        "salience": given.salience,
         "fame": given.fame,
         "naming": 1 / len(evidence.names.categories) if settings.aliases else 1,
         "link_odds": settings.links * given.link,

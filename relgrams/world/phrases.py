@@ -34,8 +34,7 @@ AGENTS = {
 }
 """To be the owner of a thing is to own it. Not every such noun keeps its verb's sense: a speaker, a reporter."""
 
-OFFICES = {"leader": "lead", "head": "head", "chairman": "chair", "governor": "govern", "manager": "manage"}
-"""A question may use the verb for the office. The verb has other senses, so the two are not one phrase."""
+ABBREVIATIONS = {"ceo": "chief_executive", "pm": "prime_minister", "vp": "vice_president"}
 
 _CONTRASTS = (
     "buy sell rent lend borrow",

@@ -8,11 +8,11 @@ from itertools import combinations
 from relgrams.errors import RelgramsError
 from relgrams.extraction.lexicon import MUTUAL
 from relgrams.world.phrases import (
+    ABBREVIATIONS,
     AGENTS,
     ARTICLES,
     BELONGING,
     FORMS_OF_BE,
-    OFFICES,
     OWNER,
     PREPOSITIONS,
     QUALIFIERS,
@@ -28,8 +28,36 @@ _TOKEN = re.compile(r"\?|['’][sS]\b|\w(?:[\w.&-]|['’](?![sS]\b)\w)*")
 
 LOOSE = 0.9
 """The weight of a phrase that says a little more than was asked, or says it with a like preposition."""
-BARE = 0.6
-"""The weight of a phrase with no content word: "Dayton in Ohio" is often a slip of the parser."""
+ENTAILED = 0.75
+"""The weight of an office, when the question asks who leads: a senate, too, has a president."""
+
+OFFICES = frozenset(
+    {
+        "president",
+        "chancellor",
+        "prime_minister",
+        "premier",
+        "king",
+        "queen",
+        "leader",
+        "head",
+        "chief",
+        "boss",
+    }
+    | {
+        "chairman",
+        "chairwoman",
+        "chief_executive",
+        "director",
+        "secretary_general",
+        "commander",
+        "governor",
+        "mayor",
+    }
+)
+_LEADING = frozenset(
+    {"leader", "head", "chief", "boss", "lead", "leads", "led", "heads", "headed", "run", "runs"}
+)
 
 Meanings = Mapping[str, Mapping[str, float]]
 """For each word of the question, the lemmas that it may mean, and their similarity."""
@@ -49,6 +77,12 @@ class Question:
     @property
     def words(self) -> tuple[str, ...]:
         return self.before + self.between + self.after
+
+
+def spelt_out(words: list[str]) -> tuple[str, ...]:
+    """The words that count, with abbreviations in full."""
+    kept = (word for word in words if word not in _IDLE and word != BLANK)
+    return tuple(part for word in kept for part in ABBREVIATIONS.get(word, word).split("_"))
 
 
 def name_key(name: str) -> str:
@@ -98,9 +132,7 @@ class Text:
             pairs, key=lambda pair: -sum(b - a for a, b in pair if (a, b) in self.spans)
         ):
             parts = (self.words[: one[0]], self.words[one[1] : other[0]], self.words[other[1] :])
-            before, between, after = (
-                tuple(w for w in part if w not in _IDLE and w != BLANK) for part in parts
-            )
+            before, between, after = (spelt_out(part) for part in parts)
             place = self._blank is not None and self.words[self._blank] == "where"
             yield Question(
                 self.spans.get(one, BLANK), self.spans.get(other, BLANK), before, between, after, place
@@ -116,6 +148,8 @@ def fits(question: Question, phrase: str, meanings: Meanings) -> list[tuple[floa
     asked, said = _named(question.words), phrase.split()
     past = not {"was", "were"}.isdisjoint(question.words)
     weight = _likeness(asked, content(phrase), meanings, past)
+    in_office = len(asked) == 1 and asked[0] in _LEADING and said[0] in OFFICES and said[1:] == ["of"]
+    weight = max(weight, ENTAILED * in_office)
     if not weight or (said[0] == OWNER and OWNER not in question.between):
         return []
     given = {word for word in question.words if word in PREPOSITIONS}
@@ -129,7 +163,9 @@ def fits(question: Question, phrase: str, meanings: Meanings) -> list[tuple[floa
     nominal = bool(asked) and (asked[-1] in AGENTS or (said[-1] == "of" and not passive))
     if by_agent:
         given.remove("by")
-    if nominal and (copula or given or OWNER in question.words or head in OFFICES):
+    if in_office and not asked[0].endswith(("leader", "chief", "boss")) and (by_agent or not copula):
+        return [(weight, _first_is_subject(question, False, False) != by_agent)] * (not given)
+    if nominal and (copula or given or OWNER in question.words):
         weight *= given <= BELONGING | needed | {"in"}
     elif question.place and not given:
         weight *= needed <= {"in", "at", "to"} and bool(needed or asked)
@@ -139,9 +175,7 @@ def fits(question: Question, phrase: str, meanings: Meanings) -> list[tuple[floa
         return []
     if not weight or not (asked or needed):
         return []
-    return [
-        (weight * (1 if asked else BARE), _first_is_subject(question, nominal, said[0] == OWNER) != by_agent)
-    ]
+    return [(weight, _first_is_subject(question, nominal, said[0] == OWNER) != by_agent)]
 
 
 def _first_is_subject(question: Question, nominal: bool, owned: bool) -> bool:

@@ -55,13 +55,10 @@ class Priors(Section):
     kind: float = Field(default=20, ge=1e-6, le=1000)
     """How readily it takes another kind of name within a type."""
 
-    salience: float = Field(default=0.2, ge=0.01, le=1000)
-    """The shape of the heavy-tailed prior on how often a fact is reported. Lower makes favourites."""
-
     fame: float = Field(default=0.3, ge=0.01, le=1000)
     """Each object's pseudo-count in the Dirichlet prior on who has ties. Lower makes celebrities."""
 
-    link: float = Field(default=1e-8, ge=1e-12, le=1)
+    link: float = Field(default=1e-10, ge=1e-20, le=1)
     """The prior odds that one given relation follows another."""
 
     @property

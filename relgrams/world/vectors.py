@@ -14,7 +14,7 @@ from lemminflect import getAllInflections
 from relgrams.annotation.fetching import fetch_pipeline
 from relgrams.errors import RelgramsError
 from relgrams.schemas.world import SIMILAR_WORDS
-from relgrams.world.phrases import AGENTS, OFFICES, content, contrasted
+from relgrams.world.phrases import AGENTS, content, contrasted
 from relgrams.world.wording import Wording, inflect
 
 Matrix = npt.NDArray[np.float32]
@@ -128,7 +128,6 @@ def similar_words(wordings: Sequence[Wording], vectors: Vectors | None) -> pl.Da
     lemmas = {part for wording in wordings for word in content(wording.phrase) for part in word.split("_")}
     rows = [(form, lemma, 1.0) for lemma in lemmas for form in _forms(lemma)]
     rows += [(noun, verb, 1.0) for noun, verb in AGENTS.items() if verb in lemmas]
-    rows += [(form, noun, 0.9) for noun, verb in OFFICES.items() if noun in lemmas for form in _forms(verb)]
     if vectors:
         heads = list({(_key_word(w), w.head_is_verb): w for w in wordings if w.head}.values())
         common = vectors.common_words()

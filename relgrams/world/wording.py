@@ -8,7 +8,16 @@ from dataclasses import dataclass
 
 from lemminflect import getAllLemmas, getInflection
 
-from relgrams.world.phrases import AGENTS, ARTICLES, BELONGING, FORMS_OF_BE, OWNER, PREPOSITIONS, content
+from relgrams.world.phrases import (
+    ABBREVIATIONS,
+    AGENTS,
+    ARTICLES,
+    BELONGING,
+    FORMS_OF_BE,
+    OWNER,
+    PREPOSITIONS,
+    content,
+)
 
 # The odds that a path states a relation, by its shape. They grow with the square of the number of pairs that
 # share the phrase, raised to the second figure, since a wording that recurs is seldom an accident of the parse.
@@ -73,7 +82,12 @@ def _skip_description(steps: list[_Step], words: list[str]) -> tuple[list[_Step]
     """Read "Fox, a network owned by" and "Fox is a network owned by" as "Fox, owned by"."""
     is_a = steps[:2] == [_Step("nsubj", True), _Step("attr", False)] and words[0] == "be"
     skipped = 2 if is_a else int(steps[0] == _Step("appos", False))
-    if skipped and len(steps) > skipped + 1 and not steps[skipped].up and steps[skipped].label in _VERBS_UNDER[:4]:
+    if (
+        skipped
+        and len(steps) > skipped + 1
+        and not steps[skipped].up
+        and steps[skipped].label in _VERBS_UNDER[:4]
+    ):
         return steps[skipped:], words[skipped:]
     return steps, words
 
@@ -105,7 +119,7 @@ def _read_steps(inverted: bool, shape: str, steps: list[_Step], words: list[str]
             after_noun = False
         elif word != "be":
             head, head_is_verb = (
-                word,
+                ABBREVIATIONS.get(word, word),
                 any(n in _UNDER_VERBS for n in under) or any(n in _VERBS_UNDER for n in over),
             )
             passive = enter.label in ("nsubjpass", "dobj") if enter.up else enter.label in ("acl", "partmod")
@@ -120,7 +134,7 @@ def _read_steps(inverted: bool, shape: str, steps: list[_Step], words: list[str]
                 if enter.label == "xcomp"
                 else "VBZ"
             )
-            lemmas += ["be"] * passive + [word]
+            lemmas += ["be"] * passive + [ABBREVIATIONS.get(word, word)]
             text += ["to"] * (tag == "VB") + [inflect(word, tag) if head_is_verb else word.replace("_", " ")]
             after_noun = not head_is_verb
     if not last.up and last.label in _MODIFIERS:

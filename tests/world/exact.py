@@ -3,7 +3,7 @@
 import math
 from collections import Counter
 from functools import cache
-from itertools import product
+from itertools import pairwise, product
 
 import numpy as np
 from scipy import integrate, stats
@@ -25,21 +25,29 @@ def log_g(reported, slots, a, b, q):
     """log E[σ^n (1 − qσ)^(slots − n)], by adaptive quadrature in log σ."""
 
     def log_height(x):
-        return (a + reported) * x + (b - 1) * np.log1p(-np.exp(x)) + (slots - reported) * np.log1p(-q * np.exp(x))
+        return (
+            (a + reported) * x
+            + (b - 1) * np.log1p(-np.exp(x))
+            + (slots - reported) * np.log1p(-q * np.exp(x))
+        )
 
     grid = -np.geomspace(1e-9, 900, 4000)
     peak = grid[np.argmax(log_height(grid))]
-    edges = sorted({-900.0, 0.0, *(min(peak + step, 0.0) for step in (-30, -3, -0.3, -0.03, 0, 0.03, 0.3, 3))})
+    edges = sorted(
+        {-900.0, 0.0, *(min(peak + step, 0.0) for step in (-30, -3, -0.3, -0.03, 0, 0.03, 0.3, 3))}
+    )
     area = sum(
         integrate.quad(lambda x: math.exp(log_height(x) - log_height(peak)), low, high)[0]
-        for low, high in zip(edges, edges[1:], strict=False)
+        for low, high in pairwise(edges)
     )
     return log_height(peak) + math.log(area) - betaln(a, b)
 
 
 def log_urn(draws, pseudo_count, concentration):
     """The Dirichlet-multinomial probability of a sequence."""
-    result = sum(math.lgamma(n + pseudo_count(x)) - math.lgamma(pseudo_count(x)) for x, n in Counter(draws).items())
+    result = sum(
+        math.lgamma(n + pseudo_count(x)) - math.lgamma(pseudo_count(x)) for x, n in Counter(draws).items()
+    )
     return result + math.lgamma(concentration) - math.lgamma(len(draws) + concentration)
 
 
@@ -55,9 +63,12 @@ def log_tree(rows, share, concentrations):
 
 def log_joint(evidence, settings, world):
     p, names = settings.priors, evidence.names
-    rate, rarity, unseen, objects, ties = world.sizes
+    rate, rarity, unseen, objects, ties, evenness = world.sizes
     pairs = [tuple(pair) for pair in world.entities[names.referents].tolist()]
-    facts = Counter((k, *(pair[::-1] if d else pair)) for k, d, pair in zip(world.relations.tolist(), world.flipped, pairs, strict=True))
+    facts = Counter(
+        (k, *(pair[::-1] if d else pair))
+        for k, d, pair in zip(world.relations.tolist(), world.flipped, pairs, strict=True)
+    )
     held = {k: {fact[1:] for fact in facts if fact[0] == k} for k in set(world.relations.tolist())}
     mentioned, size = {entity for pair in pairs for entity in pair}, len(pairs)
 
@@ -65,7 +76,9 @@ def log_joint(evidence, settings, world):
     total += log_size(objects, p.objects, p.breadth) + log_falling(objects, len(mentioned))
     total += 0 if p.sparsity else log_size(rarity, 1000, p.breadth)
     if settings.aliases:
-        weights = dict(zip(zip(names.option_usage, names.option_entity, strict=True), names.option_weight, strict=True))
+        weights = dict(
+            zip(zip(names.option_usage, names.option_entity, strict=True), names.option_weight, strict=True)
+        )
         total += sum(math.log(weights[choice]) for choice in zip(names.usage, world.entities, strict=True))
         total -= len(mentioned) * math.log(len(names.categories))
 
@@ -74,10 +87,15 @@ def log_joint(evidence, settings, world):
         total += log_size(ties, p.ties, p.breadth) + log_falling(ties, len(tied))
         total += log_urn([end for tie in tied for end in tie], lambda _: p.fame, objects * p.fame)
         total += sum(math.log(2) for one, other in tied if one != other)
-        tail, slots = 1 / rate, 2 * ties
-        total += sum(gammaln(m + 1) + betaln(tail + 1, p.salience + m) - betaln(tail, p.salience) for m in facts.values())
-        total += log_size(rate, 1, p.breadth) - gammaln(size + 1)
-        q = p.salience / (p.salience + tail)
+        tail, slots = evenness**2 / rate, 2 * ties
+
+        def log_reports(m):
+            ways = gammaln(evenness + m) - gammaln(evenness)
+            return ways + betaln(tail + evenness, evenness + m) - betaln(tail, evenness)
+
+        total += sum(map(log_reports, facts.values())) - gammaln(size + 1)
+        total += log_size(rate, 1, p.breadth) + log_size(evenness, 1, p.breadth)
+        q = -math.expm1(log_reports(0))
     else:
         total += (size - 1) * math.log(rate) - gammaln(size) - rate * len(facts)
         slots, q = objects**2, -math.expm1(-rate)
@@ -89,7 +107,7 @@ def log_joint(evidence, settings, world):
         if k in parents:
             parent, mirrored = parents[k]
             shared = len(own & {pair[::-1] if mirrored else pair for pair in held[parent]})
-            total += math.log(p.link) + betaln(2 + shared, 4 + len(held[parent]) - shared) - betaln(2, 4)
+            total += math.log(p.link) + betaln(2 + shared, 20 + len(held[parent]) - shared) - betaln(2, 20)
         total += log_g(len(own) - shared, slots, p.sparsity_shape, rarity, q) - shared * math.log(q)
         total += _log_wording(evidence, settings, world, np.flatnonzero(world.relations == k))
         if settings.types:
@@ -144,12 +162,21 @@ def hypotheses(evidence, settings, sizes):
     options = [names.option_entity[names.option_usage == usage] for usage in names.usage]
     for relations in partitions(size):
         used = range(max(relations) + 1)
-        choices = [[None, *((k, j, m) for j in used if j != k and settings.links for m in directions)] for k in used]
+        choices = [
+            [None, *((k, j, m) for j in used if j != k and settings.links for m in directions)] for k in used
+        ]
         forests = ([link for link in links if link] for links in product(*choices))
-        shallow = [links for links in forests if not {link[0] for link in links} & {link[1] for link in links}]
-        flips, sources = product(directions, repeat=size), product((1, 0)[: 1 + settings.sharing], repeat=size)
+        shallow = [
+            links for links in forests if not {link[0] for link in links} & {link[1] for link in links}
+        ]
+        flips, sources = (
+            product(directions, repeat=size),
+            product((1, 0)[: 1 + settings.sharing], repeat=size),
+        )
         for links, *parts in product(shallow, flips, sources, product(*options)):
-            yield Hypothesis(*map(np.array, (relations, *parts)), sizes, np.array(links, dtype=int).reshape(-1, 3))
+            yield Hypothesis(
+                *map(np.array, (relations, *parts)), sizes, np.array(links, dtype=int).reshape(-1, 3)
+            )
 
 
 def uncollapsed_posterior(reports, priors, paths, most_objects=16, most_relations=12):
@@ -167,18 +194,28 @@ def uncollapsed_posterior(reports, priors, paths, most_objects=16, most_relation
 
     @cache
     def others(counts, slots):
-        return np.convolve(others(counts[:-1], slots), unreported(counts[-1], slots)) if counts else np.ones(1)
+        return (
+            np.convolve(others(counts[:-1], slots), unreported(counts[-1], slots)) if counts else np.ones(1)
+        )
 
     weights = {}
     for partition in partitions(len(reports)):
-        groups = [[row for row, k in zip(reports, partition, strict=True) if k == n] for n in range(max(partition) + 1)]
+        groups = [
+            [row for row, k in zip(reports, partition, strict=True) if k == n]
+            for n in range(max(partition) + 1)
+        ]
         counts = tuple(sorted(len({row[:2] for row in group}) for group in groups))
-        text = sum(log_urn([row[2] for row in g], lambda _: priors.dictionary / paths, priors.dictionary) for g in groups)
+        text = sum(
+            log_urn([row[2] for row in g], lambda _: priors.dictionary / paths, priors.dictionary)
+            for g in groups
+        )
         for objects, relations in product(range(seen, most_objects), range(len(groups), most_relations)):
             chances = others(counts + (0,) * (relations - len(groups)), objects**2)
             choice = chances @ (sum(counts) + np.arange(len(chances), dtype=float)) ** -len(reports)
             sizes = log_size(objects, priors.objects, priors.breadth) + log_falling(objects, seen)
-            sizes += log_size(relations, priors.relations, priors.breadth) + log_falling(relations, len(groups))
+            sizes += log_size(relations, priors.relations, priors.breadth) + log_falling(
+                relations, len(groups)
+            )
             weights[partition, relations, objects] = choice * math.exp(text + sizes)
     total = sum(weights.values())
     return {key: weight / total for key, weight in weights.items()}

@@ -20,8 +20,8 @@ from tests.world import exact
 # Flat enough that every reading of a tiny corpus has some probability.
 FLAT = {"relations": 3, "objects": 4, "ties": 5, "breadth": 0.4, "sparsity": 0.2, "sparsity_shape": 0.8}
 FLAT |= {"seen_share": 1, "dictionary": 1.5, "word_class": 1.2, "phrase": 0.7, "syntax": 2, "vagueness": 0.8}
-FLAT |= {"kind": 1.5, "salience": 0.7, "fame": 0.9, "link": 0.4}
-SIZES = np.array([0.6, 3.2, 1, 5, 4])
+FLAT |= {"kind": 1.5, "fame": 0.9, "link": 0.4}
+SIZES = np.array([0.6, 3.2, 1, 5, 4, 0.7])
 
 
 def verbatim(reports, paths):
@@ -40,7 +40,10 @@ def with_aliases(referents, wordings):
 
 CORPORA = {
     "paper": (verbatim([(0, 1, 0), (0, 1, 1), (0, 1, 0), (1, 2, 0), (1, 2, 1)], 2), ()),
-    "linked": (verbatim([(0, 1, 0), (1, 0, 1), (0, 1, 0), (1, 1, 1)], 2), ("direction", "links", "reporting_bias")),
+    "linked": (
+        verbatim([(0, 1, 0), (1, 0, 1), (0, 1, 0), (1, 1, 1)], 2),
+        ("direction", "links", "reporting_bias"),
+    ),
     "default": (with_aliases([(0, 1), (1, 2), (3, 1)], [(0, 0, 0), (0, 1, 1), (0, 0, 2)]), EXTENSIONS),
 }
 KERNELS = {
@@ -54,7 +57,9 @@ KERNELS = {
     "links": schedule(links=2),
     "entities": schedule(entities=1),
 }
-CASES = [("paper", kernel) for kernel in list(KERNELS)[:7]] + [("linked", kernel) for kernel in list(KERNELS)[:8]]
+CASES = [("paper", kernel) for kernel in list(KERNELS)[:7]] + [
+    ("linked", kernel) for kernel in list(KERNELS)[:8]
+]
 CASES += [("default", kernel) for kernel in KERNELS]
 
 
@@ -71,10 +76,21 @@ def features(world):
     """Views of a world, each coarse enough for a chi-squared test."""
     partition, flipped = numbered(world.relations), world.flipped.tolist()
     first = world.relations.tolist().index
-    links = tuple(sorted((first(k), first(j), m ^ flipped[first(k)] ^ flipped[first(j)]) for k, j, m in world.links.tolist()))
+    links = tuple(
+        sorted(
+            (first(k), first(j), m ^ flipped[first(k)] ^ flipped[first(j)])
+            for k, j, m in world.links.tolist()
+        )
+    )
     agreement = tuple(d ^ flipped[partition.index(k)] for k, d in zip(partition, flipped, strict=True))
     rest = (tuple(world.stated.tolist()), tuple(world.entities.tolist()))
-    return partition, links, (partition, len(links)), (partition, agreement), *((max(partition), part) for part in rest)
+    return (
+        partition,
+        links,
+        (partition, len(links)),
+        (partition, agreement),
+        *((max(partition), part) for part in rest),
+    )
 
 
 @cache
@@ -97,14 +113,22 @@ def least_p_value(drawn, views, chances):
         rare = [value for value in expected if expected[value] < 10]
         bins = [[value] for value in expected if value not in rare] + [rare] * bool(rare)
         if len(bins) > 1:
-            totals = ([sum(table[value] for value in values) for values in bins] for table in (counts, expected))
+            totals = (
+                [sum(table[value] for value in values) for values in bins] for table in (counts, expected)
+            )
             p_values.append(stats.chisquare(*totals).pvalue)
     return min(p_values)
 
 
 @pytest.mark.parametrize(
     ("reported", "slots", "a", "b", "rate"),
-    [(0, 1, 0.3, 1, 1), (3, 9, 2, 1, 9), (0, 1e9, 0.05, 300, 0.1), (1, 1e5, 0.3, 1e4, 1e-3), (50_000, 1e12, 0.3, 50, 2)],
+    [
+        (0, 1, 0.3, 1, 1),
+        (3, 9, 2, 1, 9),
+        (0, 1e9, 0.05, 300, 0.1),
+        (1, 1e5, 0.3, 1e4, 1e-3),
+        (50_000, 1e12, 0.3, 50, 2),
+    ],
 )
 def test_a_relations_weight_agrees_with_adaptive_quadrature(reported, slots, a, b, rate):
     expected = exact.log_g(reported, slots, a, b, -np.expm1(-rate))
@@ -162,7 +186,10 @@ def run(evidence, settings, draws, sweeps):
 
 
 def test_collapsing_changes_nothing_and_the_numbers_of_relations_and_objects_are_inferred():
-    reports, settings = [(0, 1, 0), (0, 1, 1), (1, 2, 0), (0, 1, 0)], settings_with((), objects=3, relations=2)
+    reports, settings = (
+        [(0, 1, 0), (0, 1, 1), (1, 2, 0), (0, 1, 0)],
+        settings_with((), objects=3, relations=2),
+    )
     posterior = exact.uncollapsed_posterior(reports, settings.priors, paths=3)
     drawn = list(run(verbatim(reports, 3), settings, 2000, 10))
     assert least_p_value(drawn, list(posterior), list(posterior.values())) > 1e-4
@@ -189,7 +216,9 @@ def restored(world, reports, priors, paths, rng):
             if rng.random() < np.exp(-world.sizes[RATE] * len(more)):
                 break
         facts += [(k, *divmod(pair, objects)) for pair in (*told, *more)]
-        dictionaries.append(rng.dirichlet(np.bincount(reports[used == k, 3], minlength=paths) + priors.dictionary / paths))
+        dictionaries.append(
+            rng.dirichlet(np.bincount(reports[used == k, 3], minlength=paths) + priors.dictionary / paths)
+        )
     return PlantedWorld(objects, np.array(facts), np.array(dictionaries))
 
 
@@ -198,7 +227,9 @@ def test_geweke_alternating_the_sampler_with_new_sentences_keeps_the_joint_distr
     priors, rng, kernels = settings.priors, np.random.default_rng(0), full_schedule(4, settings)
 
     def summary(world, reports):
-        distinct = (len({tuple(row) for row in reports[:, c].tolist()}) for c in ([0], [0, 1, 2], [1, 2], [0, 3]))
+        distinct = (
+            len({tuple(row) for row in reports[:, c].tolist()}) for c in ([0], [0, 1, 2], [1, 2], [0, 3])
+        )
         return world.objects, len(world.dictionaries), np.log(len(world.facts)), *distinct
 
     forward, successive = [], []
@@ -208,7 +239,14 @@ def test_geweke_alternating_the_sampler_with_new_sentences_keeps_the_joint_distr
         forward.append(summary(world, reports))
     for _ in range(3000):
         evidence, used = verbatim(reports[:, 1:], paths), np.array(numbered(reports[:, 0]))
-        sizes = [rng.gamma(size) / len(world.facts), priors.rarity, len(world.dictionaries) - used.max() - 1, world.objects, 0]
+        sizes = [
+            rng.gamma(size) / len(world.facts),
+            priors.rarity,
+            len(world.dictionaries) - used.max() - 1,
+            world.objects,
+            0,
+            1,
+        ]
         now = Hypothesis(used, used * 0, used * 0 + 1, evidence.names.likeliest(), np.array(sizes))
         s = begin(blank_state(evidence, settings), now, rng.integers(2**63))
         advance(s, kernels, 5)

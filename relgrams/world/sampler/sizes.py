@@ -1,11 +1,11 @@
-"""The world's sizes: the rate of reporting, the mean sparsity, and the numbers of relations, objects and ties."""
+"""The world's sizes: how facts are reported, the mean sparsity, and the numbers of relations, objects and ties."""
 
 import math
 
 from relgrams.world.sampler.chance import accepts, uniform
 from relgrams.world.sampler.compiling import kernel
 from relgrams.world.sampler.sparsity import log_g
-from relgrams.world.sampler.state import OBJECTS, RARITY, RATE, TIES, UNSEEN_RELATIONS, State
+from relgrams.world.sampler.state import EVENNESS, OBJECTS, RARITY, RATE, TIES, UNSEEN_RELATIONS, State
 from relgrams.world.sampler.weights import log_broad
 
 LARGEST = 1e10
@@ -16,8 +16,16 @@ LARGEST = 1e10
 def set_size(s: State, which: int, value: float) -> None:
     totals, priors = s.totals[0], s.model.priors[0]
     totals.sizes[which] = value
-    rate = totals.sizes[RATE]
-    totals.log_silence = -math.log1p(rate * priors.salience) if priors.tied else -rate
+    rate, evenness = totals.sizes[RATE], totals.sizes[EVENNESS]
+    totals.log_silence = -rate
+    if priors.tied:
+        tail = totals.tail = evenness**2 / rate
+        if tail < 1e5:
+            totals.log_silence = (
+                2 * math.lgamma(tail + evenness) - math.lgamma(tail + 2 * evenness) - math.lgamma(tail)
+            )
+        else:  # the same to a part in a million, where those terms would cancel
+            totals.log_silence = -evenness * math.log1p(evenness / (tail + (evenness - 1) / 2))
     totals.silence = math.exp(totals.log_silence)
     if which != UNSEEN_RELATIONS and which != (OBJECTS if priors.tied else TIES):
         totals.stamp += 1
@@ -36,11 +44,13 @@ def log_sizes(s: State) -> float:
     result += _log_drawn(totals.relations + unseen, totals.relations, priors.median_relations, priors.breadth)
     result += _log_drawn(objects, totals.seen_objects, priors.median_objects, priors.breadth)
     if priors.tied:
-        result += log_broad(rate, 1.0, priors.breadth) - math.lgamma(mentions + 1)
+        evenness = totals.sizes[EVENNESS]
+        result += log_broad(rate, 1.0, priors.breadth) + log_broad(evenness, 1.0, priors.breadth)
+        result -= math.lgamma(mentions + 1)
         at_least = totals.facts
-        for reports in range(1, totals.most_reports + 1):
-            result -= at_least * math.log(reports + priors.salience + 1 / rate)
-            at_least -= s.memo[reports].facts
+        for n in range(totals.most_reports):
+            result += at_least * math.log((evenness + n) ** 2 / (totals.tail + 2 * evenness + n))
+            at_least -= s.memo[n + 1].facts
         result += _log_drawn(totals.sizes[TIES], totals.seen_ties, priors.median_ties, priors.breadth)
         result += math.lgamma(objects * priors.fame) - math.lgamma(
             objects * priors.fame + 2 * totals.seen_ties
@@ -66,10 +76,10 @@ def move_sizes(s: State) -> None:
     """
     priors, totals = s.model.priors[0], s.totals[0]
     before = log_sizes(s)
-    for which in range(5):
-        if (which == RARITY and not priors.learns_rarity) or (which == TIES and not priors.tied):
+    for which in range(6):
+        if (which == RARITY and not priors.learns_rarity) or (which >= TIES and not priors.tied):
             continue
-        old, counted = totals.sizes[which], which >= UNSEEN_RELATIONS
+        old, counted = totals.sizes[which], UNSEEN_RELATIONS <= which <= TIES
         seen = totals.seen_objects if which == OBJECTS else totals.seen_ties if which == TIES else 0
         # The step is drawn between the width of the posterior, as far as the data can narrow it, and 3.
         data = totals.relations if RARITY <= which <= UNSEEN_RELATIONS else len(s.readings)

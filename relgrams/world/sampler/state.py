@@ -30,7 +30,7 @@ PRIORS = _record(
     ("rho", "f8", 2),  # the Beta prior of a link's ρ
     f8="""
         shape breadth median_relations median_objects median_ties median_rarity
-        salience fame naming vagueness link_odds
+        fame naming vagueness link_odds
     """,
     i8="levels directions typed tied learns_rarity",
 )
@@ -40,14 +40,14 @@ SCHEDULE = _record(i8="gibbs candidates facts wordings smart_splits smart_merges
 """How often a sweep applies each kernel."""
 
 TOTALS = _record(
-    ("sizes", "f8", 5),
+    ("sizes", "f8", 6),
     u8="random",
-    f8="log_joint log_silence silence",
+    f8="log_joint log_silence silence tail",
     i8="relations facts inherited links seen_objects seen_ties most_reports stamp",
 )
 """`sizes` is indexed by the names below. `silence` is the chance that a true fact goes unreported."""
 
-RATE, RARITY, UNSEEN_RELATIONS, OBJECTS, TIES = range(5)
+RATE, RARITY, UNSEEN_RELATIONS, OBJECTS, TIES, EVENNESS = range(6)
 
 CLUE = _record(
     ("pseudo_count", "f8", MOST_LEVELS),

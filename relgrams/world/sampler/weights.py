@@ -8,7 +8,7 @@ import math
 from relgrams.world.sampler.compiling import kernel
 from relgrams.world.sampler.counts import argument, count, fact, in_pool, tie
 from relgrams.world.sampler.sparsity import log_g
-from relgrams.world.sampler.state import NONE, OBJECTS, RATE, TIES, UNSEEN_RELATIONS, State
+from relgrams.world.sampler.state import EVENNESS, NONE, OBJECTS, TIES, UNSEEN_RELATIONS, State
 
 
 @kernel
@@ -53,11 +53,8 @@ def fact_weight(s: State, i: int, k: int, flipped: int) -> float:
     reports = count(s.cells, fact(subject, object_), k)
     result = 1.0
     if priors.tied:
-        result = (
-            (reports + 1)
-            * (reports + priors.salience)
-            / (reports + priors.salience + 1 + 1 / totals.sizes[RATE])
-        )
+        evenness = totals.sizes[EVENNESS]
+        result = (evenness + reports) ** 2 / (totals.tail + 2 * evenness + reports)
     if reports:
         return result
     result *= totals.silence * _growth(s, k, subject, object_)
