@@ -100,3 +100,13 @@ def bad_span(event_arguments: pl.LazyFrame) -> pl.LazyFrame:
 def scattered(event_arguments: pl.LazyFrame) -> pl.LazyFrame:
     events = event_arguments.select("event_id", "doc_id", "template_id").unique()
     return events.filter(pl.len().over("event_id") > 1)
+
+
+@rule("event_arguments", "there are events when a reliable cue has a role")
+def no_events(
+    event_arguments: pl.LazyFrame, template_cues: pl.LazyFrame, slot_places: pl.LazyFrame
+) -> pl.LazyFrame:
+    """Such a cue's fillers have a confidence of 0.6, above any `min_confidence`."""
+    reliable = template_cues.filter("member", pl.col("word").is_null(), pl.col("reliability") >= 0.75)
+    filled = reliable.join(slot_places.filter(pl.col("stories") > 1), on=["template_id", "verb"], how="semi")
+    return filled.head(5).join(event_arguments.select(found=pl.len()), how="cross").filter(found=0)

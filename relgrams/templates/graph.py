@@ -41,7 +41,7 @@ def graph(
 
 def _without_formulas(counted: pl.LazyFrame) -> pl.LazyFrame:
     """Each long wording once. A share button or a famous quotation is one clause in many different sentences."""
-    opening = pl.col("arg2_text").str.extract(r"^(\S+ \S+ \S+)")
+    opening = pl.col("arg2_text").str.extract(r"^((?:\S+ ){4}\S+)")
     wording = pl.concat_str("arg1", "rel_text", opening, separator=";")
     earliest = pl.col("clock").min().over(wording)
     kept = counted.with_columns(clock=clock()).filter(opening.is_null() | (pl.col("clock") == earliest))

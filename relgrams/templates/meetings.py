@@ -32,8 +32,8 @@ def meetings(anchors: pl.DataFrame, others: pl.DataFrame, reach: int) -> Iterato
         low=pl.Series(np.searchsorted(clocks, at - reach)),
         high=pl.Series(np.searchsorted(clocks, at + reach, "right")),
     ).filter(pl.col("high") > pl.col("low"))
-    block = (pl.col("high") - pl.col("low")).cum_sum().first().over("code") // BLOCK_MEETINGS
-    for part in spans.with_columns(block=block).partition_by("block"):
+    spans = spans.with_columns(block=(pl.col("high") - pl.col("low")).cum_sum() // BLOCK_MEETINGS)
+    for part in spans.with_columns(pl.min("block").over("code")).partition_by("block"):
         met = part.select("code", "story", other=pl.int_ranges("low", "high", dtype=pl.UInt32)).explode(
             "other"
         )

@@ -49,8 +49,8 @@ def having_verbs(extractions: pl.LazyFrame, verbs: pl.Series) -> pl.LazyFrame:
 def arguments_of(extractions: pl.LazyFrame) -> pl.LazyFrame:
     """One row for each argument of each tuple, and for its time, which is `side` 0.
 
-    A row has the tuple's key, `rel`, `verb`, `hedged` and `core`, and the argument's `place`, `head`, `type`, `kind` and
-    `referent`. A date has no head, and that of a stretch of time is `duration`.
+    A row has the tuple's key, `rel`, `verb`, `hedged` and `core`, and the argument's `place`, `head`, `type`,
+    `kind` and `referent`. A date has no head, and that of a stretch of time is `duration`.
     """
     clauses = with_verbs(extractions)
     shared = (*TUPLE, "rel", "verb", "hedged", "core")

@@ -102,7 +102,7 @@ class TemplateQueries(Tables):
         else:
             cause = "no two tuples meet often enough to be joined in the Rel-graph"
         return (
-            f"There are no templates: {cause}. Articles with tuples: {articles.height:,}; independent stories among "
+            f"No templates: {cause}. Articles with tuples: {articles.height:,}; independent stories among "
             f"them: {articles['story'].n_unique():,}. Expect good templates from about 2,000 articles."
         )
 

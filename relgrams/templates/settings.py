@@ -61,7 +61,7 @@ class MemberSettings(Section):
 class EventSettings(Section):
     """How templates are filled."""
 
-    min_confidence: float = Field(default=0.05, ge=0, le=1)
+    min_confidence: float = Field(default=0.05, ge=0, le=0.5)
     """A filled slot is kept if its confidence is at least this."""
 
 

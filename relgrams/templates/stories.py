@@ -7,7 +7,10 @@ from scipy import sparse
 from relgrams.ids import content_id
 
 KEYWORDS = 12
+WIDEST_SHARE = 0.08
+"""A word in more of the articles than this marks a kind of story, and is no keyword."""
 LIKENESS = 0.3
+"""The cosine that links two articles. At 0.25, unrelated ones on one subject were often linked."""
 LOOKAHEAD = 25
 """An article is compared with this many later ones for each keyword, which keeps the work linear."""
 
@@ -41,7 +44,7 @@ def _keywords(counted: pl.LazyFrame, articles: pl.DataFrame) -> pl.DataFrame:
     return (
         words.group_by("doc_id", "word")
         .len("mentions")
-        .filter(holders > 1)
+        .filter(holders > 1, holders <= max(WIDEST_SHARE * articles.height, 5))
         .with_columns(
             score=(100 * pl.col("mentions").log1p() * (articles.height / holders).log()).cast(pl.Int64)
         )

@@ -11,7 +11,7 @@ ID_BYTES = 6
 
 def exact_sum(weights: pl.Expr) -> pl.Expr:
     """A sum in millionths, which unlike a sum of floats does not depend on the order of its terms."""
-    return (weights * 1e6).round().cast(pl.Int64).sum() / 1e6
+    return ((weights * 1e6).round().cast(pl.Int64).sum() * 1e-6).round(6)
 
 
 def tally(rows: pl.DataFrame, keys: Sequence[str]) -> pl.DataFrame:
