@@ -18,6 +18,7 @@ CONTEXTS = 400
 """A cue is described by this many of the cues and nouns near it."""
 DIMENSIONS = 100
 SCALE = 1000
+"""Vectors are rounded to whole numbers at this length, so that their products are exact."""
 # Below this many cues there is too little to smooth over, and contexts are compared as they stand.
 FEWEST_TO_REDUCE = 3 * DIMENSIONS
 

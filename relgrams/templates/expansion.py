@@ -51,12 +51,13 @@ class Workspace(NamedTuple):
 
 
 def workspace(vertices: int) -> Workspace:
-    kinds = (np.int32, np.uint32, np.float32, np.uint32, np.float32)
-    return Workspace(*(np.zeros(vertices + 1, kind) for kind in kinds), np.zeros(BUCKETS + 1, np.uint32))
+    rows, values = np.zeros(vertices + 1, np.uint32), np.zeros(vertices + 1, np.float32)
+    sums, buckets = np.zeros(vertices, np.int32), np.zeros(BUCKETS + 1, np.uint32)
+    return Workspace(sums, rows, values, rows.copy(), values.copy(), buckets)
 
 
 @kernel
-def _multiply(flow: Columns, column: int, keep: int, work: Workspace) -> int:
+def _multiply(flow: Columns, column: int, keep: int, work: Workspace) -> np.int64:
     """Put one column of the square in `work.rows` and `work.values`, and return its length."""
     values, rows, starts = flow
     sums, found = work.sums, work.rows
@@ -92,7 +93,7 @@ def _sort(values: Array, rows: Array, length: int) -> None:
         return
     one = np.uint64(1)
     for entry in range(one, np.uint64(length)):
-        value, row, place = values[entry], rows[entry], entry
+        value, row, place = values[entry], rows[entry], np.uint64(entry)
         while place > 0 and values[place - one] < value:
             values[place], rows[place] = values[place - one], rows[place - one]
             place -= one

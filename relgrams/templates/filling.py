@@ -31,7 +31,7 @@ def fill(
     thing = pl.coalesce(pl.col("referent").cast(pl.String), pl.col("text").str.to_lowercase())
     events = (
         quoted.with_columns(thing=thing)
-        .sort("hedged", -pl.col("confidence"), "start", "end", "verb", "place", "side", "clause_no")
+        .sort("hedged", -pl.col("confidence"), "sentence_no", "start", "clause_no", "side")
         .unique([*PASSAGE, "slot_id", "thing"], keep="first", maintain_order=True)
         .unique([*PASSAGE, "slot_id", "start"], keep="first")
         .with_columns(event_id=content_id(*PASSAGE))
@@ -46,30 +46,42 @@ def _quoted(fillers: pl.DataFrame, extractions: pl.DataFrame, sentences: pl.Lazy
     """
     written = pl.concat(
         extractions.select(
-            *TUPLE, side=side, text=f"arg{side}_phrase", around=f"arg{side}_text", start=f"arg{side}_start"
+            *TUPLE, side=side, phrase=f"arg{side}_phrase", around=f"arg{side}_text", start=f"arg{side}_start"
         )
         for side in (1, 2)
     )
     times = (
         extractions.lazy()
         .drop_nulls("time")
-        .select(*TUPLE, side=0, text="time")
+        .select(
+            *TUPLE, side=0, phrase=pl.col("time").str.replace(r"(?is),? (?:when|which|that)(?: \S+){3}.*", "")
+        )
         .join(
             sentences.select("doc_id", "sentence_no", pl.col("text").alias("around"), "start"), on=TUPLE[:2]
         )
     )
-    around, text = pl.col("around"), pl.col("text")
+    phrases = pl.concat([written, times.collect()]).filter(pl.col("phrase") != "")
+    phrase, whole = pl.col("phrase"), pl.struct("start", text="around")
+    found = phrases.with_columns(here=_find(phrase), surname=_find(phrase.str.extract(r"(\S+)$")))
+    first = (
+        found.drop_nulls("here")
+        .sort(pl.col("here").struct.field("start"))
+        .unique(["doc_id", "phrase"], keep="first")
+    )
+    located = found.join(
+        first.select("doc_id", "phrase", elsewhere="here"), on=["doc_id", "phrase"], how="left"
+    )
+    spans = located.select(*TUPLE, "side", pl.coalesce("here", "elsewhere", "surname", whole).struct.unnest())
+    end = pl.col("start") + pl.col("text").str.len_chars()
+    return fillers.join(spans, on=[*TUPLE, "side"]).with_columns(end=end)
+
+
+def _find(words: pl.Expr) -> pl.Expr:
+    """The `start` and `text` of `words` in `around`, or null. Case is ignored, since it is restored to capitals."""
+    around, sought = pl.col("around"), words.str.to_lowercase()
+    lowered = around.str.to_lowercase()
     # `find` counts bytes, and offsets are code points.
-    offset = around.str.split(text).list.first().str.len_chars()
-    phrases = pl.concat([written, times.collect()]).filter(text != "")
-    phrases = phrases.with_columns(
-        exact=pl.when(around.str.contains(text, literal=True)).then(pl.col("start") + offset)
-    )
-    elsewhere = pl.min("exact").over("doc_id", "text")
-    located = phrases.with_columns(exact=pl.coalesce("exact", elsewhere)).select(
-        *TUPLE,
-        "side",
-        text=pl.when(pl.col("exact").is_null()).then(around).otherwise(text),
-        start=pl.coalesce("exact", "start"),
-    )
-    return fillers.join(located, on=[*TUPLE, "side"]).with_columns(end=pl.col("start") + text.str.len_chars())
+    offset = lowered.str.split(sought).list.first().str.len_chars()
+    text = around.str.slice(offset, words.str.len_chars())
+    span = pl.struct(start=(pl.col("start") + offset).cast(pl.Int32), text=text)
+    return pl.when(text.str.to_lowercase() == sought).then(span)

@@ -25,8 +25,11 @@ _LOCATING = ("in", "at", "near", "on", "outside", "inside", "across", "throughou
 
 COMMON_SHARE = 0.01
 """A cell is common if it is filled in this share of the template's stories, and in two."""
+
+# Likeness is the cosine of two cells' words, plus that of their referents, plus a bonus for one place. These were
+# set on MUC-4's `dev` and by reading the demo's roles. A bonus of 0.2, or names at 0.9, cost 1.5 of F1 by joining
+# attackers with officials; names at 0.5 left the winner, loser and scorer of a match as three roles.
 NAME_WEIGHT = 0.65
-COREFERENCE_WEIGHT = 1.0
 SAME_PLACE_BONUS = 0.1
 JOIN_LIKENESS = 0.45
 ATTACH_LIKENESS = 0.3
@@ -146,9 +149,9 @@ class _Pooled:
         """How alike each pair is; -1 for rivals."""
         pairs, sizes = np.ix_(rows, columns), (self.sizes[rows], self.sizes[columns])
         likeness = SAME_PLACE_BONUS * self.places[pairs] / np.outer(*sizes)
-        for weight, products in ((1, self.words), (COREFERENCE_WEIGHT, self.things)):
+        for products in (self.words, self.things):
             lengths = np.sqrt(np.maximum(np.diag(products), 1))
-            likeness += weight * products[pairs] / np.outer(lengths[rows], lengths[columns])
+            likeness += products[pairs] / np.outer(lengths[rows], lengths[columns])
         return np.where(self.rivals[pairs] > RIVALRY * np.minimum.outer(*sizes), -1, likeness)
 
 

@@ -20,6 +20,7 @@ MOST_NEIGHBOURS = 24
 MEMBER_LIFT, OUTER_LIFT = 2.5, 1.5
 """How many times as often as by chance a cue must stand near the seed, to be a member or only to fill roles."""
 ENOUGH_ARTICLES = 20
+"""With fewer, most roles of a grown template are never seen twice."""
 
 
 def seed_cues(pattern: str) -> pl.DataFrame:

@@ -127,3 +127,16 @@ def test_more_cues_give_more_confidence_and_a_denied_event_fills_nothing(release
     assert bombs.select("source_id", "hedged").rows() == [("0", False), ("1", False), ("3", True)]
     assert bombs["confidence"][0] > bombs["confidence"][1]
     assert release.events("A bomb exploded.", min_confidence=1).is_empty()
+
+
+def test_a_pronoun_is_quoted_as_its_name_and_capitals_are_quoted_as_written(release):
+    rows = release.events(
+        [
+            "Anna Holt wept in court. A jury convicted her.",
+            "THE JUDGE SENTENCED PETER NOVAK IN LIMA ON FRIDAY.",
+        ]
+    )
+    assert rows.filter(slot="charge/convict/sentence [person]")["text"].to_list() == [
+        "Anna Holt",
+        "PETER NOVAK",
+    ]
