@@ -10,7 +10,9 @@ from sklearn import metrics
 
 from benchmarks.world_labelled import SETS, labelled_mentions
 from relgrams.world.discovery import discover
+from relgrams.world.encoding import encode
 from relgrams.world.settings import EXTENSIONS, WorldSettings
+from relgrams.world.vectors import load_vectors
 
 TYPE_PAIR = pl.concat_list("arg1_type", "arg2_type").list.sort().list.join(" ")
 
@@ -28,7 +30,7 @@ def scores(mentions: pl.DataFrame, clusters: pl.Series) -> dict[str, Any]:
         "v_measure": metrics.v_measure_score(rows["label"], rows["cluster"]),
         "b_cubed": 2 * precision * recall / (precision + recall),
     }
-    return {name: round(100 * value, 1) for name, value in figures.items()} | {
+    return {name: round(100 * float(value), 1) for name, value in figures.items()} | {
         "clusters": clusters.n_unique()
     }
 
@@ -51,6 +53,14 @@ def main() -> None:
         print(f"{name}: {mentions.height:,} mentions")
         print("  types alone", scores(mentions, mentions.select(TYPE_PAIR).to_series()))
         print("  one relation a path", scores(mentions, mentions["path"]))
+        names = encode(
+            mentions.with_columns(doc_id=pl.lit("")),
+            WorldSettings(),
+            load_vectors(WorldSettings().vectors),
+            None,
+        ).evidence.names
+        kinds = np.sort(names.categories[names.likeliest()[names.referents], 1])
+        print("  kinds of names alone", scores(mentions, pl.Series(kinds @ [kinds.max() + 1, 1])))
         for model, settings in models.items():
             print(
                 f"  {model}",

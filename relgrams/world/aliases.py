@@ -63,11 +63,11 @@ def options_of(
     variants = _variants(types, untyped)
     introduced = _introduced(referents, variants, sentences)
     # A name that documents mostly introduce as one entity is likely that entity elsewhere too.
-    counted = introduced.explode("introduced").group_by("name", "introduced").len()
-    shares = counted.with_columns(pl.col("len") / (pl.col("len").sum().over("name") + 2))
+    listed = introduced.with_columns(documents=pl.len().over("name")).explode("introduced")
+    shares = listed.group_by("name", "introduced").agg(pl.len() / (pl.col("documents").first() + 2))
     for name, full, share in shares.iter_rows():
         fuller = variants.fuller[variants.usual.get(name, name)]
-        fuller[full] = max(fuller[full], FAMILIAR if _initials(name) else share**2 * (share > 0.6))
+        fuller[full] = max(fuller[full], FAMILIAR * _initials(name), share * (share > 0.6))
     personal = pl.col("personal") | (pl.col("personal").mean().over("name") >= 0.25) | untyped
     referents = referents.with_columns(personal=personal)
     keys = ["name", "personal", "introduced"]
@@ -96,7 +96,7 @@ def _options(
     weights = dict.fromkeys(present, 1.0) | {usual: rest} | {full: fuller[full] * rest for full in strangers}
     weights.setdefault(name, rest * PASSED_OVER)
     # A chain starts at the first option. Beside a familiar entity's fame, a name of its own counts for little.
-    ranked = sorted(weights, key=lambda entity: -weights[entity] * (FAMILIAR if entity == usual else 1))
+    ranked = sorted(weights, key=lambda entity: -weights[entity] * (FAMILIAR / 2 if entity == usual else 1))
     return [{"entity": entity, "weight": weights[entity]} for entity in ranked]
 
 

@@ -11,8 +11,10 @@ from relgrams.world.settings import WorldSettings
 from relgrams.world.vectors import Vectors, name_kinds, phrase_classes
 from relgrams.world.wording import Wording, read_path
 
-SUREST = 1e5
-"""The greatest odds that a path states something."""
+SUREST = 50.0
+"""The greatest odds that a path states something. Even a plain one may be misparsed, which odd types betray."""
+FOUNDING = 1000.0
+"""About the odds against a phrase having a relation at all. Its pairs share that cost, so a rare one may be surer."""
 
 
 @dataclass(frozen=True)
@@ -84,11 +86,10 @@ def _nodes(
 
 def _clarity(described: pl.DataFrame) -> Floats:
     pairs = pl.struct("arg1", "arg2").n_unique().over("phrase", "odds").cast(pl.Float64)
-    pairs *= np.clip(
-        3000 / described.height, 1, 10
-    )  # in a small corpus little can recur, so rarity tells less
-    odds = described.select(pl.col("odds").list.get(0) * pairs ** (2 * pl.col("odds").list.get(1)))
-    bounded = odds.to_series().to_numpy().clip(1 / SUREST, SUREST)
+    # In a small corpus little can recur, so rarity tells less.
+    recurrence = pairs * np.clip(3000 / described.height, 1, 10)
+    odds = pl.col("odds").list.get(0) * recurrence ** (2 * pl.col("odds").list.get(1))
+    bounded = described.select(odds.clip(1e-5, SUREST * FOUNDING ** (1 / pairs))).to_series().to_numpy()
     return bounded / (1 + bounded)
 
 

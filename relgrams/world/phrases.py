@@ -52,7 +52,7 @@ _CONTRASTS = (
     "arrive leave depart return",
     "come go",
     "give take receive send",
-    "ask tell answer",
+    "ask tell answer say",
     "marry divorce",
     "bear die",
     "precede follow",

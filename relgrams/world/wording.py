@@ -31,6 +31,8 @@ _STEP = re.compile(r"(<-|->)([\w:]+)\1")
 _MODIFIERS = ("poss", "amod", "compound", "nmod", "nn")
 _UNDER_VERBS = ("nsubj", "nsubjpass", "dobj", "agent", "xcomp", "ccomp", "attr", "acomp", "dative", "oprd")
 _VERBS_UNDER = ("relcl", "rcmod", "acl", "partmod", "xcomp", "ccomp", "pcomp", "advcl")
+_NAMING = ("capital", "city", "town", "village", "port", "province", "state", "region", "island", "district")
+"""After these, "of" only gives a name: "the Syrian city of Homs" says that Homs is a city of Syria."""
 _SUBJECT_RANK = {"nsubj": 4, "nsubjpass": 3, "appos": 3, "attr": 2, "poss": 1.5, "dobj": 0.5}
 
 
@@ -67,6 +69,12 @@ def read_path(path: str) -> Wording:
     inverted = _rank(steps) > _rank(_mirror(steps, words)[0])
     if not inverted:
         steps, words = _mirror(steps, words)
+    if steps[0].label in _MODIFIERS and steps[0].up and words[1:] == ["of"] and words[0] in _NAMING:
+        steps, words, inverted = (
+            [_Step("appos", False), _mirror(steps, words)[0][-1]],
+            words[:1],
+            not inverted,
+        )
     arrows = ["<-" if step.up else "->" for step in steps]
     shape = "".join(
         f"{a}{step.label}{a}{word}" for a, step, word in zip(arrows, steps, [*words, ""], strict=True)
@@ -148,6 +156,7 @@ def _read_steps(inverted: bool, shape: str, steps: list[_Step], words: list[str]
     dangles = bool(words) and (
         last.up or last.label == "appos" or (head_is_verb and last.label in _MODIFIERS)
     )
+    dangles = dangles or phrase == "say"  # a name that is said is the subject of a clause, misparsed
     if rank < 1 or (dangles and not owned) or any(step.up and step.label == "pobj" for step in steps):
         odds = STRAY
     elif extra < 0 or (owned and dangles):

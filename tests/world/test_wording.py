@@ -15,6 +15,7 @@ from relgrams.world.wording import read_path
         ("<-nsubjpass<-bear->prep->in->pobj->", "be bear in", "born in", False),
         ("<-nsubj<-take_over->dobj->", "take_over", "takes over", False),
         ("<-poss<-visit->prep->to->pobj->", "'s visit to", "'s visit to", False),
+        ("<-amod<-city->prep->of->pobj->", "city of", "city of", True),
         ("->appos->", "in", "in", False),
         ("is owned by", "own", "owns", True),
     ],
