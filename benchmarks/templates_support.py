@@ -1,6 +1,6 @@
 """The top templates' support and overlap, recounted from `extractions`.
 
-python -m benchmarks.templates_support STORE [--tuples]
+python -m benchmarks.templates_support STORE [--sample 300]
 """
 
 import argparse
@@ -15,14 +15,7 @@ TOP = 50
 ARTICLES = 10
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("store")
-    parser.add_argument(
-        "--tuples", action="store_true", help="list the tuples, to label them on or off topic"
-    )
-    given = parser.parse_args()
-    release = relgrams.open(given.store)
+def report(release: relgrams.Release, sample: int) -> None:
     top = release.templates(top=TOP)
     members = release.table("template_tuples").collect().join(top, on="template_id", how="semi")
 
@@ -44,9 +37,19 @@ def main() -> None:
     print(
         f"The fewest is {support.min()}. The most that two share is {overlap:.0%}. Tuples: {members.height:,}"
     )
-    if given.tuples:
-        for rank, label, tuples in top.select("rank", "label", "tuples").iter_rows():
-            print(f"\n{rank}. {label}\n" + " ".join(member["tuple"] for member in tuples))
+    drawn = members.sample(min(sample, members.height), seed=0).group_by("template_id").agg("tuple")
+    for rank, label, tuples in (
+        top.join(drawn, on="template_id").sort("rank").select("rank", "label", "tuple").rows()
+    ):
+        print(f"{rank}. {label}: {' '.join(tuples)}")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("store")
+    parser.add_argument("--sample", type=int, default=0, help="tuples to list, for labelling on or off topic")
+    given = parser.parse_args()
+    report(relgrams.open(given.store), given.sample)
 
 
 if __name__ == "__main__":

@@ -16,8 +16,8 @@ def both_ways(edges: pl.DataFrame) -> pl.DataFrame:
 def prune(links: pl.DataFrame, clusters: pl.DataFrame, most: int) -> pl.DataFrame:
     """Each cluster's three best-connected vertices and their neighbours in it, cut to the `most` heaviest.
 
-    `links` is `both_ways` of the edges. Gives `cluster_id`, `tuple_id`, `weight` (the vertex's edges within the
-    pruned cluster) and `rank`.
+    `links` is `both_ways` of the edges. Gives `cluster_id`, `tuple_id`, `rank`, and the number (`ties`) and `weight`
+    of the vertex's edges within the pruned cluster.
     """
     inside = _inside(links, clusters)
     hubs = _ranked(inside).filter(pl.col("rank") <= HUBS).select("cluster_id", "tuple_id")
@@ -35,7 +35,7 @@ def _inside(links: pl.DataFrame, clusters: pl.DataFrame) -> pl.DataFrame:
 def _ranked(inside: pl.DataFrame) -> pl.DataFrame:
     return (
         inside.group_by("cluster_id", "tuple_id")
-        .agg(exact_sum(pl.col("weight")))
+        .agg(exact_sum(pl.col("weight")), ties=pl.len())
         .sort("cluster_id", -pl.col("weight"), "tuple_id")
         .with_columns(rank=pl.int_range(1, pl.len() + 1).over("cluster_id"))
     )

@@ -52,7 +52,7 @@ class MemberSettings(Section):
     """A template keeps this many tuples at most."""
 
     min_likeness: float = Field(default=0.4, ge=-1, lt=1)
-    """A tuple's context has at least this cosine with that of the rest of its template."""
+    """A tuple's context has at least this cosine with that of the rest of its template; more, if it has few edges."""
 
     min_stories: int = Field(default=3, ge=1)
     """A template needs this many independent stories that hold two of its verbs in nearby sentences."""

@@ -10,6 +10,8 @@ OUTER_LIKENESS = 0.3
 """A cue that is in no template evokes the nearest, if its context has this cosine with the topic."""
 FIRM_SHARE = 0.5
 """A member with this share of the best one's weight stays, though a common verb's context is often diffuse."""
+LEADERS, ENOUGH_TIES, TIE_WORTH = 8, 4, 0.035
+"""Past the leaders, a member needs more likeness for each edge that it lacks; else 13% of the demo's are off topic."""
 BLOCK_CUES = 2000
 
 
@@ -21,7 +23,8 @@ def on_topic(members: pl.DataFrame, contexts: pl.DataFrame, least: float) -> pl.
     pulls, topics, owners = _topics(members, "cluster_id")
     likeness = (_unit(pulls) * _unit(topics[owners] - pulls)).sum(axis=1)
     firm = pl.col("weight") >= FIRM_SHARE * pl.max("weight").over("cluster_id")
-    kept = members.filter(firm | pl.Series(likeness >= least)).drop("context")
+    lacking = (ENOUGH_TIES - pl.col("ties").clip(upper_bound=ENOUGH_TIES)) * (pl.col("rank") > LEADERS)
+    kept = members.filter(firm | (pl.Series(likeness) >= least + TIE_WORTH * lacking)).drop("context")
     return kept.with_columns(pl.col("rank").rank("ordinal").over("cluster_id"))
 
 

@@ -47,7 +47,7 @@ MEMBERS = pl.DataFrame({"tuple_id": [1, 2, 4, 3], "weight": [1.0, 0.9, 0.2, 0.1]
 
 
 def test_a_light_member_that_keeps_other_company_is_dropped():
-    kept = on_topic(MEMBERS.with_columns(cluster_id=1), CONTEXTS, 0.4)
+    kept = on_topic(MEMBERS.with_columns(cluster_id=1, ties=2), CONTEXTS, 0.4)
     assert kept.select("tuple_id", "rank").rows() == [(1, 1), (2, 2), (3, 3)]
 
 
