@@ -66,11 +66,12 @@ def our_spans(texts: list[str], models: ModelSettings) -> list[Spans | None]:
     return [None if n in skipped else set(map(tuple, spans)) for n, spans in enumerate(found)]
 
 
-def f1(found: list[Any], gold: list[Spans], which: list[int]) -> float:
-    """Exact spans and types, over the sentences in `which`."""
-    return (
-        200 * sum(len(found[n] & gold[n]) for n in which) / sum(len(found[n]) + len(gold[n]) for n in which)
+def f1(found: Any, gold: list[Spans], which: list[int], ignored: str = "") -> float:
+    """Exact spans and types, over the sentences in `which`, leaving out the `ignored` type."""
+    ours, theirs = (
+        {(n, span) for n in which for span in side[n] if span[2] != ignored} for side in (found, gold)
     )
+    return 200 * len(ours & theirs) / (len(ours) + len(theirs))
 
 
 def main() -> None:
@@ -89,13 +90,13 @@ def main() -> None:
     ours = our_spans(texts, ModelSettings(entities=given.model))
     tagged = [n for n, spans in enumerate(ours) if spans is not None]
     stock = dict(zip(tagged, stock_spans(rows["tokens"].gather(tagged).to_list(), given.model), strict=True))
-    print(f"{len(tagged)} of {len(texts)} sentences tagged. F1 on those:")
+    print(f"{len(tagged)} of {len(texts)} sentences tagged. F1 on those, with MISC and without:")
     for name, found in (
         ("relgrams", ours),
         ("Flair at full precision, given WikiGold's tokens", stock),
         ("relgrams with spaCy's recognizer", our_spans(texts, ModelSettings(entities=SPACY_ENTITIES))),
     ):
-        print(f"{f1(found, gold, tagged):6.1f}  {name}")
+        print(f"{f1(found, gold, tagged):6.1f}{f1(found, gold, tagged, 'other'):6.1f}  {name}")
 
 
 if __name__ == "__main__":
