@@ -2,7 +2,7 @@
 
 import logging
 from collections import deque
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from typing import NoReturn
 
 import polars as pl
@@ -17,7 +17,7 @@ from relgrams.store.artifacts import Artifact, StoredTables, gather
 from relgrams.store.code import code_hash
 from relgrams.store.intake import Intake
 from relgrams.store.layout import Store
-from relgrams.store.stage import Stage
+from relgrams.store.stage import Models, Stage
 from relgrams.tasks.job import Job
 from relgrams.tasks.progress import Progress
 from relgrams.tasks.stages import uncached
@@ -59,7 +59,7 @@ def annotate_and_extract(job: Job, intake: Intake) -> StoredTables:
 
 @uncached
 def shard(
-    store: Store, settings: Settings, models: Mapping[str, str], texts: Artifact, redo: Collection[str]
+    store: Store, settings: Settings, models: Models, texts: Artifact, redo: Collection[str]
 ) -> tuple[list[Artifact], list[str]]:
     """One shard's artifacts, and the stages that had to run."""
     tables, artifacts, built = dict(texts.tables), [], []

@@ -6,7 +6,7 @@ from typing import Any
 from relgrams.extraction.appositions import appositions, noun_readings
 from relgrams.extraction.clauses import find_clauses
 from relgrams.extraction.confidence import confidence, features
-from relgrams.extraction.names import mark_names
+from relgrams.extraction.names import Name, mark_names
 from relgrams.extraction.nominals import nominal_readings
 from relgrams.extraction.paths import Pair, name_pairs
 from relgrams.extraction.quotations import quoted_speakers
@@ -133,11 +133,16 @@ def _clause_row(found: Findings, reading: Reading, quoted: str) -> Row:
     )  # fmt: skip
 
 
+def _name_span(sentence: Sentence, name: Name) -> tuple[int, int]:
+    """Its own tokens and no more: a quotation mark that `points` would add may belong to the next name."""
+    end = sentence.offsets[name.last] + len(sentence.words[name.last])
+    return sentence.start + sentence.offsets[name.first], sentence.start + end
+
+
 def _pair_row(found: Findings, pair: Pair, quoted: str) -> Row:
     earlier, later = pair.earlier, pair.later
     return (
         earlier.text, pair.path, later.text, earlier.type, later.type,
-        *_quote(found.sentence, (earlier.first, earlier.last), "")[1:],
-        *_quote(found.sentence, (later.first, later.last), "")[1:],
+        *_name_span(found.sentence, earlier), *_name_span(found.sentence, later),
         pair.negated, pair.hedged, found.named[pair.speaker].head or quoted or None,
     )  # fmt: skip

@@ -123,7 +123,7 @@ def _mark_tagged(sentence: Sentence, entities: list[str]) -> None:
             if first == last:
                 continue
             first += 1
-        while first < last and tags[last] in ("POS", "''", ",", ".", "HYPH", ":"):
+        while first < last and tags[last] in ("POS", "''", "``", ",", ".", "HYPH", ":"):
             last -= 1
         word = sentence.words[first]
         if first < last or (

@@ -19,9 +19,10 @@ from relgrams.schemas.catalogue import TABLES
 from relgrams.settings import Settings
 from relgrams.store.artifacts import StoredTable, StoredTables, part_names
 from relgrams.store.files import checksum, write_json, write_text
+from relgrams.store.stage import Models
 
 
-def release_fingerprint(tables: StoredTables, settings: Settings, models: Mapping[str, str]) -> str:
+def release_fingerprint(tables: StoredTables, settings: Settings, models: Models) -> str:
     """Equal for two runs that would publish the same thing."""
     contents = {name: table.content for name, table in tables.items() if TABLES[name].published}
     # How files were read shows in the tables; an option that changed none of them is nothing new.
@@ -33,7 +34,7 @@ def assemble(
     folder: Path,
     tables: StoredTables,
     settings: Settings,
-    models: Mapping[str, str],
+    models: Models,
     about: Mapping[str, Any],
 ) -> Manifest:
     """Fill the empty `folder`. `about` goes into the manifest, and holds the release's `fingerprint`."""
@@ -52,7 +53,7 @@ def assemble(
             **about,
             "seed": settings.seed,
             "settings": settings.recorded(),
-            "models": dict(models),
+            "models": {name: version for chosen in models.values() for name, version in chosen.items()},
             "libraries": _library_versions(),
             "tables": {table.name: _lineage(table) for table in present},
         },

@@ -13,6 +13,8 @@ from relgrams.settings import Settings
 from relgrams.store.artifacts import Artifact, Outputs, StoredTables
 from relgrams.store.code import code_hash
 
+Models = Mapping[str, Mapping[str, str]]
+
 # What a stage may ask for that cannot change its tables.
 FACILITIES = ("resources", "scratch", "progress", "map_parts")
 
@@ -29,7 +31,7 @@ class Stage:
         function: Callable[..., Outputs],
         tables: StoredTables,
         settings: Settings,
-        models: Mapping[str, str],
+        models: Models,
     ) -> None:
         parameters = inspect.signature(function).parameters.values()
         keywords = [parameter.name for parameter in parameters if parameter.kind is parameter.KEYWORD_ONLY]
@@ -49,7 +51,9 @@ class Stage:
                 name: value.model_dump(mode="json") if isinstance(value, BaseModel) else value
                 for name, value in self.settings.items()
             },
-            "models": dict(models) if "models" in keywords else {},
+            "models": {
+                name: version for section in keywords for name, version in models.get(section, {}).items()
+            },
             "inputs": {name: table.content for name, table in self.inputs.items()},
         }
         self.fingerprint = digest(json.dumps(self.lineage, sort_keys=True))

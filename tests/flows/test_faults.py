@@ -19,10 +19,14 @@ from relgrams.store.releases import faults
 from tests import newsroom
 from tests.running import QUICK_OPTIONS, contents, pointer, run, table
 
-# Forked from a process that has imported these, a run starts in a second rather than in ten.
+# Forked from a process that has imported these, a run starts in two seconds rather than in ten.
+# Polars must not be among them: its threads do not survive a fork.
 PROCESSES = multiprocessing.get_context("forkserver")
 PROCESSES.set_forkserver_preload(
-    ["relgrams.flows.scheduled", "great_expectations", "spacy", "distributed", __name__]
+    [
+        *("prefect.flow_engine", "prefect.task_engine", "prefect.artifacts", "prefect.runtime", "prefect_dask"),
+        *("great_expectations", "spacy", "numba", "scipy.stats", "markov_clustering", "pytest"),
+    ]
 )
 
 
