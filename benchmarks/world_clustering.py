@@ -12,7 +12,7 @@ from benchmarks.world_labelled import SETS, labelled_mentions
 from relgrams.world.discovery import discover
 from relgrams.world.encoding import encode
 from relgrams.world.settings import EXTENSIONS, WorldSettings
-from relgrams.world.vectors import load_vectors
+from relgrams.world.vectors import Vectors
 
 TYPE_PAIR = pl.concat_list("arg1_type", "arg2_type").list.sort().list.join(" ")
 
@@ -56,7 +56,7 @@ def main() -> None:
         names = encode(
             mentions.with_columns(doc_id=pl.lit("")),
             WorldSettings(),
-            load_vectors(WorldSettings().vectors),
+            Vectors(WorldSettings().vectors),
             None,
         ).evidence.names
         kinds = np.sort(names.categories[names.likeliest()[names.referents], 1])

@@ -15,7 +15,7 @@ from relgrams.world.discovery import discover
 from relgrams.world.encoding import encode
 from relgrams.world.model import schedule
 from relgrams.world.settings import WorldSettings
-from relgrams.world.vectors import load_vectors
+from relgrams.world.vectors import Vectors
 
 WATCHED = ("log_joint", "relations")
 COLUMNS = ("doc_id", "sentence_no", "arg1", "path", "arg2", "arg1_type", "arg2_type")
@@ -42,7 +42,7 @@ def enlarged(mentions: pl.DataFrame, size: int) -> pl.DataFrame:
 
 def converge(name: str, mentions: pl.DataFrame, settings: WorldSettings, kernels: Any = None) -> None:
     evidence = encode(
-        mentions, settings, load_vectors(settings.vectors) if settings.sharing else None, None
+        mentions, settings, Vectors(settings.vectors) if settings.sharing else None, None
     ).evidence
     began = time.perf_counter()
     chains = run_chains(evidence, settings, workers=pl.thread_pool_size(), kernels=kernels)
@@ -73,7 +73,7 @@ def main() -> None:
         else relgrams.open(given.source).table("mentions")
     )
     mentions = source.select(COLUMNS).collect()
-    discover(mentions.head(20), WorldSettings(sweeps=8))  # compile, and load the vectors
+    discover(mentions.head(20), WorldSettings(sweeps=8))  # compile, and fetch the vectors
 
     chosen = most_repeated(mentions, given.mentions)
     for sweeps in given.sweeps if given.mentions else ():

@@ -29,13 +29,13 @@ EVIDENCE = pl.Struct(
 )
 ANSWERS = pl.Schema(
     {
-        "answer": pl.String,
-        "probability": pl.Float64,
-        "entity_id": pl.Int64,
-        "asserted": pl.Boolean,
-        "mentions": pl.Int64,
-        "first_seen": pl.Date,
-        "last_seen": pl.Date,
+        "answer": pl.String(),
+        "probability": pl.Float64(),
+        "entity_id": pl.Int64(),
+        "asserted": pl.Boolean(),
+        "mentions": pl.Int64(),
+        "first_seen": pl.Date(),
+        "last_seen": pl.Date(),
         "evidence": pl.List(EVIDENCE),
     }
 )
@@ -123,11 +123,11 @@ def _support(tables: Tables, question: Question, names: pl.DataFrame, wanted: pl
         answer = pl.when("negated").then(pl.lit("no")).otherwise(pl.lit("yes"))
         rows = rows.with_columns(answer=answer, entity_id=pl.lit(None, pl.Int64))
     else:
-        entities = tables.table("entities").filter(pl.col("type") != "person" if question.place else True)
+        answers = tables.table("entities").filter(pl.col("type") != "person" if question.place else True)
         rows = rows.filter(~pl.col("negated")).with_columns(
             entity_id="second" if "first" in called else "first"
         )
-        rows = rows.join(entities.select("entity_id", answer="name"), on="entity_id")
+        rows = rows.join(answers.select("entity_id", answer="name"), on="entity_id")
 
     in_sample = (pl.col(f"samples{n}").list.contains(pl.col("sample")).fill_null(True) for n in (1, 2))
     kept = (*MENTION_KEY, "answer", "entity_id", "attribution", "total")

@@ -19,6 +19,8 @@ from relgrams.world.settings import WorldSettings
 
 CHECKPOINT_SECONDS = 60.0
 MOST_TRACED = 1000
+MOST_READINGS = 24_000_000
+"""Of mentions, in all samples together. A large corpus gets fewer samples, which bounds memory."""
 MEMORY_FOR_CHAINS = 1.5e9
 """Bytes. Fewer chains run at once if their states would take more."""
 
@@ -66,7 +68,8 @@ def run_chains(
     sweeps, done, stop = sweeps_for(mentions, settings), [0] * settings.chains, Event()
     traced = np.unique(np.linspace(0, sweeps, min(sweeps, MOST_TRACED) + 1).astype(int))[1:]
     kept = traced[traced > sweeps // 2][::-1]
-    kept = kept[:: max(len(kept) // settings.samples, 1)][: settings.samples]
+    samples = int(np.clip(MOST_READINGS // (mentions * settings.chains), 1, settings.samples))
+    kept = kept[:: max(len(kept) // samples, 1)][:samples]
     # A linked relation is hard to dissolve, so links wait until the start's chance relations have gone.
     unlinked = kernels.copy()
     unlinked["links"], unlinked["guided"] = 0, 3 * kernels["guided"]

@@ -74,7 +74,7 @@ def discover(
     from relgrams.world.diagnostics import diagnose, trace_table
     from relgrams.world.encoding import encode
     from relgrams.world.summary import Summary
-    from relgrams.world.vectors import load_vectors, similar_words
+    from relgrams.world.vectors import Vectors, similar_words
 
     settings = settings or WorldSettings()
     given = mentions.collect() if isinstance(mentions, pl.LazyFrame) else pl.DataFrame(mentions)
@@ -85,8 +85,10 @@ def discover(
     rows = rows.with_row_index("row").sort("arg1", "arg2", "path", *_OPTIONAL, "row")
 
     uses_vectors = settings.vectors and (settings.sharing or settings.types)
-    vectors = load_vectors(settings.vectors) if uses_vectors else None
+    vectors = Vectors(settings.vectors) if uses_vectors else None
     encoded = encode(rows, settings, vectors, sentences)
+    words = similar_words(encoded.wordings, vectors)
+    del vectors  # 400 MB, which the chains can use
     chains = run_chains(
         encoded.evidence,
         settings,
@@ -109,7 +111,7 @@ def discover(
         .sort("row")
         .drop("row"),
         referents=summary.referents(),
-        similar_words=similar_words(encoded.wordings, vectors),
+        similar_words=words,
         chain_traces=traces,
         chain_diagnostics=diagnose(traces),
     )

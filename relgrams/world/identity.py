@@ -9,7 +9,7 @@ from relgrams.release.tables import Tables
 from relgrams.world.questions import name_key
 
 SAME = pl.Schema(
-    {"first": pl.String, "second": pl.String, "probability": pl.Float64, "entities": pl.List(pl.String)}
+    {"first": pl.String(), "second": pl.String(), "probability": pl.Float64(), "entities": pl.List(pl.String)}
 )
 
 

@@ -100,7 +100,7 @@ class WorldSettings(Section):
     """Sweeps of each chain, half of them burn-in. By default 400, falling to 32 as the corpus grows."""
 
     samples: int = Field(default=16, ge=1, le=500)
-    """The most worlds kept from each chain. Probabilities are shares of these."""
+    """The most worlds kept from each chain. Probabilities are shares of these. A huge corpus gets fewer."""
 
     @classmethod
     def paper(cls, **changes: Any) -> "WorldSettings":

@@ -4,7 +4,6 @@ import json
 import re
 from collections import defaultdict
 from collections.abc import Sequence
-from functools import cache
 
 import numpy as np
 import numpy.typing as npt
@@ -67,11 +66,6 @@ class Vectors:
         return sorted(word for word in words if self._rows.get(self._key(word), COMMON_WORDS) < COMMON_WORDS)
 
 
-@cache
-def load_vectors(pipeline: str) -> Vectors:
-    return Vectors(pipeline)
-
-
 def _key_word(wording: Wording) -> str:
     """The word of the head that a synonym replaces: `minister` of `prime_minister`, `take` of `take_over`."""
     return wording.head.split("_")[0 if wording.head_is_verb else -1]
@@ -113,7 +107,7 @@ def name_kinds(names: Sequence[str], mentions: Sequence[int], vectors: Vectors) 
     kinds = np.zeros(len(names), dtype=np.int64)
     fitted, rows = np.unique(vectors.of(names[:COMMON_WORDS]), axis=0, return_inverse=True)
     weights = np.bincount(rows, mentions[:COMMON_WORDS]) * fitted.any(axis=1)
-    wanted = min(np.count_nonzero(weights) // NAMES_A_KIND, MOST_KINDS)
+    wanted = min(int(np.count_nonzero(weights)) // NAMES_A_KIND, MOST_KINDS)
     if wanted > 1:
         with threadpool_limits(1):  # the order of a parallel sum could change the result
             means = KMeans(wanted, max_iter=20, random_state=0).fit(fitted, sample_weight=weights)
