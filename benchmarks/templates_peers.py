@@ -4,6 +4,7 @@ import subprocess
 import tempfile
 import time
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import numpy.typing as npt
@@ -22,7 +23,7 @@ def heavy_tailed_graph(vertices: int, edges: int, seed: int = 0) -> sparse.csr_a
     end = np.searchsorted(community, community, side="right")
     pull = np.concatenate(([0], np.cumsum(1 + random.pareto(1.5, vertices))))
 
-    def draw(low: npt.ArrayLike, high: npt.ArrayLike) -> Labels:
+    def draw(low: Any, high: Any) -> Labels:
         return np.searchsorted(pull, random.uniform(low, high, 3 * edges), side="right") - 1
 
     one = draw(0, pull[-1])
@@ -40,7 +41,7 @@ def debian_mcl(graph: sparse.csr_array, *options: str) -> tuple[Labels, float]:
     """The `mcl` program's labels, and its seconds. It reads its own binary format, so parsing costs it nothing."""
     edges = graph.tocoo()
     with tempfile.TemporaryDirectory() as folder:
-        text, binary, result = (Path(folder) / name for name in ("graph.txt", "graph.bin", "clusters"))
+        text, binary, result = (str(Path(folder) / name) for name in ("graph.txt", "graph.bin", "clusters"))
         pl.DataFrame({"a": edges.row, "b": edges.col, "weight": edges.data}).write_csv(
             text, separator="\t", include_header=False
         )

@@ -35,7 +35,7 @@ def report(release: relgrams.Release, sample: int) -> None:
         f"{(support >= ARTICLES).sum()} of {top.height} have {ARTICLES} articles that hold two of their relations"
     )
     print(
-        f"The fewest is {support.min()}. The most that two share is {overlap:.0%}. Tuples: {members.height:,}"
+        f"The fewest is {min(support, default=0)}. The most that two share is {overlap:.0%}. Tuples: {members.height:,}"
     )
     drawn = members.sample(min(sample, members.height), seed=0).group_by("template_id").agg("tuple")
     for rank, label, tuples in (

@@ -124,7 +124,7 @@ TEMPLATE_CUES = Table(
             pl.Boolean,
             "Whether it is one of the template's tuples, or only keeps like company.",
         ),
-        STORY_COUNT,
+        STORY_COUNT.but(low=0),
         Column(
             "reliability", pl.Float64, "How often other verbs of the template bear it out.", low=0, high=1
         ),

@@ -6,6 +6,7 @@ from relgrams.grams.levels import in_words
 from relgrams.templates.cues import CUE
 from relgrams.templates.labels import template_labels
 from relgrams.templates.passages import PASSAGE, evoked, hits_of, reliabilities
+from relgrams.templates.portions import BATCH_TUPLES, article_ranges
 from relgrams.templates.predicates import FRESH, TUPLE, arguments_of, having_verbs
 from relgrams.templates.slots import VALUES, slots_of
 from relgrams.templates.tallies import commonest, with_ids
@@ -25,27 +26,36 @@ def with_template_ids(members: pl.DataFrame) -> pl.DataFrame:
     return with_ids(members, "cluster_id", pl.col("tuple_id").cast(pl.String), "template_id")
 
 
-def ranked(members: pl.DataFrame, arguments: pl.DataFrame) -> pl.DataFrame:
+def ranked(members: pl.DataFrame, extractions: pl.LazyFrame, stories: pl.LazyFrame) -> pl.DataFrame:
     """Each template with its `label`, its `documents` and its `stories`, best supported first."""
-    hits = hits_of(arguments.filter("core"), members.select("template_id", *CUE, member_rel="rel"))
-    verbs = pl.col("verb").filter(pl.col("rel") == pl.col("member_rel")).n_unique()
-    articles = hits.group_by("template_id", "doc_id").agg(verbs).filter(pl.col("verb") > 1)
-    stories = (
-        hits.group_by(PASSAGE)
-        .agg(pl.col("verb", "sentence_no").n_unique())
-        .filter(pl.col("verb") > 1, pl.col("sentence_no") > 1)
-        .join(articles, on=PASSAGE[:2], how="semi")
-        .join(_stories(arguments), on="doc_id")
+    cues = members.select("template_id", *CUE, member_rel="rel")
+    counted = having_verbs(extractions, members["verb"]).drop_nulls("position")
+    articles = pl.concat(
+        _supporting(hits_of(arguments_of(counted.filter(within)).collect(), cues))
+        for within in article_ranges(extractions, BATCH_TUPLES)
+    )
+    support = (
+        articles.join(stories.collect(), on="doc_id")
         .group_by("template_id")
-        .agg(stories=pl.col("story").n_unique())
+        .agg(documents=pl.len(), stories=pl.col("story").filter("nearby").n_unique())
     )
     return (
         template_labels(members)
-        .join(articles.group_by("template_id").len("documents"), on="template_id", how="left")
-        .join(stories, on="template_id", how="left")
+        .join(support, on="template_id", how="left")
         .fill_null(0)
         .sort("stories", "documents", "template_id", descending=[True, True, False])
     )
+
+
+def _supporting(hits: pl.DataFrame) -> pl.DataFrame:
+    """The articles that hold two of a template's relations, and whether they have two verbs in `nearby` sentences."""
+    article = ["template_id", "doc_id"]
+    passages = hits.group_by(PASSAGE).agg(pl.col("verb", "sentence_no").n_unique())
+    nearby = passages.group_by(article).agg(nearby=(pl.min_horizontal("verb", "sentence_no") > 1).any())
+    literal = (
+        hits.filter(pl.col("rel") == pl.col("member_rel")).group_by(article).agg(pl.col("verb").n_unique())
+    )
+    return nearby.join(literal.filter(pl.col("verb") > 1), on=article, how="semi")
 
 
 def describe(members: pl.DataFrame, outer: pl.DataFrame, arguments: pl.DataFrame) -> dict[str, pl.DataFrame]:
@@ -57,18 +67,16 @@ def describe(members: pl.DataFrame, outer: pl.DataFrame, arguments: pl.DataFrame
     key = ["template_id", "cue_id"]
     listed = [members.select(*key, *CUE, member=True), outer.select(*key, *CUE, member=False)]
     cues = pl.concat(listed).unique(key, keep="first")
-    hits = hits_of(arguments, cues).join(_stories(arguments), on="doc_id")
+    hits = hits_of(arguments, cues).join(arguments.select("doc_id", "story").unique(), on="doc_id")
     reliable = reliabilities(hits)
     fillers = evoked(hits.join(reliable, on=key), arguments, ROLE_EVIDENCE)
     return {
         "template_tuples": _with_values(members, arguments).with_columns(tuple=in_words()),
-        "template_cues": cues.join(reliable, on=key),
+        "template_cues": cues.join(reliable, on=key, how="left").with_columns(
+            pl.col("stories", "reliability").fill_null(0)
+        ),
         **slots_of(fillers),
     }
-
-
-def _stories(arguments: pl.DataFrame) -> pl.DataFrame:
-    return arguments.select("doc_id", "story").unique()
 
 
 def _with_values(members: pl.DataFrame, arguments: pl.DataFrame) -> pl.DataFrame:

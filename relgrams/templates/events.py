@@ -4,11 +4,9 @@ from collections.abc import Iterator
 
 import polars as pl
 
-from relgrams.schemas.templates import EVENT_ARGUMENTS
 from relgrams.templates.filling import fill
+from relgrams.templates.portions import BATCH_TUPLES, article_ranges
 from relgrams.templates.settings import EventSettings
-
-BATCH_DOCUMENTS = 5000
 
 
 def fill_events(
@@ -23,11 +21,7 @@ def fill_events(
 
     def batches() -> Iterator[pl.DataFrame]:
         cues, places = template_cues.collect(), slot_places.collect()
-        articles = extractions.select(pl.col("doc_id").unique().sort()).collect()
-        if articles.is_empty():
-            yield EVENT_ARGUMENTS.empty()
-        for batch in articles.iter_slices(BATCH_DOCUMENTS):
-            within = pl.col("doc_id").is_between(pl.lit(batch.item(0, 0)), pl.lit(batch.item(-1, 0)))
+        for within in article_ranges(extractions, BATCH_TUPLES):
             tuples, texts = extractions.filter(within).collect(), sentences.filter(within)
             yield fill(tuples, texts, cues, places, templates_events.min_confidence)
 

@@ -11,6 +11,7 @@ from relgrams.templates.contexts import story_graph
 from relgrams.templates.cues import CUE, cues_in
 from relgrams.templates.meetings import clock
 from relgrams.templates.paper import paper_edges
+from relgrams.templates.portions import sample_of
 from relgrams.templates.predicates import FRESH
 from relgrams.templates.settings import GraphSettings
 from relgrams.templates.stories import stories_of
@@ -22,7 +23,7 @@ def graph(
     """Each article's story, the cues that enough stories hold, and the edges of the Rel-graph."""
     counted = extractions.drop_nulls("position")
     stories = stories_of(counted, documents)
-    fresh = _without_formulas(extractions.filter(FRESH)).join(stories.lazy(), on="doc_id")
+    fresh = _without_formulas(sample_of(extractions).filter(FRESH)).join(stories.lazy(), on="doc_id")
     occurrences = (
         cues_in(fresh).select("clock", "story", "cue_id", *CUE, "arg1", "rel", "arg2", "core").collect()
     )

@@ -32,7 +32,7 @@ def template_labels(members: pl.DataFrame) -> pl.DataFrame:
         .sort("lead", pl.col("word").is_null(), "rank")
         .unique(of_verb, keep="first", maintain_order=True)
         .group_by("template_id")
-        .agg(label=phrase(pl.col("word")).head(LABEL_VERBS).str.join(", "))
+        .agg(label=phrase(pl.col("word")).unique(maintain_order=True).head(LABEL_VERBS).str.join(", "))
     )
 
 

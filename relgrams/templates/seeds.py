@@ -14,7 +14,7 @@ from relgrams.templates.predicates import having_verbs
 
 SENTENCE = ("doc_id", "sentence_no")
 
-MOST_ARTICLES = 1000
+MOST_ARTICLES = 300
 """A template is grown from this many of the seed's articles at most."""
 MOST_NEIGHBOURS = 24
 MEMBER_LIFT, OUTER_LIFT = 2.5, 1.5
@@ -77,7 +77,7 @@ def grow(seeds: pl.DataFrame, release: Tables) -> dict[str, pl.DataFrame] | None
     )
     arguments = evidence_for(pl.concat([members["verb"], outer["verb"]]), around, stories)
     return {
-        "templates": ranked(members, arguments).with_row_index("rank", 1),
+        "templates": ranked(members, around, stories).with_row_index("rank", 1),
         **describe(members, outer.join(members.select("template_id").unique(), how="cross"), arguments),
     }
 

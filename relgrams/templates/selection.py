@@ -5,6 +5,7 @@ import polars as pl
 from relgrams.templates.cues import with_cues
 from relgrams.templates.describing import describe, evidence_for, ranked, with_template_ids
 from relgrams.templates.merging import merge
+from relgrams.templates.portions import sample_of
 from relgrams.templates.pruning import both_ways, prune
 from relgrams.templates.settings import MemberSettings
 from relgrams.templates.topics import on_topic, outer_cues
@@ -31,12 +32,14 @@ def make_templates(
     pruned = prune(links, merged, templates_members.most_tuples)
     focused = on_topic(pruned, contexts, templates_members.min_likeness)
     members = with_template_ids(with_cues(tuples.join(focused.lazy(), on="tuple_id").collect()))
-    arguments = evidence_for(pl.concat([members["verb"], known["verb"]]), extractions, stories)
     enough = pl.max_horizontal(templates_members.min_stories, INDEPENDENT_SHARE * pl.col("documents"))
-    templates = ranked(members, arguments).filter(pl.col("stories") >= enough).with_row_index("rank", 1)
+    templates = (
+        ranked(members, extractions, stories).filter(pl.col("stories") >= enough).with_row_index("rank", 1)
+    )
     members = members.join(templates, on="template_id", how="semi")
     # A cue that strayed from the topic still evokes its own cluster's template, rather than the likest.
     own = pruned.join(members.select("cluster_id", "template_id").unique(), on="cluster_id")
     outer = pl.concat([own.select("template_id", "tuple_id"), outer_cues(members, contexts)])
     outer = outer.unique("tuple_id", keep="first").join(known, on="tuple_id")
+    arguments = evidence_for(pl.concat([members["verb"], outer["verb"]]), sample_of(extractions), stories)
     return {"templates": templates, **describe(members, outer, arguments)}

@@ -140,3 +140,19 @@ def test_a_pronoun_is_quoted_as_its_name_and_capitals_are_quoted_as_written(rele
         "Anna Holt",
         "PETER NOVAK",
     ]
+
+
+def test_batches_change_no_table(release, parsed, monkeypatch):
+    for module in ("describing", "events"):
+        monkeypatch.setattr(f"relgrams.templates.{module}.BATCH_TUPLES", 500)
+    again = build(*parsed)
+    for table in TABLES:
+        assert_frame_equal(again.table(table.name), release.table(table.name))
+
+
+def test_a_large_archive_is_learned_from_a_sample_but_counted_and_filled_in_full(parsed, monkeypatch):
+    monkeypatch.setattr("relgrams.templates.portions.SAMPLE_TUPLES", 1200)
+    sampled = build(*parsed)
+    assert sampled.table("template_slots").collect()["stories"].max() < 40
+    assert sampled.templates()["documents"].to_list() == [40] * 4
+    assert sampled.table("event_arguments").collect()["doc_id"].n_unique() == 160
