@@ -6,8 +6,8 @@ from relgrams.ids import content_id
 from relgrams.schemas.templates import EVENT_ARGUMENTS
 from relgrams.templates.cues import CUE
 from relgrams.templates.passages import PASSAGE, evoked, hits_of
-from relgrams.templates.predicates import TUPLE, arguments_of
-from relgrams.templates.roles import CELL, with_families
+from relgrams.templates.predicates import TIME, TUPLE, arguments_of
+from relgrams.templates.roles import CELL, LOCATING, LOCATION, with_families
 
 
 def fill(
@@ -23,7 +23,7 @@ def fill(
     fillers = with_families(evoked(hits_of(arguments, cues), arguments, min_confidence))
     seen = pl.col("stories")
     fillers = (
-        fillers.join(slot_places, on=CELL)
+        _with_slots(fillers, slot_places)
         .with_columns(confidence=pl.col("evidence") * seen / (seen + 0.5))
         .filter(pl.col("confidence") >= min_confidence)
     )
@@ -37,6 +37,21 @@ def fill(
         .with_columns(event_id=content_id(*PASSAGE))
     )
     return EVENT_ARGUMENTS.conform(events)
+
+
+def _with_slots(fillers: pl.DataFrame, slot_places: pl.DataFrame) -> pl.DataFrame:
+    """The fillers that have a role, with its `slot_id` and the `stories` that showed it.
+
+    A cell that the corpus lacks borrows from a like one: a date or a location from any verb, and `explode outside`
+    from `explode near`.
+    """
+    setting, locating = pl.col("family").is_in([TIME, LOCATION]), pl.col("place").is_in(LOCATING)
+    key = ["template_id", "family", "scope"]
+    scope = pl.when(setting).then(pl.lit("")).when(locating).then("verb")
+    lenders = slot_places.with_columns(scope=scope).sort("stories", "slot_id").unique(key, keep="last")
+    unseen = fillers.join(slot_places, on=CELL, how="anti").with_columns(scope=scope)
+    borrowed = unseen.join(lenders.select(*key, "slot_id", stories=pl.lit(1, pl.Int64)), on=key).drop("scope")
+    return pl.concat([fillers.join(slot_places, on=CELL), borrowed], how="diagonal")
 
 
 def _quoted(fillers: pl.DataFrame, extractions: pl.DataFrame, sentences: pl.LazyFrame) -> pl.DataFrame:

@@ -30,7 +30,7 @@ log = logging.getLogger(__name__)
 Labels = npt.NDArray[np.int64]
 
 # Entries in a block of columns: enough to hide the cost of a call, and few enough to stay in the cache.
-BLOCK_ENTRIES = 100_000
+FEWEST_ENTRIES, BLOCK_ENTRIES = 10_000, 100_000
 
 
 class ClusteringError(RelgramsError, ValueError):
@@ -145,7 +145,8 @@ class _Iteration:
             block = expand(columns, first, end, self.keep, self.local.work)
             return inflate(_matrix(block, vertices), self.inflation)
 
-        blocks = self.threads * math.ceil(flow.nnz / BLOCK_ENTRIES / self.threads)
+        shared = self.threads * math.ceil(flow.nnz / BLOCK_ENTRIES / self.threads)
+        blocks = min(shared, math.ceil(flow.nnz / FEWEST_ENTRIES))
         bounds = np.unique(np.searchsorted(flow.indptr, np.linspace(0, flow.nnz, blocks + 1))).tolist()
         return sparse.hstack(list(self.pool.map(advance, bounds[:-1], bounds[1:])), format="csc")
 

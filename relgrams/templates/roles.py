@@ -21,7 +21,7 @@ FAMILIES = {
     **dict.fromkeys(("building", "vehicle", "device", "artifact"), ARTIFACT),
     **dict.fromkeys(("event", "message", "other"), ABSTRACT),
 }
-_LOCATING = ("in", "at", "near", "on", "outside", "inside", "across", "throughout")
+LOCATING = ("in", "at", "near", "on", "outside", "inside", "across", "throughout")
 
 COMMON_SHARE = 0.01
 """A cell is common if it is filled in this share of the template's stories, and in two."""
@@ -41,9 +41,9 @@ def with_families(arguments: pl.DataFrame) -> pl.DataFrame:
     """The arguments that can fill a role, with the `family` of their type."""
     kind, place, type_ = pl.col("kind"), pl.col("place"), pl.col("type")
     # A name of no known type, or a country that does something, is most often a person or a body of people.
-    unknown = (type_ == "other") & ~place.is_in(_LOCATING)
+    unknown = (type_ == "other") & ~place.is_in(LOCATING)
     acts = type_.is_in(["person", "organization"]) | ((kind == "name") & (unknown | (place == SUBJECT)))
-    locates = (type_ == "place") & place.is_in(_LOCATING)
+    locates = (type_ == "place") & place.is_in(LOCATING)
     family = pl.when(acts).then(pl.lit(ACTOR)).when(locates).then(pl.lit(LOCATION))
     family = family.when((type_ == TIME) & (place != TIME)).then(pl.lit(DURATION))
     return arguments.filter(kind != "pronoun", type_ != "quality").with_columns(

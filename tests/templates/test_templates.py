@@ -156,3 +156,8 @@ def test_a_large_archive_is_learned_from_a_sample_but_counted_and_filled_in_full
     assert sampled.table("template_slots").collect()["stories"].max() < 40
     assert sampled.templates()["documents"].to_list() == [40] * 4
     assert sampled.table("event_arguments").collect()["doc_id"].n_unique() == 160
+
+
+def test_a_preposition_of_place_that_the_corpus_lacks_fills_the_role_of_a_like_one(release):
+    rows = release.events(["A bomb exploded near the school.", "A bomb exploded outside the school."])
+    assert rows.filter(text="the school").group_by("slot_id").len()["len"].to_list() == [2]
