@@ -100,7 +100,9 @@ class LabelScores(TokenEmbeddings):
         batch = list(map(torch.tensor, sequences))
         ids = pad_sequence(batch, batch_first=True, padding_value=self._tokenizer.pad_token_id or 0)
         mask = pad_sequence(list(map(torch.ones_like, batch)), batch_first=True)
-        return self._model(input_ids=ids.to(flair.device), attention_mask=mask.to(flair.device)).logits
+        # oneDNN's GELU keeps a kernel for every shape, and those scatter the heap: 35 MB more a shard, for good.
+        with torch.backends.mkldnn.flags(enabled=False, allow_tf32=None, fp32_precision=None):
+            return self._model(input_ids=ids.to(flair.device), attention_mask=mask.to(flair.device)).logits
 
 
 def as_tagger(scores: LabelScores) -> SequenceTagger:
