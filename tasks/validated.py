@@ -1,7 +1,8 @@
 """The one way that an artifact comes to exist, or to be used: written whole, then validated."""
 
 import shutil
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -29,7 +30,7 @@ def make(store: Store, stage: Stage, tables: StoredTables, **facilities: Any) ->
     """Run the stage. Its scratch folder outlives a failure, so that it can resume."""
     scratch = store.scratch / stage.fingerprint
     scratch.mkdir(parents=True, exist_ok=True)
-    with store.draft() as draft:
+    with _drafting(store) as draft:
         written = _write(draft, stage.run(scratch=scratch, **facilities), stage.lineage)
         artifact = _commit(store, vouch(written, tables), store.artifacts / stage.name / stage.fingerprint)
     shutil.rmtree(scratch, ignore_errors=True)
@@ -39,7 +40,7 @@ def make(store: Store, stage: Stage, tables: StoredTables, **facilities: Any) ->
 def keep(store: Store, stage_name: str, outputs: Outputs, inputs: StoredTables | None = None) -> Artifact:
     """Store frames that come from no stage function. Their content is their fingerprint."""
     lineage = {"stage": stage_name, "inputs": {name: table.content for name, table in (inputs or {}).items()}}
-    with store.draft() as draft:
+    with _drafting(store) as draft:
         written = _write(draft, outputs, lineage)
         folder = store.artifacts / stage_name / written.record["seal"]
         found = Artifact.find(folder)
@@ -69,7 +70,7 @@ def without_wording(store: Store, table: StoredTable) -> StoredTable:
         / digest(maker.folder.name, table.content, *(blank.meta.output_name() for blank in blanks))
     )
     if not (artifact := Artifact.find(folder)):
-        with store.draft() as draft:
+        with _drafting(store) as draft:
             parts = (pl.scan_parquet(part.file, glob=False).with_columns(blanks) for part in table.parts)
             artifact = _commit(store, _write(draft, {table.name: parts}, maker.record["lineage"]), folder)
     if artifact.validation() != maker.validation():
@@ -90,6 +91,18 @@ def vouch(artifact: Artifact, tables: StoredTables) -> Artifact:
             results[name] = validate(TABLES[name], frames) | {"against": against}
             write_json(artifact.validation_file, results)
     return artifact
+
+
+@contextmanager
+def _drafting(store: Store) -> Iterator[Path]:
+    """A draft folder. Polars reports a full disk as bad Parquet, which would be taken for a fault of the data."""
+    with store.draft() as draft:
+        try:
+            yield draft
+        except pl.exceptions.PolarsError as error:
+            if "(os error " not in str(error):
+                raise
+            raise OSError(f"Cannot write to {store.root}: {str(error).rpartition('error: ')[2]}") from error
 
 
 def _write(draft: Path, outputs: Outputs, lineage: Mapping[str, Any]) -> Artifact:

@@ -72,7 +72,7 @@ def _templates(release: Release, top: pl.DataFrame) -> str:
     lines = [f"{_count(release, 'templates', 'event template')}, led by:"]
     for row in top.iter_rows(named=True):
         lines.append(f"  {row['rank']}. {row['label']} ({_many(row['documents'], 'article')})")
-        lines.append("     " + "  ".join(f"({words})" for words in row["tuple"]))
+        lines.append("     " + "  ".join(row["tuple"]))
     return "\n".join(lines)
 
 
