@@ -12,6 +12,7 @@ import polars as pl
 
 import relgrams
 from relgrams.cli.output import print_rows
+from relgrams.grams.levels import in_words
 from relgrams.grams.neighbours import RANKINGS
 
 LABELS = Path(__file__).with_name("grams_labels.tsv")
@@ -32,14 +33,18 @@ def main() -> None:
     parser.add_argument("store", help="a store made from DATA/news/reuters21578.jsonl.gz")
     release = relgrams.open(parser.parse_args().store)
     labels = pl.read_csv(LABELS, separator="\t", quote_char=None)
+    asked = release.table("tuples").filter(pl.col("tuple_id").is_in(labels["given_id"].to_list()))
+    queries = asked.select("tuple_id", tuple=in_words()).collect()
     for by in RANKINGS:
         for pattern in ("treasury bond; fall; ?", "price; fall; ?"):
             rows = predictions(release, pattern, by)
             print(f"\nAfter {rows['given'][0]}, which occurs {rows['given_count'][0]} times, by {by}:")
             print_rows(rows, as_json=False, columns=["tuple", by, "count", "arg2_values"])
-        queries = labels["given"].unique(maintain_order=True)
-        predicted = pl.concat(predictions(release, query, by) for query in queries)
-        related = predicted.join(labels, on=["given", "tuple"], how="left")["related"]
+        predicted = pl.concat(
+            predictions(release, query, by).with_columns(given_id=pl.lit(given_id, pl.Int64))
+            for given_id, query in queries.iter_rows()
+        )
+        related = predicted.join(labels, on=["given_id", "tuple_id"], how="left")["related"]
         print(
             f"By {by}: precision {related.mean():.2f} over {related.count()} labelled predictions (the paper: 0.96); "
             f"{related.null_count()} have no label."

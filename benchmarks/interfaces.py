@@ -48,7 +48,9 @@ def queries(store: Path) -> None:
         ("ask", asked["ask"]),
         ("same", *facts["subject"]),
     ]:
-        shell = best_of(3, partial(timed, [sys.executable, "-m", "relgrams", name, *arguments, "--data", str(store)]))
+        shell = best_of(
+            3, partial(timed, [sys.executable, "-m", "relgrams", name, *arguments, "--data", str(store)])
+        )
         python = best_of(3, partial(getattr(release, name), *arguments))
         print(f"{name:10} shell {shell:.2f} s, Python {1000 * python:.0f} ms")
 
@@ -58,7 +60,14 @@ def distinct_pages(store: Path, count: int) -> dict[str, list[dict[str, str]]]:
     release, rng = relgrams.open(store), random.Random(0)
 
     def some(table: str, column: str, by: str) -> list[str]:
-        values = release.table(table).top_k(20 * count, by=by).select(column).unique().sort(column).collect()[column]
+        values = (
+            release.table(table)
+            .top_k(20 * count, by=by)
+            .select(column)
+            .unique()
+            .sort(column)
+            .collect()[column]
+        )
         return rng.sample([str(value) for value in values], min(count, len(values)))
 
     return {
@@ -88,10 +97,18 @@ async def browse(url: str, pages: dict[str, list[dict[str, str]]]) -> None:
         for name in pages:
             waits = [await wait_for(name) for _ in range(6)][1:]
             print(f"{name:10} alone: median {np.median(waits):.0f} ms, slowest {max(waits):.0f}")
-        waits = np.concatenate(await asyncio.gather(*(reader(random.Random(n)) for n in range(READERS)))).tolist()
-        print(f"{READERS} readers browsing: median {np.median(waits):.0f} ms, 95th percentile {np.percentile(waits, 95):.0f}")
-        waits = list(await asyncio.gather(*(wait_for(name) for name in pages for _ in range(READERS // len(pages)))))
-        print(f"{READERS} new pages in one instant: median {np.median(waits):.0f} ms, slowest {max(waits):.0f}")
+        waits = np.concatenate(
+            await asyncio.gather(*(reader(random.Random(n)) for n in range(READERS)))
+        ).tolist()
+        print(
+            f"{READERS} readers: median {np.median(waits):.0f} ms, 95th percentile {np.percentile(waits, 95):.0f}"
+        )
+        waits = list(
+            await asyncio.gather(*(wait_for(name) for name in pages for _ in range(READERS // len(pages))))
+        )
+        print(
+            f"{READERS} new pages in one instant: median {np.median(waits):.0f} ms, slowest {max(waits):.0f}"
+        )
 
 
 def main(store: Path, port: int = 8417) -> None:

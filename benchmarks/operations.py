@@ -97,7 +97,7 @@ def workers(articles: Path, count: int = 1000) -> None:
 
 @app.command()
 def kills(articles: Path, count: int = 100, size: int = 40, seed: int = 0) -> None:
-    """Kill runs at random moments. Each time the release must be whole, and each finished run must equal a clean one."""
+    """Kill runs at random moments. The release must stay whole, and each finished run must equal a clean one."""
     rng = random.Random(seed)
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)

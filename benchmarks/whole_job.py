@@ -35,10 +35,15 @@ def stock_job(file: Path) -> None:
     from relgrams.annotation.settings import ModelSettings
 
     models = ModelSettings()
-    nlp, tagger = spacy.load(fetch_pipeline(models.parser).path, exclude=["ner"]), stock_tagger(models.entities)
+    nlp, tagger = (
+        spacy.load(fetch_pipeline(models.parser).path, exclude=["ner"]),
+        stock_tagger(models.entities),
+    )
     found, sentences = [], []
     for number, doc in enumerate(nlp.pipe(pd.read_json(file, lines=True)["text"])):
-        sentences += [words for span in doc.sents if (words := [token.text for token in span if not token.is_space])]
+        sentences += [
+            words for span in doc.sents if (words := [token.text for token in span if not token.is_space])
+        ]
         for subject in (token for token in doc if token.dep_ in ("nsubj", "nsubjpass")):
             objects = [child.lemma_ for child in subject.head.children if child.dep_ in ("dobj", "attr")]
             found += [(number, subject.lemma_, subject.head.lemma_, word) for word in objects or [""]]
@@ -47,10 +52,21 @@ def stock_job(file: Path) -> None:
 
     rows = pd.DataFrame(found, columns=["doc", "arg1", "rel", "arg2"])
     rows["position"] = rows.groupby("doc").cumcount()
-    forms = pd.concat([rows.assign(form=rows.arg1 + ";" + rows.rel), rows.assign(form=rows.rel + ";" + rows.arg2)])
+    forms = pd.concat(
+        [rows.assign(form=rows.arg1 + ";" + rows.rel), rows.assign(form=rows.rel + ";" + rows.arg2)]
+    )
     forms = forms.assign(id=pd.factorize(forms.form)[0])[["doc", "position", "id"]]
-    pairs = pd.concat(forms.merge(forms.assign(position=forms.position - k), on=["doc", "position"]) for k in range(1, WINDOW + 1))
-    counts = pairs[pairs.id_x != pairs.id_y].groupby(["id_x", "id_y"]).size().reset_index(name="n").query(f"n >= {LEAST_COUNT}")
+    pairs = pd.concat(
+        forms.merge(forms.assign(position=forms.position - k), on=["doc", "position"])
+        for k in range(1, WINDOW + 1)
+    )
+    counts = (
+        pairs[pairs.id_x != pairs.id_y]
+        .groupby(["id_x", "id_y"])
+        .size()
+        .reset_index(name="n")
+        .query(f"n >= {LEAST_COUNT}")
+    )
     share = np.bincount(forms.id) / len(forms)
     first, second = share[counts.id_x], share[counts.id_y]
     weights = np.log(counts.n / len(pairs) / first / second) / -np.log(np.maximum(first, second))

@@ -1,7 +1,7 @@
 """Every check of a table: those that follow from its declaration, then the rules of the domain."""
 
 import inspect
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from importlib import import_module
 from pkgutil import iter_modules
@@ -24,11 +24,15 @@ class Check:
     """A statement about a table, and how to find the rows that break it."""
 
     statement: str
-    broken: pl.Expr | None = None
-    """True of a row that breaks it, where the row alone tells. All such checks share one pass."""
-    find: Callable[..., pl.LazyFrame] | None = None
+    broken: pl.Expr | Callable[..., pl.LazyFrame]
+    """What is true of such a row, where the row alone tells; else a function that returns those rows."""
     reads: tuple[str, ...] = ()
-    """The tables that `find` takes."""
+    """The tables that the function takes."""
+
+    def offenders(self, table: str, frames: Mapping[str, pl.LazyFrame]) -> pl.LazyFrame:
+        if isinstance(self.broken, pl.Expr):
+            return frames[table].filter(self.broken)
+        return self.broken(*(frames[name] for name in self.reads))
 
 
 def checks_of(table: Table) -> list[Check]:
@@ -37,7 +41,7 @@ def checks_of(table: Table) -> list[Check]:
         _key_check(table),
         *(_reference_check(table, reference) for reference in table.references),
         *(
-            Check(statement, find=finder, reads=tuple(inspect.signature(finder).parameters))
+            Check(statement, finder, reads=tuple(inspect.signature(finder).parameters))
             for statement, finder in RULES[table.name].items()
         ),
     ]
@@ -74,7 +78,7 @@ def _key_check(table: Table) -> Check:
             )
         return rows.group_by(table.key).agg(copies=pl.len()).filter(pl.col("copies") > 1)
 
-    return Check(f"({', '.join(table.key)}) is unique", find=repeated, reads=(table.name,))
+    return Check(f"({', '.join(table.key)}) is unique", repeated, reads=(table.name,))
 
 
 def _reference_check(table: Table, reference: Reference) -> Check:
@@ -85,4 +89,4 @@ def _reference_check(table: Table, reference: Reference) -> Check:
         )
 
     statement = f"({', '.join(reference.columns)}) refers to a row of {reference.table}"
-    return Check(statement, find=dangling, reads=(table.name, reference.table))
+    return Check(statement, dangling, reads=(table.name, reference.table))

@@ -12,7 +12,7 @@ from typing import Any
 import polars as pl
 
 from relgrams.errors import RelgramsError
-from relgrams.expectations.checks import Check, checks_of
+from relgrams.expectations.checks import checks_of
 from relgrams.schemas.table import Table
 
 ROWS_SHOWN = 3
@@ -30,22 +30,23 @@ def validate(table: Table, frames: Mapping[str, pl.LazyFrame]) -> dict[str, Any]
     mistyped = sorted(f"{name}: {dtype}" for name, dtype in set(found.items()) ^ set(table.schema.items()))
     checks = [] if mistyped else checks_of(table)
 
-    def offenders(check: Check) -> pl.LazyFrame:
-        return (
-            check.find(*(frames[name] for name in check.reads)) if check.find else rows.filter(check.broken)
-        )
-
-    by_row = [check.broken.sum().alias(check.statement) for check in checks if check.broken is not None]
+    by_row = [
+        check.broken.sum().alias(check.statement) for check in checks if isinstance(check.broken, pl.Expr)
+    ]
     counts = {_TYPES: len(mistyped)} | (rows.select(by_row).collect().row(0, named=True) if by_row else {})
     counts |= {
-        check.statement: offenders(check).select(pl.len()).collect().item() for check in checks if check.find
+        check.statement: check.offenders(table.name, frames).select(pl.len()).collect().item()
+        for check in checks
+        if check.reads
     }
 
     verdicts = run_suite(table.name, counts, dict.fromkeys(counts, (0, 0)))
     if failed := [statement for statement in counts if not verdicts[statement]]:
-        samples = {c.statement: _sample(offenders(c), table) for c in checks if c.statement in failed} | {
-            _TYPES: mistyped
-        }
+        samples = {
+            c.statement: _sample(c.offenders(table.name, frames), table)
+            for c in checks
+            if c.statement in failed
+        } | {_TYPES: mistyped}
         raise ValidationFailed(
             f"Validation failed, so nothing was published. The table {table.name} breaks:"
             + "".join(

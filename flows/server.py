@@ -61,7 +61,8 @@ def prefect_server(store: Store, serve: ServeSettings | None = None) -> Iterator
         "server.ui.show_promotional_content": False,
         "server.register_blocks_on_start": bool(serve),
     }
-    if current.server.database.connection_url.get_secret_value().endswith(str(current.home / "prefect.db")):
+    database = current.server.database.connection_url
+    if not database or database.get_secret_value().endswith(str(current.home / "prefect.db")):
         changes["server.database.connection_url"] = f"sqlite+aiosqlite:///{store.prefect / 'prefect.db'}"
     with ExitStack() as stack:
         stack.enter_context(temporary_settings(changes))

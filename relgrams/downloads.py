@@ -45,12 +45,12 @@ class Package:
         return folder
 
     async def _unpack_into(self, folder: Path) -> None:
-        from rattler import Client, Gateway
+        from rattler import Client, Gateway, Subdir
         from rattler.package_streaming import download_and_extract
 
         gateway = Gateway(cache_dir=cache_folder() / "conda-index")
         found = await gateway.query(
-            ["conda-forge"], [self.platform], [f"{self.name} =={self.version}"], recursive=False
+            ["conda-forge"], [Subdir(self.platform)], [f"{self.name} =={self.version}"], recursive=False
         )
         builds = [record for records in found for record in records]
         if not builds:

@@ -39,9 +39,7 @@ def init(
     if source and "://" not in source and file.resolve().parent != Path.cwd().resolve():
         source = str(Path(source).expanduser().absolute())
     file.write_text(settings_file(source), encoding="utf-8")
-    note(
-        f"Wrote {file}. {'Start' if source else 'Name your articles under [sources.news], then start'} `relgrams serve`."
-    )
+    note(f"Wrote {file}. {'Start' if source else 'Fill in [sources.news], then start'} `relgrams serve`.")
 
 
 @app.command()

@@ -59,9 +59,8 @@ def _corpus(release: Release) -> str:
         .collect()
     )
     if duplicates or reasons.height:
-        lines.append(
-            f"Set aside {_many(duplicates, 'duplicate')} and {_count(release, 'rejects')}{':' if reasons.height else '.'}"
-        )
+        ending = ":" if reasons.height else "."
+        lines.append(f"Set aside {_many(duplicates, 'duplicate')} and {_count(release, 'rejects')}{ending}")
     lines += [f"  {count:,} × {reason}" for reason, count in reasons.head(REASONS_SHOWN).iter_rows()]
     return "\n".join(lines)
 

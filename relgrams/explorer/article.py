@@ -2,7 +2,6 @@
 
 from threading import Lock
 
-
 from relgrams.errors import RelgramsError
 from relgrams.explorer.quoting import View, events_in
 from relgrams.grams.batches import read_batches

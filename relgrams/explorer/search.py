@@ -6,8 +6,8 @@ import polars as pl
 
 from relgrams.errors import RelgramsError
 from relgrams.explorer.quoting import View
-from relgrams.grams.patterns import LONGEST_PATTERN, near_matches, resolve
 from relgrams.grams.levels import in_words
+from relgrams.grams.patterns import LONGEST_PATTERN, near_matches, resolve
 from relgrams.release.highlights import examples, top_facts, top_templates
 from relgrams.release.reader import Release
 

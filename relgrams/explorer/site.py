@@ -26,7 +26,7 @@ from relgrams.settings import Settings
 PAGES = Path(__file__).with_name("pages")
 # No script can run and nothing loads from elsewhere, whatever an article holds.
 HEADERS = {
-    "Content-Security-Policy": "default-src 'none'; style-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'",
+    "Content-Security-Policy": "default-src 'none'; style-src 'self'; form-action 'self'; frame-ancestors 'none'",
     "X-Content-Type-Options": "nosniff",
     "Cache-Control": "no-cache",
 }

@@ -18,8 +18,8 @@ def tuple_view(release: Release, q: str, by: str = "association") -> View:
     """What comes before and after a pattern, its argument values, its frequency over time and its sentences."""
     pattern, _, _ = identify(release, q)
     spans = [f"{part}_{end}" for part in PARTS for end in ("start", "end")]
-    found = occurrences(release.table("extractions").drop_nulls("position"), pattern, q)
-    found = found.select("doc_id", "sentence_no", *ARGUMENTS, "confidence", *spans).collect()
+    rows = occurrences(release.table("extractions").drop_nulls("position"), pattern, q)
+    found = rows.select("doc_id", "sentence_no", *ARGUMENTS, "confidence", *spans).collect()
     best = found.sort("confidence", "doc_id", "sentence_no", descending=True).unique(
         "doc_id", keep="first", maintain_order=True
     )

@@ -58,13 +58,15 @@ def data_dictionary(tables: Iterable[Table], heading: str) -> str:
             f"{heading} {table.name}\n",
             f"A row is {table.row}. Key: {_code(table.key)}.{links}\n",
             "| Column | Type | Meaning |\n|---|---|---|",
-            *(
-                f"| `{column.name}` | {_type_name(column.dtype)}{', or null' * column.nullable} | {column.meaning.replace('|', '&#124;')} |"
-                for column in table.columns
-            ),
+            *map(_dictionary_row, table.columns),
             "",
         ]
     return "\n".join(lines)
+
+
+def _dictionary_row(column: Column) -> str:
+    kind = _type_name(column.dtype) + ", or null" * column.nullable
+    return f"| `{column.name}` | {kind} | {column.meaning.replace('|', '&#124;')} |"
 
 
 def _code(names: Iterable[str]) -> str:

@@ -40,7 +40,9 @@ def top_facts(release: Tables, count: int) -> pl.DataFrame:
 
 def examples(templates: pl.DataFrame, facts: pl.DataFrame) -> dict[str, str]:
     """A pattern for `next` and a question for `ask`, made from the two frames above."""
-    found = {"next": row["tuple"][0][1:-1] for row in templates.head(1).to_dicts()}
-    return found | {
-        "ask": row["statement"].replace(row["subject"], "?", 1) for row in facts.head(1).to_dicts()
-    }
+    found = {}
+    if templates.height:
+        found["next"] = templates["tuple"][0][0][1:-1]
+    if facts.height:
+        found["ask"] = facts["statement"][0].replace(facts["subject"][0], "?", 1)
+    return found

@@ -31,7 +31,7 @@ def locate(where: str | Path, version: str | None) -> tuple[str, dict[str, Any]]
             f"There is no release {version} at {without_secrets(root)}. `relgrams releases` lists them."
         )
     raise RelgramsError(
-        f"There is no release at {without_secrets(root)}. Make one with `relgrams run PATH`, or name another store with --data."
+        f"There is no release at {without_secrets(root)}. Make one with `relgrams run`, or give --data."
     )
 
 

@@ -117,8 +117,9 @@ class Intake:
             {self.ledger.files[place].path for place, _, reading in self.ledger.readings() if reading in lost}
         ):
             raise RelgramsError(
-                f"The store's copy of {', '.join(paths[:5])}{' and others' if paths[5:] else ''} is damaged. Run those "
-                f"files again as they were, or restore {self.store.artifacts / INGEST / min(self.damaged)} from a backup."
+                f"The store's copy of {', '.join(paths[:5])}{' and others' if paths[5:] else ''} is damaged. "
+                "Run those files again as they were, or restore "
+                f"{self.store.artifacts / INGEST / min(self.damaged)} from a backup."
             )
         self.ledger.records = {
             name: held for name, held in self.ledger.records.items() if name not in self.damaged

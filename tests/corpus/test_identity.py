@@ -172,7 +172,7 @@ def test_reading_a_file_with_the_right_column_replaces_the_wrong_reading(shelf, 
 def test_a_source_that_fails_halfway_adds_nothing(shelf, tmp_path):
     save(tmp_path / "wire/a.jsonl", numbered(FERRY))
     save(tmp_path / "wire/b.jsonl", [{"date": "01/02/2024", "text": STORM}])
-    with pytest.raises(RelgramsError, match="b.jsonl"):
+    with pytest.raises(RelgramsError, match=r"b\.jsonl"):
         shelf.add(tmp_path / "wire")
     assert shelf.texts() == []
 

@@ -57,9 +57,7 @@ def broken(frames):
         check.statement
         for table in TABLES
         for check in checks_of(table)
-        if (check.find(*map(lazy.get, check.reads)) if check.find else lazy[table.name].filter(check.broken))
-        .collect()
-        .height
+        if check.offenders(table.name, lazy).collect().height
     }
 
 

@@ -24,7 +24,13 @@ from tests.running import QUICK_OPTIONS, contents, pointer, run, table
 PROCESSES = multiprocessing.get_context("forkserver")
 PROCESSES.set_forkserver_preload(
     [
-        *("prefect.flow_engine", "prefect.task_engine", "prefect.artifacts", "prefect.runtime", "prefect_dask"),
+        *(
+            "prefect.flow_engine",
+            "prefect.task_engine",
+            "prefect.artifacts",
+            "prefect.runtime",
+            "prefect_dask",
+        ),
         *("great_expectations", "spacy", "numba", "scipy.stats", "markov_clustering", "pytest"),
     ]
 )
@@ -158,7 +164,7 @@ def sabotage(once):
         except FileNotFoundError:
             if not texts["text"].str.contains("poison").any():
                 return real(texts, *arguments, **options)
-        os.kill(os.getpid(), signal.SIGKILL)
+        return os.kill(os.getpid(), signal.SIGKILL)
 
     annotate.annotate = fatal
 

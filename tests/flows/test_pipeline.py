@@ -109,7 +109,7 @@ def test_a_large_corpus_is_published_in_parts_with_the_same_rows(data, archive, 
 
 def test_a_corpus_with_text_but_no_tuple_is_not_published(prefect, tmp_path):
     file = newsroom.save(tmp_path / "menu.jsonl", [{"text": "Markets and Commodities"}])
-    with pytest.raises(RelgramsError, match="extractions(.|\n)*a corpus with text has a tuple"):
+    with pytest.raises(RelgramsError, match=r"extractions(.|\n)*a corpus with text has a tuple"):
         run(tmp_path / "data", file)
     assert not (tmp_path / "data/releases").exists()
 

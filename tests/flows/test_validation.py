@@ -112,5 +112,5 @@ def test_the_key_check_finds_exactly_the_repeats_in_any_order(keys, in_order):
     table = TABLES["id_changes"]
     rows = pl.DataFrame(keys, schema=dict.fromkeys(table.key, pl.String), orient="row")
     (check,) = (check for check in checks_of(table) if check.statement.endswith("is unique"))
-    found = check.find((rows.sort(table.key) if in_order else rows).lazy()).collect()
+    found = check.broken((rows.sort(table.key) if in_order else rows).lazy()).collect()
     assert set(found.select(table.key).rows()) == {key for key in keys if keys.count(key) > 1}

@@ -10,7 +10,7 @@ from relgrams.explorer.quoting import pieces
 from tests import newsroom
 from tests.running import pointer, served, table
 
-MARKUP = '<img src=x onerror="document.title=1"> Police arrested the <b>driver</b> in Ashford. A bomb exploded near the bank.'
+MARKUP = '<img src=x onerror="alert(1)"> Police arrested the <b>driver</b>. A bomb exploded near the bank.'
 
 
 @pytest.fixture(scope="module")

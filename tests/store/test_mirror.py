@@ -6,7 +6,7 @@ import subprocess
 import boto3
 import pytest
 from botocore.config import Config
-from rattler import Platform
+from rattler import Subdir
 
 import relgrams
 from relgrams.downloads import Package
@@ -26,7 +26,7 @@ KEYS = {
 
 @pytest.fixture
 def s3(tmp_path, monkeypatch):
-    weed = Package("seaweedfs", "4.18", str(Platform.current())).fetch() / "bin/weed"
+    weed = Package("seaweedfs", "4.18", str(Subdir.current())).fetch() / "bin/weed"
     ports = {
         f"{part}.port{kind}": free_port()
         for part in ("master", "volume", "filer", "s3")

@@ -36,9 +36,7 @@ CORRUPTIONS = {
 
 
 def offenders(check, frames, table):
-    rows = (
-        check.find(*map(frames.get, check.reads)) if check.find else frames[table.name].filter(check.broken)
-    )
+    rows = check.offenders(table.name, frames)
     return rows.collect().height
 
 
