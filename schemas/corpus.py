@@ -88,6 +88,19 @@ SENTENCE_KEYS = Table(
     published=False,
 )
 
+PAIR_KEYS = Table(
+    "pair_keys",
+    "a pair of names that stands well into its sentence",
+    (
+        TEXT_ID,
+        SENTENCE_NO,
+        PAIR_NO,
+        Column("key", pl.Int64, "A hash of the pair with the words that lead up to it."),
+    ),
+    key=("text_id", "sentence_no", "pair_no"),
+    published=False,
+)
+
 ARTICLES = Table(
     "articles", "the current revision of a document", ARTICLE_COLUMNS, key=("doc_id",), published=False
 )
@@ -162,6 +175,7 @@ TABLES = (
     CRASHES,
     TEXT_SKETCHES,
     SENTENCE_KEYS,
+    PAIR_KEYS,
     ARTICLES,
     DOCUMENTS,
     REJECTS,

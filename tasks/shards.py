@@ -27,7 +27,7 @@ from relgrams.tasks.workers import Parameters, Workers
 log = logging.getLogger(__name__)
 
 SHARD_STAGES = (annotate, extract_rules, sketch)
-SHARD_TABLES = ("parses", "clauses", "name_pairs", "text_sketches", "sentence_keys")
+SHARD_TABLES = ("parses", "clauses", "name_pairs", "text_sketches", "sentence_keys", "pair_keys")
 # A shard that fails is tried in this many pieces, and so on down to the one text at fault.
 PIECES = 8
 # More failures than this in a row are the machine's fault or ours, and no reason to reject articles.

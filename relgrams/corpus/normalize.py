@@ -7,8 +7,9 @@ from tempfile import mkdtemp
 import polars as pl
 
 from relgrams.corpus.positions import number_tuples
-from relgrams.corpus.repeats import first_sentences, mark_duplicates
+from relgrams.corpus.repeats import first_sentences, mark_duplicates, repeated_pairs
 from relgrams.corpus.settings import RepeatSettings
+from relgrams.schemas.corpus import PAIR_KEYS
 
 # About 400,000 tuples of news, which sort within 400 MB.
 DOCUMENTS_A_PART = 5000
@@ -21,6 +22,7 @@ def normalize(
     name_pairs: pl.LazyFrame,
     text_sketches: pl.LazyFrame,
     sentence_keys: pl.LazyFrame,
+    pair_keys: pl.LazyFrame,
     *,
     repeats: RepeatSettings,
     scratch: Path,
@@ -30,6 +32,7 @@ def normalize(
     part = pl.int_range(pl.len()) // DOCUMENTS_A_PART
     owners = documents.sort("doc_id").select("doc_id", "text_id", "precedence", part=part)
     counted = first_sentences(documents, sentence_keys).with_columns(counted=True).collect()
+    fresh_pairs = name_pairs.join(repeated_pairs(documents, pair_keys), on=PAIR_KEYS.key, how="anti")
 
     def by_document(rows: pl.LazyFrame, name: str) -> Iterator[pl.LazyFrame]:
         """The rows of each part's documents, with `counted`. One pass spreads them over all the parts."""
@@ -50,5 +53,5 @@ def normalize(
         "documents": documents,
         "sentences": by_document(parses.select("text_id", "sentence_no", "start", "text"), "sentences"),
         "extractions": (number_tuples(rows, pl.col("counted")) for rows in by_document(clauses, "clauses")),
-        "counted_pairs": (rows.filter("counted") for rows in by_document(name_pairs, "pairs")),
+        "counted_pairs": (rows.filter("counted") for rows in by_document(fresh_pairs, "pairs")),
     }

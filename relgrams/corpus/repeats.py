@@ -8,23 +8,37 @@ import numpy as np
 import polars as pl
 
 from relgrams.ids import combine, content_id, hash_strings, scramble
-from relgrams.schemas.corpus import TEXT_SKETCHES
+from relgrams.schemas.corpus import PAIR_KEYS, TEXT_SKETCHES
 
 HASHES = 128
 # Four hashes a band propose a pair of similarity 0.7 with probability 0.9998, and one of 0.5 with 0.87.
 BAND = 4
 # In a shorter text, one changed name leaves 80% of the runs alike, though it is other news.
 FEWEST_WORDS = 30
+# A row of share buttons runs into a different sentence on every page, and was the demo's third most reported fact.
+# So a pair of names is a repeat too when this many characters before it are the same.
+LEAD_IN = 30
 
 _MULTIPLIERS = scramble(np.arange(HASHES, dtype=np.uint64)) | np.uint64(1)
 _WORDS = pl.col("text").str.to_lowercase().str.extract_all(r"\w+")
 
 
-def sketch(texts: pl.LazyFrame, parses: pl.LazyFrame) -> dict[str, pl.DataFrame | pl.LazyFrame]:
-    """The hashes by which a shard's texts and sentences are later compared with all others."""
+def sketch(
+    texts: pl.LazyFrame, parses: pl.LazyFrame, name_pairs: pl.LazyFrame
+) -> dict[str, pl.DataFrame | pl.LazyFrame]:
+    """The hashes by which a shard's texts, sentences and pairs of names are later compared with all others."""
     keys = parses.select("text_id", "sentence_no", key=content_id(_WORDS.list.join(" ")))
     long = texts.select("text_id", words=_WORDS).filter(pl.col("words").list.len() >= FEWEST_WORDS).collect()
-    return {"text_sketches": _minhash(long) if long.height else TEXT_SKETCHES.empty(), "sentence_keys": keys}
+    lead_in = pl.col("arg1_start") - pl.col("start") - LEAD_IN
+    phrase = pl.col("text").str.slice(lead_in, pl.col("arg2_end") - pl.col("arg1_start") + LEAD_IN)
+    pairs = name_pairs.join(
+        parses.select("text_id", "sentence_no", "start", "text"), on=["text_id", "sentence_no"]
+    )
+    return {
+        "text_sketches": _minhash(long) if long.height else TEXT_SKETCHES.empty(),
+        "sentence_keys": keys,
+        "pair_keys": pairs.filter(lead_in >= 0).select(*PAIR_KEYS.key, key=content_id(phrase, "path")),
+    }
 
 
 def _minhash(texts: pl.DataFrame) -> pl.DataFrame:
@@ -80,10 +94,9 @@ def _similar_pairs(sketches: np.ndarray, similarity: float) -> np.ndarray:
 
 def first_sentences(documents: pl.DataFrame, sentence_keys: pl.LazyFrame) -> pl.LazyFrame:
     """The `precedence` and `sentence_no` of the one copy of each sentence that counts."""
-    originals = documents.lazy().filter(pl.col("duplicate_of").is_null()).select("text_id", "precedence")
     place = pl.col("precedence").cast(pl.Int64) * 2**31 + pl.col("sentence_no")
     return (
-        sentence_keys.join(originals, on="text_id")
+        sentence_keys.join(_originals(documents), on="text_id")
         .group_by("key")
         .agg(place=place.min())
         .select(
@@ -91,3 +104,17 @@ def first_sentences(documents: pl.DataFrame, sentence_keys: pl.LazyFrame) -> pl.
             sentence_no=(pl.col("place") % 2**31).cast(pl.Int32),
         )
     )
+
+
+def repeated_pairs(documents: pl.DataFrame, pair_keys: pl.LazyFrame) -> pl.LazyFrame:
+    """The pairs of names that an earlier sentence has in the very same words."""
+    return (
+        pair_keys.join(_originals(documents), on="text_id")
+        .filter(pl.col("key").is_duplicated())
+        .sort("precedence", "sentence_no", "pair_no")
+        .filter(~pl.col("key").is_first_distinct())
+    )
+
+
+def _originals(documents: pl.DataFrame) -> pl.LazyFrame:
+    return documents.lazy().filter(pl.col("duplicate_of").is_null()).select("text_id", "precedence")

@@ -1,13 +1,13 @@
 """Where to draw a template's graph: its best-connected tuple in the middle, as in the first paper's Figure 1."""
 
 from collections.abc import Mapping, Sequence
-from math import cos, pi, sin
+from math import copysign, sqrt
 
 from relgrams.explorer.quoting import View
 
 WIDTH, HEIGHT = 860, 420
 CHARACTER_WIDTH = 7.3
-LONGEST_LABEL = 30
+LONGEST_LABEL = 38
 
 
 def draw_graph(labels: Mapping[int, str], edges: Sequence[tuple[int, int, float]]) -> View:
@@ -21,11 +21,11 @@ def draw_graph(labels: Mapping[int, str], edges: Sequence[tuple[int, int, float]
         waiting.remove(ring[-1])
     places = {middle: (WIDTH / 2, HEIGHT / 2)}
     for step, node in enumerate(ring[1:]):
-        angle = 2 * pi * step / (len(ring) - 1)
-        places[node] = (
-            WIDTH / 2 + (WIDTH / 2 - 125) * sin(angle),
-            HEIGHT / 2 - (HEIGHT / 2 - 20) * cos(angle),
-        )
+        # Down the right of an ellipse and up its left, at even heights, so that wide labels never meet.
+        turn = step / (len(ring) - 1)
+        height = 1 - 2 * abs(2 * turn - 1)
+        across = copysign(sqrt(1 - height**2), 0.5 - turn)
+        places[node] = (WIDTH / 2 + (WIDTH / 2 - 150) * across, HEIGHT / 2 + (HEIGHT / 2 - 20) * height)
     heaviest = max(weights.values(), default=0) or 1
     nodes = []
     for node, (x, y) in places.items():

@@ -42,7 +42,13 @@ def examples(templates: pl.DataFrame, facts: pl.DataFrame) -> dict[str, str]:
     """A pattern for `next` and a question for `ask`, made from the two frames above."""
     found = {}
     if templates.height:
-        found["next"] = templates["tuple"][0][0][1:-1]
+        worded = (
+            templates["tuple"]
+            .explode()
+            .to_frame()
+            .sort(pl.col("tuple").str.count_matches(r"\?"), maintain_order=True)
+        )
+        found["next"] = worded["tuple"][0][1:-1]
     if facts.height:
         found["ask"] = facts["statement"][0].replace(facts["subject"][0], "?", 1)
     return found

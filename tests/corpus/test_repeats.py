@@ -6,9 +6,10 @@ from datetime import date
 import polars as pl
 import pytest
 
-from relgrams.corpus.repeats import first_sentences, mark_duplicates, sketch
+from relgrams.corpus.repeats import first_sentences, mark_duplicates, repeated_pairs, sketch
 from relgrams.ids import digest
 from relgrams.schemas.corpus import TEXT_SKETCHES
+from relgrams.schemas.extraction import NAME_PAIRS
 
 
 def prose(rng, length):
@@ -24,7 +25,11 @@ def marked(rows):
     )
     texts = articles.lazy().select("text_id", "text").unique()
     parses = texts.with_columns(pl.col("text").str.split(". ")).explode("text")
-    found = sketch(texts, parses.with_columns(sentence_no=pl.int_range(pl.len()).over("text_id")))
+    found = sketch(
+        texts,
+        parses.with_columns(sentence_no=pl.int_range(pl.len()).over("text_id"), start=0),
+        NAME_PAIRS.empty().lazy(),
+    )
     documents = mark_duplicates(articles, TEXT_SKETCHES.conform(found["text_sketches"].lazy()), 0.7)
     counted = first_sentences(documents, found["sentence_keys"]).collect().join(documents, on="precedence")
     return dict(documents.select("doc_id", "duplicate_of").iter_rows()), sorted(
@@ -72,3 +77,21 @@ def test_short_reports_that_differ_in_a_name_are_different_news():
 def test_a_repeated_sentence_counts_where_it_first_stood():
     rows = [("b", 2, "Sign up now!. Rain fell"), ("a", 1, "The port closed. SIGN UP NOW. The port closed")]
     assert marked(rows)[1] == [("a", 0), ("a", 1), ("b", 1)]
+
+
+def test_a_pair_of_names_in_boilerplate_counts_once_but_a_common_title_every_time():
+    lines = [
+        f"{news}. Share this story with your friends on Digg or Reddit" for news in ("Rain fell", "It snowed")
+    ]
+    lines += [
+        f"{news} Digg or Reddit"
+        for news in ("Investors in the city said they prefer", "Teenagers across the country abandoned")
+    ]
+    parses = pl.LazyFrame({"text_id": list("abcd"), "text": lines}).with_columns(sentence_no=0, start=0)
+    end = pl.col("text").str.len_chars().cast(pl.Int32)
+    pairs = parses.select(
+        "text_id", "sentence_no", pair_no=0, path=pl.lit("->conj->"), arg1_start=end - 14, arg2_end=end
+    )
+    documents = pl.DataFrame({"text_id": list("bacd"), "precedence": range(4), "duplicate_of": None})
+    keys = sketch(parses.select("text_id", "text"), parses, pairs)["pair_keys"]
+    assert repeated_pairs(documents, keys).collect()["text_id"].to_list() == ["a"]

@@ -73,6 +73,12 @@ def test_a_deputy_does_not_hold_the_office():
     assert tuples(rows) == ["ann lee; be; deputy prime minister", "ann lee; resign;"]
 
 
+def test_a_portfolio_is_part_of_the_office():
+    assert "ann lee; be; press secretary" in tuples(
+        clauses("The press secretary, [Ann Lee|person], resigned.")
+    )
+
+
 def test_an_apposed_name_stands_for_its_noun():
     rows = clauses("The mayor, [Ann Lee|person], opened the bridge.")
     assert tuples(rows) == ["ann lee; be; mayor", "ann lee; open; bridge"]
