@@ -16,7 +16,7 @@ from relgrams.store.artifacts import StoredTables
 from relgrams.store.assembly import assemble, release_fingerprint
 from relgrams.store.files import move_into_place
 from relgrams.store.ledger import Ledger
-from relgrams.store.releases import faults, intact_twin, latest, manifest_of, release_folders
+from relgrams.store.releases import faults, intact_twin, latest, manifest_of, mend, release_folders
 from relgrams.store.upkeep import erase_all_but, promote
 from relgrams.tasks.job import Job
 from relgrams.tasks.stages import uncached
@@ -45,6 +45,12 @@ def publish(job: Job, tables: StoredTables) -> Outcome:
         tables = {name: without_wording(store, table) for name, table in tables.items()}
     fingerprint = release_fingerprint(tables, settings, job.models)
     release = intact_twin(store.releases, fingerprint) or intact_twin(store.held, fingerprint)
+    if not release and previous and faults(previous):
+        # Releases share their files with artifacts, so one flipped byte reaches several, and one rebuild mends all.
+        whole = {part.checksum: part.file for table in tables.values() for part in table.parts}
+        for folder in release_folders(store.releases):
+            mend(folder, whole)
+        release = intact_twin(store.releases, fingerprint)
     release = release or _make(job, tables, fingerprint, previous)
 
     in_use = sorted(

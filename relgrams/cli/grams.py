@@ -9,13 +9,11 @@ import typer
 
 import relgrams
 from relgrams.cli.options import DEFAULT_DATA, Config, Data, Json, Set, Version, settings_from
-from relgrams.cli.output import note, print_rows, printable
-from relgrams.cli.reading import Encoding, Format, IdColumn, Paths, TextColumn, reading_options
+from relgrams.cli.output import excerpt, note, print_rows, printable
+from relgrams.cli.reading import Paths, Reading, reads_files
 from relgrams.errors import RelgramsError
 
 if TYPE_CHECKING:
-    import polars as pl
-
     from relgrams.settings import Settings
 
 app = typer.Typer()
@@ -83,7 +81,7 @@ def next_(
         note(f"{direction.capitalize()} {given}, which occurs {count:,} times, within {k} tuples:")
         lists = (pl.col(f"{arg}_values").list.join(", ").replace("", None) for arg in ("arg1", "arg2"))
         shown = rows.with_columns(
-            _excerpt("example"), values=pl.concat_str(lists, separator=" | ", ignore_nulls=True)
+            excerpt("example", EXCERPT), values=pl.concat_str(lists, separator=" | ", ignore_nulls=True)
         )
         quoted = ["example"] * (rows["example"].count() > 0)
         print_rows(shown, as_json, columns=["tuple", by, "count", "values", *quoted])
@@ -92,7 +90,9 @@ def next_(
 
 
 @app.command()
+@reads_files
 def score(
+    reading: Reading,
     paths: Paths,
     model: Model = "fitted",
     k: PaperK = None,
@@ -101,10 +101,6 @@ def score(
     data: Data = DEFAULT_DATA,
     version: Version = None,
     as_json: Json = False,
-    text_column: TextColumn = None,
-    id_column: IdColumn = None,
-    format: Format = None,
-    encoding: Encoding = None,
     config: Config = None,
     assignments: Set = None,
 ) -> None:
@@ -114,14 +110,13 @@ def score(
     from relgrams.reading.records import read_articles
 
     release = relgrams.open(data, version)
-    options = reading_options(text_column=text_column, id_column=id_column, format=format, encoding=encoding)
-    settings = settings_from(config, assignments, options)
+    settings = settings_from(config, assignments, reading)
     articles = read_articles(paths, settings.reading)
     rows = release.score(articles, model=model, k=k, delta=delta, back_off=back_off, settings=settings)
     if not as_json:
         least = pl.col("least_expected").list.first().struct.field("text")
         rows = rows.with_columns(source_id=pl.coalesce("source_id", "source"), least_expected=least)
-        rows = rows.with_columns(_excerpt("least_expected"))
+        rows = rows.with_columns(excerpt("least_expected", EXCERPT))
     print_rows(
         rows, as_json, columns=["source_id", "coherence", "log_likelihood", "tuples", "least_expected"]
     )
@@ -209,10 +204,3 @@ def _one_text(file: str, settings: "Settings") -> str:
     if "\0" in text:
         raise RelgramsError(f"{name} is not text.")
     return text
-
-
-def _excerpt(column: str) -> "pl.Expr":
-    import polars as pl
-
-    text = pl.col(column).str.replace_all(r"\s+", " ")
-    return pl.when(text.str.len_chars() > EXCERPT).then(text.str.head(EXCERPT) + "…").otherwise(text)

@@ -36,6 +36,15 @@ def print_rows(rows: "pl.DataFrame", as_json: bool, *, columns: Sequence[str] | 
         note(f"These are the first {shown.height:,} of {rows.height:,} rows. --json prints them all.")
 
 
+def excerpt(column: str, length: int) -> "pl.Expr":
+    """A column of texts, each on one line and cut to `length`."""
+    import polars as pl
+
+    text = pl.col(column).str.replace_all(r"\s+", " ")
+    cut = text.str.head(length).str.strip_chars_end() + "…"
+    return pl.when(text.str.len_chars() > length).then(cut).otherwise(text)
+
+
 def note(message: str) -> None:
     """Tell the user something that is not a row."""
     print(printable(message), file=sys.stderr)

@@ -1,56 +1,64 @@
 """`relgrams read`, and the options that tell any command how to read files."""
 
+from collections.abc import Callable
+from functools import wraps
+from inspect import Parameter, Signature, signature
 from typing import Annotated, Any
 
 import typer
 
 from relgrams.cli.options import Config, Json, Set, settings_from
-from relgrams.cli.output import MOST_ROWS_SHOWN, note, print_rows
+from relgrams.cli.output import MOST_ROWS_SHOWN, excerpt, note, print_rows
 
 app = typer.Typer()
 
 EXCERPT = 200
 
 
-def _option(name: str, metavar: str, meaning: str) -> Any:
-    return typer.Option(name, metavar=metavar, help=meaning, rich_help_panel="Reading files")
-
-
 Paths = Annotated[list[str], typer.Argument(metavar="PATH...", help="Files, folders, globs or URLs.")]
-TextColumn = Annotated[str | None, _option("--text-column", "NAME", "The column of the articles' text.")]
-DateColumn = Annotated[str | None, _option("--date-column", "NAME", "The column of their dates.")]
-IdColumn = Annotated[str | None, _option("--id-column", "NAME", "The column of their ids.")]
-TitleColumn = Annotated[str | None, _option("--title-column", "NAME", "The column of their headlines.")]
-UrlColumn = Annotated[str | None, _option("--url-column", "NAME", "The column of their addresses.")]
-UpdatedColumn = Annotated[str | None, _option("--updated-column", "NAME", "The column of their last change.")]
-DateOrder = Annotated[
-    str | None, _option("--date-order", "ORDER", "How to read 01/02/2024: day-first or month-first.")
-]
-Format = Annotated[
-    str | None,
-    _option("--format", "FORMAT", "json, csv, excel, parquet, text, html, feed, warc, nitf or sgml."),
-]
-Encoding = Annotated[str | None, _option("--encoding", "NAME", "The encoding of text, such as cp1250.")]
+Reading = dict[str, str | None]
+"""The options below, each under its setting's name, for `settings_from`."""
+
+_OPTIONS = {
+    "text_column": ("NAME", "The column of the articles' text."),
+    "date_column": ("NAME", "The column of their dates."),
+    "id_column": ("NAME", "The column of their ids."),
+    "title_column": ("NAME", "The column of their headlines."),
+    "url_column": ("NAME", "The column of their addresses."),
+    "updated_column": ("NAME", "The column of their last change."),
+    "date_order": ("ORDER", "How to read 01/02/2024: day-first or month-first."),
+    "format": ("FORMAT", "json, csv, excel, parquet, text, html, feed, warc, nitf or sgml."),
+    "encoding": ("NAME", "The encoding of text, such as cp1250."),
+}
 
 
-def reading_options(**options: str | None) -> dict[str, str | None]:
-    """The options above, each under its setting's name, for `settings_from`."""
-    return {f"reading.{name}": value for name, value in options.items()}
+def reads_files(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command the options that say how to read files. It gets them together, as its `reading`."""
+
+    @wraps(command)
+    def with_options(**given: Any) -> None:
+        reading = {f"reading.{name}": given.pop(name) for name in _OPTIONS}
+        command(reading=reading, **given)
+
+    parameters = [own for own in signature(command).parameters.values() if own.name != "reading"]
+    for name, (metavar, meaning) in _OPTIONS.items():
+        option = typer.Option(
+            "--" + name.replace("_", "-"), metavar=metavar, help=meaning, rich_help_panel="Reading files"
+        )
+        parameters.append(
+            Parameter(name, Parameter.KEYWORD_ONLY, default=None, annotation=Annotated[str | None, option])
+        )
+    with_options.__signature__ = Signature(parameters)  # type: ignore[attr-defined]
+    with_options.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    return with_options
 
 
 @app.command()
+@reads_files
 def read(
+    reading: Reading,
     paths: Paths,
     as_json: Json = False,
-    text_column: TextColumn = None,
-    date_column: DateColumn = None,
-    id_column: IdColumn = None,
-    title_column: TitleColumn = None,
-    url_column: UrlColumn = None,
-    updated_column: UpdatedColumn = None,
-    date_order: DateOrder = None,
-    format: Format = None,
-    encoding: Encoding = None,
     config: Config = None,
     assignments: Set = None,
 ) -> None:
@@ -59,29 +67,12 @@ def read(
 
     from relgrams.reading.records import stream_articles
 
-    options = reading_options(
-        text_column=text_column,
-        date_column=date_column,
-        id_column=id_column,
-        title_column=title_column,
-        url_column=url_column,
-        updated_column=updated_column,
-        date_order=date_order,
-        format=format,
-        encoding=encoding,
-    )
-    text = pl.col("text").str.replace_all(r"\s+", " ")
-    excerpt = (
-        pl.when(text.str.len_chars() > EXCERPT)
-        .then(text.str.head(EXCERPT).str.strip_chars_end() + "…")
-        .otherwise(text)
-    )
     shown, total = [], 0
-    for batch in stream_articles(paths, settings_from(config, assignments, options).reading):
+    for batch in stream_articles(paths, settings_from(config, assignments, reading).reading):
         if as_json:
             print_rows(batch, as_json=True)
         elif total < MOST_ROWS_SHOWN:
-            shown.append(batch.head(MOST_ROWS_SHOWN - total).with_columns(excerpt))
+            shown.append(batch.head(MOST_ROWS_SHOWN - total).with_columns(excerpt("text", EXCERPT)))
         total += batch.height
     if shown and total:
         print_rows(pl.concat(shown), as_json=False, columns=["source_id", "date", "title", "text"])

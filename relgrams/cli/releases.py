@@ -72,7 +72,7 @@ def verify(
     if found:
         print_rows(pl.DataFrame(found, schema=["version", "path", "fault"], orient="row"), as_json)
         raise RelgramsError(
-            f"Damaged: {', '.join(path for _, path, _ in found[:5])}. `relgrams run` makes a whole release again."
+            f"Damaged: {', '.join(path for _, path, _ in found[:5])}. `relgrams run` mends the latest release."
         )
     note(f"{len(folders)} release{'s are' if folders[1:] else ' is'} whole.")
 

@@ -4,9 +4,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from relgrams.cli import reading
 from relgrams.cli.options import DEFAULT_DATA, Config, Data, Set, settings_from
 from relgrams.cli.output import note
+from relgrams.cli.reading import Reading, reads_files
 
 if TYPE_CHECKING:
     from relgrams.tasks.job import Job
@@ -48,7 +48,9 @@ def demo(
 
 
 @app.command()
+@reads_files
 def run(
+    reading: Reading,
     paths: Annotated[
         list[str] | None,
         typer.Argument(
@@ -60,28 +62,14 @@ def run(
     stable_ids: Annotated[
         bool, typer.Option("--stable-ids", help="An id means the same article in every file of a source.")
     ] = False,
-    text_column: reading.TextColumn = None,
-    date_column: reading.DateColumn = None,
-    id_column: reading.IdColumn = None,
-    title_column: reading.TitleColumn = None,
-    url_column: reading.UrlColumn = None,
-    updated_column: reading.UpdatedColumn = None,
-    date_order: reading.DateOrder = None,
-    format: reading.Format = None,
-    encoding: reading.Encoding = None,
     config: Config = None,
     assignments: Set = None,
 ) -> None:
     """Add documents to the store, bring every stage up to date, and publish."""
-    given = locals()
     from relgrams.cli.summary import print_summary
-    from relgrams.reading.settings import ReadSettings
     from relgrams.tasks.job import Job
 
-    options = reading.reading_options(
-        **{name: given[name] for name in given.keys() & ReadSettings.model_fields.keys()}
-    )
-    settings = settings_from(config, assignments, options | {"models.entities": entities})
+    settings = settings_from(config, assignments, reading | {"models.entities": entities})
     job = Job(data, settings, paths or None, stable_ids=stable_ids)
     print_summary(execute(job), data)
 

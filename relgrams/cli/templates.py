@@ -10,7 +10,7 @@ import typer
 import relgrams
 from relgrams.cli.options import DEFAULT_DATA, Config, Data, Json, Set, Version, settings_from
 from relgrams.cli.output import note, print_rows, printable
-from relgrams.cli.reading import Encoding, Format, IdColumn, Paths, TextColumn, reading_options
+from relgrams.cli.reading import Paths, Reading, reads_files
 
 if TYPE_CHECKING:
     import polars as pl
@@ -70,7 +70,9 @@ def _open_values(member: dict[str, Any]) -> str:
 
 
 @app.command()
+@reads_files
 def events(
+    reading: Reading,
     paths: Paths,
     min_confidence: Annotated[
         float | None, typer.Option(help="Leave out less sure rows; by default as the release does.")
@@ -78,10 +80,6 @@ def events(
     data: Data = DEFAULT_DATA,
     version: Version = None,
     as_json: Json = False,
-    text_column: TextColumn = None,
-    id_column: IdColumn = None,
-    format: Format = None,
-    encoding: Encoding = None,
     config: Config = None,
     assignments: Set = None,
 ) -> None:
@@ -89,8 +87,7 @@ def events(
     from relgrams.reading.records import read_articles
 
     release = relgrams.open(data, version)
-    options = reading_options(text_column=text_column, id_column=id_column, format=format, encoding=encoding)
-    settings = settings_from(config, assignments, options)
+    settings = settings_from(config, assignments, reading)
     articles = read_articles(paths, settings.reading)
     rows = release.events(articles, min_confidence=min_confidence, settings=settings)
     if as_json:

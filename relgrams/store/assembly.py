@@ -1,8 +1,6 @@
 """Putting a release together from artifacts that agree."""
 
 import json
-import os
-import shutil
 from collections.abc import Mapping
 from datetime import UTC, datetime
 from importlib import metadata
@@ -18,7 +16,7 @@ from relgrams.release.format import FORMAT_VERSION, MANIFEST, VIEWS_FILE
 from relgrams.schemas.catalogue import TABLES
 from relgrams.settings import Settings
 from relgrams.store.artifacts import StoredTable, StoredTables, part_names
-from relgrams.store.files import checksum, write_json, write_text
+from relgrams.store.files import checksum, share, write_json, write_text
 from relgrams.store.stage import Models
 
 
@@ -79,11 +77,7 @@ def _link(table: StoredTable, folder: Path, wording: bool) -> list[dict[str, Any
     """Hard links share an unchanged file among releases, and keep it when its artifact is cleaned away."""
     resources = []
     for part, path in zip(table.parts, part_names(table.name, len(table.parts)), strict=True):
-        (folder / path).parent.mkdir(exist_ok=True)
-        try:
-            os.link(part.file, folder / path)
-        except OSError:
-            shutil.copyfile(part.file, folder / path)
+        share(part.file, folder / path)
         resources.append(
             {
                 "name": path.removesuffix(".parquet").replace("/", "-"),

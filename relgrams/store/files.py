@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+import shutil
 from pathlib import Path
 from typing import Any
 from uuid import uuid4
@@ -30,6 +31,17 @@ def write_text(file: Path, text: str) -> None:
         move_into_place(draft, file)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def share(file: Path, target: Path) -> None:
+    """Put `file` at `target` too, in one step: as a hard link where the file system has them."""
+    target.parent.mkdir(exist_ok=True)
+    draft = target.with_name(f".{uuid4().hex}")
+    try:
+        os.link(file, draft)
+    except OSError:
+        shutil.copyfile(file, draft)
+    draft.replace(target)
 
 
 def move_into_place(draft: Path, target: Path) -> None:

@@ -1,7 +1,7 @@
 """Taking files into the store: their records, and each new text once, in shards that never change."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 from datetime import date
 
 import polars as pl
@@ -41,6 +41,9 @@ class Intake:
         self.damaged = found.keys() - self.batches.keys()
         self.files_read = 0
         self.records_read = 0
+        self._namesakes = defaultdict(set)
+        for location, file in ledger.files.items():
+            self._namesakes[file.path].add(location)
         self._text_ids: set[str] | None = None
         self._texts: dict[str, str] = {}
         self._characters = 0
@@ -62,44 +65,44 @@ class Intake:
         progress: Callable[[int], object],
     ) -> None:
         """Read those of a source's files that are new or changed. If one of them fails, none is taken."""
-        files = self.ledger.files | {}
-        namesakes = defaultdict(list)
-        for location in files.keys() - {given.file.location for given in source}:
-            namesakes[files[location].path].append(location)
+        texts_before = dict(self._texts)
         span = "/".join(map(str, period)) if period else WHOLE
+        present = {given.file.location for given in source}
+        entries: dict[str, KnownFile | None] = {}
         fresh: dict[str, pl.DataFrame] = {}
-        verdicts = []
+        taken: list[str] = []
         try:
             for given in source:
-                checksum = given.file.checksum()
-                known = _recognize(given, checksum, files, namesakes[given.path])
-                version = next(
-                    (old for old in known.versions if old.checksum == checksum),
-                    FileVersion(checksum=checksum),
-                )
-                known.versions = [*(old for old in known.versions if old is not version), version]
+                location, checksum = given.file.location, given.file.checksum()
+                former = self._former_location(given, checksum, present, entries)
+                known = _entry(given, self.ledger.files.get(former), checksum)
+                entries[former], entries[location] = None, known
+                version = known.versions[-1]
                 covered = WHOLE if WHOLE in version.readings else span
                 reading = _reading(given, checksum, covered)
                 if again or self.damaged or version.readings.get(covered) != reading:
-                    rows = self._read(given, reading, None if covered == WHOLE else period, progress)
+                    fresh[location] = self._read(
+                        given, reading, None if covered == WHOLE else period, progress
+                    )
                     version.readings = ({} if covered == WHOLE else version.readings) | {covered: reading}
-                    verdicts.append(rows.select("reason", "place"))
-                    if len(known.versions) > 1 and covered == WHOLE:
-                        fresh[given.file.location] = rows
-            if verdicts and not period:
+                else:
+                    taken.append(reading)
+            if fresh and not period:
                 # Judged with the files already taken, so that one bad day in a good source stops nothing.
-                readings = [
-                    r for given in source for r in files[given.file.location].versions[-1].readings.values()
-                ]
-                self._flush_records()
-                whole = self.tables()["records"].scan().filter(pl.col("reading").is_in(readings))
-                name = source[0].source_name or source[0].path
-                refuse_if_mostly_rejects(name, whole.select("reason", "place").collect(), source[0].reading)
+                rows = pl.concat([*fresh.values(), self._stored_records(taken)])
+                refuse_if_mostly_rejects(source[0].source_name or source[0].path, rows, source[0].reading)
         except BaseException:
-            self._texts, self._characters, self._text_ids = {}, 0, None
+            self._texts = {key: text for key, text in self._texts.items() if key in texts_before}
+            self._text_ids = None
             raise
-        self._drop_outgrown(files, fresh)
-        self.ledger.files = files
+        for location, entry in entries.items():
+            if not entry:
+                del self.ledger.files[location]
+                continue
+            self.ledger.files[location] = entry
+            self._namesakes[entry.path].add(location)
+            if location in fresh and not period and self._has_outgrown(entry, fresh[location]):
+                del entry.versions[-2]
 
     def finish(self) -> None:
         """Store what is waiting. A damaged batch leaves the ledger only when all that it held has been read again."""
@@ -140,7 +143,9 @@ class Intake:
         self, given: Given, reading: str, period: tuple[date, date] | None, progress: Callable[[int], object]
     ) -> pl.DataFrame:
         if self._text_ids is None:
-            self._text_ids = set(self.tables()["texts"].scan().select("text_id").collect()["text_id"])
+            self._text_ids = (
+                set(self.tables()["texts"].scan().select("text_id").collect()["text_id"]) | self._texts.keys()
+            )
         batches = [RECORDS.empty()]
         for batch in read_records(given.file, given.reading):
             progress(batch.height)
@@ -191,18 +196,28 @@ class Intake:
         elif name not in self.ledger.texts:
             self.ledger.texts.append(name)
 
-    def _drop_outgrown(self, files: dict[str, KnownFile], fresh: dict[str, pl.DataFrame]) -> None:
-        """Forget a version whose every article is in the next, so that a file appended to daily is held once."""
-        for location, rows in fresh.items():
-            versions = files[location].versions
-            earlier = (
-                self.tables()["records"]
-                .scan()
-                .filter(pl.col("reading").is_in(list(versions[-2].readings.values())))
-            )
-            gone = earlier.drop_nulls("text_id").join(rows.lazy(), on=_ARTICLE, how="anti", nulls_equal=True)
-            if not self.damaged and gone.head(1).collect().is_empty():
-                del versions[-2]
+    def _stored_records(self, readings: list[str]) -> pl.DataFrame:
+        if not readings:
+            return RECORDS.empty()
+        return self.tables()["records"].scan().filter(pl.col("reading").is_in(readings)).collect()
+
+    def _has_outgrown(self, file: KnownFile, rows: pl.DataFrame) -> bool:
+        """Whether `rows` hold every article of the version before. So a file appended to daily is held once."""
+        if len(file.versions) < 2 or rows.height < 2 or self.damaged:
+            return False
+        earlier = self._stored_records(list(file.versions[-2].readings.values())).drop_nulls("text_id")
+        return earlier.join(rows, on=_ARTICLE, how="anti", nulls_equal=True).is_empty()
+
+    def _former_location(self, given: Given, checksum: str, *taken: Container[str]) -> str:
+        """Where the ledger has this file, if it has moved and so takes its history with it; else where it is."""
+        files = self.ledger.files
+        for location in [] if given.file.location in files else sorted(self._namesakes[given.path]):
+            if location in files and not any(location in places for places in taken):
+                # A configured source has one file at each path, wherever it is mounted.
+                remounted = given.configured and files[location].configured
+                if remounted or files[location].versions[-1].checksum == checksum:
+                    return location
+        return given.file.location
 
 
 def _reading(given: Given, checksum: str, period: str) -> str:
@@ -210,27 +225,17 @@ def _reading(given: Given, checksum: str, period: str) -> str:
     return digest(given.file.name, checksum, period, *how)
 
 
-def _recognize(given: Given, checksum: str, files: dict[str, KnownFile], namesakes: list[str]) -> KnownFile:
-    """Enter a copy of the file's entry in `files`. A file that has moved takes its history with it."""
-    known = files.get(given.file.location)
-    for location in [] if known else sorted(namesakes):
-        # A configured source has one file at each path, wherever it is mounted.
-        remounted = given.configured and files[location].configured
-        if remounted or files[location].versions[-1].checksum == checksum:
-            known = files.pop(location)
-            namesakes.remove(location)
-            break
+def _entry(given: Given, known: KnownFile | None, checksum: str) -> KnownFile:
+    """A new entry for the file, whose last version has these bytes."""
     # The widest name holds, so that a file and then its folder give what the folder alone would.
-    named = (
-        given
-        if not known or given.configured or (not known.configured and len(given.path) >= len(known.path))
-        else known
-    )
-    files[given.file.location] = entry = KnownFile(
+    widest = not known or given.configured or (not known.configured and len(given.path) >= len(known.path))
+    named = given if widest or not known else known
+    versions = {version.checksum: version.model_copy() for version in known.versions} if known else {}
+    current = versions.pop(checksum, FileVersion(checksum=checksum))
+    return KnownFile(
         source_name=named.source_name,
         path=named.path,
         configured=named.configured,
         stable_ids=named.stable_ids or bool(known and known.stable_ids and not given.configured),
-        versions=[version.model_copy() for version in known.versions] if known else [],
+        versions=[*versions.values(), current],
     )
-    return entry

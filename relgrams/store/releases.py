@@ -1,6 +1,7 @@
 """A store's releases: which there are, which is the latest, and whether they are whole."""
 
 import re
+from collections.abc import Mapping
 from pathlib import Path
 
 import polars as pl
@@ -8,7 +9,7 @@ import polars as pl
 from relgrams.errors import RelgramsError
 from relgrams.release.datapackage import Manifest
 from relgrams.release.format import MANIFEST, POINTER, VERSION_PATTERN
-from relgrams.store.files import checksum, read_json, write_json
+from relgrams.store.files import checksum, read_json, share, write_json
 from relgrams.store.layout import Store
 
 _LISTED = ("documents", "extractions", "templates", "facts")
@@ -81,6 +82,14 @@ def faults(folder: Path) -> dict[str, str]:
     # A reader's glob would take a stray file for part of a table.
     found |= {path: "not in the manifest" for path in present - listed.keys() if path.endswith(".parquet")}
     return dict(sorted(found.items()))
+
+
+def mend(folder: Path, whole: Mapping[str, Path]) -> None:
+    """Replace each damaged table file with the file in `whole` that has its checksum, if there is one."""
+    broken = faults(folder)
+    for entry in [] if MANIFEST in broken else manifest_of(folder)["resources"]:
+        if entry["path"] in broken and entry["hash"] in whole:
+            share(whole[entry["hash"]], folder / entry["path"])
 
 
 def intact_twin(parent: Path, fingerprint: str) -> Path | None:

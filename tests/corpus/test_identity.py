@@ -2,6 +2,7 @@
 
 import itertools
 import shutil
+from contextlib import suppress
 from datetime import date
 
 import polars as pl
@@ -175,6 +176,21 @@ def test_a_source_that_fails_halfway_adds_nothing(shelf, tmp_path):
     with pytest.raises(RelgramsError, match=r"b\.jsonl"):
         shelf.add(tmp_path / "wire")
     assert shelf.texts() == []
+
+
+def test_a_source_that_fails_takes_nothing_from_the_sources_around_it(shelf, tmp_path):
+    files = [
+        save(tmp_path / "a.jsonl", numbered(FERRY)),
+        save(tmp_path / "b.jsonl", [{"date": "01/02/2024", "text": STORM}]),
+        save(tmp_path / "c.jsonl", numbered(VOTE, FERRY)),
+    ]
+    intake = open_intake(shelf.store)
+    for file in files:
+        with suppress(RelgramsError):
+            intake.add(given_path(str(file), load_settings()), period=None, again=False, progress=print)
+    intake.finish()
+    intake.ledger.save(shelf.store)
+    assert shelf.texts() == sorted([FERRY, FERRY, VOTE])
 
 
 def test_a_withdrawn_document_stays_out_when_revised_or_reached_by_another_path(shelf, tmp_path):

@@ -147,8 +147,8 @@ def test_a_flipped_byte_is_reported_and_then_healed(data, archive, cli):
     result = cli("verify", "--data", data)
     assert (result.returncode, "tuples.parquet" in result.stderr) == (1, True)
     outcome, tally = run(data, archive)
-    assert (outcome.status, set(tally.built), contents(data)) == ("published", {"count"}, before)
-    assert cli("verify", pointer(data), "--data", data).returncode == 0
+    assert (outcome.status, set(tally.built), contents(data)) == ("unchanged", {"count"}, before)
+    assert cli("verify", "--data", data).returncode == 0
 
 
 def test_a_store_from_a_newer_version_is_refused(data, archive, cli):
