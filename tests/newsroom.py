@@ -4,8 +4,11 @@ import json
 import random
 from datetime import date, timedelta
 
-FIRST = "Anna Peter Maria David Laura James Helen Robert Susan Thomas Karen Daniel Nancy Martin Julia".split()
-LAST = "Holt Brandt Keller Novak Mercer Dalton Whitby Lorne Ashby Corwin Harlow Pruitt Sayer Tolland Voss".split()
+FIRST = "Anna Peter Maria David Laura James Helen Robert Susan Thomas Karen Daniel Nancy Martin Julia Edward".split()
+LAST = [
+    *"Holt Brandt Keller Novak Mercer Dalton Whitby Lorne".split(),
+    *"Ashby Corwin Harlow Pruitt Sayer Tolland Voss Wendell".split(),
+]
 # Enough towns that few articles share one, or all the bombings would be one story told forty times.
 CITIES = [
     start + end

@@ -123,7 +123,7 @@ def test_it_works_by_keyboard_on_a_phone_and_loads_nothing_from_elsewhere(built,
         page.goto(f"{url}/article")
         page.locator("textarea").fill(f"</textarea>{MARKUP} {newsroom.articles(1, seed=5)[0]['text']}")
         page.get_by_role("button", name="Read it").press("Enter")
-        page.get_by_role("link", name="(bomb; explode near; bank)").wait_for()
+        page.get_by_role("link", name="(bomb; explode near; bank)").first.wait_for()
         assert MARKUP in page.locator("textarea").input_value()
         assert (page.locator("img").count(), page.locator("article mark").count() > 0) == (0, True)
     assert [address for address in asked if not address.startswith(url)] == []
