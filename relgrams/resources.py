@@ -10,7 +10,7 @@ class Resources(Section):
     """How much of the machine a run may use."""
 
     workers: int = Field(default_factory=pl.thread_pool_size, ge=1)
-    """Processes or threads at work at once; by default, one a core."""
+    """Processes or threads at work at once; by default, one a core. No more processes start than have 2 GB each."""
 
     memory_mb: int = Field(default=2000, ge=16)
     """Memory that counting may fill before it works in partitions."""

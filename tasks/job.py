@@ -14,10 +14,10 @@ from relgrams.store.sources import given_path
 
 
 class Job:
-    """A run's request, checked as far as it can be before any work.
+    """A run's request, checked as far as it can be before any work."""
 
-    It is no dataclass, because Prefect would record the fields of one, and a path may hold a secret.
-    """
+    # Prefect records the `__dict__` of a flow's parameter, and here that would list every file, secrets and all.
+    __slots__ = ("given", "models", "period", "redo", "settings", "source_names", "store", "tally")
 
     def __init__(
         self,

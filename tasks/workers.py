@@ -14,6 +14,8 @@ from relgrams.resources import Resources
 Parameters = dict[str, Any]
 
 CONNECT_SECONDS = 30
+# A worker with the default models holds 1.6 GB, and many laptops have more cores than room for one each.
+PROCESS_BYTES = 2 * 10**9
 WORKER_WAIT_SECONDS = 600
 LOCAL_OPTIONS = {
     # A task that has killed two workers has a cause of its own.
@@ -77,13 +79,15 @@ class Workers:
         if self._runner:
             return self._runner
         import dask
+        from distributed.system import MEMORY_LIMIT
         from prefect_dask import DaskTaskRunner
 
         logging.getLogger("distributed").setLevel(logging.CRITICAL)
         address = self.resources.cluster
         if address == "local":
             self._stack.enter_context(dask.config.set(LOCAL_OPTIONS))
-            runner = DaskTaskRunner(cluster_kwargs=local_cluster(min(tasks, self.resources.workers)))
+            room = max(1, MEMORY_LIMIT // PROCESS_BYTES - 1)
+            runner = DaskTaskRunner(cluster_kwargs=local_cluster(min(tasks, self.resources.workers, room)))
         else:
             runner = DaskTaskRunner(address=address, client_kwargs={"timeout": CONNECT_SECONDS})
         try:

@@ -2,6 +2,9 @@
 
 import hashlib
 import json
+import threading
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import duckdb
 import pandas as pd
@@ -13,12 +16,17 @@ import relgrams
 from relgrams.errors import RelgramsError
 from relgrams.schemas.catalogue import TABLES
 from tests import newsroom
-from tests.running import contents, pointer, run, table
+from tests.running import QUICK_OPTIONS, contents, pointer, run, table
 
 PROMISED = (
     "documents rejects sentences extractions tuples unigram_counts bigram_counts graph_edges templates "
     "template_tuples template_slots event_arguments mentions entities relations relation_paths facts"
 ).split()
+
+
+class Quiet(SimpleHTTPRequestHandler):
+    def log_message(self, *_):
+        pass
 
 
 def test_every_stage_gives_rows(built):
@@ -69,6 +77,24 @@ def test_the_release_says_how_it_was_made_and_names_no_local_path(built):
     )
 
 
+def test_a_secret_in_a_url_reaches_no_file_log_or_prefect_record(data, built, tmp_path, capfd):
+    newsroom.save(tmp_path / "site/news.jsonl", [{"text": "The ferry left the harbour."}, {"text": ""}])
+    server = ThreadingHTTPServer(("127.0.0.1", 0), partial(Quiet, directory=tmp_path / "site"))
+    threading.Thread(target=server.serve_forever, daemon=True).start()
+    run(data, f"http://desk:hunter22@127.0.0.1:{server.server_port}/news.jsonl?token=hunter22")
+    server.shutdown()
+    assert table(data, "documents").height == 162
+    stored = [
+        file.read_bytes()
+        for file in [*data.rglob("*.json"), *built.parent.parent.glob("prefect0/prefect/prefect.db*")]
+    ]
+    stored += [
+        pl.read_parquet(file).write_ndjson().encode() for file in data.glob("artifacts/*/*/re*.parquet")
+    ]
+    assert any(b'"<Job>"' in content for content in stored)
+    assert not any(b"hunter22" in content for content in [*stored, "".join(capfd.readouterr()).encode()])
+
+
 def test_a_second_run_does_no_work_and_makes_no_release(data, archive):
     before = {
         path: path.stat().st_mtime_ns for path in data.rglob("*") if path.is_file() and path.name != "lock"
@@ -112,6 +138,12 @@ def test_a_corpus_with_text_but_no_tuple_is_not_published(prefect, tmp_path):
     with pytest.raises(RelgramsError, match=r"extractions(.|\n)*a corpus with text has a tuple"):
         run(tmp_path / "data", file)
     assert not (tmp_path / "data/releases").exists()
+
+
+def test_a_store_with_no_article_publishes_empty_tables_and_its_rejects(prefect, cli, tmp_path):
+    result = cli("run", newsroom.save(tmp_path / "blank.jsonl", [{"text": " "}]), *QUICK_OPTIONS)
+    assert "Read 0 articles" in result.stdout, result.stderr
+    assert table(tmp_path / "relgrams-data", "rejects").height == 1
 
 
 def test_a_release_without_wording_quotes_no_article(data, archive):
