@@ -15,7 +15,7 @@ relgrams run "$data/muc4/docs.jsonl.gz" --data "$stores/muc4" --entities spacy
 relgrams run "$reuters" --data "$stores/reuters" --entities spacy
 
 measure whole_job "$allsides"
-measure operations idle demo --data "$stores/demo"
+measure operations idle "$stores/demo"
 rm -rf "$stores/allsides"
 measure operations increment "$allsides" "$stores/allsides" --entities spacy
 measure operations workers "$allsides"

@@ -1,6 +1,6 @@
 """What running relgrams costs beyond its science: overhead, idle runs, increments, workers and kills.
 
-python -m benchmarks.operations idle demo
+python -m benchmarks.operations idle DEMO_STORE
 python -m benchmarks.operations increment FILE.jsonl.gz FOLDER
 python -m benchmarks.operations workers FILE.jsonl.gz
 python -m benchmarks.operations kills FILE.jsonl.gz
@@ -52,16 +52,20 @@ def checksums(store: Path) -> dict[str, str]:
     }
 
 
-@app.command(context_settings={"ignore_unknown_options": True})
-def idle(arguments: list[str]) -> None:
-    """A relgrams command that finds nothing new, beside an empty flow on Prefect's temporary server."""
+@app.command()
+def idle(store: Path) -> None:
+    """The demo when it is up to date, beside an empty flow on Prefect's temporary server; then with every suite run."""
+    demo = [sys.executable, "-m", "relgrams", "demo", "--data", str(store)]
     with tempfile.TemporaryDirectory() as home:
         quiet = {"PREFECT_HOME": home, "DO_NOT_TRACK": "1", "PREFECT_SERVER_ANALYTICS_ENABLED": "false"}
         prefect = min(timed([sys.executable, "-c", EMPTY_FLOW], **quiet)[0] for _ in range(3))
-    ours = min(timed([sys.executable, "-m", "relgrams", *arguments])[0] for _ in range(3))
+    ours = min(timed(demo)[0] for _ in range(3))
     print(
         f"an empty Prefect flow {prefect:.1f} s; a run with nothing new {ours:.1f} s ({ours - prefect:+.1f} s)"
     )
+    for results in store.glob("artifacts/*/*/validation.json"):
+        results.unlink()
+    print(f"orchestration with every artifact validated again {timed(demo)[0]:.1f} s")
 
 
 @app.command()
@@ -73,10 +77,14 @@ def increment(articles: Path, folder: Path, entities: str = "dslim/distilbert-NE
     seconds = []
     for name, part in {"most": rows[:cut], "rest": rows[cut:]}.items():
         part.write_ndjson(folder / "news" / f"{name}.jsonl")
+        before = sum(os.times()[2:4])
         took, log = timed(command(folder / "news", "--data", folder / "data", "--entities", entities))
-        print(f"{part.height:,} articles: {took:.0f} s {stage_seconds(log)}", flush=True)
-        seconds.append(took)
-    print(f"adding 1% costs {seconds[1] / seconds[0]:.1%} of the build")
+        seconds.append(sum(os.times()[2:4]) - before)
+        print(
+            f"{part.height:,} articles: {took:.0f} s, {seconds[-1]:.0f} CPU s {stage_seconds(log)}",
+            flush=True,
+        )
+    print(f"adding 1% costs {seconds[1] / seconds[0]:.1%} of the build's CPU time")
 
 
 @app.command()

@@ -25,7 +25,7 @@ def test_a_released_store_opens_whole_and_goes_on(packed, prefect, cli, tmp_path
     for name in release.tables:
         assert release.table(name).collect().height == release.manifest["relgrams"]["tables"][name]["rows"]
     assert release.next("police; arrest; ?").height
-    assert release.ask("Who is the chairman of Dunmore Corp?").height
+    assert release.ask("Who is the chairman of Norvale Corp?").height
     assert cli("verify").returncode == 0
 
     documents = table(data, "documents")
