@@ -18,7 +18,7 @@ measure whole_job "$allsides"
 measure operations idle "$stores/demo"
 rm -rf "$stores/allsides"
 measure operations increment "$allsides" "$stores/allsides" --entities spacy
-measure operations workers "$allsides"
+measure operations workers "$allsides" --count 400
 measure operations kills "$allsides"
 measure interfaces "$stores/demo"
 measure interfaces "$stores/allsides/data"
@@ -30,7 +30,7 @@ measure grams_model "$stores/demo-spacy" "$data/news/wikinews_2004_2018.jsonl.gz
 measure grams_model "$stores/demo-spacy" "$reuters"
 measure grams_table1 "$stores/reuters"
 measure grams_pairs
-measure grams_scale
+measure grams_scale --tuples 1e6 1e7
 
 measure templates_clustering --peers mcl run_mcl
 measure templates_clustering --vertices 20000 --peers mcl-defaults
@@ -42,5 +42,5 @@ measure templates_support "$stores/allsides/data"
 
 measure world_clustering "$data" --ablate --chains 2 --sweeps 40
 measure world_facts "$stores/demo"
-measure world_speed "$stores/demo" --sweeps 200 --scale 100000 1000000
+measure world_speed "$stores/demo" --sweeps 200 --scale 100000
 measure world_figure1
