@@ -184,6 +184,7 @@ TITLES = frozenset(SHORT_TITLES) | word_set(
     "adviser advisor coach manager counsel prosecutor editor correspondent reverend emperor councilman councilwoman "
     "councillor lawmaker assemblyman detective inspector superintendent"
 )
+BEFORE_NAMES = TITLES | HONORIFICS.keys()
 COMPANY_ENDINGS = word_set(
     "inc inc. corp corp. corporation co co. company ltd ltd. plc llc ag sa nv group holdings "
     "airlines airways motors industries technologies systems"

@@ -4,12 +4,12 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 
 from relgrams.extraction.aliases import full_names
-from relgrams.extraction.lexicon import COMPANY_ENDINGS, DATES, GENDERS, HONORIFICS, OFFICES, TITLES
+from relgrams.extraction.lexicon import BEFORE_NAMES, COMPANY_ENDINGS, DATES, GENDERS, OFFICES, word_set
 from relgrams.extraction.nouns import class_of, is_region, nouns
 from relgrams.extraction.sentence import Sentence
 
-_BEFORE_NAMES = TITLES | HONORIFICS.keys()
 _PROPER = frozenset({"NNP", "NNPS"})
+_AFTER_HYPHEN = word_set("based backed led linked born owned run held controlled made funded listed appointed")
 _NAME_TYPE_OF_CLASS = {"organization": "organization", "place": "place", "building": "place"}
 
 
@@ -109,7 +109,7 @@ def _mark_tagged(sentence: Sentence, entities: list[str]) -> None:
         while first < last and (
             lemmas[first] == "the"
             or tags[first] == "``"
-            or (kind == "person" and lemmas[first] in _BEFORE_NAMES)
+            or (kind == "person" and lemmas[first] in BEFORE_NAMES)
         ):
             first += 1
         if "," in lemmas[first + 1 : last]:
@@ -123,6 +123,8 @@ def _mark_tagged(sentence: Sentence, entities: list[str]) -> None:
             if first == last:
                 continue
             first += 1
+        if last > first + 1 and tags[last - 1] == "HYPH" and sentence.words[last] in _AFTER_HYPHEN:
+            last -= 2
         while first < last and tags[last] in ("POS", "''", "``", ",", ".", "HYPH", ":"):
             last -= 1
         word = sentence.words[first]
@@ -163,7 +165,7 @@ def _mark_untagged(sentence: Sentence, by_first_word: dict[str, set[tuple[str, .
         if (
             first <= last
             or _ends_office(lemmas, first)
-            or (lemmas[first] in DATES and lemmas[first - 1] not in _BEFORE_NAMES)
+            or (lemmas[first] in DATES and lemmas[first - 1] not in BEFORE_NAMES)
         ):
             continue
         last = first
@@ -173,7 +175,7 @@ def _mark_untagged(sentence: Sentence, by_first_word: dict[str, set[tuple[str, .
             last += 1
         if last > first and lemmas[last] in DATES and lemmas[last] != "may":
             last -= 1
-        titles = [token for token in range(first, last) if lemmas[token] in _BEFORE_NAMES]
+        titles = [token for token in range(first, last) if lemmas[token] in BEFORE_NAMES]
         if (
             titles
             and (titles[-1] > first or lemmas[first] != "general")
@@ -184,7 +186,7 @@ def _mark_untagged(sentence: Sentence, by_first_word: dict[str, set[tuple[str, .
             if first + len(known) > last and tuple(words[first : first + len(known)]) == known:
                 last = first + len(known) - 1 if sentence.entities is None else last
         before_name = last + 1 in name_at
-        if words[last][0].isalnum() and lemmas[last] not in _BEFORE_NAMES and not before_name:
+        if words[last][0].isalnum() and lemmas[last] not in BEFORE_NAMES and not before_name:
             found.append(add_name(sentence, first, last, "", tagged=False))
     if found and sentence.entities is not None:
         sentence.names.sort(key=lambda name: name.first)
@@ -196,7 +198,7 @@ def _guess_type(sentence: Sentence, name: Name) -> str:
     lemmas, classes = sentence.lemmas, nouns().classes
     if lemmas[name.last] in COMPANY_ENDINGS:
         return "organization"
-    if name.first and lemmas[name.first - 1] in _BEFORE_NAMES:
+    if name.first and lemmas[name.first - 1] in BEFORE_NAMES:
         return "person"
     if classes.get(name.text.replace(".", "")) == "place":
         return "place"

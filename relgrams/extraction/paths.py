@@ -12,6 +12,7 @@ from typing import Any
 
 from relgrams.extraction.appositions import appositions, enclosing_clause, is_doubted, title_of
 from relgrams.extraction.clauses import Clause, find_clauses
+from relgrams.extraction.doubts import MODIFIERS, Step, is_misattached, is_whole
 from relgrams.extraction.heads import common_head, is_time
 from relgrams.extraction.lexicon import COMMENTING, PAST_HOLDERS, word_set
 from relgrams.extraction.names import Name, add_name
@@ -34,10 +35,6 @@ _BARRIERS = {_FALSE_APPOSITION} | word_set(
     "conj ccomp advcl parataxis dep npadvmod punct intj csubj meta nummod advmod"
 )
 _SUBJECTS = ("nsubj", "nsubjpass")
-_MODIFIERS = ("compound", "amod", "nmod")
-
-Step = tuple[str, int]
-"""A dependency label, and the token that it leads up to."""
 
 
 @dataclass(slots=True)
@@ -54,17 +51,21 @@ def name_pairs(
     sentence: Sentence, clauses: dict[int, Clause], apposed: list[tuple[int, int]]
 ) -> Iterator[Pair]:
     """The pairs of names whose path can state a relation."""
-    names = [name for name in sentence.names if name.tagged]
+    names = [name for name in sentence.names if name.tagged and is_whole(sentence, name)]
     if not 2 <= len(names) <= MOST_NAMES:
         return
     tree = _Tree(sentence, clauses, apposed)
     climbs = [tree.climb(name, MOST_STEPS) for name in names]
     for (earlier, left), (later, right) in combinations(zip(names, climbs, strict=True), 2):
-        if earlier.text != later.text:
-            for up, down in tree.routes(earlier, left, later, right):
-                if _relates(sentence, earlier, later, up, down):
-                    yield Pair(earlier, later, tree.write(up, down), *tree.stance(earlier, up, down))
-                    break
+        if earlier.text == later.text:
+            continue
+        if path := tree.based(earlier, later):
+            yield Pair(earlier, later, path, *tree.stance(earlier, [], []))
+            continue
+        for up, down in tree.routes(earlier, left, later, right):
+            if _relates(sentence, earlier, later, up, down):
+                yield Pair(earlier, later, tree.write(up, down), *tree.stance(earlier, up, down))
+                break
 
 
 def path_between(parse: Mapping[str, Any], first: tuple[int, int], second: tuple[int, int]) -> str | None:
@@ -122,13 +123,15 @@ def _relates(sentence: Sentence, earlier: Name, later: Name, up: list[Step], dow
         # "German Chancellor Merkel" relates Merkel to Germany; "Merkel met German voters" does not.
         if way and sentence.tags[name.head] == "JJ" and len(content) > 1:
             return False
+        if way and is_misattached(sentence, name, way):
+            return False
     if not up or not down:
         return True
     sides = {up[-1][0], down[-1][0]}
     if sentence.tags[up[-1][1]][0] == "V":
         direct = len(content) == 1 and not sides.isdisjoint(("dobj", "agent"))
         return len(sides) == 2 and (direct or not sides.isdisjoint(_SUBJECTS))
-    return sides == {"prep"} or (len(sides) == 2 and not sides.issubset(_MODIFIERS) and "pobj" not in sides)
+    return sides == {"prep"} or (len(sides) == 2 and not sides.issubset(MODIFIERS) and "pobj" not in sides)
 
 
 def _may_carry(sentence: Sentence, token: int) -> bool:
@@ -220,6 +223,20 @@ class _Tree:
             found.sort(key=lambda route: (len(route[0]) + len(route[1]), not route[0]))
         return found
 
+    def based(self, earlier: Name, later: Name) -> str | None:
+        """The path of `Oslo-based Vexo` or `Vexo, an Oslo-based firm`: that of `Vexo, based in Oslo`."""
+        sentence = self.sentence
+        for place, thing, path in (
+            (earlier, later, "<-pobj<-in<-prep<-base<-acl<-"),
+            (later, earlier, "->acl->base->prep->in->pobj->"),
+        ):
+            if place.type == "place" and sentence.words[place.last + 1 : place.last + 3] == ["-", "based"]:
+                noun = sentence.heads[place.last + 2]
+                describes = (thing.head, noun) in self.apposed or self.titles.get(thing.head) == noun
+                if describes or thing.first <= noun <= thing.last:
+                    return path
+        return None
+
     def write(self, up: list[Step], down: list[Step]) -> str:
         path = "".join(f"<-{dep}<-{self.word(token)}" for dep, token in (up if down else up[:-1]))
         if down:
@@ -244,13 +261,21 @@ class _Tree:
         word, kind = common_head(sentence, token)
         if kind == "person":
             owner = sentence.heads[token] if token in self.titles.values() else token
-            if any(
-                kid < token and lemmas[kid] in PAST_HOLDERS
-                for kid in sentence.kids[token] + sentence.kids[owner]
-            ):
+            before = [kid for kid in sentence.kids[token] + sentence.kids[owner] if kid < token]
+            if " " not in word and self.has_portfolio(token):
+                word = f"{sentence.words[token - 1].lower()} {word}"
+            if any(lemmas[kid] in PAST_HOLDERS for kid in before):
                 word = "former " + word
             word = word.replace("ex-", "former ").replace("vice-", "vice ")
         return word.replace(" ", "_")
+
+    def has_portfolio(self, title: int) -> bool:
+        """A `Russian opposition leader` does not lead Russia, but a `Labour party leader` leads Labour."""
+        sentence, start = self.sentence, title
+        while start and start - 1 not in sentence.name_at and sentence.tags[start - 1] in ("NN", "NNS", "NNP"):
+            start -= 1
+        name = sentence.name_at.get(start - 1 - (sentence.tags[start - 1] == "POS"))
+        return start < title and name is not None and name.type in ("place", "person")
 
     def stance(self, earlier: Name, up: list[Step], down: list[Step]) -> tuple[bool, bool, int]:
         """That of the path's lowest verb; a path with no verb is taken for granted by whoever speaks."""

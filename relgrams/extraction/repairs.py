@@ -2,7 +2,7 @@
 
 from itertools import pairwise
 
-from relgrams.extraction.lexicon import PREFIXES, SAYING
+from relgrams.extraction.lexicon import PREFIXES, SAYING, TITLES
 from relgrams.extraction.nouns import is_region
 from relgrams.extraction.sentence import Sentence
 
@@ -15,6 +15,7 @@ def repair(sentence: Sentence) -> None:
         _join_prefixes(sentence)
     if len(sentence.names) > 1:
         _appose_regions(sentence)
+        _free_officeholders(sentence)
         if "<" in sentence.words:
             _drop_tickers(sentence)
     if "appos" in sentence.deps:
@@ -64,6 +65,21 @@ def _appose_regions(sentence: Sentence) -> None:
             if sentence.deps[kid] in _HELD_BY_CONJUNCT or kid < town.first:
                 sentence.attach(kid, town.head, sentence.deps[kid])
         sentence.attach(region.head, town.head, "appos")
+
+
+def _free_officeholders(sentence: Sentence) -> None:
+    """In `Ambassador to Peru Ann Lee`, the parser takes the person for the preposition's object."""
+    heads = sentence.heads
+    for post, person in pairwise(sentence.names):
+        if person.type != "person" or post.type == "person" or post.last + 1 != person.first:
+            continue
+        preposition = heads[person.head]
+        title = heads[preposition]
+        misread = heads[post.head] == person.head and sentence.deps[person.head] == "pobj"
+        if misread and title == preposition - 1 and sentence.lemmas[title] in TITLES:
+            sentence.attach(post.head, preposition, "pobj")
+            sentence.replace(title, person.head)
+            sentence.attach(title, person.head, "compound")
 
 
 def _join_lists(sentence: Sentence) -> None:

@@ -33,6 +33,9 @@ _OTHER_NAMES: dict[tuple[str, ...], str] = {
     ("america",): "United States",
     ("usa",): "United States",
     ("united", "states", "of", "america"): "United States",
+    ("democratic",): "Democratic Party",
+    ("republican",): "Republican Party",
+    ("gop",): "Republican Party",
 }
 """Names that no rule of spelling gives."""
 

@@ -4,12 +4,13 @@ A phrase is lemmas, read from its subject to its other name. Those of a compound
 starts with `be`, and a phrase whose subject is an owner starts with `'s`.
 """
 
-_PREPOSITIONS = """
-    aboard about above across after against along alongside amid among around as at before behind below beside
-    between beyond by despite during for from in inside into like near of off on onto outside over since than
-    through throughout to toward towards under until upon via with within without
-"""
-PREPOSITIONS = frozenset(_PREPOSITIONS.split())
+from relgrams.extraction.lexicon import word_set
+
+PREPOSITIONS = word_set(
+    "aboard about above across after against along alongside amid among around as at before behind below beside "
+    "between beyond by despite during for from in inside into like near of off on onto outside over since than "
+    "through throughout to toward towards under until upon via with within without"
+)
 ARTICLES = frozenset({"a", "an", "the"})
 FORMS_OF_BE = frozenset({"be", "is", "are", "was", "were", "been", "being"})
 OWNER = "'s"
@@ -17,8 +18,16 @@ OWNER = "'s"
 BELONGING = frozenset({"of", "at", "for", "with"})
 """After a noun these say the same: a professor of, at or with a university."""
 
-QUALIFIERS = frozenset({"former", "vice", "deputy", "assistant", "acting"})
+QUALIFIERS = word_set("former vice deputy assistant acting opposition rebel separatist party campaign")
 """Whoever holds an office with one of these does not hold the office."""
+
+OF_A_COUNTRY = word_set(
+    "president minister chancellor premier secretary king queen prince princess emperor sultan emir monarch ruler "
+    "dictator leader chief head governor mayor senator representative congressman congresswoman lawmaker mp "
+    "ambassador envoy diplomat official spokesman spokeswoman spokesperson commander general citizen ally candidate "
+    "nominee chairman chairwoman captain"
+)
+"""People who are `of` what an adjective names. Any other is only `from` there."""
 
 AGENTS = {
     "owner": "own",
@@ -60,6 +69,7 @@ _CONTRASTS = (
     "friend enemy",
     "ally rival",
     "teacher student",
+    "ambassador diplomat",
     "senator congressman governor mayor",
     "north south east west northeast northwest southeast southwest",
     "father mother son daughter brother sister wife husband uncle aunt nephew niece cousin parent child "

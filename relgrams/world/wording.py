@@ -8,12 +8,14 @@ from dataclasses import dataclass
 
 from lemminflect import getAllLemmas, getInflection
 
+from relgrams.extraction.nouns import class_of
 from relgrams.world.phrases import (
     ABBREVIATIONS,
     AGENTS,
     ARTICLES,
     BELONGING,
     FORMS_OF_BE,
+    OF_A_COUNTRY,
     OWNER,
     PREPOSITIONS,
     content,
@@ -146,8 +148,11 @@ def _read_steps(inverted: bool, shape: str, steps: list[_Step], words: list[str]
             text += ["to"] * (tag == "VB") + [inflect(word, tag) if head_is_verb else word.replace("_", " ")]
             after_noun = not head_is_verb
     if not last.up and last.label in _MODIFIERS:
-        lemmas.append("of")
-        text.append("of")
+        # A French president is one of France; a French director only comes from there.
+        noun = head.rpartition("_")[2]
+        origin = last.label == "amod" and class_of(noun) == "person" and noun not in OF_A_COUNTRY
+        lemmas.append("from" if origin else "of")
+        text.append(lemmas[-1])
     if not lemmas:
         lemmas = text = ["in" if first.label == "appos" else "be"]
 

@@ -31,6 +31,21 @@ ANN, BOB, VEXO, OSLO = "[Ann Lee|person]", "[Bob Ray|person]", "[Vexo|organizati
         ("It rained in [Dayton|place], [Ohio|place].", ["Dayton ->appos-> Ohio"]),
         ("It rained in [France|place], [Spain|place] and [Italy|place].", []),
         (f"{ANN} said that the weather in {OSLO} was bad.", []),
+        (f"{VEXO}, an [Oslo-based|place] firm, grew.", ["Vexo ->acl->base->prep->in->pobj-> Oslo"]),
+        (
+            f"[Danish|other] opposition leader {ANN} resigned.",
+            ["Danish <-amod<-opposition_leader<-compound<- Ann Lee"],
+        ),
+        (
+            f"[French|other] [Senate|organization] President {ANN} resigned.",
+            ["Senate <-compound<-president<-compound<- Ann Lee"],
+        ),
+        (
+            f"{ANN} is a professor of [English|other] at [Vexo University|organization].",
+            ["Ann Lee <-nsubj<-be->attr->professor->prep->at->pobj-> Vexo University"],
+        ),
+        (f"{ANN} chairs the [Board of|organization] Trade.", []),
+        ("It rained in [Wuhan|place], [Hubei|place] province.", []),
     ],
 )
 def test_a_sentence_gives_its_pairs_and_no_others(text, expected):

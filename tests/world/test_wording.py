@@ -16,6 +16,8 @@ from relgrams.world.wording import read_path
         ("<-nsubj<-take_over->dobj->", "take_over", "takes over", False),
         ("<-poss<-visit->prep->to->pobj->", "'s visit to", "'s visit to", False),
         ("<-amod<-city->prep->of->pobj->", "city of", "city of", True),
+        ("<-amod<-director<-compound<-", "director from", "director from", True),
+        ("<-pobj<-in<-prep<-base<-acl<-", "be base in", "based in", True),
         ("->appos->", "in", "in", False),
         ("is owned by", "own", "owns", True),
     ],
