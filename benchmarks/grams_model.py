@@ -8,12 +8,13 @@ from scipy.stats import kendalltau
 
 import relgrams
 from relgrams.extraction.texts import read_texts
-from relgrams.grams.counts import Counts, rows_of
+from relgrams.grams.counts import Counts
 from relgrams.grams.fitting import pseudo_documents
 from relgrams.grams.levels import TYPED_PARTS, with_ids
 from relgrams.grams.prediction import CACHED_TUPLES, Evidence
 from relgrams.grams.scoring import MODELS, PASSAGE_SENTENCES, LanguageModel
 from relgrams.reading.records import read_articles
+from relgrams.release.tables import rows_of
 from relgrams.settings import load_settings
 
 Read = tuple[pl.DataFrame, pl.DataFrame]

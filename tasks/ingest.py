@@ -19,7 +19,7 @@ log = logging.getLogger(__name__)
 def ingest(job: Job) -> Intake:
     """A path that cannot be read stops the run. A configured source that cannot is passed over, and deletes nothing."""
     intake = open_intake(job.store)
-    with Progress(job.tally, INGEST, "records") as progress:
+    with Progress(INGEST, "records") as progress:
         add = partial(intake.add, period=job.period, again=INGEST in job.redo, progress=progress.advance)
         for source in job.given:
             add(source)
@@ -36,6 +36,5 @@ def ingest(job: Job) -> Intake:
         )
     scrub(intake)
     intake.ledger.save(job.store)
-    job.tally.files_read, job.tally.records_read = intake.files_read, intake.records_read
     job.tally.note(INGEST, built=intake.files_read > 0)
     return intake

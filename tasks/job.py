@@ -55,13 +55,10 @@ class Tally:
     """What a run has done so far."""
 
     def __init__(self) -> None:
-        self.files_read = 0
-        self.records_read = 0
         self.unread: list[str] = []
         """Why each configured source that could not be read was passed over."""
         self.built: Counter[str] = Counter()
         self.reused: Counter[str] = Counter()
-        self.seconds: dict[str, float] = {}
         self.stages: dict[str, None] = {}
         """The stages met so far, in order."""
 

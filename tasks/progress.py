@@ -9,8 +9,6 @@ from typing import Any, Self
 from prefect.artifacts import create_progress_artifact, update_progress_artifact
 from tqdm import tqdm
 
-from relgrams.tasks.job import Tally
-
 # A log file, and the Prefect server, get a line this often.
 QUIET_SECONDS = 15
 
@@ -18,9 +16,7 @@ QUIET_SECONDS = 15
 class Progress:
     """Shows rate and time left while a stage works, then one line with its time."""
 
-    def __init__(self, tally: Tally, name: str, unit: str = "steps", total: int | None = None) -> None:
-        self.tally = tally
-        self.name = name
+    def __init__(self, name: str, unit: str = "steps", total: int | None = None) -> None:
         self.terminal = sys.stderr.isatty()
         self.bar = tqdm(
             desc=name.replace("_", " "),
@@ -44,7 +40,6 @@ class Progress:
     def __exit__(self, failure: type[BaseException] | None, *_: object) -> None:
         self.bar.close()
         seconds = time.monotonic() - self.started
-        self.tally.seconds[self.name] = self.tally.seconds.get(self.name, 0) + seconds
         if not failure:
             print(f"{self.bar.desc}: done in {seconds:.1f} s", file=sys.stderr)
             if self.artifact:

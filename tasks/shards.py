@@ -41,7 +41,7 @@ def annotate_and_extract(job: Job, intake: Intake) -> StoredTables:
     if shards.waiting:
         total = sum(parameters["texts"].tables["texts"].rows for parameters in shards.waiting)
         with (
-            Progress(job.tally, "annotate_and_extract", "texts", total) as progress,
+            Progress("annotate_and_extract", "texts", total) as progress,
             Workers(job.settings.resources) as workers,
         ):
             progress.advance(0)
@@ -62,13 +62,22 @@ def shard(
     store: Store, settings: Settings, models: Models, texts: Artifact, redo: Collection[str]
 ) -> tuple[list[Artifact], list[str]]:
     """One shard's artifacts, and the stages that had to run."""
+    return _walk(store, settings, models, texts, redo, making=True)
+
+
+def _walk(
+    store: Store, settings: Settings, models: Models, texts: Artifact, redo: Collection[str], *, making: bool
+) -> tuple[list[Artifact], list[str]]:
+    """Go through a shard's stages. Unless `making`, stop at the first that would have to run."""
     tables, artifacts, built = dict(texts.tables), [], []
     for function in SHARD_STAGES:
         stage = Stage(function, tables, settings, models)
         artifact = None if stage.name in redo else reuse(store, stage, tables)
         if not artifact:
-            artifact = make(store, stage, tables)
             built.append(stage.name)
+            if not making:
+                break
+            artifact = make(store, stage, tables)
         artifacts.append(artifact)
         tables |= artifact.tables
     return artifacts, built
@@ -106,25 +115,15 @@ class _Shards:
         return set(dated.select("text_id").collect()["text_id"])
 
     def _enter(self, texts: Artifact, redo: Collection[str] = ()) -> None:
-        job, tables, found = self.job, dict(texts.tables), []
-        if tables["texts"].rows == 1 and _text_ids(texts)[0] in self.intake.ledger.crashes:
+        if texts.tables["texts"].rows == 1 and _text_ids(texts)[0] in self.intake.ledger.crashes:
             return
-        for function in SHARD_STAGES:
-            stage = Stage(function, tables, job.settings, job.models)
-            if stage.name in redo or not (artifact := reuse(job.store, stage, tables)):
-                self.waiting.append(
-                    {
-                        "store": job.store,
-                        "settings": job.settings,
-                        "models": job.models,
-                        "texts": texts,
-                        "redo": redo,
-                    }
-                )
-                return
-            found.append(artifact)
-            tables |= artifact.tables
-        self.finished(found, [])
+        job = self.job
+        work: Parameters = {"store": job.store, "settings": job.settings, "models": job.models, "texts": texts, "redo": redo}
+        found, missing = _walk(**work, making=False)
+        if missing:
+            self.waiting.append(work)
+        else:
+            self.finished(found, [])
 
     def finished(self, artifacts: list[Artifact], built: list[str]) -> None:
         self.artifacts += artifacts

@@ -28,7 +28,7 @@ def _build(job: Job, function: Callable[..., Outputs], tables: StoredTables) -> 
         job.tally.note(stage.name, built=False)
         return artifact.tables
     resources = job.settings.resources
-    with Progress(job.tally, stage.name) as progress, Workers(resources) as workers:
+    with Progress(stage.name) as progress, Workers(resources) as workers:
         artifact = make(
             job.store, stage, tables, resources=resources, progress=progress, map_parts=workers.map_parts
         )

@@ -26,9 +26,7 @@ def article_view(release: Release, settings: Settings, text: str = "") -> View:
         return {"text": ""}
     with _models:
         (read,) = read_batches(text, settings, release.settings)
-        score = release.score(text, settings=settings)
-        tuples = release.extract(text, settings=settings)
-        filled = release.events(text, settings=settings)
+    score, tuples, filled = release.score(read), release.extract(read), release.events(read)
     sentences = read.sentences.select("sentence_no", sentence="text", sentence_start="start")
     ranks = release.table("template_slots").select("slot_id", slot_rank="rank").collect()
     filled = filled.join(sentences, on="sentence_no", maintain_order="left").join(

@@ -5,7 +5,7 @@ from typing import Any
 
 import polars as pl
 
-from relgrams.grams.counts import rows_of
+from relgrams.explorer.resident import SENTENCE
 from relgrams.release.tables import Tables
 
 View = dict[str, Any]
@@ -13,10 +13,10 @@ View = dict[str, Any]
 
 def with_sentences(release: Tables, rows: pl.DataFrame) -> pl.DataFrame:
     """`rows`, in order, with the `sentence` that each points at, its `sentence_start`, `title` and `date`."""
-    sentences = rows_of(release.table("sentences"), rows["doc_id"]).select(
-        "doc_id", "sentence_no", sentence="text", sentence_start="start"
+    sentences = release.rows("sentences", rows["doc_id"], SENTENCE).rename(
+        {"text": "sentence", "start": "sentence_start"}
     )
-    documents = rows_of(release.table("documents"), rows["doc_id"]).select("doc_id", "title", "date")
+    documents = release.rows("documents", rows["doc_id"], ["doc_id", "title", "date"])
     return (
         rows.lazy()
         .join(sentences, on=["doc_id", "sentence_no"], how="left", maintain_order="left")

@@ -10,6 +10,8 @@ from relgrams.grams.levels import in_words
 from relgrams.grams.patterns import LONGEST_PATTERN, near_matches, resolve
 from relgrams.release.highlights import examples, top_facts, top_templates
 from relgrams.release.reader import Release
+from relgrams.release.tables import Tables
+from relgrams.world.identity import all_names
 
 HITS = 8
 
@@ -52,26 +54,30 @@ def search_view(release: Release, q: str = "") -> View:
     # Templates and relations are labelled in lemmas, so a tuple that was understood lends its relation.
     words = [text.lower(), *(row["tuple"].split("; ")[1] for row in tuples[:1])]
 
-    def holds(column: pl.Expr) -> pl.Expr:
-        padded = " " + column.str.to_lowercase().str.replace_all(r"[(;,)/]", " ")
-        return padded.str.contains_any([f" {word}" for word in words])
+    hits = release.once(_searchable).filter(pl.col("words").str.contains_any([f" {word}" for word in words]))
 
-    members = (
-        release.table("template_tuples")
-        .filter(holds(pl.col("tuple")))
-        .group_by("template_id")
-        .agg(hits=pl.len())
-    )
+    def holding(table: str, key: str) -> pl.LazyFrame:
+        return release.table(table).filter(pl.col(key).is_in(hits[key].drop_nulls().implode()))
+
+    members = hits.lazy().drop_nulls("template_id").group_by("template_id").agg(hits=pl.len())
     templates = members.join(release.table("templates"), on="template_id").sort(
         "hits", "rank", descending=[True, False]
     )
-    names = pl.col("aliases").list.join(" / ") + " / " + pl.col("name")
-    entities = (
-        release.table("entities").filter(holds(names)).sort("mentions", "name", descending=[True, False])
-    )
-    relations = release.table("relations").filter(holds(pl.col("label"))).sort("relation_id")
+    entities = holding("entities", "entity_id").sort("mentions", "name", descending=[True, False])
+    relations = holding("relations", "relation_id").sort("relation_id")
     found = pl.collect_all(rows.head(HITS) for rows in (templates, entities, relations))
     lists = dict(
         zip(("templates", "entities", "relations"), (rows.to_dicts() for rows in found), strict=True)
     )
     return {"q": text, "asked": is_question and "?" in text, "answers": answers, "tuples": tuples, **lists}
+
+
+def _searchable(release: Tables) -> pl.DataFrame:
+    """The `words` of each template's tuple, entity's name and relation's label, in lower case and after spaces."""
+    labelled = [
+        release.table("template_tuples").select("template_id", words="tuple"),
+        release.once(all_names).lazy().select("entity_id", words="name"),
+        release.table("relations").select("relation_id", words="label"),
+    ]
+    plain = " " + pl.col("words").str.to_lowercase().str.replace_all(r"[(;,)/]", " ")
+    return pl.concat(labelled, how="diagonal").with_columns(words=plain).collect()

@@ -5,6 +5,7 @@ import json
 from collections.abc import Callable
 from functools import lru_cache, partial
 from pathlib import Path
+from threading import Lock
 from typing import Any
 from urllib.parse import urlencode
 
@@ -17,11 +18,14 @@ from starlette.routing import Route
 from relgrams.errors import RelgramsError
 from relgrams.explorer import about, article, search, templates, tuples, world
 from relgrams.explorer.quoting import View
+from relgrams.explorer.resident import Resident
 from relgrams.grams.neighbours import UnknownTuple
+from relgrams.release.locate import locate
 from relgrams.release.reader import Release
 from relgrams.release.reader import open as open_release
 from relgrams.serving.downloads import Downloads
 from relgrams.settings import Settings
+from relgrams.store.releases import latest
 
 PAGES = Path(__file__).with_name("pages")
 # No script can run and nothing loads from elsewhere, whatever an article holds.
@@ -61,8 +65,18 @@ class Explorer:
             "release": about.release_view,
         }
         # A release never changes, so neither does a page of it.
-        self._open: Callable[[Path], Release] = lru_cache(maxsize=4)(open_release)
         self._page = lru_cache(maxsize=1024)(self._render)
+        self._resident = lru_cache(maxsize=1)(lambda folder: Resident(*locate(folder, None)))
+        self._opening = Lock()
+        if newest := latest(downloads.store):
+            self._open(newest)
+
+    def _open(self, folder: Path) -> Release:
+        """The latest release is held in memory, and any other is read from its files."""
+        if folder != latest(self.downloads.store):
+            return open_release(folder)
+        with self._opening:
+            return self._resident(folder)
 
     def routes(self) -> list[Route]:
         style = Route("/style.css", lambda request: FileResponse(PAGES / "style.css"))

@@ -5,6 +5,7 @@ import polars as pl
 from relgrams.errors import RelgramsError
 from relgrams.explorer.drawing import draw_graph
 from relgrams.explorer.quoting import View, events_in, with_sentences
+from relgrams.explorer.resident import ARGUMENT
 from relgrams.release.reader import Release
 
 PAGE = 50
@@ -38,7 +39,7 @@ def template_view(release: Release, id: str) -> View:
         .select("first_id", "second_id", "weight")
     )
 
-    filled = release.table("event_arguments").filter(template_id=id).collect()
+    filled = release.rows("event_arguments", pl.Series("template_id", [id]), ARGUMENT).collect()
     merit = filled.group_by("doc_id", "event_id").agg(
         roles=pl.col("slot_id").n_unique(), sure=pl.col("confidence").max().round(1)
     )

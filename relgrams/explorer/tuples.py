@@ -3,23 +3,20 @@
 import polars as pl
 
 from relgrams.explorer.quoting import View, quoted, with_sentences
-from relgrams.grams.counts import rows_of
-from relgrams.grams.levels import ARGUMENTS
+from relgrams.explorer.resident import OCCURRENCE
+from relgrams.grams.levels import ARGUMENTS, PARTS
 from relgrams.grams.neighbours import identify, occurrences
 from relgrams.release.reader import Release
 
 NEIGHBOURS = 12
 VALUES = 10
 SENTENCES = 8
-PARTS = ("arg1", "rel", "arg2")
 
 
 def tuple_view(release: Release, q: str, by: str = "association") -> View:
     """What comes before and after a pattern, its argument values, its frequency over time and its sentences."""
     pattern, _, _ = identify(release, q)
-    spans = [f"{part}_{end}" for part in PARTS for end in ("start", "end")]
-    rows = occurrences(release.table("extractions").drop_nulls("position"), pattern, q)
-    found = rows.select("doc_id", "sentence_no", *ARGUMENTS, "confidence", *spans).collect()
+    found = occurrences(release, pattern, q, OCCURRENCE).collect()
     best = found.sort("confidence", "doc_id", "sentence_no", descending=True).unique(
         "doc_id", keep="first", maintain_order=True
     )
@@ -52,7 +49,7 @@ def tuple_view(release: Release, q: str, by: str = "association") -> View:
 
 def _timeline(release: Release, found: pl.DataFrame) -> list[View]:
     """Occurrences in each period, with the empty periods between."""
-    documents = rows_of(release.table("documents"), found["doc_id"]).select("doc_id", "date")
+    documents = release.table("documents").select("doc_id", "date")
     dates = found.lazy().join(documents, on="doc_id").select("date").drop_nulls().collect()["date"]
     if dates.is_empty():
         return []

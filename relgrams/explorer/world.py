@@ -4,7 +4,6 @@ import polars as pl
 
 from relgrams.errors import RelgramsError
 from relgrams.explorer.quoting import View, quoted, with_sentences
-from relgrams.grams.counts import rows_of
 from relgrams.release.reader import Release
 
 FACTS = 25
@@ -50,8 +49,8 @@ def facts(release: Release, chosen: pl.Expr) -> View:
     found = release.table("facts").filter(chosen).with_columns(pl.col("evidence").list.first()).collect()
     order = [pl.col("probability").round(1), pl.col("mentions"), pl.col("statement")]
     top = found.sort(order, descending=[True, True, False]).head(FACTS).unnest("evidence")
-    names = rows_of(release.table("entities"), pl.concat([top["arg1_id"], top["arg2_id"]]).alias("entity_id"))
-    name = dict(names.select("entity_id", "name").collect().rows())
+    ends = pl.concat([top["arg1_id"], top["arg2_id"]]).alias("entity_id")
+    name = dict(release.rows("entities", ends, ["entity_id", "name"]).collect().rows())
     rows = [
         {key: value for key, value in row.items() if key in found.columns}
         | {"arg1": name[row["arg1_id"]], "arg2": name[row["arg2_id"]], "evidence": quoted(row, ())}

@@ -15,9 +15,6 @@ from relgrams.settings import Settings, load_settings
 
 log = logging.getLogger(__name__)
 
-Texts = str | Path | Iterable[str | None] | Iterable[Path] | pl.DataFrame
-"""One text or several, the `Path`s of files or folders, or a frame with a `text` column."""
-
 BATCH_CHARACTERS = 2_000_000
 LABELS = ("source_id", "source", "date", "title")
 
@@ -31,8 +28,15 @@ class Batch(NamedTuple):
     extractions: pl.DataFrame
 
 
+Texts = str | Path | Iterable[str | None] | Iterable[Path] | pl.DataFrame | Batch
+"""One text or several, the `Path`s of files or folders, a frame with a `text` column, or what has been read."""
+
+
 def read_batches(texts: Texts, settings: Settings | None, recorded: Mapping[str, Any]) -> Iterator[Batch]:
     """At least one batch. `recorded` is the release's settings, and `settings` by default the user's own."""
+    if isinstance(texts, Batch):
+        yield texts
+        return
     settings = settings or load_settings()
     documents, bodies = _documents(texts, settings)
     models = _models(settings, recorded)

@@ -6,12 +6,9 @@ from itertools import accumulate
 
 import polars as pl
 
+from relgrams.release.tables import rows_of
+
 PAIR = ["first_id", "second_id"]
-
-
-def rows_of(table: pl.LazyFrame, keys: pl.Series) -> pl.LazyFrame:
-    """The rows of `table` whose column of the same name as `keys` holds one of them."""
-    return table.filter(pl.col(keys.name).is_in(keys.drop_nulls().unique().implode()))
 
 
 def look_up(table: pl.LazyFrame, keys: pl.Series) -> pl.DataFrame:

@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from relgrams.grams.coherence import features, fit_coherence
-from relgrams.grams.counts import PAIR, Counts, look_up, rows_of, tally_pairs
+from relgrams.grams.counts import PAIR, Counts, look_up, tally_pairs
 from relgrams.grams.cues import count_cues
 from relgrams.grams.levels import TYPED_PARTS, argument_as, generalize
 from relgrams.grams.links import Floats, passages
@@ -15,6 +15,7 @@ from relgrams.grams.prediction import fit_mixtures
 from relgrams.grams.settings import GramSettings
 from relgrams.grams.windows import count_pairs
 from relgrams.ids import content_id
+from relgrams.release.tables import rows_of
 
 HELD_OUT_SHARE = 0.2
 MOST_HELD_OUT = 600

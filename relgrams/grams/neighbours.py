@@ -8,12 +8,12 @@ from datetime import date
 import polars as pl
 
 from relgrams.errors import RelgramsError
-from relgrams.grams.counts import Counts, rows_of
+from relgrams.grams.counts import Counts
 from relgrams.grams.levels import ARGUMENTS, PARTS, TYPED_PARTS, at_level, generalize, in_words, level_of
 from relgrams.grams.paper import equation_1
 from relgrams.grams.patterns import Pattern, matching, near_matches, parse_pattern, resolve
 from relgrams.grams.vocabulary import describe
-from relgrams.release.tables import Tables
+from relgrams.release.tables import Tables, rows_of
 from relgrams.schemas.grams import TUPLE_EXAMPLES
 
 log = logging.getLogger(__name__)
@@ -140,8 +140,7 @@ def _stored(tables: Tables, tuple_id: int, count: int, question: Question) -> Fo
 
 def _recounted(tables: Tables, pattern: Pattern, levels: Sequence[str], question: Question) -> Found:
     """Count the pattern's windows in `extractions`, with nothing pruned."""
-    extractions = tables.table("extractions").drop_nulls("position")
-    anchors = occurrences(extractions, pattern, question.text).select("doc_id", "position")
+    anchors = occurrences(tables, pattern, question.text, ["doc_id", "position"])
     if question.since or question.until:
         dated = pl.col("date").is_between(question.since or date.min, question.until or date.max)
         anchors = anchors.join(tables.table("documents").filter(dated), on="doc_id", how="semi")
@@ -152,8 +151,8 @@ def _recounted(tables: Tables, pattern: Pattern, levels: Sequence[str], question
     windows = places.join(offsets, how="cross").with_columns(
         pl.col("position") + pl.col("offset").cast(pl.Int32)
     )
-    nearby = rows_of(extractions, places["doc_id"]).select(
-        "doc_id", "sentence_no", "position", "confidence", *TYPED_PARTS
+    nearby = tables.rows(
+        "extractions", places["doc_id"], ["doc_id", "sentence_no", "position", "confidence", *TYPED_PARTS]
     )
     met = nearby.join(windows.lazy(), on=["doc_id", "position"]).collect()
     described = describe(met.unique(["doc_id", "position"]), dict.fromkeys(levels, 1))
@@ -172,15 +171,18 @@ def _recounted(tables: Tables, pattern: Pattern, levels: Sequence[str], question
     return Found(places.height, [counts.drop("side").join(totals.collect(), on="tuple_id")], details)
 
 
-def occurrences(extractions: pl.LazyFrame, pattern: Pattern, text: str) -> pl.LazyFrame:
-    """The extractions, as they are, that fit the `pattern` which `identify` made of `text`."""
-    rows = extractions if pattern.rel is None else extractions.filter(rel=pattern.rel)
-    forms = rows.with_columns(*at_level(level_of(pattern.arg1, pattern.arg2)), words=pl.struct(ARGUMENTS))
+def occurrences(tables: Tables, pattern: Pattern, text: str, columns: Sequence[str]) -> pl.LazyFrame:
+    """These columns of the counted extractions that fit the `pattern` which `identify` made of `text`."""
+    rows = tables.table("extractions")
+    if pattern.rel is not None:
+        needed = list(dict.fromkeys([*columns, "position", *TYPED_PARTS]))
+        rows = tables.rows("extractions", pl.Series("rel", [pattern.rel]), needed)
+    forms = rows.drop_nulls("position").with_columns(*at_level(level_of(pattern.arg1, pattern.arg2)), words=pl.struct(ARGUMENTS))
     exact = pl.all_horizontal(
         pl.col(part).eq_missing(word) for part, word in zip(PARTS, pattern, strict=True)
     )
     fitting = forms.filter(matching(text) if pattern.rel is None else exact)
-    return fitting.with_columns(pl.col("words").struct.unnest()).select(extractions.collect_schema().names())
+    return fitting.with_columns(pl.col("words").struct.unnest()).select(columns)
 
 
 def _ranked(counts: Counts, found: Found, levels: Sequence[str], question: Question) -> pl.DataFrame:
@@ -212,7 +214,5 @@ def _described(
     rows = ranked.join(details, on="tuple_id", how="left", maintain_order="left")
     if not examples:
         return rows.with_columns(example=pl.lit(None, pl.String))
-    sentences = rows_of(tables.table("sentences"), rows["doc_id"]).select(
-        "doc_id", "sentence_no", example="text"
-    )
-    return rows.join(sentences.collect(), on=["doc_id", "sentence_no"], how="left", maintain_order="left")
+    sentences = tables.rows("sentences", rows["doc_id"], ["doc_id", "sentence_no", "text"])
+    return rows.join(sentences.rename({"text": "example"}).collect(), on=["doc_id", "sentence_no"], how="left", maintain_order="left")

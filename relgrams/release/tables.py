@@ -1,6 +1,6 @@
 """A release's tables by name: the base that each subject's queries build on."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import polars as pl
@@ -8,11 +8,17 @@ import polars as pl
 from relgrams.errors import RelgramsError
 
 
+def rows_of(table: pl.LazyFrame, keys: pl.Series) -> pl.LazyFrame:
+    """The rows of `table` whose column of the same name as `keys` holds one of them."""
+    return table.filter(pl.col(keys.name).is_in(keys.drop_nulls().unique().implode()))
+
+
 class Tables:
     """Tables that agree with each other, and the settings that made them."""
 
     def __init__(self, frames: Mapping[str, pl.LazyFrame], settings: Mapping[str, Any]) -> None:
         self._frames = frames
+        self._derived: dict[Callable[[Tables], pl.DataFrame], pl.DataFrame] = {}
         self.settings = settings
         """The run's settings, by section, as the manifest records them."""
 
@@ -28,3 +34,13 @@ class Tables:
                 f"There is no table named {name!r}. The tables are {', '.join(self._frames)}."
             )
         return self._frames[name]
+
+    def rows(self, name: str, keys: pl.Series, columns: Sequence[str]) -> pl.LazyFrame:
+        """These columns of the `rows_of` a table."""
+        return rows_of(self.table(name), keys).select(columns)
+
+    def once(self, derive: Callable[["Tables"], pl.DataFrame]) -> pl.DataFrame:
+        """What `derive` makes of these tables. They never change, so it is kept."""
+        if derive not in self._derived:
+            self._derived[derive] = derive(self)
+        return self._derived[derive]

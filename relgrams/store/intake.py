@@ -40,7 +40,6 @@ class Intake:
         self.batches = {name: artifact for name, artifact in found.items() if artifact}
         self.damaged = found.keys() - self.batches.keys()
         self.files_read = 0
-        self.records_read = 0
         self._namesakes = defaultdict(set)
         for location, file in ledger.files.items():
             self._namesakes[file.path].add(location)
@@ -160,7 +159,6 @@ class Intake:
         self._records.append(rows)
         self._record_count += rows.height
         self.files_read += 1
-        self.records_read += rows.height
         if self._record_count >= BATCH_RECORDS:
             self._flush_records()
         return rows

@@ -45,19 +45,18 @@ _SAMPLE = pl.int_ranges(pl.col("readings").list.len(), dtype=pl.Int16)
 def ask(tables: Tables, question: str) -> pl.DataFrame:
     text = Text(question)
     names = known_names(tables, text.spans.values())
+    readings = list(text.readings(set(names["key"])))
+    if not readings:
+        return pl.DataFrame(schema=ANSWERS)
     meanings: dict[str, dict[str, float]] = {}
     similar = tables.table("similar_words").filter(pl.col("word").is_in(spelt_out(text.words))).collect()
     for word, lemma, similarity in similar.select("word", "lemma", "similarity").iter_rows():
         meanings.setdefault(word, {})[lemma] = similarity
-    lemmas = (
-        pl.col("phrase").str.extract_all(r"[^ _]+").list.eval(pl.element().is_in(similar["lemma"].to_list()))
-    )
-    phrases = tables.table("mention_samples").select("phrase").unique()
     others = [*text.words, "in", *(f"{office} of" for office in OFFICES)]
-    phrases = phrases.filter(lemmas.list.any() | pl.col("phrase").is_in(others))
-    candidates = phrases.collect()["phrase"].sort().to_list()
+    near = pl.col("lemma").is_in(similar["lemma"].to_list()) | pl.col("phrase").is_in(others)
+    candidates = tables.once(_phrases).filter(near)["phrase"].unique().sort().to_list()
 
-    for reading in text.readings(set(names["key"])):
+    for reading in readings:
         rows = [
             (phrase, *fit)
             for phrase in candidates
@@ -73,7 +72,13 @@ def ask(tables: Tables, question: str) -> pl.DataFrame:
     return pl.DataFrame(schema=ANSWERS)
 
 
-def _senses(tables: Tables, wanted: pl.DataFrame) -> pl.LazyFrame:
+def _phrases(tables: Tables) -> pl.DataFrame:
+    """Each `phrase` of the corpus, once with each `lemma` in it."""
+    phrases = tables.table("mention_samples").select(pl.col("phrase").unique()).collect()
+    return phrases.with_columns(lemma=pl.col("phrase").str.extract_all(r"[^ _]+")).explode("lemma")
+
+
+def _senses(tables: Tables, wanted: pl.DataFrame) -> pl.DataFrame:
     """In each sample, how far each relation is what the wanted phrases mean. Its sign is for `forward` mentions."""
     return (
         tables.table("mention_samples")
@@ -87,6 +92,7 @@ def _senses(tables: Tables, wanted: pl.DataFrame) -> pl.LazyFrame:
         .join(wanted.lazy(), on="phrase")
         .group_by("sample", sense=_signed("readings"))
         .agg(shared=(pl.col("share") * pl.col("fit")).max())
+        .collect()
     )
 
 
@@ -98,8 +104,13 @@ def _support(tables: Tables, question: Question, names: pl.DataFrame, wanted: pl
     """How far each mention supports an answer in each sample. `forward`: its subject is the question's first."""
     ends = {"first": question.first, "second": question.second}
     called = {end: entities_called(tables, names, key) for end, key in ends.items() if key != BLANK}
-    rows = resolved(tables, next(iter(called.values())))
-    rows = rows.join(tables.table("mention_samples"), on=MENTION_KEY)
+    senses = _senses(tables, wanted)
+    # A famous name has thousands of mentions. Few of them are worth a look in each sample.
+    meant = pl.col("readings").list.eval(pl.element().abs().is_in(senses["sense"].abs().unique().implode()))
+    theirs = resolved(tables, next(iter(called.values()))).collect()
+    sampled = tables.table("mention_samples").join(theirs.lazy(), on=MENTION_KEY, how="semi").collect()
+    sampled = sampled.filter(pl.col("phrase").is_in(wanted["phrase"].implode()) | meant.list.any())
+    rows = theirs.join(sampled, on=MENTION_KEY).lazy()
     rows = pl.concat(
         rows.with_columns(
             forward=pl.col("inverted") != (one == 1),
@@ -138,7 +149,7 @@ def _support(tables: Tables, question: Question, names: pl.DataFrame, wanted: pl
         .explode("readings", "sample")
         .with_columns(sense=_signed("readings"))
         .with_columns(pl.col("fit") * pl.when(pl.col("sense") == 0).then(UNSTATED).otherwise(1.0))
-        .join(_senses(tables, wanted), on=["sample", "sense"], how="left")
+        .join(senses.lazy(), on=["sample", "sense"], how="left")
         .with_columns(support=pl.col("named") * pl.max_horizontal("fit", "shared"))
         .filter(pl.col("support") > 0, *in_sample)
         .select(*kept, "sample", "support")
@@ -160,19 +171,17 @@ def _answers(tables: Tables, support: pl.DataFrame) -> pl.DataFrame:
         answers, on="answer", how="semi"
     )
     evidence = evidence.filter(pl.col("probability") >= pl.col("probability").max().over("answer") / 4)
-    cited = pl.col("doc_id").is_in(evidence["doc_id"].unique().to_list())
+    dates = tables.rows("documents", evidence["doc_id"], ["doc_id", "date"]).collect()
+    evidence = evidence.join(dates, on="doc_id").sort(
+        ["probability", pl.col("attribution").is_null(), "date", "doc_id", "sentence_no"],
+        descending=[True, True, True, False, False],
+        nulls_last=True,
+    )
+    quoted = evidence.group_by("answer").head(MOST_EVIDENCE)["doc_id"]
+    sentences = tables.rows("sentences", quoted, ["doc_id", "sentence_no", "text"])
     described = (
         evidence.lazy()
-        .join(tables.table("documents").filter(cited).select("doc_id", "date"), on="doc_id")
-        .join(
-            tables.table("sentences").filter(cited).select("doc_id", "sentence_no", "text"),
-            on=["doc_id", "sentence_no"],
-        )
-        .sort(
-            ["probability", pl.col("attribution").is_null(), "date", "doc_id", "sentence_no"],
-            descending=[True, True, True, False, False],
-            nulls_last=True,
-        )
+        .join(sentences, on=["doc_id", "sentence_no"], how="left", maintain_order="left")
         .group_by("answer")
         .agg(
             asserted=pl.col("attribution").is_null().any(),

@@ -6,6 +6,7 @@ import polars as pl
 
 from relgrams.errors import RelgramsError
 from relgrams.release.tables import Tables
+from relgrams.schemas.world import MENTION_KEY
 from relgrams.world.questions import name_key
 
 SAME = pl.Schema(
@@ -15,9 +16,14 @@ SAME = pl.Schema(
 
 def known_names(tables: Tables, keys: Iterable[str]) -> pl.DataFrame:
     """The corpus's names that have one of these keys, whatever their case and full stops: `name` and `key`."""
-    entities = tables.table("entities").select(name=pl.concat_list("name", "aliases")).explode("name")
+    return tables.once(all_names).filter(pl.col("key").is_in(list(keys))).select("name", "key").unique()
+
+
+def all_names(tables: Tables) -> pl.DataFrame:
+    """Each `name` of each `entity_id`, with its `key` as `name_key` writes it."""
+    names = tables.table("entities").select("entity_id", name=pl.concat_list("name", "aliases")).explode("name")
     key = pl.col("name").str.to_lowercase().str.replace_many([".", "’"], ["", "'"])
-    return entities.with_columns(key=key).filter(pl.col("key").is_in(list(keys))).unique().collect()
+    return names.with_columns(key=key).collect()
 
 
 def _referents(tables: Tables, names: list[str]) -> pl.DataFrame:
@@ -51,7 +57,11 @@ def resolved(tables: Tables, entities: pl.DataFrame) -> pl.LazyFrame:
         theirs["name"].unique().to_list(),
         pl.col("doc_id").is_in(theirs["doc_id"].unique().to_list()),
     )
-    rows = tables.table("mentions").filter(pl.col("arg1").is_in(names) | pl.col("arg2").is_in(names))
+    rows = (
+        tables.table("mentions")
+        .filter(pl.col("arg1").is_in(names) | pl.col("arg2").is_in(names))
+        .select(*MENTION_KEY, "arg1", "arg2", "negated", "hedged", "attribution")
+    )
     for n in (1, 2):
         renamed = {"name": f"arg{n}", "entity_id": f"entity{n}", "samples": f"samples{n}"}
         rows = rows.join(
