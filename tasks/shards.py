@@ -118,7 +118,13 @@ class _Shards:
         if texts.tables["texts"].rows == 1 and _text_ids(texts)[0] in self.intake.ledger.crashes:
             return
         job = self.job
-        work: Parameters = {"store": job.store, "settings": job.settings, "models": job.models, "texts": texts, "redo": redo}
+        work: Parameters = {
+            "store": job.store,
+            "settings": job.settings,
+            "models": job.models,
+            "texts": texts,
+            "redo": redo,
+        }
         found, missing = _walk(**work, making=False)
         if missing:
             self.waiting.append(work)

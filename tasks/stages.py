@@ -29,8 +29,8 @@ def _build(job: Job, function: Callable[..., Outputs], tables: StoredTables) -> 
         return artifact.tables
     resources = job.settings.resources
     with Progress(stage.name) as progress, Workers(resources) as workers:
-        artifact = make(
-            job.store, stage, tables, resources=resources, progress=progress, map_parts=workers.map_parts
-        )
+        # Only a cluster gains by it: on one machine Polars already fills the cores.
+        map_parts = workers.map_parts if "://" in resources.cluster else None
+        artifact = make(job.store, stage, tables, resources=resources, progress=progress, map_parts=map_parts)
     job.tally.note(stage.name, built=True)
     return artifact.tables

@@ -68,9 +68,7 @@ class Workers:
                 yield parameters, death
 
     def map_parts(self, function: Callable[..., Any], *arguments: Iterable[Any]) -> Iterable[Any]:
-        """Like `map`. Only a cluster gains by it: on one machine Polars already fills the cores."""
-        if "://" not in self.resources.cluster:
-            return map(function, *arguments)
+        """Like `map`, on the workers."""
         client = self._connect(1).client
         futures = [client.submit(function, *each, pure=False) for each in zip(*arguments, strict=True)]
         return (future.result() for future in futures)

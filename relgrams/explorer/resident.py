@@ -13,13 +13,45 @@ from relgrams.release.reader import Release
 SPANS = [f"{part}_{end}" for part in PARTS for end in ("start", "end")]
 OCCURRENCE = ("doc_id", "sentence_no", "position", "confidence", *TYPED_PARTS, *SPANS)
 SENTENCE = ("doc_id", "sentence_no", "start", "text")
-ARGUMENT = ("template_id", "doc_id", "event_id", "slot_id", "sentence_no", "start", "end", "text", "head", "confidence")
+ARGUMENT = (
+    "template_id",
+    "doc_id",
+    "event_id",
+    "slot_id",
+    "sentence_no",
+    "start",
+    "end",
+    "text",
+    "head",
+    "confidence",
+)
 
-INDEXED = {"sentences": ("doc_id", SENTENCE), "extractions": ("rel", OCCURRENCE), "event_arguments": ("template_id", ARGUMENT)}
+INDEXED = {
+    "sentences": ("doc_id", SENTENCE),
+    "extractions": ("rel", OCCURRENCE),
+    "event_arguments": ("template_id", ARGUMENT),
+}
 """For each large table, the column that finds its rows, and the columns that are held."""
 WHOLE = (
-    *("documents", "level_counts", "templates", "template_tuples", "template_slots", "graph_edges", "similar_words"),
-    *("entities", "relations", "relation_paths", "relation_links", "facts", "referents", "mentions", "mention_samples"),
+    *(
+        "documents",
+        "level_counts",
+        "templates",
+        "template_tuples",
+        "template_slots",
+        "graph_edges",
+        "similar_words",
+    ),
+    *(
+        "entities",
+        "relations",
+        "relation_paths",
+        "relation_links",
+        "facts",
+        "referents",
+        "mentions",
+        "mention_samples",
+    ),
 )
 MOST_ROWS = 5_000_000
 """A release with more extractions than this, some 30,000 long articles, is read from its files."""

@@ -41,7 +41,9 @@ def _restates(sentence: Sentence, head: int, token: int) -> bool:
             return False
         kind = common_head(sentence, noun)[1]
         if name.type == "place":
-            if noun == token and noun - 1 in name_at and not determined:  # `Wuhan, Hubei province` is an address
+            if (
+                noun == token and noun - 1 in name_at and not determined
+            ):  # `Wuhan, Hubei province` is an address
                 return False
             return kind in ("place", "building") or (noun == token and determined and kind != "person")
         return name.type != "person" or kind in ("person", "other") or (noun == token and determined)

@@ -1,4 +1,4 @@
-"""Signs that the tagger cut a name wrongly, or that a path would tie it to the wrong word. Either makes a false fact."""
+"""Signs of a false fact: the tagger cut a name wrongly, or a path would tie it to the wrong word."""
 
 import re
 
@@ -51,7 +51,9 @@ def _is_second_post(sentence: Sentence, name: Name, preposition: int, noun: int)
     others = [
         kid
         for kid in sentence.kids[noun]
-        if kid != preposition and sentence.deps[kid] == "prep" and sentence.kid(kid, "pobj") in sentence.name_at
+        if kid != preposition
+        and sentence.deps[kid] == "prep"
+        and sentence.kid(kid, "pobj") in sentence.name_at
     ]
     if sentence.lemmas[preposition] != "of":
         return name.type == "place" and sentence.lemmas[preposition] == "at" and bool(others)
@@ -69,4 +71,7 @@ def _is_role(sentence: Sentence, noun: int) -> bool:
 def _has_post(sentence: Sentence, role: int) -> bool:
     """Whether `of` and an organization follow it. A ministry's portfolio is none."""
     post = sentence.name_at.get(of_object(sentence, role))
-    return bool(post and post.type == "organization") and sentence.lemmas[role] not in ("minister", "secretary")
+    return bool(post and post.type == "organization") and sentence.lemmas[role] not in (
+        "minister",
+        "secretary",
+    )

@@ -9,7 +9,9 @@ from relgrams.extraction.nouns import class_of, is_region, nouns
 from relgrams.extraction.sentence import Sentence
 
 _PROPER = frozenset({"NNP", "NNPS"})
-_AFTER_HYPHEN = word_set("based backed led linked born owned run held controlled made funded listed appointed")
+_AFTER_HYPHEN = word_set(
+    "based backed led linked born owned run held controlled made funded listed appointed"
+)
 _NAME_TYPE_OF_CLASS = {"organization": "organization", "place": "place", "building": "place"}
 
 

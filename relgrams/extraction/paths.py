@@ -272,7 +272,9 @@ class _Tree:
     def has_portfolio(self, title: int) -> bool:
         """A `Russian opposition leader` does not lead Russia, but a `Labour party leader` leads Labour."""
         sentence, start = self.sentence, title
-        while start and start - 1 not in sentence.name_at and sentence.tags[start - 1] in ("NN", "NNS", "NNP"):
+        while (
+            start and start - 1 not in sentence.name_at and sentence.tags[start - 1] in ("NN", "NNS", "NNP")
+        ):
             start -= 1
         name = sentence.name_at.get(start - 1 - (sentence.tags[start - 1] == "POS"))
         return start < title and name is not None and name.type in ("place", "person")

@@ -3,13 +3,14 @@
 import shutil
 from collections.abc import Callable, Iterable, Iterator
 from itertools import count as naturals
-from math import ceil, inf
+from math import ceil
 from pathlib import Path
 
 import polars as pl
 
+from relgrams.corpus.ranges import article_ranges
 from relgrams.grams import kernels
-from relgrams.grams.levels import TYPED_PARTS
+from relgrams.grams.levels import ids_by_level
 from relgrams.grams.partitions import (
     TIMELINE_COLUMNS,
     Part,
@@ -17,10 +18,11 @@ from relgrams.grams.partitions import (
     count_part,
     occurrences_of,
     parts_of,
+    write_part,
 )
 from relgrams.grams.settings import GramSettings
-from relgrams.grams.shards import by_hash, by_id_range, scan_shard, scatter
-from relgrams.grams.vocabulary import describe, uncounted_tuples
+from relgrams.grams.shards import Shards, take_file
+from relgrams.grams.vocabulary import merge, spelt_out, strings_in, tally, uncounted_tuples
 from relgrams.grams.windows import TALLIES, Search
 from relgrams.resources import Resources
 from relgrams.schemas import grams as schemas
@@ -28,7 +30,7 @@ from relgrams.schemas.table import Table
 
 MapParts = Callable[[Callable[[Part], list[Path]], list[Part]], Iterable[list[Path]]]
 
-# Peak memory for each extraction in a shard, and for each meeting in a partition (a row, and its copies).
+# Peak memory for each extraction in a range of articles, and for each meeting in a partition (a row, and its copies).
 EXTRACTION_BYTES = 1500
 MEETING_BYTES = 250
 
@@ -40,19 +42,21 @@ def count(
     resources: Resources,
     scratch: Path,
     progress: Callable[[int, int], None] = lambda done, total: None,
-    map_parts: MapParts = map,
+    map_parts: MapParts | None = None,
 ) -> dict[str, pl.DataFrame | Iterator[pl.DataFrame]]:
-    """Count tuples and pairs of tuples, at every level of generalization."""
+    """Count tuples and pairs of tuples, at every level of generalization. `map_parts` counts on other machines."""
     size = extractions.select(pl.len()).collect().item()
     if not size:
         return {table.name: table.empty() for table in schemas.COUNT_TABLES}
     budget, work = resources.memory_mb * 2**20, scratch / "counting"
-    shards = ceil(size * EXTRACTION_BYTES / budget)
+    rows_at_once = max(1, int(budget / EXTRACTION_BYTES))
     if work.exists():
         shutil.rmtree(work)
 
-    vocabulary = _write_vocabulary(extractions, grams, shards, work)
-    timelines = _write_timelines(extractions, vocabulary, grams, shards, work)
+    strings = strings_in(extractions)
+    vocabulary, timelines = _lay_out(
+        extractions, strings, grams, rows_at_once, ceil(size / rows_at_once), work
+    )
     meetings = int(budget / MEETING_BYTES)
     after: list[Part] = []
     before: list[Part] = []
@@ -66,77 +70,83 @@ def count(
     done = naturals(1)
 
     def pairs(parts: list[Part]) -> Iterator[pl.DataFrame]:
-        for paths in map_parts(count_part, parts):
-            for path in paths:
-                with path.open("rb") as file:
-                    yield pl.read_ipc(file)
-                path.unlink()
+        counted: Iterable[Iterable[pl.DataFrame]] = map(count_part, parts)
+        if map_parts:
+            counted = (map(take_file, paths) for paths in map_parts(write_part, parts))
+        for frames in counted:
+            yield from frames
             progress(next(done), len(after) + len(before))
 
     def listed(table: Table, wanted: pl.Expr) -> Iterator[pl.DataFrame]:
-        return (
-            scan_shard(shard).filter(wanted).select(table.schema.names()).collect() for shard in vocabulary
-        )
+        for rows in ranges:
+            yield spelt_out(rows.filter(wanted).select(table.schema.names()).collect(), strings)
 
-    counted = pl.col("count").is_not_null()
+    ranges = [pl.scan_ipc(path, glob=False, hive_partitioning=False) for path in vocabulary]
+    counted = pl.col("count") > 0
     paired = pl.any_horizontal(files.holds for files in timelines)
-    levels = pl.concat(map(scan_shard, vocabulary)).filter(counted).group_by("level")
+    levels = pl.concat(ranges).filter(counted).group_by("level")
     return {
         "tuples": listed(schemas.TUPLES, pl.lit(True)),
         "unigram_counts": listed(schemas.UNIGRAM_COUNTS, counted),
-        "level_counts": levels.agg(pl.len().cast(pl.Int64).alias("tuples"), pl.sum("count")).collect(),
+        "level_counts": spelt_out(
+            levels.agg(pl.len().cast(pl.Int64).alias("tuples"), pl.sum("count")).collect(), strings
+        ),
         "tuple_examples": listed(schemas.TUPLE_EXAMPLES, paired),
         "bigram_counts": pairs(after),
         "preceding_counts": pairs(before),
     }
 
 
-def _write_vocabulary(extractions: pl.LazyFrame, grams: GramSettings, shards: int, work: Path) -> list[Path]:
-    """Describe every tuple, a shard of relations at a time, and regroup the result by ranges of id."""
-    columns = ("doc_id", "sentence_no", "position", "confidence", "tuple_id", *TYPED_PARTS)
-    grouped = {level: grams.least_documents(group) for group in grams.level_groups for level in group}
-    least_documents = dict.fromkeys(schemas.LEVELS, inf) | grouped
-    described: list[Path] = []
+def _tally_articles(
+    extractions: pl.LazyFrame, strings: pl.Enum, rows_at_once: int, tuples: Shards, values: Shards, work: Path
+) -> list[Path]:
+    """Tally a range of articles at a time. Returns the files of their occurrences, in order."""
+    columns = ("sentence_no", "confidence", "tuple_id", *TIMELINE_COLUMNS)
+    files: list[Path] = []
+    documents = 0
+    for within in article_ranges(extractions, rows_at_once):
+        rows = extractions.filter(within).select(columns).collect()
+        counted = rows.drop_nulls("position")
+        ids = list(ids_by_level(counted))
+        found, behind = tally(counted, ids, strings)
+        tuples.add(
+            pl.concat(
+                [found, uncounted_tuples(rows.filter(pl.col("position").is_null()), strings)], how="diagonal"
+            )
+        )
+        values.add(behind)
+        files.append(work / f"occurrences-{len(files)}.arrow")
+        occurrences_of(counted, ids, strings, documents).write_ipc(files[-1])
+        documents += counted["doc_id"].n_unique()
+    return files
 
-    def keep(tuples: pl.DataFrame) -> None:
-        described.append(work / "by_relation" / f"described-{len(described)}.parquet")
-        tuples.write_parquet(described[-1], compression="lz4", statistics=False)
 
-    for shard in scatter(extractions.select(columns), by_hash("rel", shards), work / "by_relation"):
-        rows = scan_shard(shard)
-        uncounted = uncounted_tuples(rows.filter(pl.col("position").is_null()).collect())
-        for tuples in describe(rows.drop_nulls("position").drop("tuple_id").collect(), least_documents):
-            keep(tuples)
-            uncounted = uncounted.join(tuples, on="tuple_id", how="anti")
-        keep(pl.concat([tuples.clear(), uncounted], how="diagonal"))
-        shutil.rmtree(shard)
-    everything = pl.scan_parquet(described, glob=False, hive_partitioning=False)
-    vocabulary = scatter(everything, by_id_range("tuple_id", shards), work / "by_id")
-    shutil.rmtree(work / "by_relation")
-    return vocabulary
+def _lay_out(
+    extractions: pl.LazyFrame,
+    strings: pl.Enum,
+    grams: GramSettings,
+    rows_at_once: int,
+    shards: int,
+    work: Path,
+) -> tuple[list[Path], list[TimelineFiles]]:
+    """Write every tuple, in files by range of id, and the timeline of each group of levels."""
+    tuples, values = Shards(work / "tuples", shards), Shards(work / "values", shards)
+    occurrences = _tally_articles(extractions, strings, rows_at_once, tuples, values, work)
 
-
-def _write_timelines(
-    extractions: pl.LazyFrame, vocabulary: list[Path], grams: GramSettings, shards: int, work: Path
-) -> list[TimelineFiles]:
-    """Lay out the occurrences of each group of levels, a shard of documents at a time."""
     timelines = [
-        TimelineFiles(work / levels[0], levels, grams.least_documents(levels))
+        TimelineFiles(work / levels[0], levels, grams.least_documents(levels)).create()
         for levels in grams.level_groups
     ]
-    for files in timelines:
-        files.create()
-        for shard in vocabulary:
-            files.add_tuples(scan_shard(shard))
-    counted = extractions.select(TIMELINE_COLUMNS).drop_nulls("position")
-    documents = 0
-    for shard in scatter(counted, by_hash("doc_id", shards), work / "by_document"):
-        rows = scan_shard(shard).collect()
-        occurrences = occurrences_of(rows, documents)
-        documents += rows["doc_id"].n_unique()
+    least = {level: files.min_documents for files in timelines for level in files.levels}
+    vocabulary = [work / f"vocabulary-{number}.arrow" for number in range(shards)]
+    for number, path in enumerate(vocabulary):
+        rows = merge(tuples.take(number), values.take(number), strings, least)
+        rows.write_ipc(path, compression="lz4")
         for files in timelines:
-            files.add_documents(occurrences)
-        shutil.rmtree(shard)
+            files.add_tuples(rows)
+    for rows in map(take_file, occurrences):
+        for files in timelines:
+            files.add_documents(rows)
     for files in timelines:
         files.index()
-    return timelines
+    return vocabulary, timelines

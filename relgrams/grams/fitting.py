@@ -20,7 +20,7 @@ from relgrams.release.tables import rows_of
 HELD_OUT_SHARE = 0.2
 MOST_HELD_OUT = 600
 # Cues are common words, whose habits are known long before this many documents.
-MOST_CUE_DOCUMENTS = 40_000
+MOST_CUE_DOCUMENTS = 8000
 CUE_BATCH = 4000
 FITTED_SENTENCES = 30
 """Of one held-out document."""

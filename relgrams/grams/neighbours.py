@@ -155,8 +155,7 @@ def _recounted(tables: Tables, pattern: Pattern, levels: Sequence[str], question
         "extractions", places["doc_id"], ["doc_id", "sentence_no", "position", "confidence", *TYPED_PARTS]
     )
     met = nearby.join(windows.lazy(), on=["doc_id", "position"]).collect()
-    described = describe(met.unique(["doc_id", "position"]), dict.fromkeys(levels, 1))
-    details = pl.concat(described).select(TUPLE_EXAMPLES.schema.names())
+    details = describe(met.unique(["doc_id", "position"]), levels).select(TUPLE_EXAMPLES.schema.names())
     totals = rows_of(tables.table("unigram_counts"), details["tuple_id"]).select(
         "tuple_id", own_count="count"
     )
@@ -177,7 +176,9 @@ def occurrences(tables: Tables, pattern: Pattern, text: str, columns: Sequence[s
     if pattern.rel is not None:
         needed = list(dict.fromkeys([*columns, "position", *TYPED_PARTS]))
         rows = tables.rows("extractions", pl.Series("rel", [pattern.rel]), needed)
-    forms = rows.drop_nulls("position").with_columns(*at_level(level_of(pattern.arg1, pattern.arg2)), words=pl.struct(ARGUMENTS))
+    forms = rows.drop_nulls("position").with_columns(
+        *at_level(level_of(pattern.arg1, pattern.arg2)), words=pl.struct(ARGUMENTS)
+    )
     exact = pl.all_horizontal(
         pl.col(part).eq_missing(word) for part, word in zip(PARTS, pattern, strict=True)
     )
@@ -215,4 +216,9 @@ def _described(
     if not examples:
         return rows.with_columns(example=pl.lit(None, pl.String))
     sentences = tables.rows("sentences", rows["doc_id"], ["doc_id", "sentence_no", "text"])
-    return rows.join(sentences.rename({"text": "example"}).collect(), on=["doc_id", "sentence_no"], how="left", maintain_order="left")
+    return rows.join(
+        sentences.rename({"text": "example"}).collect(),
+        on=["doc_id", "sentence_no"],
+        how="left",
+        maintain_order="left",
+    )

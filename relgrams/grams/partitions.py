@@ -7,6 +7,7 @@ the corpus.
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Self
 
 import numpy as np
 import numpy.typing as npt
@@ -14,7 +15,7 @@ import polars as pl
 
 from relgrams.grams import kernels
 from relgrams.grams.kernels import Array, Timeline
-from relgrams.grams.levels import TYPED_PARTS, ids_by_level
+from relgrams.grams.levels import TYPED_PARTS
 from relgrams.grams.windows import Search, clocks_of, count_codes, encode, split_codes, starts_of
 
 TIMELINE_COLUMNS = ("doc_id", "position", *TYPED_PARTS, "arg1_referent", "arg2_referent")
@@ -47,14 +48,15 @@ class TimelineFiles:
         """Whether a tuple, with its `level` and `documents`, is on this timeline."""
         return pl.col("level").is_in(self.levels) & (pl.col("documents") >= self.min_documents)
 
-    def create(self) -> None:
+    def create(self) -> Self:
         self.folder.mkdir()
         for name in ARRAY_TYPES:
             (self.folder / name).write_bytes(b"")
+        return self
 
-    def add_tuples(self, tuples: pl.LazyFrame) -> None:
-        """Add to the vocabulary. Each call's ids must come after the last's."""
-        kept = tuples.filter(self.holds).select("tuple_id", "count").sort("tuple_id").collect()
+    def add_tuples(self, tuples: pl.DataFrame) -> None:
+        """Add to the vocabulary. Ids must come in order, within a call and from one to the next."""
+        kept = tuples.select("tuple_id", "count", "level", "documents").filter(self.holds)
         self._append(ids=kept["tuple_id"], counts=kept["count"])
 
     def add_documents(self, occurrences: pl.DataFrame) -> None:
@@ -95,19 +97,19 @@ class TimelineFiles:
                 np.ascontiguousarray(values, ARRAY_TYPES[name]).tofile(file)
 
 
-def occurrences_of(extractions: pl.DataFrame, first_document: int = 0) -> pl.DataFrame:
-    """Counted extractions in order: each one's `clock`, its id at each level, and the two things that it names.
+def occurrences_of(
+    extractions: pl.DataFrame, ids: list[pl.Series], strings: pl.Enum, first_document: int
+) -> pl.DataFrame:
+    """Counted extractions in order: each one's `clock`, its `ids` by level, and the two things that it names.
 
     Two arguments are one thing if they have the same referent or, where they have none, the same word.
     """
     clocks = clocks_of(extractions["doc_id"], extractions["position"])
-    words = pl.concat([extractions["arg1"], extractions["arg2"]]).replace("", None)
+    arguments = pl.concat([extractions["arg1"], extractions["arg2"]]).replace("", None)
     referents = pl.concat([extractions["arg1_referent"], extractions["arg2_referent"]]).cast(pl.Int32)
-    by_word = (-1 - words.cast(pl.Enum(words.drop_nulls().unique())).to_physical().cast(pl.Int32)).fill_null(
-        0
-    )
+    by_word = (-1 - arguments.cast(strings).to_physical().cast(pl.Int32)).fill_null(0)
     things = (referents + 1).zip_with(referents.is_not_null(), by_word)
-    occurrences = pl.DataFrame(list(ids_by_level(extractions))).with_columns(
+    occurrences = pl.DataFrame(ids).with_columns(
         clock=clocks + (first_document << kernels.DOCUMENT_SHIFT),
         thing1=things[: extractions.height],
         thing2=things[extractions.height :],
@@ -134,16 +136,20 @@ def parts_of(files: TimelineFiles, search: Search, meetings: int, workers: int) 
         yield Part(files, codes, search, meetings, workers)
 
 
-def count_part(part: Part) -> list[Path]:
-    """Count one partition into Arrow files. Any process that can see the timeline's folder may do it."""
-    files, search, paths = part.files, part.search, []
+def count_part(part: Part) -> Iterator[pl.DataFrame]:
+    """One partition's counts, in order."""
+    files, search = part.files, part.search
     line, ids = files.timeline(sharing="shared" in search.tallies), files.array("ids")
     rounds = split_codes(line.starts, part.codes, part.meetings // search.reach)
     counted = (count_codes(line, ids, codes, search, part.workers) for codes in rounds)
-    for number, counts in enumerate(_merged(counted, part.meetings)):
-        paths.append(
-            files.folder / f"{'before' if search.backward else 'after'}-{part.codes.start}-{number}.arrow"
-        )
+    return _merged(counted, part.meetings)
+
+
+def write_part(part: Part) -> list[Path]:
+    """Count one partition into Arrow files. Any process that can see the timeline's folder may do it."""
+    side, paths = "before" if part.search.backward else "after", []
+    for number, counts in enumerate(count_part(part)):
+        paths.append(part.files.folder / f"{side}-{part.codes.start}-{number}.arrow")
         counts.write_ipc(paths[-1])
     return paths
 

@@ -1,4 +1,4 @@
-"""Spreading rows over files, so that each group of rows can be worked on within a memory budget."""
+"""Rows spread over files by ranges of `tuple_id`, so that each range can be worked on within a memory budget."""
 
 from pathlib import Path
 
@@ -7,30 +7,30 @@ import polars as pl
 ID_LIMIT = 2**63
 
 
-def scatter(rows: pl.LazyFrame, shard: pl.Expr, folder: Path) -> list[Path]:
-    """Write `rows` to one folder for each value of `shard` that occurs, and return those in order."""
-    rows.sink_parquet(
-        pl.PartitionBy(folder, key={"shard": shard}, include_key=False),
-        compression="lz4",
-        statistics=False,
-        # Each shard buffers a row group, so large ones would make memory grow with the corpus.
-        row_group_size=16_384,
-        maintain_order=False,
-        mkdir=True,
-    )
-    return sorted(folder.glob("shard=*"), key=lambda path: int(path.name.partition("=")[2]))
+class Shards:
+    """Ids are hashes, so equal ranges are balanced, and keep the ids in order."""
+
+    def __init__(self, folder: Path, count: int) -> None:
+        folder.mkdir(parents=True)
+        self._folder = folder
+        self._files: list[list[Path]] = [[] for _ in range(count)]
+
+    def add(self, rows: pl.DataFrame) -> None:
+        width = min(-(-ID_LIMIT // len(self._files)), ID_LIMIT - 1)
+        shard = (pl.col("tuple_id") // width).clip(upper_bound=len(self._files) - 1)
+        pieces = rows.with_columns(shard=shard).partition_by("shard", as_dict=True, include_key=False)
+        for number, files in enumerate(self._files):
+            files.append(self._folder / f"{number}-{len(files)}.arrow")
+            pieces.get((number,), rows.clear()).write_ipc(files[-1])
+
+    def take(self, number: int) -> pl.DataFrame:
+        """One range's rows, in the order in which they were added. Its files are deleted."""
+        return pl.concat(map(take_file, self._files[number]), rechunk=True)
 
 
-def scan_shard(shard: Path) -> pl.LazyFrame:
-    """The rows of one of `scatter`'s folders, in no particular order."""
-    return pl.scan_parquet(sorted(shard.iterdir()), glob=False, hive_partitioning=False)
-
-
-def by_hash(column: str, shards: int) -> pl.Expr:
-    """A shard for each value. Which one depends on Polars' version, so no result may."""
-    return pl.col(column).hash() % shards
-
-
-def by_id_range(column: str, shards: int) -> pl.Expr:
-    """A shard for each id. Ids are hashes, so equal ranges are balanced, and keep the ids in order."""
-    return pl.col(column) // (ID_LIMIT // max(shards, 2)) if shards > 1 else pl.col(column) * 0
+def take_file(path: Path) -> pl.DataFrame:
+    """Read an Arrow file, and delete it."""
+    with path.open("rb") as file:
+        rows = pl.read_ipc(file)
+    path.unlink()
+    return rows

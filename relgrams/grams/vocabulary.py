@@ -1,60 +1,129 @@
-"""Every tuple at every level, with its counts, its commonest arguments and an example."""
+"""Every tuple at every level, with its counts, its commonest arguments and an example.
 
-from collections.abc import Iterator, Mapping
+Each range of articles is tallied alone, and the tallies are then merged. So memory does not depend on how common
+the commonest relation is. The work is done on the numbers of strings, which are spelt out last.
+"""
 
+from collections.abc import Iterable, Mapping
+
+import numpy as np
 import polars as pl
 
-from relgrams.grams.levels import ARGUMENTS, PARTS, argument_as, at_level, ids_by_level
+from relgrams.grams.levels import ARGUMENTS, PARTS, argument_as, ids_by_level
 from relgrams.schemas.grams import LEVELS
 
 ARGUMENT_VALUES = 3
-SLICE_ROWS = 1 << 19
+
+_LEVEL = pl.Enum(list(LEVELS))
+_VALUES = pl.Schema({"tuple_id": pl.Int64, "value": pl.UInt32, "count": pl.UInt32, "side": pl.UInt8})
+_LAST_ROW = 2**32 - 1
 
 
-def describe(extractions: pl.DataFrame, least_documents: Mapping[str, float]) -> Iterator[pl.DataFrame]:
-    """The tuples of each level that `least_documents` names. Those in fewer documents get no argument values.
+def strings_in(extractions: pl.LazyFrame) -> pl.Enum:
+    """The distinct words, types and `doc_id`s, in order."""
+    columns = [*map(pl.col, ("doc_id", *PARTS)), *(argument_as(arg, "type") for arg in ARGUMENTS)]
+    strings = pl.concat(extractions.select(string=column.unique()) for column in columns)
+    return pl.Enum(strings.drop_nulls().unique().sort("string").collect()["string"])
 
-    A tuple's example is its surest extraction. The work is done on integers, and words are fetched last.
+
+def _number(column: pl.Expr, strings: pl.Enum) -> pl.Expr:
+    return column.cast(strings).to_physical().cast(pl.UInt32)
+
+
+def tally(
+    extractions: pl.DataFrame, ids: Iterable[pl.Series], strings: pl.Enum
+) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """The tuples that `ids_by_level` gave, and how often each `value` stands behind a wildcard or a type.
+
+    A tuple's example is its surest extraction.
     """
-    words = pl.concat([extractions[arg].unique() for arg in ARGUMENTS]).unique().sort()
+    forms = {f"{arg}_{kind}": argument_as(arg, kind) for arg in ARGUMENTS for kind in ("word", "type", "any")}
+    values = {f"{arg}_value": pl.col(arg).replace("", None) for arg in ARGUMENTS}
+    columns = forms | values | {"rel": pl.col("rel"), "doc_id": pl.col("doc_id")}
     numbers = extractions.select(
-        *(pl.col(arg).replace("", None).cast(pl.Enum(words)).to_physical() for arg in ARGUMENTS),
-        doc_no=pl.col("doc_id").cast(pl.Enum(extractions["doc_id"].unique().sort())).to_physical(),
+        "confidence", "sentence_no", **{name: _number(column, strings) for name, column in columns.items()}
     )
-    best_first = extractions.select(
-        pl.arg_sort_by(-pl.col("confidence"), numbers["doc_no"], "sentence_no")
-    ).to_series()
-    numbers = numbers.with_row_index("row")[best_first]
-    for ids in ids_by_level(extractions, least_documents):
-        rows = numbers.with_columns(tuple_id=ids.gather(best_first)).drop_nulls("tuple_id")
-        tuples = rows.group_by("tuple_id").agg(
-            pl.first("row"), count=pl.len().cast(pl.Int64), documents=pl.n_unique("doc_no").cast(pl.Int64)
+    best_first = numbers.select(pl.arg_sort_by(-pl.col("confidence"), "doc_id", "sentence_no")).to_series()
+    numbers = numbers[best_first].with_row_index("row")
+    tuples, behind = [], [pl.DataFrame(schema=_VALUES)]
+    for level in ids:
+        kinds = dict(zip(ARGUMENTS, LEVELS[level.name], strict=True))
+        rows = numbers.select("row", "doc_id", *values, tuple_id=level.gather(best_first)).drop_nulls(
+            "tuple_id"
         )
-        common = tuples.filter(pl.col("documents") >= least_documents[ids.name]).select("tuple_id")
-        for arg, kind in zip(ARGUMENTS, LEVELS[ids.name], strict=True):
-            values = rows.select("tuple_id", value=arg).head(0 if kind == "word" else rows.height)
-            commonest = _commonest(values.drop_nulls().join(common, on="tuple_id", how="semi"), words)
-            tuples = tuples.join(commonest.rename({"value": f"{arg}_values"}), on="tuple_id", how="left")
-        for start in range(0, max(tuples.height, 1), SLICE_ROWS):
-            some = tuples.slice(start, SLICE_ROWS).with_columns(
-                pl.col("arg1_values", "arg2_values").fill_null([])
-            )
-            examples = extractions[some["row"]].with_columns(at_level(ids.name))
-            yield some.drop("row").hstack(examples.select(*PARTS, "level", "doc_id", "sentence_no"))
+        found = rows.group_by("tuple_id").agg(
+            pl.first("row"), count=pl.len(), documents=pl.n_unique("doc_id")
+        )
+        examples = numbers.select(
+            "rel",
+            "confidence",
+            "doc_id",
+            "sentence_no",
+            **{arg: f"{arg}_{kind}" for arg, kind in kinds.items()},
+        )
+        tuples.append(
+            found.drop("row").hstack(examples[found["row"]]).with_columns(level=pl.lit(level.name, _LEVEL))
+        )
+        for side, arg in enumerate(ARGUMENTS):
+            if kinds[arg] != "word":
+                words = rows.select("tuple_id", value=f"{arg}_value").drop_nulls()
+                behind.append(words.group_by(pl.all()).len("count").with_columns(side=pl.lit(side, pl.UInt8)))
+    return pl.concat(tuples), pl.concat(behind)
 
 
-def _commonest(values: pl.DataFrame, words: pl.Series) -> pl.DataFrame:
-    counts = values.group_by("tuple_id", "value").len()
-    ranked = counts.sort(pl.col("value") - pl.col("len").cast(pl.Int64) * len(words))
-    top = ranked.group_by("tuple_id").head(ARGUMENT_VALUES)
-    return top.with_columns(value=words.gather(top["value"])).group_by("tuple_id").agg("value")
-
-
-def uncounted_tuples(extractions: pl.DataFrame) -> pl.DataFrame:
-    """The extractions' own tuples, with no counts."""
+def uncounted_tuples(extractions: pl.DataFrame, strings: pl.Enum) -> pl.DataFrame:
+    """The extractions' own tuples, as tallies of nothing."""
     kinds = (
         pl.when(argument_as(arg, "word").is_null()).then(pl.lit("type")).otherwise(pl.lit("word"))
         for arg in ARGUMENTS
     )
-    level = pl.concat_str(kinds, separator="_").replace("word_word", "concrete")
-    return extractions.unique("tuple_id").select("tuple_id", *PARTS, level=level)
+    level = pl.concat_str(kinds, separator="_").replace("word_word", "concrete").cast(_LEVEL)
+    return extractions.unique("tuple_id").select("tuple_id", _number(pl.col(PARTS), strings), level=level)
+
+
+def merge(
+    tuples: pl.DataFrame, values: pl.DataFrame, strings: pl.Enum, least_documents: Mapping[str, float]
+) -> pl.DataFrame:
+    """Sum the tallies of ranges of articles, given in order, into one row a tuple, by `tuple_id`.
+
+    A tuple in fewer documents than its level's `least_documents` gets no argument values.
+    """
+    # The bits of a float that is not negative rank as it does. Below them, an earlier row ranks higher.
+    sureness = tuples["confidence"].cast(pl.Float32).fill_null(-1.0).to_numpy().view(np.int32)
+    merits = (sureness.astype(np.int64) << 32) + (_LAST_ROW - np.arange(tuples.height))
+    totals = (
+        tuples.select("tuple_id", pl.col("count", "documents").cast(pl.Int64), merit=pl.Series(merits))
+        .group_by("tuple_id")
+        .agg(pl.sum("count", "documents"), pl.max("merit"))
+        .sort("tuple_id")
+    )
+    best = _LAST_ROW - (totals["merit"].to_numpy() & _LAST_ROW)
+    rows = totals.drop("merit").hstack(tuples.select(*PARTS, "level", "doc_id", "sentence_no")[best])
+    least = pl.col("level").replace_strict(least_documents, default=np.inf, return_dtype=pl.Float64)
+    common = rows.select("tuple_id", "level", "documents").filter(pl.col("documents") >= least)
+    values = values.join(common, on="tuple_id", how="semi")
+    for side, arg in enumerate(ARGUMENTS):
+        commonest = _commonest(values.filter(side=side), strings).rename({"value": f"{arg}_values"})
+        rows = rows.join(commonest, on="tuple_id", how="left", maintain_order="left")
+    return rows.with_columns(pl.col("arg1_values", "arg2_values").fill_null([]))
+
+
+def _commonest(values: pl.DataFrame, strings: pl.Enum) -> pl.DataFrame:
+    counts = values.group_by("tuple_id", "value").agg(pl.col("count").cast(pl.Int64).sum())
+    ranked = counts.sort(pl.col("value") - pl.col("count") * len(strings.categories))
+    top = ranked.group_by("tuple_id").head(ARGUMENT_VALUES)
+    return top.with_columns(value=strings.categories.gather(top["value"])).group_by("tuple_id").agg("value")
+
+
+def spelt_out(tuples: pl.DataFrame, strings: pl.Enum) -> pl.DataFrame:
+    """Some columns of what `merge` gave, with strings for their numbers."""
+    numbered = tuples.select(pl.selectors.by_name(*PARTS, "doc_id", require_all=False))
+    words = (strings.categories.gather(column).alias(column.name) for column in numbered)
+    return tuples.with_columns(*words, pl.selectors.enum().cast(pl.String))
+
+
+def describe(extractions: pl.DataFrame, levels: Iterable[str]) -> pl.DataFrame:
+    """The tuples of some levels, with their counts, values and examples among these extractions alone."""
+    strings, least = strings_in(extractions.lazy()), dict.fromkeys(levels, 1)
+    tallies = tally(extractions, ids_by_level(extractions, least), strings)
+    return spelt_out(merge(*tallies, strings, least), strings)

@@ -2,11 +2,12 @@
 
 import polars as pl
 
+from relgrams.corpus.ranges import article_ranges
 from relgrams.grams.levels import in_words
 from relgrams.templates.cues import CUE
 from relgrams.templates.labels import template_labels
 from relgrams.templates.passages import PASSAGE, evoked, hits_of, reliabilities
-from relgrams.templates.portions import BATCH_TUPLES, article_ranges
+from relgrams.templates.portions import BATCH_TUPLES
 from relgrams.templates.predicates import FRESH, TUPLE, arguments_of, having_verbs
 from relgrams.templates.slots import VALUES, slots_of
 from relgrams.templates.tallies import commonest, with_ids

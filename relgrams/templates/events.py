@@ -4,8 +4,9 @@ from collections.abc import Iterator
 
 import polars as pl
 
+from relgrams.corpus.ranges import article_ranges
 from relgrams.templates.filling import fill
-from relgrams.templates.portions import BATCH_TUPLES, article_ranges
+from relgrams.templates.portions import BATCH_TUPLES
 from relgrams.templates.settings import EventSettings
 
 

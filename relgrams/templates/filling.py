@@ -76,6 +76,8 @@ def _quoted(fillers: pl.DataFrame, extractions: pl.DataFrame, sentences: pl.Lazy
         )
     )
     phrases = pl.concat([written, times.collect()]).filter(pl.col("phrase") != "")
+    needed = phrases.join(fillers, on=[*TUPLE, "side"], how="semi")
+    phrases = phrases.join(needed, on=["doc_id", "phrase"], how="semi")
     phrase, whole = pl.col("phrase"), pl.struct("start", text="around")
     found = phrases.with_columns(here=_find(phrase), surname=_find(phrase.str.extract(r"(\S+)$")))
     first = (

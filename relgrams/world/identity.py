@@ -21,7 +21,9 @@ def known_names(tables: Tables, keys: Iterable[str]) -> pl.DataFrame:
 
 def all_names(tables: Tables) -> pl.DataFrame:
     """Each `name` of each `entity_id`, with its `key` as `name_key` writes it."""
-    names = tables.table("entities").select("entity_id", name=pl.concat_list("name", "aliases")).explode("name")
+    names = (
+        tables.table("entities").select("entity_id", name=pl.concat_list("name", "aliases")).explode("name")
+    )
     key = pl.col("name").str.to_lowercase().str.replace_many([".", "’"], ["", "'"])
     return names.with_columns(key=key).collect()
 

@@ -68,7 +68,7 @@ def gathered(outputs):
     }
 
 
-def counted(extractions, scratch, memory_mb=100, map_parts=map, **settings):
+def counted(extractions, scratch, memory_mb=100, map_parts=None, **settings):
     resources = Resources.model_construct(workers=2, memory_mb=memory_mb)
     grams = GramSettings(**settings)
     return gathered(

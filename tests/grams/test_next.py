@@ -135,5 +135,5 @@ def test_a_bad_question_is_refused_with_its_cause(release, pattern, options, mes
 def test_a_patterns_occurrences_keep_their_own_words(release):
     pattern, _, count = identify(release, "<organization>; searched; ?")
     extractions = release.table("extractions")
-    found = occurrences(extractions, pattern, "").collect()
+    found = occurrences(release, pattern, "", extractions.collect_schema().names()).collect()
     assert found.height == count and found.equals(extractions.filter(rel="search").collect())
