@@ -11,6 +11,8 @@ from typing import Any, Literal
 from prefect import flow
 from prefect.runtime import flow_run
 
+from relgrams.cli.output import note
+from relgrams.errors import RelgramsError
 from relgrams.flows.pipeline import CORPUS_STAGES, pipeline
 from relgrams.release.format import DEFAULT_DATA
 from relgrams.settings import load_settings
@@ -51,4 +53,10 @@ def _run(**request: Any) -> str:
     settings = load_settings()
     with notifying(settings):
         job = Job(os.environ.get("RELGRAMS_DATA", DEFAULT_DATA), settings, **request)
-    return pipeline.fn(job).release.name
+    try:
+        outcome = pipeline.fn(job)
+    except RelgramsError as error:
+        note(f"{flow_run.name} failed: {error}")
+        raise
+    note(f"{flow_run.name}: release {outcome.release.name} is {outcome.status}.")
+    return outcome.release.name

@@ -17,7 +17,12 @@ log = logging.getLogger(__name__)
 
 @uncached
 def ingest(job: Job) -> Intake:
-    """A path that cannot be read stops the run. A configured source that cannot is passed over, and deletes nothing."""
+    """A path that cannot be read stops the run. A configured source or file is passed over, and deletes nothing."""
+
+    def pass_over(what: str, error: RelgramsError) -> None:
+        job.tally.unread.append(f"{what} was not read: {error}")
+        log.warning("%s", job.tally.unread[-1])
+
     intake = open_intake(job.store)
     with Progress(INGEST, "records") as progress:
         add = partial(intake.add, period=job.period, again=INGEST in job.redo, progress=progress.advance)
@@ -25,14 +30,16 @@ def ingest(job: Job) -> Intake:
             add(source)
         for name in job.source_names:
             try:
-                add(given_source(name, job.settings))
+                add(
+                    given_source(name, job.settings),
+                    passing_over=partial(pass_over, f"A file of the source {name}"),
+                )
             except RelgramsError as error:
-                job.tally.unread.append(f"The source {name} was not read: {error}")
-                log.warning("%s", job.tally.unread[-1])
+                pass_over(f"The source {name}", error)
         intake.finish()
     if not intake.ledger.files:
         raise RelgramsError(
-            " ".join(job.tally.unread) or "The sources hold no files, so there is nothing to publish."
+            " ".join(job.tally.troubles()) or "The sources hold no files, so there is nothing to publish."
         )
     scrub(intake)
     intake.ledger.save(job.store)

@@ -12,6 +12,8 @@ from relgrams.settings import Settings
 from relgrams.store.layout import Store
 from relgrams.store.sources import given_path
 
+TROUBLES_TOLD = 5
+
 
 class Job:
     """A run's request, checked as far as it can be before any work."""
@@ -56,11 +58,18 @@ class Tally:
 
     def __init__(self) -> None:
         self.unread: list[str] = []
-        """Why each configured source that could not be read was passed over."""
+        """Why each configured source or file that could not be read was passed over."""
         self.built: Counter[str] = Counter()
         self.reused: Counter[str] = Counter()
         self.stages: dict[str, None] = {}
         """The stages met so far, in order."""
+
+    def troubles(self) -> list[str]:
+        """The first few of `unread`. The run's log has them all."""
+        others = len(self.unread) - TROUBLES_TOLD
+        return self.unread[:TROUBLES_TOLD] + [f"Nor were {others:,} more; the run's log names them."] * (
+            others > 0
+        )
 
     def note(self, stage: str, *, built: bool) -> None:
         self.stages[stage] = None

@@ -47,6 +47,8 @@ class Progress:
 
     def __call__(self, done: int, total: int) -> None:
         with self.lock:
+            if not self.bar.n:  # loading and compiling came first, and say nothing of the time left
+                self.bar.unpause()
             self.bar.total = total
             self.context.run(self.advance, done - self.bar.n)
 

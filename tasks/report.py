@@ -47,14 +47,14 @@ def report(job: Job, outcome: Outcome) -> Outcome:
     link = f"{job.settings.serve.downloads}/releases/{release.name}/" if served else release.as_uri()
     create_link_artifact(link, release.name, key="release", description=f"Release ({outcome.status})")
 
-    troubles = list(tally.unread)
+    troubles = tally.troubles()
     if outcome.status == "held":
         troubles.append(
             f"The release {release.name} is held back: {'; '.join(outcome.reasons)}. "
             f"See `relgrams diff`, and publish it with `relgrams accept` if that is right."
         )
     elif troubles:
-        troubles.append(f"Nothing was deleted, and the rest is in the release {release.name}.")
+        troubles.append(f"Nothing was deleted, and whatever else was new is in the release {release.name}.")
     if troubles:
         raise RelgramsError(" ".join(troubles))
     if outcome.status == "rolled back":

@@ -52,6 +52,10 @@ def next_(
         bool,
         typer.Option("--recount", help="Count afresh: no pruning, and examples from beside the pattern."),
     ] = False,
+    events: Annotated[
+        bool,
+        typer.Option("--events", help="Leave out say, be, have and the like, and the pattern's own verb."),
+    ] = False,
     examples: Annotated[bool, typer.Option(help="Show a sentence for each tuple.")] = True,
     delta: Delta = None,
     data: Data = DEFAULT_DATA,
@@ -72,6 +76,7 @@ def next_(
         until=until,
         recount=recount,
         examples=examples,
+        events=events,
         delta=delta,
     )
     if as_json:
@@ -85,8 +90,9 @@ def next_(
         )
         quoted = ["example"] * (rows["example"].count() > 0)
         print_rows(shown, as_json, columns=["tuple", by, "count", "values", *quoted])
-        if rows.height < top and rows["documents"].min() != 1 and not (recount or since or until):
-            note("Rarer pairs may have been pruned. --recount shows them too.")
+        if not rows["beside"][0]:
+            pruned = ", and shows rarer pairs too" * (rows.height < top and rows["documents"].min() != 1)
+            note(f"Values and examples are from the whole corpus. --recount takes them from nearby{pruned}.")
 
 
 @app.command()

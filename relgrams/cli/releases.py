@@ -28,7 +28,7 @@ def releases(data: Data = DEFAULT_DATA, as_json: Json = False) -> None:
 def diff(
     old: Annotated[str | None, typer.Argument(help="By default, the release before NEW.")] = None,
     new: Annotated[
-        str | None, typer.Argument(help="By default, the held release if any, else the latest.")
+        str | None, typer.Argument(help="By default, the newest, be it held or rolled back.")
     ] = None,
     data: Data = DEFAULT_DATA,
     as_json: Json = False,
@@ -40,8 +40,8 @@ def diff(
     from relgrams.release.changes import compare
     from relgrams.store.releases import release_folders
 
-    held = release_folders(Path(data) / "held")
-    after = relgrams.open(data, new or (held[-1].name if held else None))
+    made = release_folders(Path(data) / "releases") + release_folders(Path(data) / "held")
+    after = relgrams.open(data, new or (made[-1].name if made else None))
     old = old or after.manifest["relgrams"]["previous"]
     if not old:
         note(f"{after.version} is the first release, so there is nothing to compare it with.")

@@ -76,7 +76,13 @@ def run(
 
 @app.command()
 def forget(
-    ids: Annotated[list[str], typer.Argument(metavar="ID...", help="Each document's doc_id or source_id.")],
+    ids: Annotated[
+        list[str],
+        typer.Argument(
+            metavar="ID...",
+            help="A document's doc_id or source_id; or a file, as `documents.source` names it.",
+        ),
+    ],
     purge: Annotated[
         bool,
         typer.Option("--purge", help="Also erase them from the store. This deletes every earlier release."),

@@ -46,7 +46,8 @@ def _many(count: int, noun: str) -> str:
 
 
 def _corpus(release: Release) -> str:
-    duplicates = release.table("documents").select(pl.col("duplicate_of").count()).collect().item()
+    counts = release.table("documents").select(pl.col("duplicate_of").count(), pl.col("date").null_count())
+    duplicates, undated = counts.collect().row(0)
     lines = [
         f"Read {_count(release, 'documents', 'article')}: {_count(release, 'sentences')}, "
         f"{_count(release, 'extractions', 'tuple')}, {_count(release, 'mentions', 'pair')} of names."
@@ -62,6 +63,10 @@ def _corpus(release: Release) -> str:
         ending = ":" if reasons.height else "."
         lines.append(f"Set aside {_many(duplicates, 'duplicate')} and {_count(release, 'rejects')}{ending}")
     lines += [f"  {count:,} × {reason}" for reason, count in reasons.head(REASONS_SHOWN).iter_rows()]
+    if undated:
+        lines.append(
+            f"Found no date for {_many(undated, 'article')}. If a column holds them, name it with --date-column."
+        )
     return "\n".join(lines)
 
 

@@ -30,7 +30,8 @@ def ask(
     as_json: Json = False,
 ) -> None:
     """Answer a question from the corpus's facts, with probabilities and evidence."""
-    rows = relgrams.open(data, version).ask(question)
+    release = relgrams.open(data, version)
+    rows = release.ask(question)
     shown = rows.head(top or (rows.height if as_json else LISTED))
     if as_json:
         print_rows(shown, as_json)
@@ -38,7 +39,7 @@ def ask(
         for answer in shown.iter_rows(named=True):
             print(printable("\n".join(_lines(answer))))
     if rows.is_empty():
-        note("The corpus does not say.")
+        note(release.why_unanswered(question))
     elif shown.height < rows.height:
         note(f"These are the first {shown.height} of {rows.height} answers. --top shows more.")
 

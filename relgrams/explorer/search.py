@@ -41,10 +41,11 @@ def search_view(release: Release, q: str = "") -> View:
         )
     is_pattern = ";" in text
     is_question = not is_pattern and " " in text
-    answers, tuples = [], []
+    answers, tuples, why_none = [], [], None
     if is_question:
         with suppress(RelgramsError):
             answers = release.ask(text).head(HITS).to_dicts()
+            why_none = release.why_unanswered(text) if "?" in text and not answers else None
     with suppress(RelgramsError):
         known = resolve(text, release.table("unigram_counts")).with_columns(tuple=in_words())
         if known.is_empty() and is_pattern:
@@ -69,7 +70,7 @@ def search_view(release: Release, q: str = "") -> View:
     lists = dict(
         zip(("templates", "entities", "relations"), (rows.to_dicts() for rows in found), strict=True)
     )
-    return {"q": text, "asked": is_question and "?" in text, "answers": answers, "tuples": tuples, **lists}
+    return {"q": text, "why_none": why_none, "answers": answers, "tuples": tuples, **lists}
 
 
 def _searchable(release: Tables) -> pl.DataFrame:

@@ -62,7 +62,7 @@ def common_head(sentence: Sentence, noun: int) -> tuple[str, str]:
     if kind == "person":
         # A deputy prime minister is no prime minister.
         before = noun - 1 - (0 if head in OFFICES else head.count(" "))
-        if before >= 0 and sentence.lemmas[before] in ("vice", "deputy", "assistant"):
+        if before >= 0 and sentence.lemmas[before] in ("vice", "deputy", "assistant", "associate"):
             return f"{sentence.lemmas[before]} {head}", kind
     return head, kind
 
@@ -89,6 +89,8 @@ def _compound(sentence: Sentence, noun: int) -> tuple[str, str]:
         lemma = lemma[:-1]
     if lemmas[noun + 1 : noun + 2] == ["of"] and (office := " ".join(lemmas[noun : noun + 3])) in OFFICES:
         return office, "person"
+    if lemmas[noun + 1 : noun + 5] == ["-", "in", "-", "law"]:
+        return f"{lemma}-in-law", "person"
     lemma = MISTAKEN_LEMMAS.get(sentence.words[noun].lower()) or SHORT_TITLES.get(lemma, lemma)
     if noun:
         before = noun - 1

@@ -159,6 +159,7 @@ PREFIXES = word_set("co re un non anti pro ex pre post de vice semi mid sub mult
 # spaCy's lemmatizer takes these plurals for Latin or Greek ones.
 MISTAKEN_LEMMAS = {"taxes": "tax", "data": "data", "media": "media", "bases": "base", "axes": "axe"}
 PAST_HOLDERS = word_set("former ex late then outgoing retired")
+LESSER_CAPITALS = word_set("commercial financial economic cultural provincial regional facto")
 
 HONORIFICS = {
     **dict.fromkeys(word_set("mr mr. sir lord"), "he"),

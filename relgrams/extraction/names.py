@@ -98,16 +98,14 @@ def add_name(sentence: Sentence, first: int, last: int, kind: str, *, tagged: bo
 def _mark_tagged(sentence: Sentence, entities: list[str]) -> None:
     spans: list[list[int]] = []
     for token, tag in enumerate(entities):
-        if tag != "O":
-            if (tag[0] == "I" and spans and spans[-1][1] == token - 1) or (
-                spans and tag[2:] == "person" and _continues_person(sentence, entities, spans[-1][1], token)
-            ):
-                spans[-1][1] = token
-            else:
-                spans.append([token, token])
+        if spans and token - spans[-1][1] <= 2 and _continues(sentence, entities, *spans[-1], token):
+            spans[-1][1] = token
+        elif tag != "O":
+            spans.append([token, token])
     lemmas, tags = sentence.lemmas, sentence.tags
     for first, last in spans:
-        kind = entities[first][2:]
+        kinds = [tag[2:] for tag in entities[first : last + 1] if tag[2:] not in ("", "other")]
+        kind = kinds[0] if kinds else "other"
         while first < last and (
             lemmas[first] == "the"
             or tags[first] == "``"
@@ -138,13 +136,31 @@ def _mark_tagged(sentence: Sentence, entities: list[str]) -> None:
                 sentence.names[-1].type = "place"
 
 
-def _continues_person(sentence: Sentence, entities: list[str], last: int, token: int) -> bool:
-    """Taggers often start a new name in the midst of `Jean-Paul Sartre` or `Fernando Santos Alvite`."""
-    if not entities[last].endswith("person"):
+def _continues(sentence: Sentence, entities: list[str], first: int, last: int, token: int) -> bool:
+    """Whether `token` belongs to the name from `first` to `last`.
+
+    Taggers often start anew in the midst of `Jean-Paul Sartre`, `Kuala Lumpur` or `White House`, or stop short of
+    `Theresa May`.
+    """
+    before, kind, words = entities[last][2:], entities[token][2:], sentence.words
+    if last < token - 1:
+        return before == kind == "person" and words[token - 1] == "-"
+    if entities[token][0] == "I":
+        return True
+    if before == "person":
+        surname = first == last and sentence.heads[last] == token and sentence.tags[token] == "NNP"
+        return sentence.deps[last] == "compound" and (kind == "person" or (not kind and surname))
+    if kind in ("", "person") or first < last or sentence.deps[last] not in ("compound", "amod"):
         return False
-    if last == token - 1:
-        return sentence.deps[last] == "compound"
-    return last == token - 2 and sentence.words[token - 1] == "-"
+    if f"{words[last]} {words[token]}".lower() in nouns().classes:
+        return True
+    # These start no name of their own accord: "Russian Foreign Ministry", "Texas Senate", "Republican Congress".
+    if words[last] in nouns().places or is_region(words[last]) or class_of(words[last].lower()) == "person":
+        return False
+    generic = class_of(sentence.lemmas[token]) in _NAME_TYPE_OF_CLASS
+    return sentence.heads[last] == token and (
+        before == kind == "place" or (generic and before != "organization")
+    )
 
 
 def _ends_office(lemmas: list[str], token: int) -> bool:

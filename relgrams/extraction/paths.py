@@ -14,7 +14,7 @@ from relgrams.extraction.appositions import appositions, enclosing_clause, is_do
 from relgrams.extraction.clauses import Clause, find_clauses
 from relgrams.extraction.doubts import MODIFIERS, Step, is_misattached, is_whole
 from relgrams.extraction.heads import common_head, is_time
-from relgrams.extraction.lexicon import COMMENTING, PAST_HOLDERS, word_set
+from relgrams.extraction.lexicon import COMMENTING, LESSER_CAPITALS, PAST_HOLDERS, word_set
 from relgrams.extraction.names import Name, add_name
 from relgrams.extraction.nouns import class_of
 from relgrams.extraction.repairs import repair
@@ -259,6 +259,8 @@ class _Tree:
         if sentence.tags[token][0] != "N":
             return lemmas[token]
         word, kind = common_head(sentence, token)
+        if word == "capital" and lemmas[token - 1] in LESSER_CAPITALS:
+            word = f"{lemmas[token - 1]} {word}"
         if kind == "person":
             owner = sentence.heads[token] if token in self.titles.values() else token
             before = [kid for kid in sentence.kids[token] + sentence.kids[owner] if kid < token]

@@ -15,11 +15,15 @@ from relgrams.grams.patterns import Pattern, matching, near_matches, parse_patte
 from relgrams.grams.vocabulary import describe
 from relgrams.release.tables import Tables, rows_of
 from relgrams.schemas.grams import TUPLE_EXAMPLES
+from relgrams.templates.cues import LIGHT_VERBS, REPORTING_VERBS
+from relgrams.templates.predicates import with_verbs
 
 log = logging.getLogger(__name__)
 
 STEPS = {"after": (1,), "before": (-1,), "around": (1, -1)}
 STORED = {1: ("bigram_counts", "first", "second"), -1: ("preceding_counts", "second", "first")}
+CANDIDATES = 10
+"""So many times the rows asked for are sifted for events."""
 RANKINGS = ("probability", "association")
 COLUMNS = (
     *("tuple", *PARTS, "level", "probability", "association", "count", "documents"),
@@ -33,6 +37,7 @@ COLUMNS = (
         "given",
         "given_count",
         "k",
+        "beside",
     ),
 )
 
@@ -63,6 +68,7 @@ class Question:
     until: date | None
     recount: bool
     examples: bool
+    events: bool
     delta: float
 
 
@@ -97,10 +103,23 @@ def neighbours(tables: Tables, question: Question) -> pl.DataFrame:
         log.warning(
             "%s occurs %d times%s, with no tuple %s it.", pattern, found.given, where, question.direction
         )
-    described = _described(tables, ranked, found.details, question.examples)
-    return described.with_columns(
-        tuple=in_words(), given=pl.lit(str(pattern)), given_count=pl.lit(found.given, pl.Int64), k=question.k
-    ).select(COLUMNS)
+    details = found.details
+    if details is None:
+        details = rows_of(tables.table("tuple_examples"), ranked["tuple_id"]).collect()
+    rows = ranked.join(details, on="tuple_id", how="left", maintain_order="left")
+    if question.events:
+        rows = _other_events(rows, pattern).head(question.top)
+    return (
+        _with_examples(tables, rows, question.examples)
+        .with_columns(
+            tuple=in_words(),
+            given=pl.lit(str(pattern)),
+            given_count=pl.lit(found.given, pl.Int64),
+            k=question.k,
+            beside=found.details is not None,
+        )
+        .select(COLUMNS)
+    )
 
 
 def identify(tables: Tables, text: str) -> tuple[Pattern, int | None, int]:
@@ -204,15 +223,22 @@ def _ranked(counts: Counts, found: Found, levels: Sequence[str], question: Quest
         association=((pl.col("documents") + 1) / (expected + 1)).log(2),
     )
     order = list(dict.fromkeys([question.by, *RANKINGS, "tuple_id"]))
-    return scored.top_k(question.top, by=order).sort(order, descending=True)
+    return scored.top_k(question.top * (CANDIDATES if question.events else 1), by=order).sort(
+        order, descending=True
+    )
 
 
-def _described(
-    tables: Tables, ranked: pl.DataFrame, details: pl.DataFrame | None, examples: bool
-) -> pl.DataFrame:
-    if details is None:
-        details = rows_of(tables.table("tuple_examples"), ranked["tuple_id"]).collect()
-    rows = ranked.join(details, on="tuple_id", how="left", maintain_order="left")
+def _other_events(rows: pl.DataFrame, pattern: Pattern) -> pl.DataFrame:
+    """The tuples that say what else happened: those that could cue a template, less the pattern's own verb."""
+    own = with_verbs(pl.DataFrame({"rel": [pattern.rel or ""]}))["verb"].item()
+    named = pl.col("arg2").fill_null("") != ""
+    verb = pl.col("verb")
+    return with_verbs(rows).filter(
+        verb != own, ~verb.is_in(REPORTING_VERBS), named | ~verb.is_in(LIGHT_VERBS)
+    )
+
+
+def _with_examples(tables: Tables, rows: pl.DataFrame, examples: bool) -> pl.DataFrame:
     if not examples:
         return rows.with_columns(example=pl.lit(None, pl.String))
     sentences = tables.rows("sentences", rows["doc_id"], ["doc_id", "sentence_no", "text"])

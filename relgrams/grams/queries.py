@@ -32,6 +32,7 @@ class GramQueries(Tables):
         until: date | str | None = None,
         recount: bool = False,
         examples: bool = True,
+        events: bool = False,
         delta: float | None = None,
     ) -> pl.DataFrame:
         """The `top` tuples that come `after`, `before` or `around` a pattern such as "Bombs; exploded; ?".
@@ -39,7 +40,8 @@ class GramQueries(Tables):
         They are within `k` tuples of it (by default the whole window), ranked `by` probability (equation 1, with
         `delta`) or association, and of the pattern's own group of levels unless a `level` is named. `since` and
         `until` are inclusive. With `recount`, as with dates, the pattern's windows are counted afresh: nothing is
-        pruned, and argument values and examples come from those windows.
+        pruned, and argument values and examples come from those windows. With `events`, verbs that report or say
+        little (say, be, have) are left out, and so is the pattern's own.
 
         A pattern that the corpus never has raises `UnknownTuple`, which lists near matches.
         """
@@ -54,7 +56,18 @@ class GramQueries(Tables):
         if first and last and first > last:
             raise RelgramsError(f"The range of dates is empty: {first} is after {last}.")
         question = Question(
-            pattern, direction, by, self._k(k), top, level, first, last, recount, examples, _delta(delta)
+            pattern,
+            direction,
+            by,
+            self._k(k),
+            top,
+            level,
+            first,
+            last,
+            recount,
+            examples,
+            events,
+            _delta(delta),
         )
         return neighbours(self, question)
 

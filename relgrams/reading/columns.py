@@ -29,6 +29,8 @@ _SETTINGS = {field: f"{field.removeprefix('source_')}_column" for field in USUAL
 _WRAPPERS = ("meta.", "metadata.", "fields.", "_source.", "article.", "attributes.", "data.", "doc.")
 
 HEADER_SEARCH_ROWS = 30
+LONGEST_NAME = 4
+"""In words."""
 _DATUM = re.compile(r"[\d./: -]*\d|.{80,}|(?:\S+ ){2,}\S+[.!]", re.DOTALL)
 
 
@@ -92,8 +94,9 @@ class Header:
 
     @property
     def merit(self) -> tuple[bool, int, int]:
-        """A title above the table, such as "Content", names fewer fields and fills fewer cells."""
-        return "text" in self.fields, len(self.fields), sum(map(bool, self.names))
+        """A title, such as "Content", names fewer fields and fills fewer cells. Prose cut at commas has long ones."""
+        cells = sum(1 if name.count(" ") < LONGEST_NAME else -1 for name in self.names if name)
+        return "text" in self.fields, len(self.fields), cells
 
     def draft(self, place: str, cells: Sequence[object]) -> Draft:
         draft = Draft(place)
@@ -118,7 +121,7 @@ def find_header(rows: Iterable[Sequence[object]], reading: ReadSettings) -> Head
         if best.names and any(map(_DATUM.fullmatch, names)):
             continue
         header = Header(number, names, match_columns(tuple(name[:200] for name in names), reading))
-        if header.merit > best.merit:
+        if header.merit > best.merit or not any(best.names):
             best = header
         if "text" in best.fields and len(best.fields) > 1:
             break

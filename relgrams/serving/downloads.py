@@ -82,7 +82,9 @@ class Downloads:
         if path == VIEWS_FILE:
             return self._views(request, folder.name)
         if path not in listed or not (folder / path).is_file():
-            raise HTTPException(404, "The release has no such file.")
+            raise HTTPException(
+                404, f"The release has no such file. A large table is several, which {VIEWS_FILE} lists."
+            )
         return FileResponse(folder / path, media_type=_MEDIA[Path(path).suffix])
 
     def _views(self, request: Request, version: str) -> Response:

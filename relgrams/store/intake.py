@@ -1,7 +1,8 @@
 """Taking files into the store: their records, and each new text once, in shards that never change."""
 
 from collections import defaultdict
-from collections.abc import Callable, Container, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
+from contextlib import contextmanager
 from datetime import date
 
 import polars as pl
@@ -62,38 +63,47 @@ class Intake:
         period: tuple[date, date] | None,
         again: bool,
         progress: Callable[[int], object],
+        passing_over: Callable[[RelgramsError], None] | None = None,
     ) -> None:
-        """Read those of a source's files that are new or changed. If one of them fails, none is taken."""
-        texts_before = dict(self._texts)
+        """Read those of a source's files that are new or changed.
+
+        If one of them fails, none is taken, unless `passing_over` is there to hear of it.
+        """
         span = "/".join(map(str, period)) if period else WHOLE
         present = {given.file.location for given in source}
         entries: dict[str, KnownFile | None] = {}
         fresh: dict[str, pl.DataFrame] = {}
         taken: list[str] = []
-        try:
-            for given in source:
-                location, checksum = given.file.location, given.file.checksum()
-                former = self._former_location(given, checksum, present, entries)
-                known = _entry(given, self.ledger.files.get(former), checksum)
-                entries[former], entries[location] = None, known
-                version = known.versions[-1]
-                covered = WHOLE if WHOLE in version.readings else span
-                reading = _reading(given, checksum, covered)
-                if again or self.damaged or version.readings.get(covered) != reading:
+
+        def take(given: Given) -> None:
+            location, checksum = given.file.location, given.file.checksum()
+            former = self._former_location(given, checksum, present, entries)
+            known = _entry(given, self.ledger.files.get(former), checksum)
+            version = known.versions[-1]
+            covered = WHOLE if WHOLE in version.readings else span
+            reading = _reading(given, checksum, covered)
+            if again or self.damaged or version.readings.get(covered) != reading:
+                with self._all_or_nothing():
                     fresh[location] = self._read(
                         given, reading, None if covered == WHOLE else period, progress
                     )
-                    version.readings = ({} if covered == WHOLE else version.readings) | {covered: reading}
-                else:
-                    taken.append(reading)
+                version.readings = ({} if covered == WHOLE else version.readings) | {covered: reading}
+            else:
+                taken.append(reading)
+            entries[former], entries[location] = None, known
+
+        with self._all_or_nothing():
+            for given in source:
+                try:
+                    take(given)
+                except RelgramsError as error:
+                    if not passing_over:
+                        raise
+                    passing_over(error)
             if fresh and not period:
                 # Judged with the files already taken, so that one bad day in a good source stops nothing.
                 rows = pl.concat([*fresh.values(), self._stored_records(taken)])
                 refuse_if_mostly_rejects(source[0].source_name or source[0].path, rows, source[0].reading)
-        except BaseException:
-            self._texts = {key: text for key, text in self._texts.items() if key in texts_before}
-            self._text_ids = None
-            raise
         for location, entry in entries.items():
             if not entry:
                 del self.ledger.files[location]
@@ -137,6 +147,17 @@ class Intake:
             del self.ledger.records[name]
         for piece in pieces:
             self._store(table, piece)
+
+    @contextmanager
+    def _all_or_nothing(self) -> Iterator[None]:
+        """After a failure, forget the texts that were met meanwhile and are not yet stored."""
+        before = set(self._texts)
+        try:
+            yield
+        except BaseException:
+            self._texts = {key: text for key, text in self._texts.items() if key in before}
+            self._text_ids = None
+            raise
 
     def _read(
         self, given: Given, reading: str, period: tuple[date, date] | None, progress: Callable[[int], object]

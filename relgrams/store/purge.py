@@ -11,16 +11,15 @@ from relgrams.store.ledger import Withdrawal, tombstones
 
 
 def withdraw(intake: Intake, ids: Sequence[str], *, purge: bool) -> int:
-    """Enter tombstones for the documents with these `doc_id`s or `source_id`s. Returns how many there are."""
+    """Enter tombstones for the documents with these `doc_id`s, `source_id`s or `source`s. Returns how many."""
     ledger = intake.ledger
-    known = pl.concat(
-        [
-            _named(intake).select("doc_id", "text_id", "source_id").drop_nulls("doc_id"),
-            tombstones(ledger.withdrawals),
-        ]
-    )
-    chosen = set()
+    stored = _named(intake).drop_nulls("doc_id")
+    known = pl.concat([stored.select("doc_id", "text_id", "source_id"), tombstones(ledger.withdrawals)])
+    chosen: set[str] = set()
     for given in ids:
+        if in_file := set(stored.filter(source=given)["doc_id"]):
+            chosen |= in_file
+            continue
         found = (
             known.filter((pl.col("doc_id") == given) | (pl.col("source_id") == given))["doc_id"]
             .unique()
@@ -30,7 +29,7 @@ def withdraw(intake: Intake, ids: Sequence[str], *, purge: bool) -> int:
             problem = (
                 f"names {found.len()} documents: give one of the doc_ids {', '.join(found.head(10))}"
                 if found.len()
-                else "is no document's doc_id or source_id"
+                else "is no document's doc_id, source_id or source"
             )
             raise RelgramsError(f"{given!r} {problem}. Nothing was withdrawn.")
         chosen.add(found.item())

@@ -33,14 +33,15 @@ def every_release(store: Store) -> list[Path]:
 
 def listing(store: Store) -> pl.DataFrame:
     """A row for each release, newest first."""
-    rows, current = [], latest(store)
+    rows, current, status = [], latest(store), "rolled back"
     for folder in reversed(release_folders(store.releases) + release_folders(store.held)):
         manifest = manifest_of(folder)
         tables = manifest["relgrams"]["tables"]
+        status = "latest" if folder == current else "earlier" if status == "latest" or not current else status
         rows.append(
             (
                 folder.name,
-                "latest" if folder == current else "held" if folder.parent == store.held else "earlier",
+                "held" if folder.parent == store.held else status,
                 *(tables[name]["rows"] for name in _LISTED),
                 sum(resource["bytes"] for resource in manifest["resources"]),
             )

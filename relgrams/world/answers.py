@@ -1,22 +1,18 @@
-"""Answers, averaged over the samples.
+"""Answers to a question, averaged over the samples, with their evidence."""
 
-In a sample, a mention supports an answer fully if it uses the question's own words. Otherwise it does so as far
-as the mentions that use those words share its relation in that sample.
-"""
+from collections.abc import Iterator
 
 import polars as pl
 
 from relgrams.release.tables import Tables
-from relgrams.schemas.world import MENTION_KEY
-from relgrams.world.identity import entities_called, known_names, resolved
-from relgrams.world.questions import BLANK, OFFICES, Question, Text, fits, spelt_out
+from relgrams.world.identity import entities_called, known_names
+from relgrams.world.questions import ANYTHING, OFFICES, Text, fits, spelt_out
+from relgrams.world.support import support_of
 
 LEAST_PROBABILITY = 0.05
 MOST_EVIDENCE = 10
 MISREAD = 0.08
 """The chance that the parser or the tagger got one mention wrong, so that many reports outrank one."""
-UNSTATED = 0.6
-"""What the question's own words count for, in a sample where they state nothing, as "Dayton in Ohio" may."""
 
 EVIDENCE = pl.Struct(
     {
@@ -39,122 +35,93 @@ ANSWERS = pl.Schema(
         "evidence": pl.List(EVIDENCE),
     }
 )
-_SAMPLE = pl.int_ranges(pl.col("readings").list.len(), dtype=pl.Int16)
 
 
 def ask(tables: Tables, question: str) -> pl.DataFrame:
     text = Text(question)
     names = known_names(tables, text.spans.values())
-    readings = list(text.readings(set(names["key"])))
+    for support in _attempts(tables, text, names):
+        if support.height:
+            return _answers(tables, support)
+    return pl.DataFrame(schema=ANSWERS)
+
+
+def why_unanswered(tables: Tables, question: str) -> str:
+    """What to tell someone who got no answer."""
+    text = Text(question)
+    trouble = text.trouble(set(known_names(tables, text.spans.values())["key"]))
+    return f"The corpus does not say. {trouble or ''}".strip()
+
+
+def _attempts(tables: Tables, text: Text, names: pl.DataFrame) -> Iterator[pl.DataFrame]:
+    """The support under each way of reading the question, the most literal first."""
+    keys = set(names["key"])
+    if subject := text.subject(keys):
+        yield _descriptions(tables, entities_called(tables, names, subject))
+    yield from _as_worded(tables, text, names)
+    for shorter, rest in text.shortened():
+        for support in _as_worded(tables, shorter, names, named=True):
+            sentences = tables.rows("sentences", support["doc_id"], ["doc_id", "sentence_no", "text"])
+            plain = pl.col("text").str.to_lowercase().str.replace_all(".", "", literal=True)
+            holding = sentences.filter(plain.str.contains(rf"\b{pl.escape_regex(word)}\b") for word in rest)
+            yield support.join(holding.collect(), on=["doc_id", "sentence_no"], how="semi")
+
+
+def _as_worded(
+    tables: Tables, text: Text, names: pl.DataFrame, named: bool = False
+) -> Iterator[pl.DataFrame]:
+    """With `named`, the question must hold a name."""
+    readings = [one for one in text.readings(set(names["key"])) if not (named and one.second == ANYTHING)]
     if not readings:
-        return pl.DataFrame(schema=ANSWERS)
+        return
     meanings: dict[str, dict[str, float]] = {}
     similar = tables.table("similar_words").filter(pl.col("word").is_in(spelt_out(text.words))).collect()
     for word, lemma, similarity in similar.select("word", "lemma", "similarity").iter_rows():
         meanings.setdefault(word, {})[lemma] = similarity
     others = [*text.words, "in", *(f"{office} of" for office in OFFICES)]
     near = pl.col("lemma").is_in(similar["lemma"].to_list()) | pl.col("phrase").is_in(others)
-    candidates = tables.once(_phrases).filter(near)["phrase"].unique().sort().to_list()
-
+    candidates = [
+        phrase for phrase in tables.once(_phrases).filter(near)["phrase"].unique().sort() if phrase.strip()
+    ]
     for reading in readings:
-        rows = [
-            (phrase, *fit)
-            for phrase in candidates
-            if phrase.strip()
-            for fit in fits(reading, phrase, meanings)
-        ]
-        if rows:
-            wanted = pl.DataFrame(
-                rows, {"phrase": pl.String, "fit": pl.Float64, "forward": pl.Boolean}, orient="row"
-            )
-            if (support := _support(tables, reading, names, wanted)).height:
-                return _answers(tables, support)
-    return pl.DataFrame(schema=ANSWERS)
+        if rows := [(phrase, *fit) for phrase in candidates for fit in fits(reading, phrase, meanings)]:
+            schema = {"phrase": pl.String, "fit": pl.Float64, "forward": pl.Boolean}
+            yield support_of(tables, reading, names, pl.DataFrame(rows, schema, orient="row"))
+
+
+def _descriptions(tables: Tables, entities: pl.DataFrame) -> pl.DataFrame:
+    """What the facts say that someone is, such as "press secretary of White House", as support in one sample."""
+    named = tables.rows("entities", entities["entity_id"], ["entity_id", "name"]).join(
+        entities.lazy(), on="entity_id"
+    )
+    opening = pl.col("name") + " is "
+    cited = ["doc_id", "sentence_no", "relation_id"]
+    return (
+        tables.table("facts")
+        .join(named, left_on="arg1_id", right_on="entity_id")
+        .filter(pl.col("statement").str.starts_with(opening))
+        .explode("evidence")
+        .unnest("evidence")
+        .join(tables.table("mentions").select(*cited, "attribution"), on=cited)
+        .select(
+            *cited[:2],
+            "attribution",
+            answer=pl.col("statement").str.strip_prefix(opening),
+            entity_id="arg2_id",
+            total=pl.lit(1),
+            sample=pl.lit(0),
+            support=pl.col("probability") * pl.col("share"),
+        )
+        .filter(pl.col("support") > 0)
+        .unique()
+        .collect()
+    )
 
 
 def _phrases(tables: Tables) -> pl.DataFrame:
     """Each `phrase` of the corpus, once with each `lemma` in it."""
     phrases = tables.table("mention_samples").select(pl.col("phrase").unique()).collect()
     return phrases.with_columns(lemma=pl.col("phrase").str.extract_all(r"[^ _]+")).explode("lemma")
-
-
-def _senses(tables: Tables, wanted: pl.DataFrame) -> pl.DataFrame:
-    """In each sample, how far each relation is what the wanted phrases mean. Its sign is for `forward` mentions."""
-    return (
-        tables.table("mention_samples")
-        .filter(pl.col("phrase").is_in(wanted["phrase"].to_list()))
-        .select("phrase", "readings", sample=_SAMPLE)
-        .explode("readings", "sample")
-        .filter(pl.col("readings") != 0)
-        .group_by("phrase", "sample", "readings")
-        .len()
-        .with_columns(share=pl.col("len") / pl.col("len").sum().over("phrase", "sample"))
-        .join(wanted.lazy(), on="phrase")
-        .group_by("sample", sense=_signed("readings"))
-        .agg(shared=(pl.col("share") * pl.col("fit")).max())
-        .collect()
-    )
-
-
-def _signed(column: str) -> pl.Expr:
-    return pl.when("forward").then(column).otherwise(-pl.col(column))
-
-
-def _support(tables: Tables, question: Question, names: pl.DataFrame, wanted: pl.DataFrame) -> pl.DataFrame:
-    """How far each mention supports an answer in each sample. `forward`: its subject is the question's first."""
-    ends = {"first": question.first, "second": question.second}
-    called = {end: entities_called(tables, names, key) for end, key in ends.items() if key != BLANK}
-    senses = _senses(tables, wanted)
-    # A famous name has thousands of mentions. Few of them are worth a look in each sample.
-    meant = pl.col("readings").list.eval(pl.element().abs().is_in(senses["sense"].abs().unique().implode()))
-    theirs = resolved(tables, next(iter(called.values()))).collect()
-    sampled = tables.table("mention_samples").join(theirs.lazy(), on=MENTION_KEY, how="semi").collect()
-    sampled = sampled.filter(pl.col("phrase").is_in(wanted["phrase"].implode()) | meant.list.any())
-    rows = theirs.join(sampled, on=MENTION_KEY).lazy()
-    rows = pl.concat(
-        rows.with_columns(
-            forward=pl.col("inverted") != (one == 1),
-            first=f"entity{one}",
-            second=f"entity{3 - one}",
-            first_name=f"arg{one}",
-            second_name=f"arg{3 - one}",
-        )
-        for one in (1, 2)
-    )
-    share = pl.lit(1.0)
-    for end, entities in called.items():
-        rows = rows.join(
-            entities.lazy().select(pl.col("entity_id").alias(end), pl.col("share").alias(f"{end}_is")), on=end
-        )
-        literal = pl.col(f"{end}_name").is_in(names.filter(key=ends[end])["name"].to_list())
-        share *= pl.when(literal).then(1.0).otherwise(f"{end}_is")
-    rows = rows.filter(~pl.col("hedged"), pl.col("first") != pl.col("second"))
-
-    if len(called) == 2:
-        answer = pl.when("negated").then(pl.lit("no")).otherwise(pl.lit("yes"))
-        rows = rows.with_columns(answer=answer, entity_id=pl.lit(None, pl.Int64))
-    else:
-        answers = tables.table("entities").filter(pl.col("type") != "person" if question.place else True)
-        rows = rows.filter(~pl.col("negated")).with_columns(
-            entity_id="second" if "first" in called else "first"
-        )
-        rows = rows.join(answers.select("entity_id", answer="name"), on="entity_id")
-
-    in_sample = (pl.col(f"samples{n}").list.contains(pl.col("sample")).fill_null(True) for n in (1, 2))
-    kept = (*MENTION_KEY, "answer", "entity_id", "attribution", "total")
-    return (
-        rows.join(wanted.lazy(), on=["phrase", "forward"], how="left")
-        .with_columns(named=share, sample=_SAMPLE, total=pl.col("readings").list.len())
-        .select(*kept, "named", "fit", "forward", "readings", "sample", "samples1", "samples2")
-        .explode("readings", "sample")
-        .with_columns(sense=_signed("readings"))
-        .with_columns(pl.col("fit") * pl.when(pl.col("sense") == 0).then(UNSTATED).otherwise(1.0))
-        .join(senses.lazy(), on=["sample", "sense"], how="left")
-        .with_columns(support=pl.col("named") * pl.max_horizontal("fit", "shared"))
-        .filter(pl.col("support") > 0, *in_sample)
-        .select(*kept, "sample", "support")
-        .collect()
-    )
 
 
 def _answers(tables: Tables, support: pl.DataFrame) -> pl.DataFrame:

@@ -47,28 +47,22 @@ def entities_called(tables: Tables, names: pl.DataFrame, key: str) -> pl.DataFra
     return uses.group_by("entity_id").agg(share=pl.col("probability").sum() / uses["probability"].sum())
 
 
-def resolved(tables: Tables, entities: pl.DataFrame) -> pl.LazyFrame:
-    """The mentions that may be of these entities, once for each `entity1` and `entity2`, with those `samples`."""
-    referents = tables.table("referents")
-    theirs = (
-        referents.filter(pl.col("entity_id").is_in(entities["entity_id"].to_list()))
-        .select("doc_id", "name")
-        .collect()
-    )
-    names, cited = (
-        theirs["name"].unique().to_list(),
-        pl.col("doc_id").is_in(theirs["doc_id"].unique().to_list()),
-    )
-    rows = (
-        tables.table("mentions")
-        .filter(pl.col("arg1").is_in(names) | pl.col("arg2").is_in(names))
-        .select(*MENTION_KEY, "arg1", "arg2", "negated", "hedged", "attribution")
-    )
+def mentions_of(tables: Tables, entities: pl.DataFrame) -> pl.LazyFrame:
+    """The mentions with a name that may stand for one of these entities."""
+    names = tables.rows("referents", entities["entity_id"], ["name"]).unique().collect()["name"].implode()
+    return tables.table("mentions").filter(pl.col("arg1").is_in(names) | pl.col("arg2").is_in(names))
+
+
+def resolved(tables: Tables, mentions: pl.DataFrame) -> pl.LazyFrame:
+    """These mentions with their names and stance, once for each `entity1` and `entity2`, with those `samples`."""
+    columns = [*MENTION_KEY, "arg1", "arg2", "negated", "hedged", "attribution"]
+    rows = mentions.lazy().join(tables.rows("mentions", mentions["doc_id"], columns), on=MENTION_KEY)
+    referents = tables.rows(
+        "referents", mentions["doc_id"], ["doc_id", "name", "entity_id", "samples"]
+    ).collect()
     for n in (1, 2):
         renamed = {"name": f"arg{n}", "entity_id": f"entity{n}", "samples": f"samples{n}"}
-        rows = rows.join(
-            referents.filter(cited).drop("probability").rename(renamed), on=["doc_id", f"arg{n}"]
-        )
+        rows = rows.join(referents.lazy().rename(renamed), on=["doc_id", f"arg{n}"])
     return rows
 
 

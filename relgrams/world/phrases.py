@@ -4,7 +4,7 @@ A phrase is lemmas, read from its subject to its other name. Those of a compound
 starts with `be`, and a phrase whose subject is an owner starts with `'s`.
 """
 
-from relgrams.extraction.lexicon import word_set
+from relgrams.extraction.lexicon import LESSER_CAPITALS, word_set
 
 PREPOSITIONS = word_set(
     "aboard about above across after against along alongside amid among around as at before behind below beside "
@@ -18,7 +18,9 @@ OWNER = "'s"
 BELONGING = frozenset({"of", "at", "for", "with"})
 """After a noun these say the same: a professor of, at or with a university."""
 
-QUALIFIERS = word_set("former vice deputy assistant acting opposition rebel separatist party campaign")
+QUALIFIERS = LESSER_CAPITALS | word_set(
+    "former vice deputy assistant associate acting half opposition rebel separatist party campaign"
+)
 """Whoever holds an office with one of these does not hold the office."""
 
 OF_A_COUNTRY = word_set(

@@ -17,6 +17,10 @@ class WorldQueries(Tables):
         """
         return answers.ask(self, question)
 
+    def why_unanswered(self, question: str) -> str:
+        """What to tell someone whose question got no rows: that the corpus does not say, or what to ask instead."""
+        return answers.why_unanswered(self, question)
+
     def same(self, first: str, second: str) -> pl.DataFrame:
         """The `probability` that two names stand for one entity; no rows if the corpus lacks either.
 

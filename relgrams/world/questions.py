@@ -21,10 +21,14 @@ from relgrams.world.phrases import (
 
 MOST_WORDS = 40
 BLANK = "?"
+ANYTHING = "*"
+"""Stands for the name that "Who is the vice president?" leaves out."""
 WH_WORDS = frozenset({"who", "whom", "what", "which", "where"})
 _AUXILIARIES = frozenset({"do", "does", "did", "has", "have", "had"})
 _IDLE = ARTICLES | {"current", "currently", "now", "ever"}
+_PLAIN = _IDLE | FORMS_OF_BE | PREPOSITIONS | _AUXILIARIES
 _TOKEN = re.compile(r"\?|['’][sS]\b|\w(?:[\w.&-]|['’](?![sS]\b)\w)*")
+_JOINT = re.compile(r"_|(?<=^half)-|(?<=^vice)-")
 
 LOOSE = 0.9
 """The weight of a phrase that says a little more than was asked, or says it with a like preposition."""
@@ -66,7 +70,7 @@ Meanings = Mapping[str, Mapping[str, float]]
 @dataclass(frozen=True)
 class Question:
     first: str
-    """The earlier name, as `name_key` writes it, or BLANK."""
+    """The earlier name, as `name_key` writes it, or BLANK or ANYTHING."""
     second: str
     before: tuple[str, ...]
     between: tuple[str, ...]
@@ -82,7 +86,7 @@ class Question:
 def spelt_out(words: list[str]) -> tuple[str, ...]:
     """The words that count, with abbreviations in full."""
     kept = (word for word in words if word not in _IDLE and word != BLANK)
-    return tuple(part for word in kept for part in ABBREVIATIONS.get(word, word).split("_"))
+    return tuple(part for word in kept for part in _JOINT.split(ABBREVIATIONS.get(word, word)))
 
 
 def name_key(name: str) -> str:
@@ -137,6 +141,33 @@ class Text:
             yield Question(
                 self.spans.get(one, BLANK), self.spans.get(other, BLANK), before, between, after, place
             )
+        if self._blank == 0 and self.words[1] in FORMS_OF_BE and (office := spelt_out(self.words[2:])):
+            yield Question(BLANK, ANYTHING, (), (self.words[1], *office, "of"), (), False)
+
+    def subject(self, names: Collection[str]) -> str | None:
+        """The name in "Who is NAME?" or "What is NAME?"."""
+        last = len(self.words) - (self.words[-1] == BLANK)
+        asks = self.words[0] in ("who", "what") and self.words[1] in FORMS_OF_BE
+        keys = (self.spans.get((start, last)) for start in (2, 2 + (self.words[2:3] == ["the"])))
+        return next((key for key in keys if asks and key in names), None)
+
+    def shortened(self) -> Iterator[tuple["Text", list[str]]]:
+        """The question less a closing phrase, such as "to the Supreme Court", with that phrase's own words."""
+        for cut in reversed(range(3, len(self.words) - 1)):
+            if self.words[cut] in PREPOSITIONS and (rest := _named(spelt_out(self.words[cut:]))):
+                yield Text(self._text[: self._tokens[cut].start()]), rest
+
+    def trouble(self, names: Collection[str]) -> str | None:
+        """Why no corpus could answer it, if that is plain."""
+        if self.words[0] in ("when", "why", "how"):
+            return (
+                f"Questions of {self.words[0]} are not understood. Ask who, what, which, where, or yes or no."
+            )
+        if "happens" in self.words or "happened" in self.words:
+            return 'Facts relate two names. For what follows an event, try `relgrams next "?; arrest; ?" --events`.'
+        if not any(key in names and key not in _PLAIN for key in self.spans.values()):
+            return "The question holds no name that the corpus has."
+        return None
 
 
 def _named(words: tuple[str, ...]) -> list[str]:
@@ -184,7 +215,7 @@ def _first_is_subject(question: Question, nominal: bool, owned: bool) -> bool:
             nominal and (question.between[0] == OWNER or question.between[-1] in FORMS_OF_BE)
         )
     if _named(question.after):  # "Who is France's president?", but "What does Disney own?"
-        return nominal and PREPOSITIONS.isdisjoint(question.words)
+        return nominal and PREPOSITIONS.isdisjoint((*question.before, *question.between, question.after[-1]))
     if _named(question.before):  # "The president of France is ?"
         return False
     return not PREPOSITIONS.isdisjoint(question.between)  # "Is Dayton in Ohio?", but "Where is Dayton?"

@@ -44,6 +44,14 @@ ANN, BOB, VEXO, OSLO = "[Ann Lee|person]", "[Bob Ray|person]", "[Vexo|organizati
             f"{ANN} is a professor of [English|other] at [Vexo University|organization].",
             ["Ann Lee <-nsubj<-be->attr->professor->prep->at->pobj-> Vexo University"],
         ),
+        (
+            f"{ANN} visited the [White|place] [House|organization].",
+            ["Ann Lee <-nsubj<-visit->dobj-> White House"],
+        ),
+        (
+            f"{ANN} is the son-in-law of {BOB}.",
+            ["Ann Lee <-nsubj<-be->attr->son-in-law->prep->of->pobj-> Bob Ray"],
+        ),
         (f"{ANN} chairs the [Board of|organization] Trade.", []),
         ("It rained in [Wuhan|place], [Hubei|place] province.", []),
     ],

@@ -64,7 +64,8 @@ def test_a_new_release_can_be_compared_rolled_back_accepted_and_cleaned(data, ar
     assert run(data, archive, more)[0].status == "rolled back"
     assert cli("clean", "--keep", 1, "--data", data).returncode == 0
     listed = rows_of(cli("releases", "--data", data, "--json"))
-    assert [(row["version"], row["status"]) for row in listed] == [(second, "earlier"), (first, "latest")]
+    assert [(row["version"], row["status"]) for row in listed] == [(second, "rolled back"), (first, "latest")]
+    assert rows_of(cli("diff", "--data", data, "--json"))[0]["added"] == 4
     assert cli("verify", "--data", data).returncode == 0
 
     assert cli("accept", "--data", data).returncode == 0
@@ -98,6 +99,17 @@ def test_a_source_that_is_down_deletes_nothing_and_says_so(data, archive, webhoo
         run(data, settings={"sources": sources, "publish.notify": "custom-webhook/desk"})
     assert contents(data) == before
     assert len(webhook) == 1
+
+
+def test_a_bad_file_holds_back_no_other_and_a_whole_file_can_be_forgotten(data, cli, tmp_path):
+    folder = tmp_path / "drop"
+    newsroom.save(folder / "b.jsonl", newsroom.articles(3, seed=2, prefix="c"))
+    (folder / "a.csv").write_text("error,code\nupstream timeout,504\n")
+    with pytest.raises(RelgramsError, match=r"A file of the source drop was not read: drop/a\.csv"):
+        run(data, settings={"sources": {"drop": {"path": str(folder)}}})
+    assert table(data, "documents").filter(source="drop/b.jsonl").height == 3
+    assert "Withdrew 3 documents" in cli("forget", "drop/b.jsonl", "--data", data, QUICK_OPTIONS[-1]).stderr
+    assert table(data, "documents").height == 161
 
 
 def test_a_purged_document_leaves_no_trace_and_does_not_come_back(data, cli, tmp_path):

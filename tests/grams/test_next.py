@@ -44,6 +44,12 @@ def test_association_puts_what_follows_everything_last(release):
     assert release.next("bomb; explode in; ?", by="association").tail(2)["rel"].to_list() == ["say", "say"]
 
 
+def test_events_are_what_else_happened(release):
+    every, events = (set(release.next("bomb; explode in; ?", events=only)["rel"]) for only in (False, True))
+    assert "say" in every - events
+    assert events >= every - {"say"}
+
+
 def test_direction_and_distance_choose_the_neighbours(release):
     def relations(**options):
         return set(release.next("jury; convict; ?", **options)["rel"]) - {"say"}

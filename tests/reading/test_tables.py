@@ -141,6 +141,7 @@ def test_options_name_other_columns(read):
     ("name", "content"),
     [
         ("a.csv", "kind,copy\narticle,The ferry was towed.\n"),
+        ("b.csv", "kind;copy\nat last, as the old men said, it sank, and then it rose;The ferry was towed."),
         ("a.jsonl", '{"kind": "article", "copy": "The ferry was towed."}'),
         ("a.json", '{"articles": [{"kind": "article", "copy": "The ferry was towed."}]}'),
         ("a.xlsx", as_workbook(News=[["kind", "copy"], ["article", "The ferry was towed."]])),

@@ -119,6 +119,10 @@ def world(tables):
         ("Did Ben Ortiz visit Chile?", []),
         ("Does Fox own Vast Media?", []),
         ("Who does not own Fox?", []),
+        ("Who is the vice-president?", ["Ben Ortiz"]),
+        ("Who is Ada Moreau?", ["president of France"]),
+        ("Who did Ada Moreau meet in Lyon?", []),
+        ("Who owns Fox as a unit?", ["Vast Media"]),
         ("Who sued Fox?", []),
         ("Who is the president of Narnia?", []),
         ("Who owns .* (\\ [ \ud83d?", []),
@@ -220,3 +224,5 @@ def test_the_commands_print_answers_or_say_that_there_are_none(world, cli, monke
     assert json.loads(cli("same", "French", "France", "--json").stdout)["probability"] > 0.95
     silent = cli("ask", "Who sued Fox?", "--json")
     assert (silent.returncode, silent.stdout, silent.stderr.strip()) == (0, "", "The corpus does not say.")
+    assert "holds no name" in cli("ask", "Who owns Narnia?").stderr
+    assert "Ask who" in cli("ask", "When did Ada Moreau visit Peru?").stderr
