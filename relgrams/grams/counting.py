@@ -98,7 +98,12 @@ def count(
 
 
 def _tally_articles(
-    extractions: pl.LazyFrame, strings: pl.Enum, rows_at_once: int, tuples: Shards, values: Shards, work: Path
+    extractions: pl.LazyFrame,
+    strings: pl.Series,
+    rows_at_once: int,
+    tuples: Shards,
+    values: Shards,
+    work: Path,
 ) -> list[Path]:
     """Tally a range of articles at a time. Returns the files of their occurrences, in order."""
     columns = ("sentence_no", "confidence", "tuple_id", *TIMELINE_COLUMNS)
@@ -123,7 +128,7 @@ def _tally_articles(
 
 def _lay_out(
     extractions: pl.LazyFrame,
-    strings: pl.Enum,
+    strings: pl.Series,
     grams: GramSettings,
     rows_at_once: int,
     shards: int,

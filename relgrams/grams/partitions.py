@@ -16,6 +16,7 @@ import polars as pl
 from relgrams.grams import kernels
 from relgrams.grams.kernels import Array, Timeline
 from relgrams.grams.levels import TYPED_PARTS
+from relgrams.grams.vocabulary import numbered
 from relgrams.grams.windows import Search, clocks_of, count_codes, encode, split_codes, starts_of
 
 TIMELINE_COLUMNS = ("doc_id", "position", *TYPED_PARTS, "arg1_referent", "arg2_referent")
@@ -98,7 +99,7 @@ class TimelineFiles:
 
 
 def occurrences_of(
-    extractions: pl.DataFrame, ids: list[pl.Series], strings: pl.Enum, first_document: int
+    extractions: pl.DataFrame, ids: list[pl.Series], strings: pl.Series, first_document: int
 ) -> pl.DataFrame:
     """Counted extractions in order: each one's `clock`, its `ids` by level, and the two things that it names.
 
@@ -107,7 +108,7 @@ def occurrences_of(
     clocks = clocks_of(extractions["doc_id"], extractions["position"])
     arguments = pl.concat([extractions["arg1"], extractions["arg2"]]).replace("", None)
     referents = pl.concat([extractions["arg1_referent"], extractions["arg2_referent"]]).cast(pl.Int32)
-    by_word = (-1 - arguments.cast(strings).to_physical().cast(pl.Int32)).fill_null(0)
+    by_word = (-1 - numbered(arguments, strings).cast(pl.Int32)).fill_null(0)
     things = (referents + 1).zip_with(referents.is_not_null(), by_word)
     occurrences = pl.DataFrame(ids).with_columns(
         clock=clocks + (first_document << kernels.DOCUMENT_SHIFT),

@@ -19,19 +19,22 @@ _VALUES = pl.Schema({"tuple_id": pl.Int64, "value": pl.UInt32, "count": pl.UInt3
 _LAST_ROW = 2**32 - 1
 
 
-def strings_in(extractions: pl.LazyFrame) -> pl.Enum:
+def strings_in(extractions: pl.LazyFrame) -> pl.Series:
     """The distinct words, types and `doc_id`s, in order."""
     columns = [*map(pl.col, ("doc_id", *PARTS)), *(argument_as(arg, "type") for arg in ARGUMENTS)]
     strings = pl.concat(extractions.select(string=column.unique()) for column in columns)
-    return pl.Enum(strings.drop_nulls().unique().sort("string").collect()["string"])
+    return strings.drop_nulls().unique().sort("string").collect()["string"].rechunk()
 
 
-def _number(column: pl.Expr, strings: pl.Enum) -> pl.Expr:
-    return column.cast(strings).to_physical().cast(pl.UInt32)
+def numbered(column: pl.Series, strings: pl.Series) -> pl.Series:
+    """Each value's place among `strings`. An Enum of them all would be hashed anew at every cast."""
+    distinct = column.drop_nulls().unique().sort()
+    places = column.cast(pl.Enum(distinct)).to_physical()
+    return strings.search_sorted(distinct).cast(pl.UInt32).gather(places).alias(column.name)
 
 
 def tally(
-    extractions: pl.DataFrame, ids: Iterable[pl.Series], strings: pl.Enum
+    extractions: pl.DataFrame, ids: Iterable[pl.Series], strings: pl.Series
 ) -> tuple[pl.DataFrame, pl.DataFrame]:
     """The tuples that `ids_by_level` gave, and how often each `value` stands behind a wildcard or a type.
 
@@ -40,8 +43,9 @@ def tally(
     forms = {f"{arg}_{kind}": argument_as(arg, kind) for arg in ARGUMENTS for kind in ("word", "type", "any")}
     values = {f"{arg}_value": pl.col(arg).replace("", None) for arg in ARGUMENTS}
     columns = forms | values | {"rel": pl.col("rel"), "doc_id": pl.col("doc_id")}
+    spelt = extractions.with_columns(**columns).select(list(columns))
     numbers = extractions.select(
-        "confidence", "sentence_no", **{name: _number(column, strings) for name, column in columns.items()}
+        "confidence", "sentence_no", *(numbered(column, strings) for column in spelt)
     )
     best_first = numbers.select(pl.arg_sort_by(-pl.col("confidence"), "doc_id", "sentence_no")).to_series()
     numbers = numbers[best_first].with_row_index("row")
@@ -71,18 +75,19 @@ def tally(
     return pl.concat(tuples), pl.concat(behind)
 
 
-def uncounted_tuples(extractions: pl.DataFrame, strings: pl.Enum) -> pl.DataFrame:
+def uncounted_tuples(extractions: pl.DataFrame, strings: pl.Series) -> pl.DataFrame:
     """The extractions' own tuples, as tallies of nothing."""
     kinds = (
         pl.when(argument_as(arg, "word").is_null()).then(pl.lit("type")).otherwise(pl.lit("word"))
         for arg in ARGUMENTS
     )
     level = pl.concat_str(kinds, separator="_").replace("word_word", "concrete").cast(_LEVEL)
-    return extractions.unique("tuple_id").select("tuple_id", _number(pl.col(PARTS), strings), level=level)
+    rows = extractions.unique("tuple_id")
+    return rows.select("tuple_id", *(numbered(rows[part], strings) for part in PARTS), level=level)
 
 
 def merge(
-    tuples: pl.DataFrame, values: pl.DataFrame, strings: pl.Enum, least_documents: Mapping[str, float]
+    tuples: pl.DataFrame, values: pl.DataFrame, strings: pl.Series, least_documents: Mapping[str, float]
 ) -> pl.DataFrame:
     """Sum the tallies of ranges of articles, given in order, into one row a tuple, by `tuple_id`.
 
@@ -108,17 +113,17 @@ def merge(
     return rows.with_columns(pl.col("arg1_values", "arg2_values").fill_null([]))
 
 
-def _commonest(values: pl.DataFrame, strings: pl.Enum) -> pl.DataFrame:
+def _commonest(values: pl.DataFrame, strings: pl.Series) -> pl.DataFrame:
     counts = values.group_by("tuple_id", "value").agg(pl.col("count").cast(pl.Int64).sum())
-    ranked = counts.sort(pl.col("value") - pl.col("count") * len(strings.categories))
+    ranked = counts.sort(pl.col("value") - pl.col("count") * len(strings))
     top = ranked.group_by("tuple_id").head(ARGUMENT_VALUES)
-    return top.with_columns(value=strings.categories.gather(top["value"])).group_by("tuple_id").agg("value")
+    return top.with_columns(value=strings.gather(top["value"])).group_by("tuple_id").agg("value")
 
 
-def spelt_out(tuples: pl.DataFrame, strings: pl.Enum) -> pl.DataFrame:
+def spelt_out(tuples: pl.DataFrame, strings: pl.Series) -> pl.DataFrame:
     """Some columns of what `merge` gave, with strings for their numbers."""
-    numbered = tuples.select(pl.selectors.by_name(*PARTS, "doc_id", require_all=False))
-    words = (strings.categories.gather(column).alias(column.name) for column in numbered)
+    numbers = tuples.select(pl.selectors.by_name(*PARTS, "doc_id", require_all=False))
+    words = (strings.gather(column).alias(column.name) for column in numbers)
     return tuples.with_columns(*words, pl.selectors.enum().cast(pl.String))
 
 
