@@ -41,14 +41,14 @@ def full_schedule(mentions: int, settings: WorldSettings) -> Any:
     return schedule(
         gibbs=1,
         candidates=4,
-        facts=2,
-        wordings=1,
+        facts=3,
+        wordings=2,
         smart_splits=2 + mentions // 1000,
         smart_merges=2,
-        guided=2 + mentions // 15,
+        guided=2 + mentions // 60,
         links=settings.links,
         entities=settings.aliases,
-        sizes=2,
+        sizes=6,
     )
 
 
@@ -70,9 +70,9 @@ def run_chains(
     kept = traced[traced > sweeps // 2][::-1]
     samples = int(np.clip(MOST_READINGS // (mentions * settings.chains), 1, settings.samples))
     kept = kept[:: max(len(kept) // samples, 1)][:samples]
-    # A linked relation is hard to dissolve, so links wait until the start's chance relations have gone.
+    # The start's chance relations take many merges. Links wait until then, as a linked one is hard to dissolve.
     unlinked = kernels.copy()
-    unlinked["links"], unlinked["guided"] = 0, 3 * kernels["guided"]
+    unlinked["links"], unlinked["guided"] = 0, 12 * kernels["guided"]
     run = _fingerprint(blank, kernels, settings, seed) if checkpoints else ""
 
     def one(number: int) -> Chain:
