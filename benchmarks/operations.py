@@ -14,6 +14,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections import Counter
 from pathlib import Path
 
 import polars as pl
@@ -21,6 +22,7 @@ import typer
 
 import relgrams
 from relgrams.store.releases import faults
+from tests.running import contents
 
 app = typer.Typer(pretty_exceptions_enable=False)
 
@@ -43,13 +45,6 @@ def timed(arguments: list[str], **environment: str) -> tuple[float, str]:
 def stage_seconds(log: str) -> dict[str, float]:
     lines = [line.removesuffix(" s").split(": done in ") for line in log.splitlines() if ": done in " in line]
     return {name: float(seconds) for name, seconds in lines}
-
-
-def checksums(store: Path) -> dict[str, str]:
-    resources = relgrams.open(store).manifest["resources"]
-    return {
-        entry["path"]: entry["hash"] for entry in resources if entry.get("table") not in (None, "id_changes")
-    }
 
 
 @app.command()
@@ -97,14 +92,14 @@ def workers(articles: Path, count: int = 1000) -> None:
             options = [f"--set=resources.workers={number}", *QUICK[1:]]
             _, log = timed(command(folder / "news.jsonl", "--data", folder / f"data{number}", *options))
             seconds.append(stage_seconds(log)["annotate and extract"])
-        same = checksums(folder / "data1") == checksums(folder / "data2")
+        same = contents(folder / "data1") == contents(folder / "data2")
     print(
         f"one worker {seconds[0]:.1f} s, two {seconds[1]:.1f} s: {seconds[0] / seconds[1]:.2f}x; same tables: {same}"
     )
 
 
 @app.command()
-def kills(articles: Path, count: int = 100, size: int = 40, seed: int = 0) -> None:
+def kills(articles: Path, count: int = 100, size: int = 8, seed: int = 0) -> None:
     """Kill runs at random moments. The release must stay whole, and each finished run must equal a clean one."""
     rng = random.Random(seed)
     with tempfile.TemporaryDirectory() as name:
@@ -114,34 +109,39 @@ def kills(articles: Path, count: int = 100, size: int = 40, seed: int = 0) -> No
         rows[: size // 2].write_ndjson(news / "old.jsonl")
         timed(command(news, "--data", folder / "start", *QUICK))
         rows[size // 2 :].write_ndjson(news / "new.jsonl")
-        length, _ = timed(command(news, "--data", folder / "clean", *QUICK))
-        allowed = [checksums(folder / "start"), checksums(folder / "clean")]
-        killed = finished = 0
+        timed(command(news, "--data", folder / "clean", *QUICK))
+        shutil.copytree(folder / "start", folder / "timed")
+        length, _ = timed(command(news, "--data", folder / "timed", *QUICK))
+        allowed = [contents(folder / "start"), contents(folder / "clean")]
+        finished, after = 0, Counter[str]()
         shutil.copytree(folder / "start", data)
         while True:
             run = subprocess.Popen(
                 command(news, "--data", data, *QUICK),
                 stdout=subprocess.DEVNULL,
                 stderr=subprocess.PIPE,
+                text=True,
                 start_new_session=True,
             )
             try:
-                _, errors = run.communicate(timeout=rng.uniform(0, length * 0.8) if killed < count else None)
+                moment = rng.uniform(0.1, 1) * length if after.total() < count else None
+                _, errors = run.communicate(timeout=moment)
             except subprocess.TimeoutExpired:
                 os.killpg(run.pid, signal.SIGKILL)
-                run.communicate()
-                killed += 1
-                assert checksums(data) in allowed
+                after[["start", *stage_seconds(run.communicate()[1])][-1]] += 1
+                print(f"kill {after.total()}", end="\r", file=sys.stderr)
+                assert contents(data) in allowed
                 assert not faults(Path(relgrams.open(data).location))
                 continue
             assert run.returncode == 0, errors
-            assert checksums(data) == allowed[1]
+            assert contents(data) == allowed[1]
             finished += 1
-            if killed >= count:
+            if after.total() >= count:
                 break
             shutil.rmtree(data)
             shutil.copytree(folder / "start", data)
-    print(f"{killed} kills over {finished} builds: every release whole, every build equal to a clean one")
+    print(f"{count} kills over {finished} builds: every release whole, every build equal to a clean one")
+    print(f"The last stage to end before a kill: {dict(after)}")
 
 
 if __name__ == "__main__":

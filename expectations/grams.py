@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from relgrams.expectations.rule import rule
+from relgrams.expectations.rule import rule, unless_any
 from relgrams.schemas.grams import LEVELS, MODEL_PARTS, PLACES
 
 SHARED = [f"shared_{place}" for place in PLACES]
@@ -12,12 +12,6 @@ def _kind(arg: str) -> pl.Expr:
     typed = pl.col(arg).str.starts_with("<") & pl.col(arg).str.ends_with(">")
     other = pl.when(typed).then(pl.lit("type")).otherwise(pl.lit("word"))
     return pl.when(pl.col(arg).is_null()).then(pl.lit("any")).otherwise(other)
-
-
-def _unless_any(cause: pl.LazyFrame, effect: pl.LazyFrame) -> pl.LazyFrame:
-    """Some rows of `cause`, if `effect` has none."""
-    found = effect.head(1).select(found=pl.len())
-    return cause.head(5).join(found, how="cross").filter(pl.col("found") == 0).drop("found")
 
 
 def _not_growing(pairs: pl.LazyFrame) -> pl.LazyFrame:
@@ -70,7 +64,7 @@ def wrong_total(level_counts: pl.LazyFrame, extractions: pl.LazyFrame) -> pl.Laz
 
 @rule("tuple_examples", "there are examples when there are pairs")
 def no_examples(tuple_examples: pl.LazyFrame, bigram_counts: pl.LazyFrame) -> pl.LazyFrame:
-    return _unless_any(bigram_counts, tuple_examples)
+    return unless_any(bigram_counts, tuple_examples)
 
 
 @rule("bigram_counts", "counts grow with k")
@@ -105,7 +99,7 @@ def no_pairs(
         tuple_examples.filter(level="concrete").join(lone, on="tuple_id", how="semi").select("level").head(1)
     )
     followers = extractions.filter(pl.col("position") > 0).select("doc_id").head(5)
-    return _unless_any(followers.join(unpruned, how="cross"), bigram_counts)
+    return unless_any(followers.join(unpruned, how="cross"), bigram_counts)
 
 
 @rule("preceding_counts", "counts grow with k")
@@ -120,12 +114,12 @@ def preceding_too_common(preceding_counts: pl.LazyFrame, unigram_counts: pl.Lazy
 
 @rule("argument_counts", "there are arguments when there are counted tuples")
 def no_arguments(argument_counts: pl.LazyFrame, unigram_counts: pl.LazyFrame) -> pl.LazyFrame:
-    return _unless_any(unigram_counts, argument_counts)
+    return unless_any(unigram_counts, argument_counts)
 
 
 @rule("cue_counts", "there are cues when there are counted tuples")
 def no_cues(cue_counts: pl.LazyFrame, unigram_counts: pl.LazyFrame) -> pl.LazyFrame:
-    return _unless_any(unigram_counts, cue_counts)
+    return unless_any(unigram_counts, cue_counts)
 
 
 @rule("cue_counts", "a cue opens or closes no more documents than hold it")

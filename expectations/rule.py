@@ -11,6 +11,13 @@ RULES: dict[str, dict[str, Finder]] = defaultdict(dict)
 """For each table, its rules by their statements."""
 
 
+def unless_any(cause: pl.LazyFrame, effect: pl.LazyFrame) -> pl.LazyFrame:
+    """Some rows of `cause`, if `effect` has none."""
+    return (
+        cause.head(5).join(effect.head(1).select(found=pl.len()), how="cross").filter(found=0).drop("found")
+    )
+
+
 def rule(table: str, statement: str) -> Callable[[Finder], Finder]:
     """Declare that `statement` holds of `table`.
 

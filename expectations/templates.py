@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from relgrams.expectations.rule import rule
+from relgrams.expectations.rule import rule, unless_any
 
 
 def _ends(graph_edges: pl.LazyFrame) -> pl.LazyFrame:
@@ -109,4 +109,4 @@ def no_events(
     """Such a cue's fillers have a confidence of 0.6, above any `min_confidence`."""
     reliable = template_cues.filter("member", pl.col("word").is_null(), pl.col("reliability") >= 0.75)
     filled = reliable.join(slot_places.filter(pl.col("stories") > 1), on=["template_id", "verb"], how="semi")
-    return filled.head(5).join(event_arguments.select(found=pl.len()), how="cross").filter(found=0)
+    return unless_any(filled, event_arguments)

@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from relgrams.expectations.rule import rule
+from relgrams.expectations.rule import rule, unless_any
 from relgrams.schemas.world import MENTION_KEY
 
 _FACT = ("relation_id", "arg1_id", "arg2_id")
@@ -87,9 +87,9 @@ def unresolved(referents: pl.LazyFrame, mentions: pl.LazyFrame) -> pl.LazyFrame:
 
 @rule("chain_traces", "a corpus with mentions has traces")
 def untraced(chain_traces: pl.LazyFrame, mentions: pl.LazyFrame) -> pl.LazyFrame:
-    return mentions.select(MENTION_KEY).head(1).join(chain_traces.select(pl.len()), how="cross").filter(len=0)
+    return unless_any(mentions.select(MENTION_KEY), chain_traces)
 
 
 @rule("chain_diagnostics", "traces are diagnosed")
 def undiagnosed(chain_diagnostics: pl.LazyFrame, chain_traces: pl.LazyFrame) -> pl.LazyFrame:
-    return chain_traces.head(1).join(chain_diagnostics.select(pl.len()), how="cross").filter(len=0)
+    return unless_any(chain_traces, chain_diagnostics)

@@ -11,7 +11,7 @@ from typing import Any, Literal
 from prefect import flow
 from prefect.runtime import flow_run
 
-from relgrams.cli.output import note
+from relgrams.console import note
 from relgrams.errors import RelgramsError
 from relgrams.flows.pipeline import CORPUS_STAGES, pipeline
 from relgrams.release.format import DEFAULT_DATA

@@ -3,6 +3,7 @@
 import asyncio
 import os
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -35,7 +36,8 @@ class Package:
                 with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
                     unpacked = Path(scratch) / "package"
                     try:
-                        asyncio.run(self._unpack_into(unpacked))
+                        with ThreadPoolExecutor(1) as thread:  # a notebook's own thread has a loop running
+                            thread.submit(asyncio.run, self._unpack_into(unpacked)).result()
                     except Exception as error:  # rattler's errors share no base class
                         raise RelgramsError(
                             f"Cannot fetch {self.name} {self.version} from conda-forge: {error}. "

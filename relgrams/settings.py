@@ -48,12 +48,6 @@ class Settings(Section):
             "publish": {"wording": self.publish.wording}
         }
 
-    def as_recorded(self, recorded: Mapping[str, Any]) -> "Settings":
-        """These settings, but with the values that a manifest records."""
-        values = self.model_dump()
-        _merge(values, {name: section for name, section in recorded.items() if name in values})
-        return Settings.model_validate(values)
-
 
 class _Environment(BaseSettings, Settings):
     """Names the variables: `RELGRAMS_SEED`, `RELGRAMS_GRAMS__WINDOW` and so on."""

@@ -45,20 +45,23 @@ def publish(job: Job, tables: StoredTables) -> Outcome:
         tables = {name: without_wording(store, table) for name, table in tables.items()}
     fingerprint = release_fingerprint(tables, settings, job.models)
     release = intact_twin(store.releases, fingerprint) or intact_twin(store.held, fingerprint)
+    whole_before = previous
     if not release and previous and faults(previous):
         # Releases share their files with artifacts, so one flipped byte reaches several, and one rebuild mends all.
         whole = {part.checksum: part.file for table in tables.values() for part in table.parts}
         for folder in release_folders(store.releases):
             mend(folder, whole)
         release = intact_twin(store.releases, fingerprint)
-    release = release or _make(job, tables, fingerprint, previous)
+        whole_before = None if faults(previous) else previous
+    release = release or _make(job, tables, fingerprint, whole_before)
 
     in_use = sorted(
         {maker.folder.name for table in [*originals.values(), *tables.values()] for maker in table.makers}
     )
     if in_use != ledger.in_use:
         ledger.in_use, ledger.finished = in_use, time.time()
-        ledger.save(store)
+    ledger.newest = release.name
+    ledger.save(store)
 
     if ledger.purge_pending:
         return Outcome(erase_all_but(store, release, settings.publish), "published", None)
@@ -79,7 +82,6 @@ def publish(job: Job, tables: StoredTables) -> Outcome:
 def _make(job: Job, tables: StoredTables, fingerprint: str, previous: Path | None) -> Path:
     """Every release starts among the held ones, where no reader looks."""
     store = job.store
-    previous = previous if previous and not faults(previous) else None
     before = open_release(previous).table if previous else lambda name: TABLES[name].empty().lazy()
     changes = match_ids(before, lambda name: tables[name].scan())
     inputs = {name: tables[name] for name in ("template_tuples", "mentions", "entities")}

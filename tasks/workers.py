@@ -21,9 +21,7 @@ LOCAL_OPTIONS = {
     # A task that has killed two workers has a cause of its own.
     "distributed.scheduler.allowed-failures": 1,
     "distributed.worker.profile.enabled": False,
-    "distributed.worker.preload": [
-        "import atexit, gc\ngc.set_threshold(200_000)\natexit.register(gc.freeze)"
-    ],
+    "distributed.worker.preload": ["relgrams.garbage"],
     # Dask's own threshold hands every freed array back to the system, and page faults then take a quarter of the time.
     "distributed.nanny.pre-spawn-environ.MALLOC_TRIM_THRESHOLD_": 256 << 20,
     "distributed.nanny.pre-spawn-environ.MALLOC_MMAP_THRESHOLD_": 32 << 20,

@@ -1,19 +1,16 @@
 """The `relgrams` command."""
 
-import atexit
-import gc
 import logging
 import os
 import sys
+from importlib import import_module
 from typing import Annotated
 
 import typer
 
 from relgrams.cli import grams, reading, releases, running, serving, sql, templates, world
-from relgrams.cli.output import note
+from relgrams.console import note
 from relgrams.errors import RelgramsError
-
-GC_ALLOCATIONS = 200_000
 
 app = typer.Typer(
     help="Rel-grams, event templates and facts from a news archive, as validated Parquet. Start with `demo`.",
@@ -59,9 +56,7 @@ class _Notes(logging.Handler):
 
 def main() -> None:
     """Run a command. What the user can put right ends it with one message and no traceback."""
-    # Importing the libraries makes millions of lasting objects, and Python's default would keep scanning them.
-    gc.set_threshold(GC_ALLOCATIONS)
-    atexit.register(gc.freeze)
+    import_module("relgrams.garbage")
     log = logging.getLogger("relgrams")
     log.handlers, log.propagate = [_Notes(logging.WARNING)], False
     # Prefect's own lines go to its UI. Here they would repeat each error, with a traceback.

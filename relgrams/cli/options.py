@@ -28,12 +28,20 @@ Set = Annotated[
 
 
 def settings_from(
-    config: Path | None, assignments: list[str] | None, options: Mapping[str, Any] | None = None
+    config: Path | None,
+    assignments: list[str] | None,
+    options: Mapping[str, Any] | None = None,
+    recorded: Mapping[str, Any] | None = None,
 ) -> "Settings":
-    """The settings under `--config`, `--set` and a command's own `options`, of which None means not given."""
-    from relgrams.settings import load_settings
+    """The settings under `--config`, `--set` and a command's own `options`, of which None means not given.
 
-    overrides: dict[str, Any] = {}
+    What a manifest has `recorded` comes between the file and `--set`, but never turns the wording back on.
+    """
+    from relgrams.settings import Settings, load_settings
+
+    overrides = {name: value for name, value in (recorded or {}).items() if name in Settings.model_fields}
+    if overrides.get("publish", {}).get("wording"):
+        del overrides["publish"]
     for assignment in assignments or []:
         key, equals, value = assignment.partition("=")
         if not equals:

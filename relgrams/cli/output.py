@@ -1,9 +1,10 @@
-"""Rows go to standard output; notes go to standard error."""
+"""Rows on standard output, for programs or for people."""
 
 import sys
-import unicodedata
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
+
+from relgrams.console import note, printable
 
 if TYPE_CHECKING:
     import polars as pl
@@ -43,16 +44,6 @@ def excerpt(column: str, length: int) -> "pl.Expr":
     text = pl.col(column).str.replace_all(r"\s+", " ")
     cut = text.str.head(length).str.strip_chars_end() + "…"
     return pl.when(text.str.len_chars() > length).then(cut).otherwise(text)
-
-
-def note(message: str) -> None:
-    """Tell the user something that is not a row."""
-    print(printable(message), file=sys.stderr)
-
-
-def printable(text: str) -> str:
-    """`text` without the control characters that would let an article drive the terminal."""
-    return "".join(" " if unicodedata.category(char) == "Cc" and char != "\n" else char for char in text)
 
 
 def _cell(value: Any) -> str:

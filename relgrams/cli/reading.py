@@ -8,7 +8,8 @@ from typing import Annotated, Any
 import typer
 
 from relgrams.cli.options import Config, Json, Set, settings_from
-from relgrams.cli.output import MOST_ROWS_SHOWN, excerpt, note, print_rows
+from relgrams.cli.output import MOST_ROWS_SHOWN, excerpt, print_rows
+from relgrams.console import note
 
 app = typer.Typer()
 

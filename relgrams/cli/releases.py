@@ -5,7 +5,8 @@ from typing import Annotated
 import typer
 
 from relgrams.cli.options import DEFAULT_DATA, Config, Data, Json, settings_from
-from relgrams.cli.output import note, print_rows
+from relgrams.cli.output import print_rows
+from relgrams.console import note
 from relgrams.errors import RelgramsError
 
 app = typer.Typer()
@@ -28,20 +29,19 @@ def releases(data: Data = DEFAULT_DATA, as_json: Json = False) -> None:
 def diff(
     old: Annotated[str | None, typer.Argument(help="By default, the release before NEW.")] = None,
     new: Annotated[
-        str | None, typer.Argument(help="By default, the newest, be it held or rolled back.")
+        str | None, typer.Argument(help="By default, the last run's, be it held or rolled back.")
     ] = None,
     data: Data = DEFAULT_DATA,
     as_json: Json = False,
 ) -> None:
     """Count the rows added, removed and changed between two releases."""
-    from pathlib import Path
-
     import relgrams
     from relgrams.release.changes import compare
-    from relgrams.store.releases import release_folders
+    from relgrams.store.layout import Store
+    from relgrams.store.releases import newest
 
-    made = release_folders(Path(data) / "releases") + release_folders(Path(data) / "held")
-    after = relgrams.open(data, new or (made[-1].name if made else None))
+    last = None if new or "://" in data else newest(Store(data))
+    after = relgrams.open(data, last.name if last else new)
     old = old or after.manifest["relgrams"]["previous"]
     if not old:
         note(f"{after.version} is the first release, so there is nothing to compare it with.")
@@ -95,7 +95,7 @@ def rollback(
 
 @app.command()
 def accept(
-    version: Annotated[str | None, _version("By default, the newest, held or not.")] = None,
+    version: Annotated[str | None, _version("By default, the last run's, held or not.")] = None,
     data: Data = DEFAULT_DATA,
     config: Config = None,
 ) -> None:

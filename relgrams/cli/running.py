@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from relgrams.cli.options import DEFAULT_DATA, Config, Data, Set, settings_from
-from relgrams.cli.output import note
 from relgrams.cli.reading import Reading, reads_files
+from relgrams.console import note
 
 if TYPE_CHECKING:
     from relgrams.tasks.job import Job
@@ -99,10 +99,9 @@ def forget(
     from relgrams.tasks.validated import open_intake
 
     store = Store(data).require()
-    settings = settings_from(config, assignments)
-    if release := latest(store):
-        # Options given to the last run are not given here, and other models would parse everything again.
-        settings = settings.as_recorded(manifest_of(release)["relgrams"]["settings"])
+    # Options given to the last run are not given here, and other models would parse everything again.
+    recorded = manifest_of(release)["relgrams"]["settings"] if (release := latest(store)) else None
+    settings = settings_from(config, assignments, recorded=recorded)
     job = Job(data, settings, [], demo=store.is_demo)
     with store.lock():
         intake = open_intake(store)

@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from relgrams.cli.options import DEFAULT_DATA, Config, Data, settings_from
-from relgrams.cli.output import note
+from relgrams.console import note
 from relgrams.errors import RelgramsError
 
 app = typer.Typer()

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from relgrams.cli.options import DEFAULT_DATA, Data, Json, Version
-from relgrams.cli.output import note, print_rows
+from relgrams.cli.output import print_rows
+from relgrams.console import note
 from relgrams.errors import RelgramsError
 
 if TYPE_CHECKING:

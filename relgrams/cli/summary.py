@@ -9,7 +9,7 @@ from pathlib import Path
 import polars as pl
 
 import relgrams
-from relgrams.cli.output import printable
+from relgrams.console import printable
 from relgrams.release.highlights import examples, top_facts, top_templates
 from relgrams.release.reader import Release
 from relgrams.tasks.publish import Outcome

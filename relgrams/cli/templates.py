@@ -9,8 +9,9 @@ import typer
 
 import relgrams
 from relgrams.cli.options import DEFAULT_DATA, Config, Data, Json, Set, Version, settings_from
-from relgrams.cli.output import note, print_rows, printable
+from relgrams.cli.output import print_rows
 from relgrams.cli.reading import Paths, Reading, reads_files
+from relgrams.console import note, printable
 
 if TYPE_CHECKING:
     import polars as pl

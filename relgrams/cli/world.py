@@ -7,7 +7,8 @@ import typer
 
 import relgrams
 from relgrams.cli.options import DEFAULT_DATA, Data, Json, Version
-from relgrams.cli.output import note, print_rows, printable
+from relgrams.cli.output import print_rows
+from relgrams.console import note, printable
 
 app = typer.Typer()
 

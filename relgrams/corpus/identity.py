@@ -55,14 +55,17 @@ def is_withdrawn(rows: pl.DataFrame, withdrawals: pl.DataFrame) -> pl.Expr:
     return pl.col("doc_id").is_in(pl.concat([withdrawals["doc_id"], renamed["doc_id"]]).implode())
 
 
-def name_documents(records: pl.LazyFrame, readings: pl.LazyFrame) -> pl.DataFrame:
+def name_documents(records: pl.LazyFrame, readings: pl.LazyFrame, *, edited: bool = False) -> pl.DataFrame:
     """Every record ever read, with its file's `source` and `version`, `current`, and its `doc_id`.
 
     A record that has left its file stays: feeds roll on, and an export that comes back empty deletes nothing.
+    One that has been edited away is left out, unless `edited`.
     """
     files = readings.with_columns(current=pl.col("version") == pl.col("version").max().over("source"))
     rows = records.join(files, on="reading").unique(["source", "version", "record_no"]).collect()
-    rows = _without_edited(rows).join(_editions(rows), on=["source", "version"], how="left")
+    rows = (rows if edited else _without_edited(rows)).join(
+        _editions(rows), on=["source", "version"], how="left"
+    )
 
     source_id = pl.col("source_id")
     kind = (

@@ -10,7 +10,7 @@ from relgrams.grams.levels import in_words
 from relgrams.grams.patterns import LONGEST_PATTERN, near_matches, resolve
 from relgrams.release.highlights import examples, top_facts, top_templates
 from relgrams.release.reader import Release
-from relgrams.release.tables import Tables
+from relgrams.release.tables import Tables, rows_of
 from relgrams.world.identity import all_names
 
 HITS = 8
@@ -57,15 +57,14 @@ def search_view(release: Release, q: str = "") -> View:
 
     hits = release.once(_searchable).filter(pl.col("words").str.contains_any([f" {word}" for word in words]))
 
-    def holding(table: str, key: str) -> pl.LazyFrame:
-        return release.table(table).filter(pl.col(key).is_in(hits[key].drop_nulls().implode()))
-
     members = hits.lazy().drop_nulls("template_id").group_by("template_id").agg(hits=pl.len())
     templates = members.join(release.table("templates"), on="template_id").sort(
         "hits", "rank", descending=[True, False]
     )
-    entities = holding("entities", "entity_id").sort("mentions", "name", descending=[True, False])
-    relations = holding("relations", "relation_id").sort("relation_id")
+    entities = rows_of(release.table("entities"), hits["entity_id"]).sort(
+        "mentions", "name", descending=[True, False]
+    )
+    relations = rows_of(release.table("relations"), hits["relation_id"]).sort("relation_id")
     found = pl.collect_all(rows.head(HITS) for rows in (templates, entities, relations))
     lists = dict(
         zip(("templates", "entities", "relations"), (rows.to_dicts() for rows in found), strict=True)

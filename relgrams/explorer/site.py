@@ -3,6 +3,7 @@
 import inspect
 import json
 from collections.abc import Callable
+from contextlib import suppress
 from functools import lru_cache, partial
 from pathlib import Path
 from threading import Lock
@@ -68,8 +69,9 @@ class Explorer:
         self._page = lru_cache(maxsize=1024)(self._render)
         self._resident = lru_cache(maxsize=1)(lambda folder: Resident(*locate(folder, None)))
         self._opening = Lock()
-        if newest := latest(downloads.store):
-            self._open(newest)
+        with suppress(RelgramsError):  # `serve` must start, for a run is what mends a damaged release
+            if folder := latest(downloads.store):
+                self._open(folder)
 
     def _open(self, folder: Path) -> Release:
         """The latest release is held in memory, and any other is read from its files."""

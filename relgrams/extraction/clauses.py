@@ -16,7 +16,6 @@ _VERB_TAGS = frozenset({"VB", "VBD", "VBG", "VBN", "VBP", "VBZ"})
 _CLAUSE_DEPS = frozenset(
     {"ROOT", "conj", "ccomp", "xcomp", "advcl", "relcl", "acl", "pcomp", "parataxis", "csubj", "dep"}
 )
-_SUBJECT_DEPS = frozenset({"nsubj", "nsubjpass", "csubj", "csubjpass"})
 _VERB_GROUP = frozenset({"aux", "auxpass", "neg", "advmod"})
 _RELATIVES = frozenset({"who", "whom", "which", "that"})
 _CATENATIVES = ACHIEVING | FAILING | INTENDING

@@ -98,7 +98,7 @@ def add_name(sentence: Sentence, first: int, last: int, kind: str, *, tagged: bo
 def _mark_tagged(sentence: Sentence, entities: list[str]) -> None:
     spans: list[list[int]] = []
     for token, tag in enumerate(entities):
-        if spans and token - spans[-1][1] <= 2 and _continues(sentence, entities, *spans[-1], token):
+        if spans and token - spans[-1][1] <= 2 and _continues(sentence, entities, spans[-1], token):
             spans[-1][1] = token
         elif tag != "O":
             spans.append([token, token])
@@ -136,19 +136,26 @@ def _mark_tagged(sentence: Sentence, entities: list[str]) -> None:
                 sentence.names[-1].type = "place"
 
 
-def _continues(sentence: Sentence, entities: list[str], first: int, last: int, token: int) -> bool:
-    """Whether `token` belongs to the name from `first` to `last`.
+def _continues(sentence: Sentence, entities: list[str], span: list[int], token: int) -> bool:
+    """Whether `token` belongs to the name whose first and last tokens are `span`.
 
     Taggers often start anew in the midst of `Jean-Paul Sartre`, `Kuala Lumpur` or `White House`, or stop short of
     `Theresa May`.
     """
+    first, last = span
     before, kind, words = entities[last][2:], entities[token][2:], sentence.words
     if last < token - 1:
         return before == kind == "person" and words[token - 1] == "-"
     if entities[token][0] == "I":
         return True
     if before == "person":
-        surname = first == last and sentence.heads[last] == token and sentence.tags[token] == "NNP"
+        lemma = sentence.lemmas[token]
+        proper = sentence.tags[token] == "NNP" and (
+            lemma == "may" or (lemma not in DATES and class_of(lemma) == "other")
+        )
+        surname = (
+            proper and first == last and sentence.heads[last] == token and sentence.lemmas[last] in GENDERS
+        )
         return sentence.deps[last] == "compound" and (kind == "person" or (not kind and surname))
     if kind in ("", "person") or first < last or sentence.deps[last] not in ("compound", "amod"):
         return False

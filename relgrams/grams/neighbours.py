@@ -109,6 +109,10 @@ def neighbours(tables: Tables, question: Question) -> pl.DataFrame:
     rows = ranked.join(details, on="tuple_id", how="left", maintain_order="left")
     if question.events:
         rows = _other_events(rows, pattern).head(question.top)
+        if ranked.height and rows.is_empty():
+            log.warning(
+                "Only its own verb, and verbs that report or say little, come %s it.", question.direction
+            )
     return (
         _with_examples(tables, rows, question.examples)
         .with_columns(
@@ -230,9 +234,9 @@ def _ranked(counts: Counts, found: Found, levels: Sequence[str], question: Quest
 
 def _other_events(rows: pl.DataFrame, pattern: Pattern) -> pl.DataFrame:
     """The tuples that say what else happened: those that could cue a template, less the pattern's own verb."""
-    own = with_verbs(pl.DataFrame({"rel": [pattern.rel or ""]}))["verb"].item()
+    own = with_verbs(pl.DataFrame({"rel": [pattern.rel or ""]}))["verb"].item().removeprefix("not ")
     named = pl.col("arg2").fill_null("") != ""
-    verb = pl.col("verb")
+    verb = pl.col("verb").str.strip_prefix("not ")
     return with_verbs(rows).filter(
         verb != own, ~verb.is_in(REPORTING_VERBS), named | ~verb.is_in(LIGHT_VERBS)
     )

@@ -21,12 +21,6 @@ from relgrams.grams.levels import PARTS, argument_as, with_ids
 Weights = Mapping[str, Mapping[str, float]]
 """For each part of the model, its weights by name."""
 
-MIXTURES = {
-    "arg1": ("corpus", "last", "recent_arg1", "recent_arg2", "article"),
-    "rel": ("corpus", "given_arg1", "given_type", "rel_grams", "article", "article_given_arg1"),
-    "arg2": ("given_rel", "given_both", "recent_arg1", "article", "article_given_rel"),
-    "tuple": ("parts", "concrete_grams", "word_any_grams", "any_word_grams"),
-}
 LEVELS_USED = ("concrete", "word_any", "any_word", "any_any", "type_any")
 GRAM_LEVELS = (
     ("any_any", "any_any"),

@@ -67,7 +67,8 @@ class Intake:
     ) -> None:
         """Read those of a source's files that are new or changed.
 
-        If one of them fails, none is taken, unless `passing_over` is there to hear of it.
+        If one of them fails, none is taken, unless `passing_over` is there to hear of it. A source that is mostly
+        rejects fails as a whole.
         """
         span = "/".join(map(str, period)) if period else WHOLE
         present = {given.file.location for given in source}
@@ -150,11 +151,14 @@ class Intake:
 
     @contextmanager
     def _all_or_nothing(self) -> Iterator[None]:
-        """After a failure, forget the texts that were met meanwhile and are not yet stored."""
-        before = set(self._texts)
+        """After a failure, forget the texts that were met meanwhile."""
+        before, shards = set(self._texts), len(self.ledger.texts)
         try:
             yield
-        except BaseException:
+        except RelgramsError:
+            for name in self.ledger.texts[shards:]:
+                texts = self.batches[name].tables["texts"].scan()
+                self.replace(name, "texts", [texts.filter(pl.col("text_id").is_in(list(before))).collect()])
             self._texts = {key: text for key, text in self._texts.items() if key in before}
             self._text_ids = None
             raise

@@ -55,6 +55,8 @@ class Ledger(BaseModel):
     """True from a purge until the releases and artifacts that held its documents are gone."""
     rolled_back: bool = False
     """While true, runs hold their releases back."""
+    newest: str | None = None
+    """The release of the last run that finished. Mended sources can lead back to an old one."""
     in_use: list[str] = []
     """The artifacts of the last run that finished."""
     finished: float = 0

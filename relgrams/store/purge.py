@@ -17,8 +17,9 @@ def withdraw(intake: Intake, ids: Sequence[str], *, purge: bool) -> int:
     known = pl.concat([stored.select("doc_id", "text_id", "source_id"), tombstones(ledger.withdrawals)])
     chosen: set[str] = set()
     for given in ids:
-        if in_file := set(stored.filter(source=given)["doc_id"]):
-            chosen |= in_file
+        if (in_file := stored.filter(source=given)).height:
+            elsewhere = is_withdrawn(in_file, stored.filter(pl.col("source") != given))
+            chosen |= set(in_file.filter(~elsewhere)["doc_id"])
             continue
         found = (
             known.filter((pl.col("doc_id") == given) | (pl.col("source_id") == given))["doc_id"]
@@ -33,7 +34,15 @@ def withdraw(intake: Intake, ids: Sequence[str], *, purge: bool) -> int:
             )
             raise RelgramsError(f"{given!r} {problem}. Nothing was withdrawn.")
         chosen.add(found.item())
-    revisions = known.filter(pl.col("doc_id").is_in(list(chosen))).unique().sort("doc_id", "text_id")
+    # With no id, an edit makes another document, which only hides the earlier text for as long as it stands.
+    unnamed = stored.filter(pl.col("source_id").is_null())
+    edits = unnamed.filter(pl.col("doc_id").is_in(list(chosen))).select(
+        "source", "title", "date", edit="version"
+    )
+    earlier = unnamed.join(edits, on=["source", "title", "date"]).filter(pl.col("version") < pl.col("edit"))
+    revisions = (
+        known.filter(pl.col("doc_id").is_in([*chosen, *earlier["doc_id"]])).unique().sort("doc_id", "text_id")
+    )
     stones = [Withdrawal(**row, purged=purge) for row in revisions.iter_rows(named=True)]
     ledger.withdrawals = list(dict.fromkeys(ledger.withdrawals + stones))
     ledger.purge_pending |= purge
@@ -81,4 +90,6 @@ def scrub(intake: Intake) -> None:
 
 
 def _named(intake: Intake) -> pl.DataFrame:
-    return name_documents(intake.tables()["records"].scan(), intake.ledger.frames()["readings"].lazy())
+    return name_documents(
+        intake.tables()["records"].scan(), intake.ledger.frames()["readings"].lazy(), edited=True
+    )

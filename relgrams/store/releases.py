@@ -11,6 +11,7 @@ from relgrams.release.datapackage import Manifest
 from relgrams.release.format import MANIFEST, POINTER, VERSION_PATTERN
 from relgrams.store.files import checksum, read_json, share, write_json
 from relgrams.store.layout import Store
+from relgrams.store.ledger import Ledger
 
 _LISTED = ("documents", "extractions", "templates", "facts")
 
@@ -25,6 +26,17 @@ def release_folders(parent: Path) -> list[Path]:
     return sorted(folders, key=lambda folder: (folder.name[:16], (folder / MANIFEST).stat().st_mtime_ns))
 
 
+def made(store: Store) -> list[Path]:
+    """The published releases, oldest first, then any that is held."""
+    return release_folders(store.releases) + release_folders(store.held)
+
+
+def newest(store: Store) -> Path | None:
+    """The release of the last run, be it published, held or rolled back."""
+    folders, name = made(store), Ledger.load(store).newest
+    return next((folder for folder in folders if folder.name == name), folders[-1] if folders else None)
+
+
 def every_release(store: Store) -> list[Path]:
     """Published and held alike, with any that has lost its manifest."""
     folders = [*store.releases.glob("*/"), *store.held.glob("*/")]
@@ -34,7 +46,7 @@ def every_release(store: Store) -> list[Path]:
 def listing(store: Store) -> pl.DataFrame:
     """A row for each release, newest first."""
     rows, current, status = [], latest(store), "rolled back"
-    for folder in reversed(release_folders(store.releases) + release_folders(store.held)):
+    for folder in reversed(made(store)):
         manifest = manifest_of(folder)
         tables = manifest["relgrams"]["tables"]
         status = "latest" if folder == current else "earlier" if status == "latest" or not current else status

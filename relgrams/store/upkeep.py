@@ -7,7 +7,7 @@ from relgrams.store.files import move_into_place
 from relgrams.store.layout import Store
 from relgrams.store.ledger import Ledger
 from relgrams.store.mirror import Mirror
-from relgrams.store.releases import every_release, faults, latest, point_at, release_folders
+from relgrams.store.releases import every_release, faults, latest, made, newest, point_at, release_folders
 from relgrams.store.settings import PublishSettings
 
 
@@ -36,11 +36,10 @@ def roll_back(store: Store, version: str | None, settings: PublishSettings) -> P
 
 
 def accept(store: Store, version: str | None, settings: PublishSettings) -> Path:
-    """Publish `version`, or the newest release, held or not, and let runs publish again."""
-    folders = release_folders(store.releases) + release_folders(store.held)
-    if not folders:
+    """Publish `version`, or the last run's release, held or not, and let runs publish again."""
+    if not (wanted := _named(made(store), version) if version else newest(store)):
         raise RelgramsError("There is no release to accept.")
-    chosen = promote(store, _whole(_named(folders, version) if version else folders[-1]), settings)
+    chosen = promote(store, _whole(wanted), settings)
     _pin(store, False)
     return chosen
 

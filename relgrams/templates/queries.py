@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import polars as pl
 
 from relgrams.errors import RelgramsError
-from relgrams.release.tables import Tables
+from relgrams.release.tables import Tables, rows_of
 from relgrams.schemas.catalogue import TABLES
 
 if TYPE_CHECKING:
@@ -114,8 +114,7 @@ def _nested(tables: Mapping[str, pl.LazyFrame], chosen: pl.DataFrame) -> pl.Data
     )
     for name, column in (("template_tuples", "tuples"), ("template_slots", "slots")):
         parts = (
-            tables[name]
-            .filter(pl.col("template_id").is_in(chosen["template_id"].implode()))
+            rows_of(tables[name], chosen["template_id"])
             .group_by("template_id")
             .agg(pl.struct(pl.exclude("template_id", "rank")).sort_by("rank").alias(column))
         )

@@ -6,7 +6,7 @@ from relgrams.errors import RelgramsError
 from relgrams.grams.levels import PARTS
 from relgrams.grams.patterns import readings
 from relgrams.ids import content_id
-from relgrams.release.tables import Tables
+from relgrams.release.tables import Tables, rows_of
 from relgrams.templates.cues import CUE, cues_in, with_cues
 from relgrams.templates.describing import describe, evidence_for, ranked, with_template_ids
 from relgrams.templates.meetings import REACH, clock, meetings
@@ -42,7 +42,8 @@ def seed_cues(pattern: str) -> pl.DataFrame:
 def holders(seeds: pl.DataFrame, template_cues: pl.LazyFrame) -> pl.DataFrame:
     """The `template_id` of each template that has a seed among its tuples, surest first."""
     return (
-        template_cues.filter("member", pl.col("cue_id").is_in(seeds["cue_id"].implode()))
+        rows_of(template_cues, seeds["cue_id"])
+        .filter("member")
         .sort("reliability", "template_id", descending=[True, False])
         .select(pl.col("template_id").unique(maintain_order=True))
         .collect()
@@ -57,7 +58,7 @@ def grow(seeds: pl.DataFrame, release: Tables) -> dict[str, pl.DataFrame] | None
     extractions, stories = release.table("extractions").drop_nulls("position"), release.table("stories")
     stated = _stated(seeds, extractions)
     articles = stated["doc_id"].unique().sort().head(MOST_ARTICLES)
-    around = extractions.filter(pl.col("doc_id").is_in(articles.implode())).collect().lazy()
+    around = rows_of(extractions, articles).collect().lazy()
     placed = around.join(stories, on="doc_id").with_columns(clock=clock()).collect()
     anchors = placed.join(stated, on=SENTENCE, how="semi").select("clock", "story", code=0)
     outer = _neighbours(anchors, placed, release.table("cues").collect())

@@ -27,6 +27,8 @@ WH_WORDS = frozenset({"who", "whom", "what", "which", "where"})
 _AUXILIARIES = frozenset({"do", "does", "did", "has", "have", "had"})
 _IDLE = ARTICLES | {"current", "currently", "now", "ever"}
 _PLAIN = _IDLE | FORMS_OF_BE | PREPOSITIONS | _AUXILIARIES
+_NARROWING = frozenset({"to", "in", "at", "on", "for", "of", "from", "with", "as"})
+"""A closing phrase with one of these only narrows a question. One with "before" or "without" changes it."""
 _TOKEN = re.compile(r"\?|['’][sS]\b|\w(?:[\w.&-]|['’](?![sS]\b)\w)*")
 _JOINT = re.compile(r"_|(?<=^half)-|(?<=^vice)-")
 
@@ -141,7 +143,11 @@ class Text:
             yield Question(
                 self.spans.get(one, BLANK), self.spans.get(other, BLANK), before, between, after, place
             )
-        if self._blank == 0 and self.words[1] in FORMS_OF_BE and (office := spelt_out(self.words[2:])):
+        if (
+            self.words[0] in ("who", "what", BLANK)
+            and self.words[1] in FORMS_OF_BE
+            and (office := spelt_out(self.words[2:]))
+        ):
             yield Question(BLANK, ANYTHING, (), (self.words[1], *office, "of"), (), False)
 
     def subject(self, names: Collection[str]) -> str | None:
@@ -154,7 +160,7 @@ class Text:
     def shortened(self) -> Iterator[tuple["Text", list[str]]]:
         """The question less a closing phrase, such as "to the Supreme Court", with that phrase's own words."""
         for cut in reversed(range(3, len(self.words) - 1)):
-            if self.words[cut] in PREPOSITIONS and (rest := _named(spelt_out(self.words[cut:]))):
+            if self.words[cut] in _NARROWING and (rest := _named(spelt_out(self.words[cut:]))):
                 yield Text(self._text[: self._tokens[cut].start()]), rest
 
     def trouble(self, names: Collection[str]) -> str | None:

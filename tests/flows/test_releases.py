@@ -104,12 +104,15 @@ def test_a_source_that_is_down_deletes_nothing_and_says_so(data, archive, webhoo
 def test_a_bad_file_holds_back_no_other_and_a_whole_file_can_be_forgotten(data, cli, tmp_path):
     folder = tmp_path / "drop"
     newsroom.save(folder / "b.jsonl", newsroom.articles(3, seed=2, prefix="c"))
+    newsroom.save(folder / "copy.jsonl", newsroom.articles(4, seed=2, prefix="c"))
     (folder / "a.csv").write_text("error,code\nupstream timeout,504\n")
     with pytest.raises(RelgramsError, match=r"A file of the source drop was not read: drop/a\.csv"):
         run(data, settings={"sources": {"drop": {"path": str(folder)}}})
     assert table(data, "documents").filter(source="drop/b.jsonl").height == 3
-    assert "Withdrew 3 documents" in cli("forget", "drop/b.jsonl", "--data", data, QUICK_OPTIONS[-1]).stderr
-    assert table(data, "documents").height == 161
+    assert (
+        "Withdrew 1 document." in cli("forget", "drop/copy.jsonl", "--data", data, QUICK_OPTIONS[-1]).stderr
+    )
+    assert table(data, "documents").filter(source="drop/b.jsonl").height == 3
 
 
 def test_a_purged_document_leaves_no_trace_and_does_not_come_back(data, cli, tmp_path):
@@ -145,6 +148,25 @@ def test_a_purged_document_leaves_no_trace_and_does_not_come_back(data, cli, tmp
     assert traces() == []
     assert {"leak", "other"} & set(table(data, "documents")["source_id"]) == {"other"}
     assert cli("verify", "--data", data).returncode == 0
+
+
+def test_purging_an_edited_article_with_no_id_erases_its_earlier_text_too(data, cli, tmp_path):
+    row, file = {"title": "A suit", "date": "2024-02-01"}, tmp_path / "more.jsonl"
+    for text in ("Ivo Quillfeather sued Calder Corp.", "A man sued Calder Corp."):
+        run(data, newsroom.save(file, [row | {"text": text}, {"text": "The ferry left the harbour."}]))
+    (doc_id,) = table(data, "documents").filter(title="A suit")["doc_id"]
+    assert cli("forget", doc_id, "--purge", "--data", data, QUICK_OPTIONS[-1]).returncode == 0
+    assert not any("Quillfeather" in pl.read_parquet(path).write_ndjson() for path in data.rglob("*.parquet"))
+
+
+def test_accept_after_a_mended_file_keeps_the_release_that_the_sources_now_give(data, cli, tmp_path):
+    file, rows = tmp_path / "export.jsonl", newsroom.articles(2, seed=3, prefix="d")
+    good = run(data, newsroom.save(file, rows))[0].release.name
+    run(data, newsroom.save(file, [row | {"text": f"The server failed on {row['id']}."} for row in rows]))
+    assert cli("rollback", "--data", data).returncode == 0
+    run(data, newsroom.save(file, rows))
+    assert cli("accept", "--data", data).returncode == 0
+    assert contents(data)["sentences.parquet"] == contents(data, good)["sentences.parquet"]
 
 
 def test_a_flipped_byte_is_reported_and_then_healed(data, archive, cli):
