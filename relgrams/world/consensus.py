@@ -1,5 +1,6 @@
 """What the samples agree on. A relation's number means nothing across samples, so they are matched first."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -38,8 +39,11 @@ def matched_readings(sample: Hypothesis, match: Ints) -> Ints:
     return np.where(found == UNMATCHED, UNMATCHED, found ^ sample.flipped)
 
 
-def agree(chains: list[Chain], evidence: Evidence) -> Consensus:
-    """Match every sample to the last one of the chain whose log joint is highest, and let them vote."""
+def agree(chains: list[Chain], evidence: Evidence, group: Callable[[Ints, Ints], Ints]) -> Consensus:
+    """Match every sample to the last one of the chain whose log joint is highest, and let them vote.
+
+    `group` is given the mentions that no relation can claim, with their arguments' types.
+    """
     column = 1 + TRACED.index("log_joint")
     reference = max(chains, key=lambda chain: chain.trace[len(chain.trace) // 2 :, column].mean()).samples[-1]
     reference = _fold_twins(reference, evidence)
@@ -59,9 +63,10 @@ def agree(chains: list[Chain], evidence: Evidence) -> Consensus:
     readings = np.where(readings == UNMATCHED, 2 * reference.relations + reference.flipped, readings)
     named = np.array([sample.entities for sample in samples])
     entities = _commonest(named, named >= 0)
-    readings = _group_unstated(
-        readings, share >= 0.5, entities[evidence.names.referents], evidence.names.categories
-    )
+    pairs = entities[evidence.names.referents]
+    unplaced = _unplaced(readings, share >= 0.5, pairs)
+    groups = group(unplaced, evidence.names.categories[pairs[unplaced], 0])
+    readings[unplaced] = 2 * (len(readings) + 1 + groups)
     probability = ((votes == readings) & stated).mean(axis=0)
     return Consensus(samples, matches, readings, probability, share, entities)
 
@@ -87,13 +92,10 @@ def _fold_twins(world: Hypothesis, evidence: Evidence) -> Hypothesis:
     return replace(world, relations=kept[world.relations], flipped=world.flipped ^ turned[world.relations])
 
 
-def _group_unstated(readings: Ints, stated: np.ndarray, pairs: Ints, categories: Ints) -> Ints:
-    """Group by their arguments' kinds the mentions that neither their wording nor a stated fact can place."""
-    pair, kinds = np.sort(pairs, axis=1), np.sort(categories[pairs, 1], axis=1)
-    rows = pl.DataFrame({"relation": readings >> 1, "stated": stated, "pair": pair})
-    placed = rows.select(pl.col("stated").any().over("pair", "relation")).to_series().to_numpy()
-    groups = np.unique(kinds[:, 0] * (kinds.max() + 1) + kinds[:, 1], return_inverse=True)[1]
-    return np.where(placed, readings, 2 * (len(readings) + 1 + groups))
+def _unplaced(readings: Ints, stated: np.ndarray, pairs: Ints) -> Ints:
+    """The mentions that state nothing, and repeat no stated fact."""
+    rows = pl.DataFrame({"relation": readings >> 1, "stated": stated, "pair": np.sort(pairs, axis=1)})
+    return np.flatnonzero(rows.select(~pl.col("stated").any().over("pair", "relation")).to_series())
 
 
 def _match(sample: Hypothesis, reference: Hypothesis, phrases: Ints, reference_phrases: Ints) -> Ints:

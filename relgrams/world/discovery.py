@@ -33,7 +33,7 @@ class World:
     """The input, in its order, with `relation_id`, `reversed`, `probability`, `arg1_id`, `arg2_id` and `stated`.
 
     `stated` is false where the wording more likely says nothing. Such a mention has the relation of a stated fact
-    that it seems to repeat, or else one that only groups mentions by the kinds of their names.
+    that it seems to repeat, or else one that only groups mentions whose names and words are alike.
     """
     entities: pl.DataFrame
     relations: pl.DataFrame
@@ -61,19 +61,23 @@ def discover(
     sentences: pl.LazyFrame | None = None,
     checkpoints: str | Path | None = None,
     progress: Callable[[int, int], None] | None = None,
+    cluster_unstated: bool = True,
 ) -> World:
     """Infer entities, relations and facts from a frame of `arg1`, `path` (any string) and `arg2`.
 
     These columns are used if present: `arg1_type`, `arg2_type`, `doc_id`, `sentence_no`, `date`, `negated`,
     `hedged` and `attribution`. `sentences` (`doc_id`, `text`) shows which full names a document uses. With a
-    folder for `checkpoints`, an interrupted call resumes. The order of the rows changes nothing.
+    folder for `checkpoints`, an interrupted call resumes. The order of the rows changes nothing. Without
+    `cluster_unstated`, mentions that state nothing are grouped by their types alone, which is quicker.
     """
     # These load Numba and spaCy, which nothing but a run needs.
     from relgrams.world.chains import run_chains
     from relgrams.world.consensus import agree
     from relgrams.world.diagnostics import diagnose, trace_table
     from relgrams.world.encoding import encode
+    from relgrams.world.model import Ints
     from relgrams.world.summary import Summary
+    from relgrams.world.unstated import group_unstated
     from relgrams.world.vectors import Vectors, similar_words
 
     settings = settings or WorldSettings()
@@ -97,7 +101,13 @@ def discover(
         checkpoints=Path(checkpoints) if checkpoints else None,
         progress=progress,
     )
-    summary = Summary(rows, encoded, agree(chains, encoded.evidence), settings.direction)
+
+    def group(unplaced: Ints, types: Ints) -> Ints:
+        worded = rows.select("arg1", "arg2", encoded.mentions["phrase"])[unplaced]
+        clustered = cluster_unstated and settings.types and settings.vectors
+        return group_unstated(worded, types, Vectors(settings.vectors) if clustered else None)
+
+    summary = Summary(rows, encoded, agree(chains, encoded.evidence, group), settings.direction)
     traces = trace_table(chains)
     return World(
         mentions=given.with_columns(summary.mentions.sort("row").select(*_INFERRED, "stated")),

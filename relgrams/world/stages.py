@@ -32,6 +32,7 @@ def infer(
         sentences=sentences,
         checkpoints=scratch,
         progress=progress,
+        cluster_unstated=False,
     )
     # A release gives no relation to a mention that states nothing, and so lists no relation of such mentions.
     tables = vars(found) | {

@@ -3,7 +3,7 @@
 import json
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 import numpy.typing as npt
@@ -96,24 +96,32 @@ def phrase_classes(wordings: Sequence[Wording], vectors: Vectors) -> list[int]:
     return classes
 
 
+def k_means(
+    fitted: Matrix, weights: npt.ArrayLike, clusters: int
+) -> Callable[[Matrix], npt.NDArray[np.int64]]:
+    """Fit k-means. Returns the function that gives points their clusters."""
+    from sklearn.cluster import KMeans
+    from threadpoolctl import threadpool_limits
+
+    with threadpool_limits(1):  # the order of a parallel sum could change the result
+        means = KMeans(clusters, max_iter=20, random_state=0).fit(fitted, sample_weight=weights)
+    return lambda points: means.predict(points).astype(np.int64)
+
+
 def name_kinds(names: Sequence[str], mentions: Sequence[int], vectors: Vectors) -> npt.NDArray[np.int64]:
     """Group names of one type, given commonest first, by k-means. Those with no vector are kind 0.
 
     A name weighs as much as it has mentions, so that the kinds tell apart the names that fill many facts.
     """
-    from sklearn.cluster import KMeans
-    from threadpoolctl import threadpool_limits
-
     kinds = np.zeros(len(names), dtype=np.int64)
     fitted, rows = np.unique(vectors.of(names[:COMMON_WORDS]), axis=0, return_inverse=True)
     weights = np.bincount(rows, mentions[:COMMON_WORDS]) * fitted.any(axis=1)
     wanted = min(int(np.count_nonzero(weights)) // NAMES_A_KIND, MOST_KINDS)
     if wanted > 1:
-        with threadpool_limits(1):  # the order of a parallel sum could change the result
-            means = KMeans(wanted, max_iter=20, random_state=0).fit(fitted, sample_weight=weights)
-            for start in range(0, len(names), COMMON_WORDS):
-                points = vectors.of(names[start : start + COMMON_WORDS])
-                kinds[start : start + len(points)] = (means.predict(points) + 1) * points.any(axis=1)
+        nearest = k_means(fitted, weights, wanted)
+        for start in range(0, len(names), COMMON_WORDS):
+            points = vectors.of(names[start : start + COMMON_WORDS])
+            kinds[start : start + len(points)] = (nearest(points) + 1) * points.any(axis=1)
     return kinds
 
 

@@ -137,17 +137,34 @@ def test_mirror_images_and_other_syntax_share_a_dictionary_and_stray_paths_state
     assert set(world.facts["statement"]) == {f"P{n} is president of C{n}" for n in range(30)}
 
 
-def test_word_vectors_join_synonyms_but_not_opposites(tmp_path):
+def save_vectors(vectors, folder):
     import spacy
 
     pipeline = spacy.blank("en")
-    near = {"lawyer": [1, 0.1, 0], "attorney": [1, 0, 0.1], "father": [0, 1, 0.1], "son": [0.1, 1, 0]}
-    for word, vector in near.items():
+    for word, vector in vectors.items():
         pipeline.vocab.set_vector(word, np.array(vector, dtype="float32"))
-    pipeline.to_disk(tmp_path)
+    pipeline.to_disk(folder)
+    return str(folder)
+
+
+def test_mentions_that_state_nothing_are_grouped_by_their_names(tmp_path):
+    vectors = save_vectors({"River": [1, 0, 0], "Bridge": [0, 1, 0], "Choir": [0, 0, 1]}, tmp_path)
+    rows = [
+        (f"{first} A{n}", f"<-pobj<-at{n}<-prep<-x{n}->prep->on->pobj->", f"{second} B{n}")
+        for n, (first, second) in enumerate(
+            [("River", "Bridge"), ("Bridge", "River"), ("Choir", "Choir")] * 80
+        )
+    ]
+    found = discover(rows, vectors=vectors, aliases=False).mentions
+    assert not found["stated"].any()
+    assert adjusted_rand_score(found["arg1"].str.starts_with("Choir"), found["relation_id"]) == 1
+
+
+def test_word_vectors_join_synonyms_but_not_opposites(tmp_path):
+    near = {"lawyer": [1, 0.1, 0], "attorney": [1, 0, 0.1], "father": [0, 1, 0.1], "son": [0.1, 1, 0]}
     paths = {word: f"->appos->{word}->prep->of->pobj->" for word in near}
     rows = [(f"A{n}{word}", path, f"B{n}{word}") for word, path in paths.items() for n in range(15)]
-    world = discover(rows, vectors=str(tmp_path))
+    world = discover(rows, vectors=save_vectors(near, tmp_path))
     assert sorted(world.relations["label"]) == ["attorney of / lawyer of", "father of", "son of"]
     assert world.similar_words.filter(word="attorney", lemma="lawyer").height == 1
     assert discover(rows).relations.height == 4
