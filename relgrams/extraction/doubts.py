@@ -1,11 +1,12 @@
 """Signs of a false fact: the tagger cut a name wrongly, or a path would tie it to the wrong word."""
 
 import re
+from collections.abc import Collection
 
 from relgrams.extraction.heads import of_object
 from relgrams.extraction.lexicon import BEFORE_NAMES, TITLES, word_set
 from relgrams.extraction.names import Name
-from relgrams.extraction.nouns import class_of
+from relgrams.extraction.nouns import class_of, is_region
 from relgrams.extraction.sentence import Sentence
 
 MODIFIERS = ("compound", "amod", "nmod")
@@ -14,6 +15,10 @@ Step = tuple[str, int]
 """A dependency label, and the token that it leads up to."""
 
 _LEADS_ON = word_set("of for and the on in at to &")
+_PARTS_OF_THE_WORLD = word_set("africa america americas asia caribbean east europe pacific")
+_PARTIES = word_set("republican democrat democratic gop")
+_OFFICES_OF_STATE = word_set("president governor mayor")
+_PERSONAL = (TITLES | {"head"}) - {"leader"}
 _GARBLED = re.compile(r"^\W|@|,-|[a-z]{2}\.-| - ")
 
 
@@ -32,6 +37,9 @@ def is_whole(sentence: Sentence, name: Name) -> bool:
 def is_misattached(sentence: Sentence, name: Name, way: list[Step]) -> bool:
     """Whether these steps up from a name lead to a word that is not really about it."""
     dep, token = way[0]
+    role = way[1][1] if dep == "pobj" and len(way) > 1 else token
+    if dep != "appos" and _is_role(sentence, role) and _is_not_the_post(sentence, name, dep, role):
+        return True
     if dep == "pobj":
         return len(way) > 1 and _is_second_post(sentence, name, token, way[1][1])
     if dep == "appos":
@@ -42,6 +50,33 @@ def is_misattached(sentence: Sentence, name: Name, way: list[Step]) -> bool:
         return any("POS" in sentence.tags[other.last + 1 : token] for other in between)
     # France has another president than the "French Senate President" or the "French president of UEFA".
     return dep in MODIFIERS and (bool(between) or (_is_role(sentence, token) and _has_post(sentence, token)))
+
+
+def is_miscast(sentence: Sentence, name: Name, words: Collection[int]) -> bool:
+    """Whether one of a path's `words` is a title in apposition to a name that is no person's."""
+    heads, deps = sentence.heads, sentence.deps
+    return name.type != "person" and any(
+        sentence.lemmas[word] in _PERSONAL
+        and (
+            (heads[word], deps[word]) == (name.head, "appos")
+            or (heads[name.head], deps[name.head]) == (word, "appos")
+        )
+        for word in words
+    )
+
+
+def _is_not_the_post(sentence: Sentence, name: Name, dep: str, role: int) -> bool:
+    """An `Africa director` directs no continent, nor is a `Republican president` the party's.
+
+    A `NATO ambassador` may be sent to it or by it.
+    """
+    title, last = sentence.lemmas[role], sentence.words[name.last].lower()
+    if title in ("director", "head", "chief", "spokesman") and name.type == "place":
+        return title == "director" if is_region(name.text) else last in _PARTS_OF_THE_WORLD
+    return dep in MODIFIERS and (
+        (title in _OFFICES_OF_STATE and last in _PARTIES)
+        or (title == "ambassador" and name.type == "organization")
+    )
 
 
 def _is_second_post(sentence: Sentence, name: Name, preposition: int, noun: int) -> bool:

@@ -12,7 +12,7 @@ from typing import Any
 
 from relgrams.extraction.appositions import appositions, enclosing_clause, is_doubted, title_of
 from relgrams.extraction.clauses import Clause, find_clauses
-from relgrams.extraction.doubts import MODIFIERS, Step, is_misattached, is_whole
+from relgrams.extraction.doubts import MODIFIERS, Step, is_misattached, is_miscast, is_whole
 from relgrams.extraction.heads import common_head, is_time
 from relgrams.extraction.lexicon import COMMENTING, LESSER_CAPITALS, PAST_HOLDERS, word_set
 from relgrams.extraction.names import Name, add_name
@@ -123,7 +123,7 @@ def _relates(sentence: Sentence, earlier: Name, later: Name, up: list[Step], dow
         # "German Chancellor Merkel" relates Merkel to Germany; "Merkel met German voters" does not.
         if way and sentence.tags[name.head] == "JJ" and len(content) > 1:
             return False
-        if way and is_misattached(sentence, name, way):
+        if is_miscast(sentence, name, words) or (way and is_misattached(sentence, name, way)):
             return False
     if not up or not down:
         return True
