@@ -42,7 +42,7 @@ def full_schedule(mentions: int, settings: WorldSettings) -> Any:
         gibbs=1,
         candidates=4,
         facts=3,
-        wordings=2,
+        wordings=1 if settings.sharing else 2,  # at each level, of which sharing has three
         smart_splits=2 + mentions // 1000,
         smart_merges=2,
         guided=2 + mentions // 60,
