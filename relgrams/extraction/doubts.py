@@ -10,6 +10,8 @@ from relgrams.extraction.nouns import class_of, is_region
 from relgrams.extraction.sentence import Sentence
 
 MODIFIERS = ("compound", "amod", "nmod")
+OF_DEPARTMENTS = ("head", "director")
+"""Titles that are held of a department as often as of the whole."""
 
 Step = tuple[str, int]
 """A dependency label, and the token that it leads up to."""
@@ -19,13 +21,15 @@ _PARTS_OF_THE_WORLD = word_set("africa america americas asia caribbean east euro
 _PARTIES = word_set("republican democrat democratic gop")
 _OFFICES_OF_STATE = word_set("president governor mayor")
 _PERSONAL = (TITLES | {"head"}) - {"leader"}
-_GARBLED = re.compile(r"^\W|@|,-|[a-z]{2}\.-| - ")
+_GARBLED = re.compile(r"^\W|^TV$|@|,-|[a-z]{2}\.-| - ")
 
 
 def is_whole(sentence: Sentence, name: Name) -> bool:
     """False for `Board of`, for `State` in `Penn State`, and for a name that runs on into an e-mail address."""
     if sentence.words[name.last] in _LEADS_ON or _GARBLED.search(name.text):
         return False
+    if sentence.tags[name.last + 1 : name.last + 2] == ["-RRB-"] and name.last + 2 in sentence.name_at:
+        return name.type != "person"  # an editor's "[President Ann] Lee"
     before = name.first - 1
     if before < 0 or name.first < name.last or name.type == "person" or not sentence.words[before].istitle():
         return True
@@ -91,10 +95,12 @@ def _is_second_post(sentence: Sentence, name: Name, preposition: int, noun: int)
         and sentence.kid(kid, "pobj") in sentence.name_at
     ]
     if sentence.lemmas[preposition] != "of":
+        if sentence.lemmas[noun] in OF_DEPARTMENTS and of_object(sentence, noun) in sentence.name_at:
+            return True
         return name.type == "place" and sentence.lemmas[preposition] == "at" and bool(others)
     if sentence.lemmas[noun] in ("professor", "lecturer", "teacher"):
         return name.type != "organization" or bool(others)
-    return sentence.kid(noun, "poss") in sentence.name_at and sentence.lemmas[noun] in ("head", "director")
+    return sentence.kid(noun, "poss") in sentence.name_at and sentence.lemmas[noun] in OF_DEPARTMENTS
 
 
 def _is_role(sentence: Sentence, noun: int) -> bool:

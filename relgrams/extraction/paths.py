@@ -12,8 +12,8 @@ from typing import Any
 
 from relgrams.extraction.appositions import appositions, enclosing_clause, is_doubted, title_of
 from relgrams.extraction.clauses import Clause, find_clauses
-from relgrams.extraction.doubts import MODIFIERS, Step, is_misattached, is_miscast, is_whole
-from relgrams.extraction.heads import common_head, is_time
+from relgrams.extraction.doubts import MODIFIERS, OF_DEPARTMENTS, Step, is_misattached, is_miscast, is_whole
+from relgrams.extraction.heads import common_head, is_time, of_object
 from relgrams.extraction.lexicon import COMMENTING, LESSER_CAPITALS, PAST_HOLDERS, word_set
 from relgrams.extraction.names import Name, add_name
 from relgrams.extraction.nouns import class_of
@@ -266,6 +266,8 @@ class _Tree:
             before = [kid for kid in sentence.kids[token] + sentence.kids[owner] if kid < token]
             if " " not in word and self.has_portfolio(token):
                 word = f"{sentence.words[token - 1].lower()} {word}"
+            elif word in OF_DEPARTMENTS and (department := self.department(token)) >= 0:
+                word = f"{sentence.words[department].lower()} {word}"
             if any(lemmas[kid] in PAST_HOLDERS for kid in before):
                 word = "former " + word
             word = word.replace("ex-", "former ").replace("vice-", "vice ")
@@ -280,6 +282,24 @@ class _Tree:
             start -= 1
         name = sentence.name_at.get(start - 1 - (sentence.tags[start - 1] == "POS"))
         return start < title and name is not None and name.type in ("place", "person")
+
+    def department(self, title: int) -> int:
+        """What a `head of research at Vexo` or a `sales director` leads; −1 if it may be the whole."""
+        sentence = self.sentence
+        after = of_object(sentence, title)
+        posts = (sentence.kid(kid, "pobj") for kid in sentence.kids[title] if sentence.lemmas[kid] != "of")
+        employed = any(post in sentence.name_at for post in (*posts, sentence.kid(title, "poss")))
+        if (
+            after >= 0
+            and employed
+            and after not in sentence.name_at
+            and class_of(sentence.lemmas[after]) != "organization"
+        ):
+            return after
+        before = title - 1
+        compound = before in sentence.kids[title] and sentence.tags[before] in ("NN", "NNS")
+        whole = before in sentence.name_at or class_of(sentence.lemmas[before]) in ("person", "organization")
+        return before if compound and not whole else -1
 
     def stance(self, earlier: Name, up: list[Step], down: list[Step]) -> tuple[bool, bool, int]:
         """That of the path's lowest verb; a path with no verb is taken for granted by whoever speaks."""

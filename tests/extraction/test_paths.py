@@ -56,6 +56,14 @@ ANN, BOB, VEXO, OSLO = "[Ann Lee|person]", "[Bob Ray|person]", "[Vexo|organizati
         (f"[NATO|organization] ambassador {ANN} resigned.", []),
         (f"[Republican|other] President {ANN} resigned.", []),
         (f"They sold [Altima|organization], the chairman of {VEXO}.", []),
+        (
+            f"{ANN}, head of research at {VEXO}, resigned.",
+            ["Ann Lee ->appos->research_head->prep->at->pobj-> Vexo"],
+        ),
+        (
+            f"{ANN}, the sales director of {VEXO}, resigned.",
+            ["Ann Lee ->appos->sales_director->prep->of->pobj-> Vexo"],
+        ),
         (f"{ANN} chairs the [Board of|organization] Trade.", []),
         ("It rained in [Wuhan|place], [Hubei|place] province.", []),
     ],
