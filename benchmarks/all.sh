@@ -30,7 +30,7 @@ measure grams_model "$stores/demo-spacy" "$data/news/wikinews_2004_2018.jsonl.gz
 measure grams_model "$stores/demo-spacy" "$reuters"
 measure grams_table1 "$stores/reuters"
 measure grams_pairs
-measure grams_scale --tuples 1e6 1e7
+measure grams_scale
 
 measure templates_clustering --peers mcl run_mcl
 measure templates_clustering --vertices 20000 --peers mcl-defaults
@@ -41,6 +41,7 @@ measure templates_support "$stores/demo"
 measure templates_support "$stores/allsides/data"
 
 measure world_clustering "$data" --ablate --chains 2 --sweeps 40
+measure world_extensions
 measure world_facts "$stores/demo"
-measure world_speed "$stores/demo" --sweeps 200 --scale 100000
+measure world_speed "$stores/demo" --scale 100000 1000000
 measure world_figure1
