@@ -107,7 +107,8 @@ def _compound(sentence: Sentence, noun: int) -> tuple[str, str]:
                 return compound, classes[compound]
         # A portfolio is part of the office: a press secretary is not the secretary.
         portfolio = sentence.tags[before][0] == "N" or lemmas[before] in ("first", "chief")
-        modifies = sentence.heads[before] == noun and before not in sentence.name_at
+        in_title = sentence.deps[before] == "compound" and sentence.heads[before] == sentence.heads[noun]
+        modifies = (sentence.heads[before] == noun or in_title) and before not in sentence.name_at
         if lemma in ("secretary", "minister") and portfolio and modifies:
             return f"{sentence.words[before].lower()} {lemma}", "person"
     return lemma, class_of(lemma)

@@ -125,6 +125,8 @@ def _mark_tagged(sentence: Sentence, entities: list[str]) -> None:
             first += 1
         if last > first + 1 and tags[last - 1] == "HYPH" and sentence.words[last] in _AFTER_HYPHEN:
             last -= 2
+        if first < last and lemmas[last : last + 2] == ["press", "secretary"]:
+            last -= 1
         while first < last and tags[last] in ("POS", "''", "``", ",", ".", "HYPH", ":"):
             last -= 1
         word = sentence.words[first]

@@ -64,6 +64,10 @@ ANN, BOB, VEXO, OSLO = "[Ann Lee|person]", "[Bob Ray|person]", "[Vexo|organizati
             f"{ANN}, the sales director of {VEXO}, resigned.",
             ["Ann Lee ->appos->sales_director->prep->of->pobj-> Vexo"],
         ),
+        (
+            f"[Vexo Press|organization] Secretary {ANN} resigned.",
+            ["Vexo <-compound<-press_secretary<-compound<- Ann Lee"],
+        ),
         (f"{ANN} chairs the [Board of|organization] Trade.", []),
         ("It rained in [Wuhan|place], [Hubei|place] province.", []),
     ],
