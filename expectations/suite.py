@@ -40,7 +40,7 @@ def validate(table: Table, frames: Mapping[str, pl.LazyFrame]) -> dict[str, Any]
         if check.reads
     }
 
-    verdicts = run_suite(table.name, counts, dict.fromkeys(counts, (0, 0)))
+    verdicts = _all_zero(table.name, tuple(counts.items()))
     if failed := [statement for statement in counts if not verdicts[statement]]:
         samples = {
             c.statement: _sample(c.offenders(table.name, frames), table)
@@ -61,6 +61,12 @@ def validate(table: Table, frames: Mapping[str, pl.LazyFrame]) -> dict[str, Any]
             {"rule": rule, "offending_rows": counts[rule], "success": verdicts[rule]} for rule in counts
         ],
     }
+
+
+@cache
+def _all_zero(name: str, counts: tuple[tuple[str, int], ...]) -> Mapping[str, bool]:
+    """A suite's verdicts on these counts. A table's sound shards all have the same, so it runs once for them."""
+    return run_suite(name, dict(counts), {statement: (0, 0) for statement, _ in counts})
 
 
 def _sample(offenders: pl.LazyFrame, table: Table) -> list[str]:
