@@ -1,6 +1,6 @@
 """`relgrams run` beside the same job put together the stock way, on the first articles of a corpus.
 
-    python -m benchmarks.whole_job DATA/news/allsides.jsonl.gz --articles 600
+    python -m benchmarks.whole_job DATA/news/allsides.jsonl.gz
 
 The stock job is spaCy and Flair on every sentence, counts in pandas, and `markov_clustering`. It may use every core.
 It stops at clusters: it validates nothing, fills no events and infers no facts, all of which relgrams' time includes.
@@ -18,6 +18,7 @@ from benchmarks.operations import command, stage_seconds, timed
 WINDOW = 10
 LEAST_COUNT = 5
 SENTENCES_AT_ONCE = 2000
+WARM_UP_ARTICLES = 200
 
 app = typer.Typer(pretty_exceptions_enable=False)
 
@@ -76,13 +77,15 @@ def stock_job(file: Path) -> None:
 
 
 @app.command()
-def main(corpus: Path, articles: int = 600, stock_only: bool = False) -> None:
+def main(corpus: Path, articles: int = 1000, stock_only: bool = False) -> None:
     if stock_only:
         return stock_job(corpus)
     import polars as pl
 
     with tempfile.TemporaryDirectory() as folder:
         file = Path(folder, "news.jsonl")
+        pl.read_ndjson(corpus, n_rows=WARM_UP_ARTICLES).write_ndjson(file)
+        timed(command(file, "--data", Path(folder, "warm-up")))
         pl.read_ndjson(corpus, n_rows=articles).write_ndjson(file)
         ours, log = timed(command(file, "--data", Path(folder, "data")))
         print(f"relgrams {ours:.0f} s {stage_seconds(log)}", flush=True)
