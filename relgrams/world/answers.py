@@ -6,6 +6,7 @@ import polars as pl
 
 from relgrams.release.tables import Tables
 from relgrams.world.identity import entities_called, known_names
+from relgrams.world.phrases import OWNER, PREPOSITIONS
 from relgrams.world.questions import ANYTHING, OFFICES, Text, fits, spelt_out
 from relgrams.world.support import support_of
 
@@ -41,8 +42,8 @@ def ask(tables: Tables, question: str) -> pl.DataFrame:
     text = Text(question)
     names = known_names(tables, text.spans.values())
     for support in _attempts(tables, text, names):
-        if support.height:
-            return _answers(tables, support)
+        if support.height and (answers := _answers(tables, support)).height:
+            return answers
     return pl.DataFrame(schema=ANSWERS)
 
 
@@ -119,9 +120,14 @@ def _descriptions(tables: Tables, entities: pl.DataFrame) -> pl.DataFrame:
 
 
 def _phrases(tables: Tables) -> pl.DataFrame:
-    """Each `phrase` of the corpus, once with each `lemma` in it."""
+    """Each `phrase` of the corpus, once with each `lemma` that a question may find it by.
+
+    Half of all phrases hold "of" or "be", so such words count only in a phrase that has no others.
+    """
     phrases = tables.table("mention_samples").select(pl.col("phrase").unique()).collect()
-    return phrases.with_columns(lemma=pl.col("phrase").str.extract_all(r"[^ _]+")).explode("lemma")
+    lemmas = phrases.with_columns(lemma=pl.col("phrase").str.extract_all(r"[^ _]+")).explode("lemma")
+    telling = ~pl.col("lemma").is_in([*PREPOSITIONS, "be", OWNER])
+    return lemmas.filter(telling | ~telling.any().over("phrase"))
 
 
 def _answers(tables: Tables, support: pl.DataFrame) -> pl.DataFrame:

@@ -65,6 +65,7 @@ _LEADING = frozenset(
     {"leader", "head", "chief", "boss", "lead", "leads", "led", "heads", "headed", "run", "runs"}
 )
 
+Span = tuple[int, int]
 Meanings = Mapping[str, Mapping[str, float]]
 """For each word of the question, the lemmas that it may mean, and their similarity."""
 
@@ -124,9 +125,23 @@ class Text:
         }
         """Every run of words that could be a name."""
 
+    def _unlikelihood(self, pair: tuple[Span, Span]) -> tuple[int, int]:
+        """Long names come first, but a large corpus also has false ones: "Leader", "of the United States"."""
+        names = [span for span in pair if span in self.spans]
+        doubts = 0
+        for start, end in names:
+            typed = [token[0] for token in self._tokens[start:end]]
+            doubts += "".join(typed).islower() + (not PREPOSITIONS.isdisjoint((typed[0], typed[-1])))
+        return doubts, -sum(end - start for start, end in names)
+
     def readings(self, names: Collection[str]) -> Iterator[Question]:
-        """The ways to find two names, or a name and the blank, in the question; longest names first."""
-        found = [span for span, key in self.spans.items() if key in names]
+        """The ways to find two names, or a name and the blank, in the question; likeliest first."""
+        # "IS" is a name, and "Is" is not.
+        found = [
+            span
+            for span, key in self.spans.items()
+            if key in names and (key not in _PLAIN or self._tokens[span[0]][0].isupper())
+        ]
         if self._blank is None:
             pairs = [(one, other) for one, other in combinations(found, 2) if one[1] <= other[0]]
         else:
@@ -134,9 +149,7 @@ class Text:
             # In "Which company owns Fox?" the noun belongs to the blank.
             blanks = [blank, (blank[0], blank[1] + 1)][: 1 + (self.words[blank[0]] in ("which", "what"))]
             pairs = [(min(b, s), max(b, s)) for b in blanks for s in found if s[1] <= b[0] or b[1] <= s[0]]
-        for one, other in sorted(
-            pairs, key=lambda pair: -sum(b - a for a, b in pair if (a, b) in self.spans)
-        ):
+        for one, other in sorted(pairs, key=self._unlikelihood):
             parts = (self.words[: one[0]], self.words[one[1] : other[0]], self.words[other[1] :])
             before, between, after = (spelt_out(part) for part in parts)
             place = self._blank is not None and self.words[self._blank] == "where"

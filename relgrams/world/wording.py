@@ -5,6 +5,7 @@ A path in the notation `<-nsubj<-own->dobj->` is read by its syntax. Any other s
 
 import re
 from dataclasses import dataclass
+from functools import cache
 
 from lemminflect import getAllLemmas, getInflection
 
@@ -190,6 +191,7 @@ def _read_words(path: str) -> Wording:
     return Wording(inverted, path, " ".join(lemmas) or path, head, bool(verbs), text, False, odds)
 
 
+@cache
 def inflect(verb: str, tag: str) -> str:
     """A verb, with any particle, in the form that a Penn Treebank tag names."""
     stem, *particles = verb.split("_")

@@ -226,3 +226,16 @@ def test_the_commands_print_answers_or_say_that_there_are_none(world, cli, monke
     assert (silent.returncode, silent.stdout, silent.stderr.strip()) == (0, "", "The corpus does not say.")
     assert "holds no name" in cli("ask", "Who owns Narnia?").stderr
     assert "Ask who" in cli("ask", "When did Ada Moreau visit Peru?").stderr
+
+
+def test_false_names_do_not_hide_an_answer(tmp_path):
+    news = [
+        *NEWS,
+        (20, "of France", "<-compound<-president<-compound<-", "Shop1", {}),
+        (20, "Shop2", "->appos->president->prep->of->pobj->", "The", {}),
+        (21, "Ben Ortiz", "->appos->president->prep->of->pobj->", "IS", {}),
+    ]
+    world = WorldQueries(tables_of(news, tmp_path), {})
+    for question in ("Who is the president of France?", "who is the president of france"):
+        assert world.ask(question)["answer"].to_list() == ["Ada Moreau"]
+    assert world.ask("Who is the president of IS?")["answer"].to_list() == ["Ben Ortiz"]
