@@ -12,13 +12,14 @@ relgrams() { "$python" -m relgrams "$@" >/dev/null; }
 relgrams demo --data "$stores/demo"
 relgrams demo --data "$stores/demo-spacy" --entities spacy
 relgrams run "$data/muc4/docs.jsonl.gz" --data "$stores/muc4" --entities spacy
+relgrams run "$allsides" --data "$stores/allsides-spacy" --entities spacy
 relgrams run "$reuters" --data "$stores/reuters" --entities spacy
 
 measure whole_job "$allsides"
 measure operations idle "$stores/demo"
 rm -rf "$stores/allsides"
-measure operations increment "$allsides" "$stores/allsides" --entities spacy
-measure operations workers "$allsides" --count 400
+measure operations increment "$allsides" "$stores/allsides"
+measure operations workers "$allsides" --count 2000
 measure operations kills "$allsides"
 measure interfaces "$stores/demo"
 measure interfaces "$stores/allsides/data"
@@ -34,11 +35,11 @@ measure grams_scale
 
 measure templates_clustering --peers mcl run_mcl
 measure templates_clustering --vertices 20000 --peers mcl-defaults
-measure templates_clustering --store "$stores/allsides/data" --peers mcl run_mcl
+measure templates_clustering --store "$stores/allsides-spacy" --peers mcl run_mcl
 measure templates_muc4_coverage "$data" "$stores/muc4"
 measure templates_muc4 "$data" "$stores/muc4"
 measure templates_support "$stores/demo"
-measure templates_support "$stores/allsides/data"
+measure templates_support "$stores/allsides-spacy"
 
 measure world_clustering "$data" --ablate --chains 2 --sweeps 40
 measure world_extensions
