@@ -6,7 +6,7 @@ import polars as pl
 
 from relgrams.release.tables import Tables
 from relgrams.world.identity import entities_called, known_names
-from relgrams.world.phrases import OWNER, PREPOSITIONS
+from relgrams.world.phrases import FUNCTION_WORDS
 from relgrams.world.questions import ANYTHING, OFFICES, Text, fits, spelt_out
 from relgrams.world.support import support_of
 
@@ -122,11 +122,11 @@ def _descriptions(tables: Tables, entities: pl.DataFrame) -> pl.DataFrame:
 def _phrases(tables: Tables) -> pl.DataFrame:
     """Each `phrase` of the corpus, once with each `lemma` that a question may find it by.
 
-    Half of all phrases hold "of" or "be", so such words count only in a phrase that has no others.
+    Very many phrases hold "of" or "be", so such words count only in a phrase that has no others.
     """
     phrases = tables.table("mention_samples").select(pl.col("phrase").unique()).collect()
     lemmas = phrases.with_columns(lemma=pl.col("phrase").str.extract_all(r"[^ _]+")).explode("lemma")
-    telling = ~pl.col("lemma").is_in([*PREPOSITIONS, "be", OWNER])
+    telling = ~pl.col("lemma").is_in(FUNCTION_WORDS)
     return lemmas.filter(telling | ~telling.any().over("phrase"))
 
 

@@ -14,6 +14,7 @@ PREPOSITIONS = word_set(
 ARTICLES = frozenset({"a", "an", "the"})
 FORMS_OF_BE = frozenset({"be", "is", "are", "was", "were", "been", "being"})
 OWNER = "'s"
+FUNCTION_WORDS = PREPOSITIONS | {"be", OWNER}
 
 BELONGING = frozenset({"of", "at", "for", "with"})
 """After a noun these say the same: a professor of, at or with a university."""
@@ -87,4 +88,4 @@ def contrasted(one: str, other: str) -> bool:
 
 def content(phrase: str) -> list[str]:
     """A phrase's words, less its prepositions, `be` and `'s`."""
-    return [word for word in phrase.split() if word not in PREPOSITIONS and word not in ("be", OWNER)]
+    return [word for word in phrase.split() if word not in FUNCTION_WORDS]
