@@ -18,7 +18,7 @@ import typer
 
 import relgrams
 from benchmarks.operations import timed
-from relgrams.release.highlights import examples, top_facts, top_templates
+from relgrams.query.highlights import examples, top_facts, top_templates
 
 READERS = 20
 PAGES_A_READER = 10

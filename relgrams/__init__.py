@@ -8,7 +8,7 @@ from relgrams.errors import RelgramsError
 if TYPE_CHECKING:
     from relgrams.extraction.texts import extract
     from relgrams.grams.windows import count_pairs
-    from relgrams.release.reader import Release, open
+    from relgrams.query.release import Release, open
     from relgrams.templates.markov import cluster
     from relgrams.world.discovery import discover
 
@@ -16,12 +16,12 @@ __all__ = ["Release", "RelgramsError", "cluster", "count_pairs", "discover", "ex
 
 # Each name loads on first use, so that reading a release never pays for torch or Numba.
 _HOMES = {
-    "Release": "release.reader",
+    "Release": "query.release",
     "cluster": "templates.markov",
     "count_pairs": "grams.windows",
     "discover": "world.discovery",
     "extract": "extraction.texts",
-    "open": "release.reader",
+    "open": "query.release",
 }
 
 

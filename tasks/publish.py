@@ -8,8 +8,8 @@ from typing import Any, Literal
 import polars as pl
 
 from relgrams.expectations.collapse import collapses
+from relgrams.query.release import open as open_release
 from relgrams.release.changes import match_ids
-from relgrams.release.reader import open as open_release
 from relgrams.schemas.catalogue import TABLES
 from relgrams.schemas.release import ID_CHANGES
 from relgrams.store.artifacts import StoredTables

@@ -9,8 +9,8 @@ from prefect.blocks.core import Block
 from prefect.runtime import deployment, flow_run
 
 from relgrams.errors import RelgramsError
+from relgrams.query.release import open as open_release
 from relgrams.release.changes import HEADLINE_TABLES, compare
-from relgrams.release.reader import open as open_release
 from relgrams.settings import Settings
 from relgrams.store.files import read_json
 from relgrams.store.releases import faults

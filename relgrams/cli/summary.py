@@ -10,8 +10,8 @@ import polars as pl
 
 import relgrams
 from relgrams.console import printable
-from relgrams.release.highlights import examples, top_facts, top_templates
-from relgrams.release.reader import Release
+from relgrams.query.highlights import examples, top_facts, top_templates
+from relgrams.query.release import Release
 from relgrams.tasks.publish import Outcome
 
 TEMPLATES_SHOWN = 6

@@ -8,8 +8,8 @@ import polars as pl
 import relgrams
 from relgrams.errors import RelgramsError
 from relgrams.explorer.quoting import View
+from relgrams.query.release import Release
 from relgrams.release.changes import HEADLINE_TABLES, compare
-from relgrams.release.reader import Release
 from relgrams.schemas.catalogue import TABLES
 
 TRACED = ("log_joint", "relations", "facts")

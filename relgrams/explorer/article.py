@@ -6,7 +6,7 @@ from relgrams.errors import RelgramsError
 from relgrams.explorer.quoting import View, events_in
 from relgrams.grams.batches import read_batches
 from relgrams.grams.levels import in_words
-from relgrams.release.reader import Release
+from relgrams.query.release import Release
 from relgrams.settings import Settings
 
 LONGEST_ARTICLE = 30_000

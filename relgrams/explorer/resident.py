@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 
 from relgrams.grams.levels import PARTS, TYPED_PARTS
-from relgrams.release.reader import Release
+from relgrams.query.release import Release
 
 SPANS = [f"{part}_{end}" for part in PARTS for end in ("start", "end")]
 OCCURRENCE = ("doc_id", "sentence_no", "position", "confidence", *TYPED_PARTS, *SPANS)

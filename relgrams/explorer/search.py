@@ -8,10 +8,10 @@ from relgrams.errors import RelgramsError
 from relgrams.explorer.quoting import View
 from relgrams.grams.levels import in_words
 from relgrams.grams.patterns import LONGEST_PATTERN, near_matches, resolve
-from relgrams.release.highlights import examples, top_facts, top_templates
-from relgrams.release.reader import Release
+from relgrams.query.highlights import examples, top_facts, top_templates
+from relgrams.query.identity import all_names
+from relgrams.query.release import Release
 from relgrams.release.tables import Tables, rows_of
-from relgrams.world.identity import all_names
 
 HITS = 8
 

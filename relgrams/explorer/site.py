@@ -21,9 +21,9 @@ from relgrams.explorer import about, article, search, templates, tuples, world
 from relgrams.explorer.quoting import View
 from relgrams.explorer.resident import Resident
 from relgrams.grams.neighbours import UnknownTuple
+from relgrams.query.release import Release
+from relgrams.query.release import open as open_release
 from relgrams.release.locate import locate
-from relgrams.release.reader import Release
-from relgrams.release.reader import open as open_release
 from relgrams.serving.downloads import Downloads
 from relgrams.settings import Settings
 from relgrams.store.releases import latest

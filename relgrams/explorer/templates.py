@@ -6,7 +6,7 @@ from relgrams.errors import RelgramsError
 from relgrams.explorer.drawing import draw_graph
 from relgrams.explorer.quoting import View, events_in, with_sentences
 from relgrams.explorer.resident import ARGUMENT
-from relgrams.release.reader import Release
+from relgrams.query.release import Release
 
 PAGE = 50
 DRAWN = 12

@@ -6,7 +6,7 @@ from relgrams.explorer.quoting import View, quoted, with_sentences
 from relgrams.explorer.resident import OCCURRENCE
 from relgrams.grams.levels import ARGUMENTS, PARTS
 from relgrams.grams.neighbours import identify, occurrences
-from relgrams.release.reader import Release
+from relgrams.query.release import Release
 
 NEIGHBOURS = 12
 VALUES = 10

@@ -4,7 +4,7 @@ import polars as pl
 
 from relgrams.errors import RelgramsError
 from relgrams.explorer.quoting import View, quoted, with_sentences
-from relgrams.release.reader import Release
+from relgrams.query.release import Release
 
 FACTS = 25
 PATHS = 20

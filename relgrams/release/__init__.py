@@ -1,1 +1,1 @@
-"""Reading a published release."""
+"""What a release is: its format, manifest, location, tables and changes."""

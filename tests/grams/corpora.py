@@ -8,9 +8,9 @@ import polars as pl
 
 from relgrams.grams.counting import count
 from relgrams.grams.fitting import fit_language_model
-from relgrams.grams.queries import GramQueries
 from relgrams.grams.settings import GramSettings
 from relgrams.ids import content_id
+from relgrams.query.grams import GramQueries
 from relgrams.resources import Resources
 from relgrams.schemas.catalogue import TABLES
 

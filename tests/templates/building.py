@@ -5,9 +5,9 @@ import inspect
 import polars as pl
 
 from relgrams.grams.levels import TYPED_PARTS, generalize
+from relgrams.query.templates import TemplateQueries
 from relgrams.schemas.catalogue import TABLES
 from relgrams.settings import Settings
-from relgrams.templates.queries import TemplateQueries
 from relgrams.templates.stages import STAGES
 
 

@@ -9,10 +9,10 @@ import pytest
 from relgrams import RelgramsError
 from relgrams.expectations import world as _rules  # noqa: F401
 from relgrams.expectations.rule import RULES
+from relgrams.query.world import WorldQueries
 from relgrams.resources import Resources
 from relgrams.schemas import world as schemas
 from relgrams.schemas.corpus import COUNTED_PAIRS
-from relgrams.world.queries import WorldQueries
 from relgrams.world.settings import WorldSettings
 from relgrams.world.stages import infer
 

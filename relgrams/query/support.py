@@ -6,10 +6,10 @@ words share its relation in that sample.
 
 import polars as pl
 
+from relgrams.query.identity import entities_called, mentions_of, resolved
+from relgrams.query.questions import ANYTHING, BLANK, Question
 from relgrams.release.tables import Tables
 from relgrams.schemas.world import MENTION_KEY
-from relgrams.world.identity import entities_called, mentions_of, resolved
-from relgrams.world.questions import ANYTHING, BLANK, Question
 
 UNSTATED = 0.6
 """What the question's own words count for, in a sample where they state nothing, as "Dayton in Ohio" may."""

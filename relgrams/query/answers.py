@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 import polars as pl
 
+from relgrams.query.identity import entities_called, known_names
+from relgrams.query.questions import ANYTHING, OFFICES, Text, fits, spelt_out
+from relgrams.query.support import support_of
 from relgrams.release.tables import Tables
-from relgrams.world.identity import entities_called, known_names
 from relgrams.world.phrases import FUNCTION_WORDS
-from relgrams.world.questions import ANYTHING, OFFICES, Text, fits, spelt_out
-from relgrams.world.support import support_of
 
 LEAST_PROBABILITY = 0.05
 MOST_EVIDENCE = 10

@@ -5,9 +5,9 @@ from collections.abc import Iterable
 import polars as pl
 
 from relgrams.errors import RelgramsError
+from relgrams.query.questions import name_key
 from relgrams.release.tables import Tables
 from relgrams.schemas.world import MENTION_KEY
-from relgrams.world.questions import name_key
 
 SAME = pl.Schema(
     {"first": pl.String(), "second": pl.String(), "probability": pl.Float64(), "entities": pl.List(pl.String)}

@@ -2,8 +2,8 @@
 
 import polars as pl
 
+from relgrams.query import answers, identity
 from relgrams.release.tables import Tables
-from relgrams.world import answers, identity
 
 
 class WorldQueries(Tables):

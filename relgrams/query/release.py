@@ -9,13 +9,13 @@ from urllib.parse import unquote, urlsplit
 import polars as pl
 
 from relgrams.errors import RelgramsError
-from relgrams.grams.queries import GramQueries
+from relgrams.query.grams import GramQueries
+from relgrams.query.templates import TemplateQueries
+from relgrams.query.world import WorldQueries
 from relgrams.reading.addresses import without_secrets
 from relgrams.release.datapackage import table_files
 from relgrams.release.locate import locate
 from relgrams.schemas.grams import VIEWS
-from relgrams.templates.queries import TemplateQueries
-from relgrams.world.queries import WorldQueries
 
 
 class Release(GramQueries, TemplateQueries, WorldQueries):

@@ -1,0 +1,1 @@
+"""All that answers a user: `Release`, its filter, and its queries."""
