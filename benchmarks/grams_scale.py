@@ -21,7 +21,8 @@ from relgrams.grams.counting import count
 from relgrams.grams.levels import in_words
 from relgrams.ids import content_id
 from relgrams.release.format import FORMAT_VERSION, MANIFEST
-from relgrams.schemas.corpus import EXTRACTIONS, SENTENCES
+from relgrams.schemas.corpus import SENTENCES
+from relgrams.schemas.entities import EXTRACTIONS
 from relgrams.schemas.extraction import ARGUMENT_TYPES
 from relgrams.settings import Settings
 from relgrams.store.artifacts import Artifact

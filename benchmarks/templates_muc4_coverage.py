@@ -16,7 +16,7 @@ from scipy.optimize import linear_sum_assignment
 
 import relgrams
 from benchmarks.templates_muc4 import SLOTS, head_word, read_lines
-from relgrams.grams.inflection import lemmas_of
+from relgrams.english.inflection import lemmas_of
 
 EVERY_SLOT = (*SLOTS, "date", "location")
 INCIDENTS = {

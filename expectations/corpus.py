@@ -34,23 +34,3 @@ def _(documents: pl.LazyFrame, sentences: pl.LazyFrame) -> pl.LazyFrame:
 @rule("sentences", "no sentence of a duplicate counts")
 def _(documents: pl.LazyFrame, sentences: pl.LazyFrame) -> pl.LazyFrame:
     return sentences.filter("counted").join(documents.drop_nulls("duplicate_of"), on="doc_id", how="semi")
-
-
-@rule("extractions", "a corpus with text has a tuple to count")
-def _(documents: pl.LazyFrame, extractions: pl.LazyFrame) -> pl.LazyFrame:
-    counted = extractions.select(counted_tuples=pl.col("position").count())
-    return documents.select("doc_id", "source").join(counted.filter(counted_tuples=0), how="cross")
-
-
-@rule("extractions", "a document's positions run 0, 1, … with no gap or repeat")
-def _(extractions: pl.LazyFrame) -> pl.LazyFrame:
-    position = pl.col("position")
-    spans = extractions.drop_nulls("position").group_by("doc_id")
-    sizes = spans.agg(tuples=pl.len(), distinct=position.n_unique(), last=position.max())
-    return sizes.filter((pl.col("distinct") != pl.col("tuples")) | (pl.col("last") + 1 != pl.col("tuples")))
-
-
-@rule("extractions", "only a counted sentence has counted tuples")
-def _(extractions: pl.LazyFrame, sentences: pl.LazyFrame) -> pl.LazyFrame:
-    uncounted = sentences.filter(~pl.col("counted"))
-    return extractions.drop_nulls("position").join(uncounted, on=["doc_id", "sentence_no"], how="semi")

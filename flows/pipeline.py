@@ -4,6 +4,7 @@ from prefect import flow
 
 from relgrams.corpus.identity import identify
 from relgrams.corpus.normalize import normalize
+from relgrams.entities import stages as entities
 from relgrams.grams import stages as grams
 from relgrams.tasks.ingest import ingest
 from relgrams.tasks.job import Job
@@ -14,7 +15,7 @@ from relgrams.tasks.stages import build
 from relgrams.templates import stages as templates
 from relgrams.world import stages as world
 
-CORPUS_STAGES = (identify, normalize, *grams.STAGES, *templates.STAGES, *world.STAGES)
+CORPUS_STAGES = (identify, normalize, *entities.STAGES, *grams.STAGES, *templates.STAGES, *world.STAGES)
 
 
 @flow(name="relgrams", validate_parameters=False, persist_result=False)

@@ -11,6 +11,7 @@ from pydantic_settings import BaseSettings, EnvSettingsSource, SettingsConfigDic
 
 from relgrams.annotation.settings import ModelSettings
 from relgrams.corpus.settings import RepeatSettings
+from relgrams.entities.settings import EntitySettings
 from relgrams.errors import RelgramsError
 from relgrams.grams.settings import GramSettings
 from relgrams.reading.settings import ReadSettings
@@ -34,6 +35,7 @@ class Settings(Section):
     reading: ReadSettings = ReadSettings()
     models: ModelSettings = ModelSettings()
     repeats: RepeatSettings = RepeatSettings()
+    entities: EntitySettings = EntitySettings()
     grams: GramSettings = GramSettings()
     templates: TemplateSettings = TemplateSettings()
     world: WorldSettings = WorldSettings()

@@ -2,20 +2,18 @@
 
 import polars as pl
 
-from relgrams.schemas.columns import DOC_ID, SENTENCE_NO, TEXT_ID, TO_DOCUMENT, TO_SENTENCE, TUPLE_ID
-from relgrams.schemas.extraction import CLAUSE_COLUMNS, CLAUSE_NO, PAIR_COLUMNS, PAIR_NO
+from relgrams.schemas.columns import DOC_ID, SENTENCE_NO, TEXT_ID, TO_DOCUMENT, TO_SENTENCE
+from relgrams.schemas.extraction import PAIR_COLUMNS, PAIR_NO
+from relgrams.schemas.fields import FIELDS, OTHER_COLUMNS
 from relgrams.schemas.table import Column, Reference, Table
 
 SOURCE = Column("source", pl.String, "The file it came from, after its source's name.")
 SOURCE_ID = Column("source_id", pl.String, "The archive's own id for it, if any.", nullable=True)
 PLACE = Column("place", pl.String, "Where it stands in the file, such as `line 12`.", nullable=True)
 RECORD_NO = Column("record_no", pl.Int64, "Its place among the file's records, from 0.", low=0)
-DATE = Column("date", pl.Date, "The day of publication, if known.", nullable=True)
-TITLE = Column("title", pl.String, "The headline, if any.", nullable=True, wording=True)
-URL = Column("url", pl.String, "The article's address, if given.", nullable=True)
 READING = Column("reading", pl.String, "A hash of a file's name, its bytes and how it was read.")
 REASON = Column("reason", pl.String, "Why it was set aside.")
-ARTICLE_COLUMNS = (DOC_ID, SOURCE_ID, DATE, TITLE, SOURCE, URL, TEXT_ID)
+ARTICLE_COLUMNS = (DOC_ID, SOURCE_ID, SOURCE, *FIELDS, TEXT_ID)
 
 RECORDS = Table(
     "records",
@@ -29,10 +27,9 @@ RECORDS = Table(
             "part", pl.String, "The archive's member or the workbook's sheet that holds it.", nullable=True
         ),
         Column("whole_file", pl.Boolean, "Whether the file, or its part, is this one article."),
-        DATE,
         Column("updated", pl.Datetime("us"), "When the article was last changed, in UTC.", nullable=True),
-        TITLE,
-        URL,
+        *FIELDS,
+        OTHER_COLUMNS,
         TEXT_ID.but(nullable=True),
         REASON.but(nullable=True),
     ),
@@ -110,6 +107,7 @@ REJECTS = Table(
     "a piece of input that was set aside",
     (SOURCE, RECORD_NO, PLACE, SOURCE_ID, REASON),
     key=("source", "record_no"),
+    main=True,
 )
 
 DOCUMENTS = Table(
@@ -123,6 +121,7 @@ DOCUMENTS = Table(
     ),
     key=("doc_id",),
     references=(Reference(("duplicate_of",), "documents"),),
+    main=True,
 )
 
 SENTENCES = Table(
@@ -138,24 +137,7 @@ SENTENCES = Table(
     key=("doc_id", "sentence_no"),
     references=(TO_DOCUMENT,),
     row_group=8192,
-)
-
-EXTRACTIONS = Table(
-    "extractions",
-    "a tuple in a sentence",
-    (
-        DOC_ID,
-        SENTENCE_NO,
-        CLAUSE_NO,
-        Column(
-            "position", pl.Int32, "0, 1, … over a document's counted tuples; else null.", nullable=True, low=0
-        ),
-        TUPLE_ID,
-        *CLAUSE_COLUMNS,
-    ),
-    key=("doc_id", "sentence_no", "clause_no"),
-    references=(TO_SENTENCE,),
-    row_group=32_768,
+    main=True,
 )
 
 COUNTED_PAIRS = Table(
@@ -180,6 +162,5 @@ TABLES = (
     DOCUMENTS,
     REJECTS,
     SENTENCES,
-    EXTRACTIONS,
     COUNTED_PAIRS,
 )

@@ -47,6 +47,8 @@ class Table:
     order: tuple[str, ...] = ()
     """Columns that sort each file ahead of the key."""
     published: bool = True
+    main: bool = False
+    """Whether a downstream team wants it. The other published tables are model internals."""
     row_group: int = 131_072
     """Rows in a Parquet row group: the least that a filtered read can fetch."""
 

@@ -59,6 +59,8 @@ class Tally:
     def __init__(self) -> None:
         self.unread: list[str] = []
         """Why each configured source or file that could not be read was passed over."""
+        self.files_read: list[str] = []
+        """The files that were new or changed."""
         self.built: Counter[str] = Counter()
         self.reused: Counter[str] = Counter()
         self.stages: dict[str, None] = {}

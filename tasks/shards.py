@@ -10,7 +10,7 @@ import polars as pl
 from relgrams.annotation.stages import annotate
 from relgrams.corpus.repeats import sketch
 from relgrams.errors import RelgramsError
-from relgrams.extraction.stages import extract_rules
+from relgrams.extraction import stages as extraction
 from relgrams.ids import digest
 from relgrams.settings import Settings
 from relgrams.store.artifacts import Artifact, StoredTables, gather
@@ -26,8 +26,7 @@ from relgrams.tasks.workers import Parameters, Workers
 
 log = logging.getLogger(__name__)
 
-SHARD_STAGES = (annotate, extract_rules, sketch)
-SHARD_TABLES = ("parses", "clauses", "name_pairs", "text_sketches", "sentence_keys", "pair_keys")
+SHARD_STAGES = (annotate, *extraction.STAGES, sketch)
 # A shard that fails is tried in this many pieces, and so on down to the one text at fault.
 PIECES = 8
 # More failures than this in a row are the machine's fault or ours, and no reason to reject articles.
@@ -54,7 +53,8 @@ def annotate_and_extract(job: Job, intake: Intake) -> StoredTables:
         if not shards.artifacts:
             shards.give_up()
     ledger = keep(job.store, "ledger", intake.ledger.frames())
-    return intake.tables() | ledger.tables | {name: gather(shards.artifacts, name) for name in SHARD_TABLES}
+    names = {name for artifact in shards.artifacts for name in artifact.tables}
+    return intake.tables() | ledger.tables | {name: gather(shards.artifacts, name) for name in names}
 
 
 @uncached

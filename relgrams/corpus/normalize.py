@@ -6,7 +6,6 @@ from tempfile import mkdtemp
 
 import polars as pl
 
-from relgrams.corpus.positions import number_tuples
 from relgrams.corpus.repeats import first_sentences, mark_duplicates, repeated_pairs
 from relgrams.corpus.settings import RepeatSettings
 from relgrams.schemas.corpus import PAIR_KEYS
@@ -18,7 +17,6 @@ DOCUMENTS_A_PART = 5000
 def normalize(
     articles: pl.LazyFrame,
     parses: pl.LazyFrame,
-    clauses: pl.LazyFrame,
     name_pairs: pl.LazyFrame,
     text_sketches: pl.LazyFrame,
     sentence_keys: pl.LazyFrame,
@@ -52,6 +50,5 @@ def normalize(
     return {
         "documents": documents,
         "sentences": by_document(parses.select("text_id", "sentence_no", "start", "text"), "sentences"),
-        "extractions": (number_tuples(rows, pl.col("counted")) for rows in by_document(clauses, "clauses")),
         "counted_pairs": (rows.filter("counted") for rows in by_document(fresh_pairs, "pairs")),
     }

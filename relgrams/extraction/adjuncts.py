@@ -2,9 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from relgrams.extraction.clauses import Clause, is_relative
-from relgrams.extraction.heads import is_time, of_object
-from relgrams.extraction.lexicon import (
+from relgrams.english.lexicon import (
     COMMENTING,
     INTRANSITIVE,
     LOCATING,
@@ -13,6 +11,8 @@ from relgrams.extraction.lexicon import (
     PARTICLES,
     SET_PHRASES,
 )
+from relgrams.extraction.clauses import Clause, is_relative
+from relgrams.extraction.heads import is_time, of_object
 from relgrams.extraction.sentence import Sentence
 
 QUESTION_TAGS = frozenset({"WP", "WDT", "WRB"})

@@ -3,8 +3,8 @@
 from collections import defaultdict
 from collections.abc import Mapping
 
-from relgrams.extraction.lexicon import COMPANY_ENDINGS
-from relgrams.extraction.nouns import nouns
+from relgrams.english.lexicon import COMPANY_ENDINGS
+from relgrams.english.nouns import nouns
 
 LONGEST_NAME = 8
 """In words. A longer one is a tagger's mistake, and nothing is short for it."""

@@ -1,10 +1,10 @@
 """The tuples that noun phrases state without a verb: appositions and titles."""
 
+from relgrams.english.lexicon import DOUBT_ADJECTIVES, HONORIFICS, OFFICES, TITLES
+from relgrams.english.nouns import class_of
 from relgrams.extraction.clauses import Clause
 from relgrams.extraction.heads import common_head, is_time, of_object
-from relgrams.extraction.lexicon import DOUBT_ADJECTIVES, HONORIFICS, OFFICES, TITLES
 from relgrams.extraction.names import Name
-from relgrams.extraction.nouns import class_of
 from relgrams.extraction.readings import Reading
 from relgrams.extraction.sentence import Sentence, Span
 from relgrams.extraction.stance import is_denied

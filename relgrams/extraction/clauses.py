@@ -1,6 +1,6 @@
 """A sentence's clauses: each verb with its dependents sorted by role, its subject, and its stance."""
 
-from relgrams.extraction.lexicon import (
+from relgrams.english.lexicon import (
     ACHIEVING,
     ALLEGING,
     FAILING,
@@ -9,7 +9,7 @@ from relgrams.extraction.lexicon import (
     OBJECT_CONTROL,
     PREVENTING,
 )
-from relgrams.extraction.nouns import class_of
+from relgrams.english.nouns import class_of
 from relgrams.extraction.sentence import Sentence
 
 _VERB_TAGS = frozenset({"VB", "VBD", "VBG", "VBN", "VBP", "VBZ"})

@@ -2,15 +2,15 @@
 
 from dataclasses import dataclass
 
-from relgrams.extraction.adjuncts import QUESTION_TAGS, Oblique, read_adjuncts, shared_with_conjunct
-from relgrams.extraction.clauses import Clause, is_relative
-from relgrams.extraction.heads import common_head, is_time, of_object
-from relgrams.extraction.lexicon import (
+from relgrams.english.lexicon import (
     IDIOMS,
     LIGHT_VERBS,
     LOCATING,
     SAYING,
 )
+from relgrams.extraction.adjuncts import QUESTION_TAGS, Oblique, read_adjuncts, shared_with_conjunct
+from relgrams.extraction.clauses import Clause, is_relative
+from relgrams.extraction.heads import common_head, is_time, of_object
 from relgrams.extraction.sentence import Sentence, Span
 from relgrams.extraction.stance import reports
 

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Collection
 
+from relgrams.english.lexicon import BEFORE_NAMES, TITLES, word_set
+from relgrams.english.nouns import class_of, is_region
 from relgrams.extraction.heads import of_object
-from relgrams.extraction.lexicon import BEFORE_NAMES, TITLES, word_set
 from relgrams.extraction.names import Name
-from relgrams.extraction.nouns import class_of, is_region
 from relgrams.extraction.sentence import Sentence
 
 MODIFIERS = ("compound", "amod", "nmod")

@@ -2,7 +2,7 @@
 
 import re
 
-from relgrams.extraction.lexicon import (
+from relgrams.english.lexicon import (
     CURRENCIES,
     EDGES,
     MISTAKEN_LEMMAS,
@@ -14,7 +14,7 @@ from relgrams.extraction.lexicon import (
     SHORT_TITLES,
     TIMES,
 )
-from relgrams.extraction.nouns import class_of, nouns
+from relgrams.english.nouns import class_of, nouns
 from relgrams.extraction.sentence import Sentence
 
 _YEAR_OR_CLOCK = re.compile(

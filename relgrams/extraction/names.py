@@ -3,9 +3,9 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 
+from relgrams.english.lexicon import BEFORE_NAMES, COMPANY_ENDINGS, DATES, GENDERS, OFFICES, word_set
+from relgrams.english.nouns import class_of, is_region, nouns
 from relgrams.extraction.aliases import full_names
-from relgrams.extraction.lexicon import BEFORE_NAMES, COMPANY_ENDINGS, DATES, GENDERS, OFFICES, word_set
-from relgrams.extraction.nouns import class_of, is_region, nouns
 from relgrams.extraction.sentence import Sentence
 
 _PROPER = frozenset({"NNP", "NNPS"})

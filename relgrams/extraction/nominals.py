@@ -3,10 +3,10 @@
 These look back at an event instead of telling it, so they are not core. They help to fill templates.
 """
 
+from relgrams.english.lexicon import word_set
 from relgrams.extraction.appositions import enclosing_clause, is_doubted
 from relgrams.extraction.clauses import Clause
 from relgrams.extraction.heads import is_time
-from relgrams.extraction.lexicon import word_set
 from relgrams.extraction.readings import Reading
 from relgrams.extraction.sentence import Sentence
 from relgrams.extraction.stance import is_denied

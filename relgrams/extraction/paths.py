@@ -10,13 +10,13 @@ from dataclasses import dataclass
 from itertools import combinations
 from typing import Any
 
+from relgrams.english.lexicon import COMMENTING, LESSER_CAPITALS, PAST_HOLDERS, word_set
+from relgrams.english.nouns import class_of
 from relgrams.extraction.appositions import appositions, enclosing_clause, is_doubted, title_of
 from relgrams.extraction.clauses import Clause, find_clauses
 from relgrams.extraction.doubts import MODIFIERS, OF_DEPARTMENTS, Step, is_misattached, is_miscast, is_whole
 from relgrams.extraction.heads import common_head, is_time, of_object
-from relgrams.extraction.lexicon import COMMENTING, LESSER_CAPITALS, PAST_HOLDERS, word_set
 from relgrams.extraction.names import Name, add_name
-from relgrams.extraction.nouns import class_of
 from relgrams.extraction.repairs import repair
 from relgrams.extraction.sentence import PARSE_COLUMNS, Sentence
 from relgrams.extraction.stance import is_denied

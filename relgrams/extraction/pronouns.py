@@ -4,7 +4,7 @@ from collections import deque
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
-from relgrams.extraction.lexicon import SAYING, word_set
+from relgrams.english.lexicon import SAYING, word_set
 from relgrams.extraction.sentence import Sentence
 
 Thing = TypeVar("Thing")

@@ -4,11 +4,11 @@ import re
 from dataclasses import dataclass
 from itertools import count
 
+from relgrams.english.lexicon import GENDERS, HONORIFICS, NO_ONE, ORGANIZATIONS
+from relgrams.english.nouns import nouns
 from relgrams.extraction.appositions import title_of
 from relgrams.extraction.heads import common_head, content_head, of_object
-from relgrams.extraction.lexicon import GENDERS, HONORIFICS, NO_ONE, ORGANIZATIONS
 from relgrams.extraction.names import Name
-from relgrams.extraction.nouns import nouns
 from relgrams.extraction.pronouns import PRONOUNS, Mention, Recent
 from relgrams.extraction.readings import joint
 from relgrams.extraction.sentence import Sentence

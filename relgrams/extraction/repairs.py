@@ -2,8 +2,8 @@
 
 from itertools import pairwise
 
-from relgrams.extraction.lexicon import PREFIXES, SAYING, TITLES
-from relgrams.extraction.nouns import is_region
+from relgrams.english.lexicon import PREFIXES, SAYING, TITLES
+from relgrams.english.nouns import is_region
 from relgrams.extraction.sentence import Sentence
 
 _HELD_BY_CONJUNCT = ("cc", "conj")

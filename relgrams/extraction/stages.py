@@ -34,3 +34,6 @@ def extract_rules(parses: pl.LazyFrame) -> dict[str, pl.DataFrame]:
 
 def _frame(table: Table, rows: list[Row]) -> pl.DataFrame:
     return pl.DataFrame(rows, schema=table.schema, orient="row")
+
+
+STAGES = (extract_rules,)

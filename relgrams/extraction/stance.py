@@ -1,7 +1,6 @@
 """Whether a clause is denied, whether it is only entertained, and who says so."""
 
-from relgrams.extraction.clauses import Clause
-from relgrams.extraction.lexicon import (
+from relgrams.english.lexicon import (
     ACHIEVING,
     ACTUAL_PREPOSITIONS,
     ALLEGING,
@@ -17,6 +16,7 @@ from relgrams.extraction.lexicon import (
     PREVENTING,
     REPORTING,
 )
+from relgrams.extraction.clauses import Clause
 from relgrams.extraction.sentence import Sentence
 
 _NOT_DOING = FAILING | {"failure", "refusal", "inability"}

@@ -11,7 +11,7 @@ from relgrams.corpus.positions import number_tuples
 from relgrams.errors import RelgramsError
 from relgrams.extraction.stages import extract_rules
 from relgrams.schemas.annotation import PARSES
-from relgrams.schemas.corpus import EXTRACTIONS
+from relgrams.schemas.entities import EXTRACTIONS
 from relgrams.settings import load_settings
 
 _SURROGATE = re.compile(r"[\ud800-\udfff]")

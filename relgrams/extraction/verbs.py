@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
+from relgrams.english.lexicon import MUTUAL, SHARING, word_set
 from relgrams.extraction.clauses import Clause
 from relgrams.extraction.complements import Complement, Predicate
 from relgrams.extraction.heads import of_object
-from relgrams.extraction.lexicon import MUTUAL, SHARING, word_set
 from relgrams.extraction.readings import Reading, joint
 from relgrams.extraction.sentence import Sentence, Span
 from relgrams.extraction.stance import is_denied

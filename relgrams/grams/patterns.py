@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import polars as pl
 
+from relgrams.english.inflection import IRREGULAR, lemmas_of
 from relgrams.errors import RelgramsError
-from relgrams.grams.inflection import IRREGULAR, lemmas_of
 from relgrams.grams.levels import ARGUMENTS, PARTS, in_words
 from relgrams.ids import combine, hash_strings
 

@@ -5,8 +5,8 @@ from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import combinations
 
+from relgrams.english.lexicon import MUTUAL
 from relgrams.errors import RelgramsError
-from relgrams.extraction.lexicon import MUTUAL
 from relgrams.world.phrases import (
     ABBREVIATIONS,
     AGENTS,

@@ -11,14 +11,20 @@ PACKAGE = Path(__file__).parent.parent
 
 # These reach a fingerprint by value, or decide nothing in a table. Following them would tie every stage to
 # every other, and a reworded description would reparse an archive.
-_NOT_FOLLOWED = ("relgrams.schemas", "relgrams.settings", "relgrams.resources", "relgrams.downloads")
+_NOT_FOLLOWED = (
+    "relgrams.schemas",
+    "relgrams.settings",
+    "relgrams.resources",
+    "relgrams.downloads",
+    "relgrams.annotation.fetching",
+)
 
 
 @cache
 def code_hash(module: str, package: Path = PACKAGE) -> str:
-    """Changes with the logic of `module`, its imports or the data files beside them; never with a comment."""
+    """Changes with the logic of `module`, its imports or the data files named after them; never with a comment."""
     logic: dict[str, str] = {}
-    folders: set[Path] = set()
+    data: list[Path] = []
     waiting = [module]
     while waiting:
         name = waiting.pop()
@@ -30,14 +36,9 @@ def code_hash(module: str, package: Path = PACKAGE) -> str:
             and file.exists()
         ):
             logic[name], imports = _read_module(file)
-            folders.add(file.parent)
+            data += [other for other in file.parent.glob(f"{file.stem}.*") if other != file]
             waiting += imports
-    data = [file for folder in folders - {package} for file in folder.rglob("*") if _is_data(file)]
     return digest(*sorted(logic.values()), *sorted(map(checksum, data)))
-
-
-def _is_data(file: Path) -> bool:
-    return file.is_file() and file.suffix != ".py" and "__pycache__" not in file.parts and file.name[0] != "."
 
 
 @cache

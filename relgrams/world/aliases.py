@@ -12,7 +12,7 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from relgrams.extraction.nouns import place_of
+from relgrams.english.nouns import place_of
 
 PASSED_OVER = 0.002
 """The weight of any other entity, once the document or the language has supplied a likely one."""

@@ -4,7 +4,7 @@ A phrase is lemmas, read from its subject to its other name. Those of a compound
 starts with `be`, and a phrase whose subject is an owner starts with `'s`.
 """
 
-from relgrams.extraction.lexicon import LESSER_CAPITALS, word_set
+from relgrams.english.lexicon import LESSER_CAPITALS, word_set
 
 PREPOSITIONS = word_set(
     "aboard about above across after against along alongside amid among around as at before behind below beside "

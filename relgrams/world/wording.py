@@ -9,7 +9,7 @@ from functools import cache
 
 from lemminflect import getAllLemmas, getInflection
 
-from relgrams.extraction.nouns import class_of
+from relgrams.english.nouns import class_of
 from relgrams.world.phrases import (
     ABBREVIATIONS,
     AGENTS,

@@ -2,8 +2,8 @@
 
 import pytest
 
+from relgrams.english.nouns import nouns, place_of
 from relgrams.extraction.aliases import full_names
-from relgrams.extraction.nouns import nouns, place_of
 from relgrams.schemas.extraction import ARGUMENT_TYPES
 from tests.extraction.examples import clauses, extract, one
 

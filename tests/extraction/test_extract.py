@@ -5,7 +5,7 @@ import pytest
 import relgrams
 from relgrams.errors import RelgramsError
 from relgrams.extraction.texts import read_texts
-from relgrams.schemas.corpus import EXTRACTIONS
+from relgrams.schemas.entities import EXTRACTIONS
 from tests.extraction.examples import MODELS, extract, tuples
 
 

@@ -7,7 +7,7 @@ from relgrams.store.code import code_hash
 FILES = {
     "count/stage.py": '"""Counts."""\n\ndef count():\n    from relgrams.count import window\n    return window.SIZE\n',
     "count/window.py": "from relgrams.shared import LIMIT\nSIZE = 10\n",
-    "count/words.txt": "say\n",
+    "count/window.txt": "say\n",
     "count/queries.py": "ROWS = 20\n",
     "shared.py": "LIMIT = 3\n",
 }
@@ -24,7 +24,7 @@ def hash_of(folder, files):
     ("change", "rebuilds"),
     [
         ({"shared.py": "LIMIT = 4\n"}, True),
-        ({"count/words.txt": "tell\n"}, True),
+        ({"count/window.txt": "tell\n"}, True),
         ({"count/queries.py": "ROWS = 30\n"}, False),
         ({"shared.py": '"""Limits."""\n\n# Three is enough.\nLIMIT = (3)\n'}, False),
     ],

@@ -1,4 +1,4 @@
-"""Derives `nouns.tsv` from WordNet 3.0: `python -m relgrams.extraction.wordnet /usr/share/wordnet`.
+"""Derives `nouns.tsv` from WordNet 3.0: `python -m relgrams.english.wordnet /usr/share/wordnet`.
 
 A noun's class is the one that holds most of its senses' weight in WordNet's sense-tagged text.
 """
@@ -151,7 +151,7 @@ def countries(synsets: dict[str, Synset]) -> set[str]:
 def derive(folder: Path) -> str:
     """The table: WordNet's licence, then lines of a class and some of its nouns, of countries, and of demonyms."""
     header = [line for line in (folder / "data.noun").read_text("ascii").splitlines() if line[0] == " "]
-    rows = ["# Derived from WordNet 3.0 by relgrams.extraction.wordnet.", "#"]
+    rows = ["# Derived from WordNet 3.0 by relgrams.english.wordnet.", "#"]
     rows += [f"# {line.strip().partition(' ')[2]}".rstrip() for line in header]
     synsets = read_synsets(folder / "data.noun")
     groups = defaultdict(list)

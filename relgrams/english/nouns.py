@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
 
-from relgrams.extraction.lexicon import STATES
+from relgrams.english.lexicon import STATES
 
 
 @dataclass(frozen=True)
@@ -18,7 +18,7 @@ class Nouns:
 
 @cache
 def nouns() -> Nouns:
-    """Read the table that `relgrams.extraction.wordnet` derived."""
+    """Read the table that `relgrams.english.wordnet` derived."""
     classes: dict[str, str] = {}
     places: dict[str, str] = {}
     countries: list[str] = []
