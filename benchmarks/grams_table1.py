@@ -13,7 +13,7 @@ import polars as pl
 import relgrams
 from relgrams.cli.output import print_rows
 from relgrams.grams.levels import in_words
-from relgrams.grams.neighbours import RANKINGS
+from relgrams.query.neighbours import RANKINGS
 
 LABELS = Path(__file__).with_name("grams_labels.tsv")
 

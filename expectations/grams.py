@@ -117,14 +117,14 @@ def no_arguments(argument_counts: pl.LazyFrame, unigram_counts: pl.LazyFrame) ->
     return unless_any(unigram_counts, argument_counts)
 
 
-@rule("cue_counts", "there are cues when there are counted tuples")
-def no_cues(cue_counts: pl.LazyFrame, unigram_counts: pl.LazyFrame) -> pl.LazyFrame:
-    return unless_any(unigram_counts, cue_counts)
+@rule("marker_counts", "there are markers when there are counted tuples")
+def no_markers(marker_counts: pl.LazyFrame, unigram_counts: pl.LazyFrame) -> pl.LazyFrame:
+    return unless_any(unigram_counts, marker_counts)
 
 
-@rule("cue_counts", "a cue opens or closes no more documents than hold it")
-def cue_parts_exceed_whole(cue_counts: pl.LazyFrame) -> pl.LazyFrame:
-    return cue_counts.filter(
+@rule("marker_counts", "a marker opens or closes no more documents than hold it")
+def marker_parts_exceed_whole(marker_counts: pl.LazyFrame) -> pl.LazyFrame:
+    return marker_counts.filter(
         ~pl.col("documents").is_between(pl.max_horizontal("opening", "closing"), "count")
     )
 

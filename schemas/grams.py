@@ -136,12 +136,14 @@ ARGUMENT_COUNTS = Table(
     key=("argument",),
 )
 
-CUE_COUNTS = Table(
-    "cue_counts",
-    "a cue to where a sentence stands in an article",
+MARKER_COUNTS = Table(
+    "marker_counts",
+    "a marker to where a sentence stands in an article",
     (
         Column(
-            "cue", pl.String, "A word; `^word` for a first word; `#shape`; or `*`, which every sentence has."
+            "marker",
+            pl.String,
+            "A word; `^word` for a first word; `#shape`; or `*`, which every sentence has.",
         ),
         COUNT.but(meaning="The sentences that have it."),
         DOCUMENTS,
@@ -149,7 +151,7 @@ CUE_COUNTS = Table(
         Column("closing", pl.Int64, "Those that close it.", low=0),
         Column("lateness", pl.Int64, "The sum of their places, from -50 for a first to 50 for a last."),
     ),
-    key=("cue",),
+    key=("marker",),
 )
 
 SHAPE_COUNTS = Table(
@@ -180,7 +182,7 @@ MODEL_WEIGHTS = Table(
 )
 
 COUNT_TABLES = (TUPLES, UNIGRAM_COUNTS, LEVEL_COUNTS, TUPLE_EXAMPLES, BIGRAM_COUNTS, PRECEDING_COUNTS)
-TABLES = (*COUNT_TABLES, ARGUMENT_COUNTS, CUE_COUNTS, SHAPE_COUNTS, MODEL_WEIGHTS)
+TABLES = (*COUNT_TABLES, ARGUMENT_COUNTS, MARKER_COUNTS, SHAPE_COUNTS, MODEL_WEIGHTS)
 
 VIEWS: dict[str, str] = {
     "unigrams": """

@@ -4,8 +4,8 @@ from threading import Lock
 
 from relgrams.errors import RelgramsError
 from relgrams.explorer.quoting import View, events_in
-from relgrams.grams.batches import read_batches
 from relgrams.grams.levels import in_words
+from relgrams.query.batches import read_batches
 from relgrams.query.release import Release
 from relgrams.settings import Settings
 

@@ -20,7 +20,7 @@ from relgrams.errors import RelgramsError
 from relgrams.explorer import about, article, search, templates, tuples, world
 from relgrams.explorer.quoting import View
 from relgrams.explorer.resident import Resident
-from relgrams.grams.neighbours import UnknownTuple
+from relgrams.query.neighbours import UnknownTuple
 from relgrams.query.release import Release
 from relgrams.query.release import open as open_release
 from relgrams.release.locate import locate

@@ -5,7 +5,7 @@ import polars as pl
 from relgrams.explorer.quoting import View, quoted, with_sentences
 from relgrams.explorer.resident import OCCURRENCE
 from relgrams.grams.levels import ARGUMENTS, PARTS
-from relgrams.grams.neighbours import identify, occurrences
+from relgrams.query.neighbours import identify, occurrences
 from relgrams.query.release import Release
 
 NEIGHBOURS = 12

@@ -23,7 +23,12 @@ FEATURES = (
     *(f"{habit}/{place}" for place in PLACES for habit in HABITS),
 )
 # What a corpus too small to fit anything gets, and what a larger one's weights are drawn towards.
-DEFAULT_WEIGHTS = {"words/next": 10.0, "arguments/next": 2.0, "full_name/any": 20.0, "new_thing/any": 20.0}
+DEFAULT_WEIGHTS = {
+    "words/next": 10.0,
+    "arguments/next": 2.0,
+    "full_name/any": 20.0,
+    "first_mention/any": 20.0,
+}
 # From a quarter of this to one and a half times it, the test of order moves by under half a point.
 PENALTY = 0.002
 

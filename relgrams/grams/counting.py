@@ -13,11 +13,11 @@ from relgrams.grams import kernels
 from relgrams.grams.levels import ids_by_level
 from relgrams.grams.partitions import (
     TIMELINE_COLUMNS,
-    Part,
+    IdRange,
     TimelineFiles,
-    count_part,
+    count_range,
+    id_ranges,
     occurrences_of,
-    parts_of,
     write_part,
 )
 from relgrams.grams.settings import GramSettings
@@ -28,11 +28,11 @@ from relgrams.resources import Resources
 from relgrams.schemas import grams as schemas
 from relgrams.schemas.table import Table
 
-MapParts = Callable[[Callable[[Part], list[Path]], list[Part]], Iterable[list[Path]]]
+MapParts = Callable[[Callable[[IdRange], list[Path]], list[IdRange]], Iterable[list[Path]]]
 
-# Peak memory for each extraction in a range of articles, and for each meeting in a partition (a row, and its copies).
+# Peak memory for each extraction in a range of articles, and for each co-occurrence in a partition.
 EXTRACTION_BYTES = 1500
-MEETING_BYTES = 250
+COOCCURRENCE_BYTES = 250
 
 
 def count(
@@ -57,20 +57,20 @@ def count(
     vocabulary, timelines = _lay_out(
         extractions, strings, grams, rows_at_once, ceil(size / rows_at_once), work
     )
-    meetings = int(budget / MEETING_BYTES)
-    after: list[Part] = []
-    before: list[Part] = []
+    cooccurrences = int(budget / COOCCURRENCE_BYTES)
+    after: list[IdRange] = []
+    before: list[IdRange] = []
     for files in timelines:
-        reach = kernels.most_neighbours(files.array("clocks"), grams.window)
+        reach = kernels.most_neighbours(files.array("positions"), grams.window)
         ahead = Search(grams.window, reach, TALLIES, files.min_documents, neighbour_counts=True)
         least = max(files.min_documents, grams.min_documents)
         back = Search(grams.window, reach, TALLIES[:2], least, backward=True, neighbour_counts=True)
-        after += parts_of(files, ahead, meetings, resources.workers)
-        before += parts_of(files, back, meetings, resources.workers)
+        after += id_ranges(files, ahead, cooccurrences, resources.workers)
+        before += id_ranges(files, back, cooccurrences, resources.workers)
     done = naturals(1)
 
-    def pairs(parts: list[Part]) -> Iterator[pl.DataFrame]:
-        counted: Iterable[Iterable[pl.DataFrame]] = map(count_part, parts)
+    def pairs(parts: list[IdRange]) -> Iterator[pl.DataFrame]:
+        counted: Iterable[Iterable[pl.DataFrame]] = map(count_range, parts)
         if map_parts:
             counted = (map(take_file, paths) for paths in map_parts(write_part, parts))
         for frames in counted:

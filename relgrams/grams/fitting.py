@@ -8,9 +8,9 @@ import polars as pl
 
 from relgrams.grams.coherence import features, fit_coherence
 from relgrams.grams.counts import PAIR, Counts, look_up, tally_pairs
-from relgrams.grams.cues import count_cues
 from relgrams.grams.levels import TYPED_PARTS, argument_as, generalize
 from relgrams.grams.links import Floats, passages
+from relgrams.grams.markers import count_markers
 from relgrams.grams.prediction import fit_mixtures
 from relgrams.grams.settings import GramSettings
 from relgrams.grams.windows import count_pairs
@@ -19,9 +19,9 @@ from relgrams.release.tables import rows_of
 
 HELD_OUT_SHARE = 0.2
 MOST_HELD_OUT = 600
-# Cues are common words, whose habits are known long before this many documents.
-MOST_CUE_DOCUMENTS = 8000
-CUE_BATCH = 4000
+# Markers are common words, whose habits are known long before this many documents.
+MOST_MARKER_DOCUMENTS = 8000
+MARKER_BATCH = 4000
 FITTED_SENTENCES = 30
 """Of one held-out document."""
 FITTED_TUPLES = 15_000
@@ -44,7 +44,7 @@ def fit_language_model(
     grams: GramSettings,
     seed: int,
 ) -> dict[str, pl.DataFrame]:
-    """Count arguments and cues, and fit the weights of the tuple mixtures and of coherence."""
+    """Count arguments and markers, and fit the weights of the tuple mixtures and of coherence."""
     counted = extractions.drop_nulls("position")
     drawn = (
         counted.select("doc_id")
@@ -53,7 +53,7 @@ def fit_language_model(
         .sort(content_id(pl.lit(str(seed)), "doc_id"), "doc_id")["doc_id"]
     )
     held = drawn.head(min(int(len(drawn) * HELD_OUT_SHARE), MOST_HELD_OUT))
-    rest = drawn[len(held) : MOST_CUE_DOCUMENTS]
+    rest = drawn[len(held) : MOST_MARKER_DOCUMENTS]
     columns = (
         "doc_id",
         "sentence_no",
@@ -68,14 +68,16 @@ def fit_language_model(
     texts = sentences.select("doc_id", "sentence_no", "text")
     held_texts = rows_of(texts, held).collect().sort("doc_id", "sentence_no")
 
-    batches = range(max(1, ceil(len(rest) / CUE_BATCH)))
-    cues = [count_cues(rows_of(texts, rest.slice(n * CUE_BATCH, CUE_BATCH)).collect()) for n in batches]
+    batches = range(max(1, ceil(len(rest) / MARKER_BATCH)))
+    markers = [
+        count_markers(rows_of(texts, rest.slice(n * MARKER_BATCH, MARKER_BATCH)).collect()) for n in batches
+    ]
     tables = {
         "unigram_counts": unigram_counts,
         "level_counts": level_counts,
         "bigram_counts": bigram_counts,
         "argument_counts": _count_arguments(counted).lazy(),
-        **{name: rows.lazy() for name, rows in _sum_cues(cues).items()},
+        **{name: rows.lazy() for name, rows in _sum_markers(markers).items()},
     }
     counts = HeldOutCounts(tables, grams, tuples)
     weights = fit_mixtures(
@@ -86,7 +88,7 @@ def fit_language_model(
     rows = [(part, name, round(weight, 6)) for part in weights for name, weight in weights[part].items()]
     return {
         "argument_counts": tables["argument_counts"].collect(),
-        **_sum_cues([*cues, count_cues(held_texts)]),
+        **_sum_markers([*markers, count_markers(held_texts)]),
         "model_weights": pl.DataFrame(rows, ["part", "name", "weight"], orient="row"),
     }
 
@@ -137,10 +139,10 @@ def _count_arguments(extractions: pl.LazyFrame) -> pl.DataFrame:
     return pl.concat(places, how="diagonal").drop_nulls("argument").group_by("argument").sum().collect()
 
 
-def _sum_cues(batches: list[tuple[pl.DataFrame, pl.DataFrame]]) -> dict[str, pl.DataFrame]:
-    cues, shapes = map(pl.concat, zip(*batches, strict=True))
+def _sum_markers(batches: list[tuple[pl.DataFrame, pl.DataFrame]]) -> dict[str, pl.DataFrame]:
+    markers, shapes = map(pl.concat, zip(*batches, strict=True))
     return {
-        "cue_counts": cues.group_by("cue").sum(),
+        "marker_counts": markers.group_by("marker").sum(),
         "shape_counts": shapes.group_by("first_shape", "second_shape").sum(),
     }
 

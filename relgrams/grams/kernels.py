@@ -1,10 +1,10 @@
 """The inner loops of counting.
 
-Each meeting of an occurrence with a neighbour becomes one 64-bit key, from the high bits down:
+Each co-occurrence of an occurrence with a neighbour becomes one 64-bit key, from the high bits down:
 
     tuple | neighbour | occurrence of the tuple | distance | places shared
 
-Sorting the keys brings a pair's meetings together, by document and occurrence and with the nearest first, so
+Sorting the keys brings a pair's co-occurrences together, by document and occurrence and with the nearest first, so
 one pass then gives every count.
 """
 
@@ -25,13 +25,13 @@ TALLIES = 7
 class Timeline(NamedTuple):
     """Occurrences of tuples in reading order, with an index by tuple. A tuple's code is its id's rank."""
 
-    clocks: Array
-    """Each row's document, shifted by `DOCUMENT_SHIFT`, plus its position. Rows may share a clock."""
+    positions: Array
+    """Each row's document, shifted by `DOCUMENT_SHIFT`, plus its position. Rows may share a position."""
     codes: Array
-    things: Array
+    coref_ids: Array
     """What each row's two arguments refer to, or 0; no rows if sharing is not counted."""
     postings: Array
-    """Row numbers, by code and then by clock."""
+    """Row numbers, by code and then by position."""
     starts: Array
     """Where each code's postings start, and last where they end."""
 
@@ -55,45 +55,45 @@ def fill_postings(codes: Array, starts: Array, postings: Array) -> None:
 
 
 @njit(cache=True, nogil=True)
-def most_neighbours(clocks: Array, window: int) -> int:
+def most_neighbours(positions: Array, window: int) -> int:
     """The most rows that any run of `window` positions holds."""
     most, behind = 1, 0
-    for row in range(len(clocks)):
-        while clocks[row] - clocks[behind] >= window:
+    for row in range(len(positions)):
+        while positions[row] - positions[behind] >= window:
             behind += 1
         most = max(most, row - behind + 1)
     return most
 
 
 @njit(cache=True)
-def _places_shared(things: Array, row: int, other: int) -> int:
+def _places_shared(coref_ids: Array, row: int, other: int) -> int:
     places = 0
     for mine in range(2):
         for theirs in range(2):
-            same = (things[row, mine] != 0) & (things[row, mine] == things[other, theirs])
+            same = (coref_ids[row, mine] != 0) & (coref_ids[row, mine] == coref_ids[other, theirs])
             places |= int(same) << (2 * mine + theirs)
     return places
 
 
 @njit(cache=True, nogil=True)
-def pack_meetings(
+def pack_cooccurrences(
     line: Timeline, low: int, high: int, window: int, step: int, shifts: Shifts, keys: Array, seen: Array
 ) -> int:
     """Write the keys of codes `low` to `high`, looking ahead (`step` 1) or back (-1), and return how many.
 
-    `seen` gets the clock of each of their postings.
+    `seen` gets the global_position of each of their postings.
     """
-    clocks, codes, things, postings, starts = line
-    base, size, sharing = starts[low], 0, len(things) > 0
+    positions, codes, coref_ids, postings, starts = line
+    base, size, sharing = starts[low], 0, len(coref_ids) > 0
     # Touch both ends of each window first. In a loop of their own the scattered reads overlap, which saves a third
     # of the time. They go to a key that is overwritten, only so that the compiler keeps them.
     for posting in range(base, starts[high]):
         row = np.int64(postings[posting])
-        edge = np.minimum(np.maximum(row + step * window, 0), len(clocks) - 1)
-        seen[posting - base] = clocks[row]
-        keys[0] ^= clocks[edge] ^ codes[row] ^ codes[edge]
+        edge = np.minimum(np.maximum(row + step * window, 0), len(positions) - 1)
+        seen[posting - base] = positions[row]
+        keys[0] ^= positions[edge] ^ codes[row] ^ codes[edge]
         if sharing:
-            keys[0] ^= things[row, 0] ^ things[edge, 0]
+            keys[0] ^= coref_ids[row, 0] ^ coref_ids[edge, 0]
     for code in range(low, high):
         for occurrence in range(starts[code + 1] - starts[code]):
             at = starts[code] - base + occurrence
@@ -102,13 +102,13 @@ def pack_meetings(
             row = np.int64(postings[base + at])
             mine = (code - low) << shifts.tuple | occurrence << shifts.occurrence
             other = row + step
-            while 0 <= other < len(clocks):
-                distance = (clocks[other] - seen[at]) * step
+            while 0 <= other < len(positions):
+                distance = (positions[other] - seen[at]) * step
                 if distance > window:
                     break
                 if distance:
                     key = mine | np.int64(codes[other]) << shifts.neighbour | distance << shifts.distance
-                    keys[size] = key | _places_shared(things, row, other) if sharing else key
+                    keys[size] = key | _places_shared(coref_ids, row, other) if sharing else key
                     size += 1
                 other += step
     return size
@@ -121,7 +121,7 @@ def _field(key: int, start: int, end: int) -> int:
 
 @njit(cache=True)
 def _tally_pair(keys: Array, seen: Array, shifts: Shifts, growth: Array) -> tuple[int, int, int]:
-    """Add one pair's meetings to `growth` by distance. Return its documents and its range of distances."""
+    """Add one pair's co-occurrences to `growth` by distance. Return its documents and its range of distances."""
     documents, least, most = 0, len(growth), 0
     last, document, nearest = -1, -1, 0
     for key in keys:
@@ -149,7 +149,7 @@ def _tally_pair(keys: Array, seen: Array, shifts: Shifts, growth: Array) -> tupl
 
 
 @njit(cache=True, nogil=True)
-def tally_meetings(
+def tally_cooccurrences(
     keys: Array,
     seen: Array,
     starts: Array,

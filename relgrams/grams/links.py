@@ -8,14 +8,14 @@ import numpy.typing as npt
 import polars as pl
 
 from relgrams.grams.counts import Counts
-from relgrams.grams.cues import cues_of, shape, shape_affinities, weigh_cues, words_of
 from relgrams.grams.levels import TYPED_PARTS, generalize
+from relgrams.grams.markers import markers_of, shape, shape_affinities, weigh_markers, words_of
 
 Floats = npt.NDArray[np.float64]
 
 MUTUAL = ("words", "rare_word", "any_word", "arguments", "subjects", "rel_grams", "relations")
 """Links that are the same both ways."""
-DIRECTED = ("shapes", "object_to_subject", "full_name", "new_thing", "rel_grams_order", "words_explained")
+DIRECTED = ("shapes", "object_to_subject", "full_name", "first_mention", "rel_grams_order", "words_explained")
 """Links from a sentence to a later one."""
 LINKS = (*MUTUAL, *DIRECTED)
 HABITS = (
@@ -68,9 +68,11 @@ def passages(counts: Counts, sentences: pl.DataFrame, tuples: pl.DataFrame) -> l
     line = cells[owner] + place * sizes[owner]
 
     words = words_of(rows)
-    cues = weigh_cues(cues_of(rows, words), counts.table("cue_counts"))
+    markers = weigh_markers(markers_of(rows, words), counts.table("marker_counts"))
     places = rows.select("row", "passage")
-    content = words.join(cues.select("row", "cue", "rarity"), on=["row", "cue"]).join(places, on="row")
+    content = words.join(markers.select("row", "marker", "rarity"), on=["row", "marker"]).join(
+        places, on="row"
+    )
     clauses = rows.select("row", "passage", "doc_id", "sentence_no").join(
         tuples.filter(pl.int_range(pl.len()).over("doc_id", "sentence_no") < MOST_TUPLES),
         on=["doc_id", "sentence_no"],
@@ -85,7 +87,7 @@ def passages(counts: Counts, sentences: pl.DataFrame, tuples: pl.DataFrame) -> l
         cell = line[found["row"].to_numpy()] + place[found["row_b"].to_numpy()]
         for name in found.columns[2:]:
             links[cell, LINKS.index(name)] = found[name].to_numpy()
-    habits = _habits(cues)
+    habits = _habits(markers)
     return [
         Passage.of(links[cell : cell + size * size].reshape(size, size, -1), habits[first : first + size])
         for size, first, cell in zip(sizes, firsts, cells, strict=True)
@@ -106,19 +108,19 @@ def _word_links(words: pl.DataFrame) -> pl.DataFrame:
     rarity = pl.col("rarity")
     # A word that runs through the whole passage says little of which two sentences belong together.
     weighted = words.filter(rarity > COMMON).with_columns(
-        local=rarity / pl.len().over("passage", "cue").sqrt()
+        local=rarity / pl.len().over("passage", "marker").sqrt()
     )
     sized = weighted.with_columns(size=_total(rarity**2).over("row") + 0.5)
     shared = _total(rarity**2)
     return (
-        _pairs(sized, "cue")
+        _pairs(sized, "marker")
         .group_by("row", "row_b")
         .agg(
             words=(shared / (pl.first("size") * pl.first("size_b")).sqrt()).sqrt(),
             rare_word=pl.max("local"),
             any_word=pl.lit(1.0),
             full_name=(rarity * (pl.col("full") & pl.col("short_b") & ~pl.col("full_b"))).max(),
-            new_thing=(rarity * (pl.col("new") & pl.col("known_b"))).max(),
+            first_mention=(rarity * (pl.col("new") & pl.col("known_b"))).max(),
             words_explained=shared / pl.first("size_b"),
         )
     )
@@ -187,9 +189,9 @@ def _gram_links(counts: Counts, clauses: pl.DataFrame) -> Iterator[pl.DataFrame]
     yield summed.with_columns(-pl.col("rel_grams_order"), row="row_b", row_b="row")
 
 
-def _habits(cues: pl.DataFrame) -> Floats:
-    form, leanings = pl.col("cue").str.contains(r"^\W"), ("opening", "closing", "lateness")
-    summed = cues.group_by("row").agg(
+def _habits(markers: pl.DataFrame) -> Floats:
+    form, leanings = pl.col("marker").str.contains(r"^\W"), ("opening", "closing", "lateness")
+    summed = markers.group_by("row").agg(
         *((_total(pl.col(name) * ~form) / pl.len().sqrt()).alias(name) for name in leanings),
         *(_total(pl.col(name) * form).alias(f"form_{name}") for name in leanings),
         length=pl.len().log(),

@@ -17,20 +17,20 @@ from relgrams.grams import kernels
 from relgrams.grams.kernels import Array, Timeline
 from relgrams.grams.levels import TYPED_PARTS
 from relgrams.grams.vocabulary import numbered
-from relgrams.grams.windows import Search, clocks_of, count_codes, encode, split_codes, starts_of
+from relgrams.grams.windows import Search, count_codes, encode, global_positions, split_codes, starts_of
 
 TIMELINE_COLUMNS = ("doc_id", "position", *TYPED_PARTS, "arg1_referent", "arg2_referent")
 
 # Each partition maps the whole timeline anew, which would cost quadratic time if their number kept growing.
-MOST_PARTS = 32
+MOST_RANGES = 32
 FEWEST_ROUNDS = 12
 
 ARRAY_TYPES = {
     "ids": np.int64,
     "counts": np.int64,
-    "clocks": np.int64,
+    "positions": np.int64,
     "codes": np.int32,
-    "things": np.int32,
+    "coref_ids": np.int32,
     "postings": np.uint32,
     "starts": np.int64,
 }
@@ -65,14 +65,18 @@ class TimelineFiles:
         ids = self.array("ids")
         if not len(ids):
             return
-        # Row by row, a position's tuples lie together and the clocks stay in order.
+        # Row by row, a position's tuples lie together and the positions stay in order.
         tuples = occurrences.select(self.levels).fill_null(-1).to_numpy(order="c").ravel()
         distinct, ranks = encode(pl.Series(tuples))
         places = np.searchsorted(ids, distinct).clip(max=len(ids) - 1)
         codes = np.where(ids[places] == distinct, places, -1)[ranks]
         kept = np.flatnonzero(codes >= 0)
-        rows = occurrences.select("clock", "thing1", "thing2")[kept // len(self.levels)]
-        self._append(clocks=rows["clock"], codes=codes[kept], things=rows.drop("clock").to_numpy())
+        rows = occurrences.select("global_position", "coref1", "coref2")[kept // len(self.levels)]
+        self._append(
+            positions=rows["global_position"],
+            codes=codes[kept],
+            coref_ids=rows.drop("global_position").to_numpy(),
+        )
 
     def index(self) -> None:
         """Build the postings, once the documents are all in."""
@@ -89,8 +93,8 @@ class TimelineFiles:
 
     def timeline(self, *, sharing: bool) -> Timeline:
         line = Timeline(*map(self.array, Timeline._fields))
-        things = line.things.reshape(-1, 2)
-        return line._replace(things=things if sharing else things[:0])
+        coref_ids = line.coref_ids.reshape(-1, 2)
+        return line._replace(coref_ids=coref_ids if sharing else coref_ids[:0])
 
     def _append(self, **arrays: npt.ArrayLike) -> None:
         for name, values in arrays.items():
@@ -101,55 +105,55 @@ class TimelineFiles:
 def occurrences_of(
     extractions: pl.DataFrame, ids: list[pl.Series], strings: pl.Series, first_document: int
 ) -> pl.DataFrame:
-    """Counted extractions in order: each one's `clock`, its `ids` by level, and the two things that it names.
+    """Counted extractions in order: each one's `global_position`, its `ids` by level, and what its arguments refer to.
 
-    Two arguments are one thing if they have the same referent or, where they have none, the same word.
+    Two arguments corefer if they have the same referent or, where they have none, the same word.
     """
-    clocks = clocks_of(extractions["doc_id"], extractions["position"])
+    positions = global_positions(extractions["doc_id"], extractions["position"])
     arguments = pl.concat([extractions["arg1"], extractions["arg2"]]).replace("", None)
     referents = pl.concat([extractions["arg1_referent"], extractions["arg2_referent"]]).cast(pl.Int32)
     by_word = (-1 - numbered(arguments, strings).cast(pl.Int32)).fill_null(0)
-    things = (referents + 1).zip_with(referents.is_not_null(), by_word)
+    coref_ids = (referents + 1).zip_with(referents.is_not_null(), by_word)
     occurrences = pl.DataFrame(ids).with_columns(
-        clock=clocks + (first_document << kernels.DOCUMENT_SHIFT),
-        thing1=things[: extractions.height],
-        thing2=things[extractions.height :],
+        global_position=positions + (first_document << kernels.DOCUMENT_SHIFT),
+        coref1=coref_ids[: extractions.height],
+        coref2=coref_ids[extractions.height :],
     )
-    return occurrences.sort("clock")
+    return occurrences.sort("global_position")
 
 
 @dataclass(frozen=True)
-class Part:
-    """One partition's work. It is done in rounds of at most `meetings` meetings, or of one tuple."""
+class IdRange:
+    """One partition's work. It is done in rounds of at most `cooccurrences`, or of one tuple."""
 
     files: TimelineFiles
     codes: range
     search: Search
-    meetings: int
+    cooccurrences: int
     workers: int
 
 
-def parts_of(files: TimelineFiles, search: Search, meetings: int, workers: int) -> Iterator[Part]:
+def id_ranges(files: TimelineFiles, search: Search, cooccurrences: int, workers: int) -> Iterator[IdRange]:
     """Cut a timeline's tuples into partitions."""
     starts = files.array("starts")
-    occurrences = max(FEWEST_ROUNDS * meetings // search.reach, int(starts[-1]) // MOST_PARTS)
+    occurrences = max(FEWEST_ROUNDS * cooccurrences // search.reach, int(starts[-1]) // MOST_RANGES)
     for codes in split_codes(starts, range(len(starts) - 1), occurrences):
-        yield Part(files, codes, search, meetings, workers)
+        yield IdRange(files, codes, search, cooccurrences, workers)
 
 
-def count_part(part: Part) -> Iterator[pl.DataFrame]:
+def count_range(part: IdRange) -> Iterator[pl.DataFrame]:
     """One partition's counts, in order."""
     files, search = part.files, part.search
     line, ids = files.timeline(sharing="shared" in search.tallies), files.array("ids")
-    rounds = split_codes(line.starts, part.codes, part.meetings // search.reach)
+    rounds = split_codes(line.starts, part.codes, part.cooccurrences // search.reach)
     counted = (count_codes(line, ids, codes, search, part.workers) for codes in rounds)
-    return _merged(counted, part.meetings)
+    return _merged(counted, part.cooccurrences)
 
 
-def write_part(part: Part) -> list[Path]:
+def write_part(part: IdRange) -> list[Path]:
     """Count one partition into Arrow files. Any process that can see the timeline's folder may do it."""
     side, paths = "before" if part.search.backward else "after", []
-    for number, counts in enumerate(count_part(part)):
+    for number, counts in enumerate(count_range(part)):
         paths.append(part.files.folder / f"{side}-{part.codes.start}-{number}.arrow")
         counts.write_ipc(paths[-1])
     return paths

@@ -53,7 +53,7 @@ def parse_pattern(text: str) -> Pattern:
     return Pattern(arg1 or None, rel, arg2)
 
 
-def readings(text: str) -> pl.DataFrame:
+def interpretations(text: str) -> pl.DataFrame:
     """The tuples that `text` may mean: `tuple_id`, its parts, and `cuts`, the modifiers that were let go.
 
     The first row is the text as it stands.
@@ -73,15 +73,15 @@ def readings(text: str) -> pl.DataFrame:
 
 def resolve(text: str, unigram_counts: pl.LazyFrame) -> pl.DataFrame:
     """The counted tuple that `text` most likely means, with its `count` and `documents`: one row, or none."""
-    guesses = readings(text).with_row_index("guess")
+    guesses = interpretations(text).with_row_index("guess")
     counts = unigram_counts.filter(pl.col("tuple_id").is_in(guesses["tuple_id"].implode())).collect()
     weight = pl.col("count") * pl.when(pl.col("guess") == 0).then(LITERAL_BIAS).otherwise(1)
     return guesses.join(counts, on="tuple_id").sort("cuts", -weight, "guess").head(1).drop("guess")
 
 
 def matching(text: str) -> pl.Expr:
-    """Whether a row's `arg1`, `rel` and `arg2` fit some reading of `text`. A wildcard fits anything."""
-    guesses = readings(text).filter(pl.col("cuts") == 0)
+    """Whether a row's `arg1`, `rel` and `arg2` fit some interpretation of `text`. A wildcard fits anything."""
+    guesses = interpretations(text).filter(pl.col("cuts") == 0)
     fits = []
     for _, group in guesses.group_by(pl.col(PARTS).is_null().name.suffix("_open"), maintain_order=True):
         if fixed := [part for part in PARTS if group[part][0] is not None]:
@@ -92,7 +92,7 @@ def matching(text: str) -> pl.Expr:
 
 def near_matches(text: str, tuples: pl.LazyFrame, unigram_counts: pl.LazyFrame, top: int = 5) -> pl.DataFrame:
     """Counted tuples that look most like `text`: `tuple`, `tuple_id` and `count`, nearest first."""
-    guesses = readings(text)
+    guesses = interpretations(text)
     typed = Pattern(*guesses.select(PARTS).row(0))
     rels = guesses["rel"].drop_nulls().unique(maintain_order=True).to_list()
     words = pl.concat([guesses["arg1"], guesses["arg2"]]).drop_nulls().unique()

@@ -10,8 +10,8 @@ import polars as pl
 from relgrams.errors import RelgramsError
 from relgrams.grams.coherence import as_vector, features
 from relgrams.grams.counts import Counts, look_up
-from relgrams.grams.cues import EVERY_SENTENCE, words_of
 from relgrams.grams.links import passages
+from relgrams.grams.markers import EVERY_SENTENCE, words_of
 from relgrams.grams.paper import DELTA, TEST_WINDOW, tuple_probabilities
 from relgrams.grams.prediction import Evidence, Weights
 
@@ -119,13 +119,13 @@ class LanguageModel:
         Its tuples' lifts are left out. They explain each other, so adding them halves the planted sentences found.
         """
         rows = sentences.with_row_index("row")
-        words = words_of(rows).select("row", "cue").join(rows.select("row", *SENTENCE), on="row")
+        words = words_of(rows).select("row", "marker").join(rows.select("row", *SENTENCE), on="row")
         counts = look_up(
-            self.counts.table("cue_counts"), pl.concat([words["cue"], pl.Series([EVERY_SENTENCE])])
+            self.counts.table("marker_counts"), pl.concat([words["marker"], pl.Series([EVERY_SENTENCE])])
         )["count"]
         others = rows.group_by("doc_id").agg(others=pl.len() - 1)
         words = words.with_columns(usual=(counts[:-1] + 1) / (counts[-1] + 2)).join(others, on="doc_id")
-        here = (pl.len().over("doc_id", "cue") - 1) / pl.col("others").clip(1)
+        here = (pl.len().over("doc_id", "marker") - 1) / pl.col("others").clip(1)
         lift = (1 - DOCUMENT_SHARE + DOCUMENT_SHARE * here / pl.col("usual")).log()
         return (
             words.with_columns(lift=lift)

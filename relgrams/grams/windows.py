@@ -21,8 +21,8 @@ TALLIES = ("count", "documents", "shared", *(f"shared_{place}" for place in PLAC
 KEY_BITS = 63
 # The keys of this many occurrences are sorted within a core's own cache.
 BLOCK_BITS = 12
-# Meetings that one thread takes at a time: enough to hide the cost of making a frame.
-TASK_MEETINGS = 1 << 20
+# Co-occurrences that one thread takes at a time: enough to hide the cost of making a frame.
+TASK_COOCCURRENCES = 1 << 20
 
 
 def count_pairs(
@@ -36,19 +36,31 @@ def count_pairs(
     """
     if not isinstance(window, Integral) or window < 1:
         raise RelgramsError(f"The window must be a whole number, 1 or more, not {window!r}.")
-    rows = _checked(frame)
-    clocks = clocks_of(rows["doc_id"], rows["position"])
+    return _count(_checked(frame), int(window), TALLIES[: 1 + documents])
+
+
+def count_shared(frame: pl.DataFrame, window: int) -> pl.DataFrame:
+    """As `count_pairs`, with all the `TALLIES`. `coref1` and `coref2` say what each argument refers to, or are 0."""
+    return _count(frame, window, TALLIES)
+
+
+def _count(rows: pl.DataFrame, window: int, tallies: Sequence[str]) -> pl.DataFrame:
+    positions = global_positions(rows["doc_id"], rows["position"])
     tuples = rows["tuple_id"]
-    if np.any(clocks[1:] < clocks[:-1]):
-        order = np.argsort(clocks)
-        clocks, tuples = clocks[order], tuples.gather(order)
+    coref_ids = np.empty((0, 2), np.int32)
+    if "shared" in tallies:
+        coref_ids = rows.select("coref1", "coref2").cast(pl.Int32).to_numpy(order="c", writable=True)
+    if np.any(positions[1:] < positions[:-1]):
+        order = np.argsort(positions)
+        positions, tuples = positions[order], tuples.gather(order)
+        coref_ids = coref_ids[order] if len(coref_ids) else coref_ids
     ids, codes = encode(tuples)
     starts = starts_of(np.bincount(codes, minlength=len(ids)))
     postings = np.empty(len(codes), np.uint32)
     kernels.fill_postings(codes, starts, postings)
-    line = Timeline(clocks, codes, np.empty((0, 2), np.int32), postings, starts)
-    window = max(1, min(int(window), int(clocks.astype(np.uint32).max(initial=0))))
-    search = Search(window, kernels.most_neighbours(clocks, window), TALLIES[: 1 + documents])
+    line = Timeline(positions, codes, coref_ids, postings, starts)
+    window = max(1, min(window, int(positions.astype(np.uint32).max(initial=0))))
+    search = Search(window, kernels.most_neighbours(positions, window), tallies)
     return count_codes(line, ids, range(len(ids)), search, pl.thread_pool_size())
 
 
@@ -67,7 +79,7 @@ def _checked(frame: pl.DataFrame | pl.LazyFrame) -> pl.DataFrame:
     return rows
 
 
-def clocks_of(doc_ids: pl.Series, positions: pl.Series) -> Array:
+def global_positions(doc_ids: pl.Series, positions: pl.Series) -> Array:
     """One number for each row that orders rows by document and position, with documents far apart."""
     if positions.is_empty():
         return np.empty(0, np.int64)
@@ -76,9 +88,9 @@ def clocks_of(doc_ids: pl.Series, positions: pl.Series) -> Array:
         raise RelgramsError("Positions must be less than 2**31 apart. Number each document's tuples from 0.")
     lengths, names = doc_ids.rle().struct.unnest().get_columns()
     numbers = np.arange(len(names)) if names.n_unique() == len(names) else names.rank("dense").to_numpy()
-    clocks = np.repeat(numbers.astype(np.int64) << kernels.DOCUMENT_SHIFT, lengths.to_numpy())
-    clocks += places - places.min()
-    return clocks
+    combined = np.repeat(numbers.astype(np.int64) << kernels.DOCUMENT_SHIFT, lengths.to_numpy())
+    combined += places - places.min()
+    return combined
 
 
 def encode(values: pl.Series) -> tuple[Array, Array]:
@@ -123,7 +135,7 @@ class Search:
 
 def count_codes(line: Timeline, ids: Array, codes: range, search: Search, workers: int) -> pl.DataFrame:
     """The counts of the tuples in `codes` with all their neighbours, in order of id."""
-    tasks = list(split_codes(line.starts, codes, TASK_MEETINGS // search.reach)) or [codes]
+    tasks = list(split_codes(line.starts, codes, TASK_COOCCURRENCES // search.reach)) or [codes]
     with ThreadPoolExecutor(workers) as pool:
         return pl.concat(pool.map(lambda task: _count_task(line, ids, task, search), tasks), rechunk=False)
 
@@ -141,7 +153,7 @@ def _count_task(line: Timeline, ids: Array, codes: range, search: Search) -> pl.
 
 def _tally(line: Timeline, codes: range, search: Search) -> Array:
     starts, window, step = line.starts, search.window, -1 if search.backward else 1
-    sharing_bits = kernels.SHARING_BITS if len(line.things) else 0
+    sharing_bits = kernels.SHARING_BITS if len(line.coref_ids) else 0
     low_bits, code_bits = sharing_bits + window.bit_length(), len(starts).bit_length()
     spare_bits = KEY_BITS - low_bits - code_bits
     occurrences = int(starts[codes.stop] - starts[codes.start])
@@ -153,9 +165,11 @@ def _tally(line: Timeline, codes: range, search: Search) -> Array:
             raise RelgramsError(f"A window of {window:,} is too wide for so many tuples. Choose a narrower.")
         neighbour = low_bits + occurrence_bits
         shifts = Shifts(neighbour + code_bits, neighbour, low_bits, sharing_bits)
-        met = keys[: kernels.pack_meetings(line, block.start, block.stop, window, step, shifts, keys, seen)]
+        met = keys[
+            : kernels.pack_cooccurrences(line, block.start, block.stop, window, step, shifts, keys, seen)
+        ]
         met.sort()
-        size = kernels.tally_meetings(
+        size = kernels.tally_cooccurrences(
             met, seen, starts, block.start, window, shifts, search.min_documents, rows, size
         )
     return rows[:, :size]

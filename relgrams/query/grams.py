@@ -11,8 +11,8 @@ from relgrams.release.tables import Tables
 from relgrams.schemas.grams import LEVELS
 
 if TYPE_CHECKING:
-    from relgrams.grams.batches import Batch, Texts
     from relgrams.grams.scoring import LanguageModel
+    from relgrams.query.batches import Batch, Texts
     from relgrams.settings import Settings
 
 
@@ -45,7 +45,7 @@ class GramQueries(Tables):
 
         A pattern that the corpus never has raises `UnknownTuple`, which lists near matches.
         """
-        from relgrams.grams.neighbours import RANKINGS, STEPS, Question, neighbours
+        from relgrams.query.neighbours import RANKINGS, STEPS, Question, neighbours
 
         _check_choice("direction", direction, STEPS)
         _check_choice("by", by, RANKINGS)
@@ -152,7 +152,7 @@ class GramQueries(Tables):
         return LanguageModel(Counts(self.table, window), name, distance, _delta(delta), back_off)
 
     def _read(self, texts: "Texts", settings: "Settings | None") -> "Iterator[Batch]":
-        from relgrams.grams.batches import read_batches
+        from relgrams.query.batches import read_batches
 
         return read_batches(texts, settings, self.settings)
 

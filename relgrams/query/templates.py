@@ -11,7 +11,7 @@ from relgrams.release.tables import Tables, rows_of
 from relgrams.schemas.catalogue import TABLES
 
 if TYPE_CHECKING:
-    from relgrams.grams.batches import Texts
+    from relgrams.query.batches import Texts
     from relgrams.settings import Settings
 
 log = logging.getLogger(__name__)
@@ -69,7 +69,7 @@ class TemplateQueries(Tables):
         `texts` are strings, `Path`s or a frame with `text`. `doc_id` is a document's index, as a string.
         `min_confidence` is by default the release's own.
         """
-        from relgrams.grams.batches import read_batches
+        from relgrams.query.batches import read_batches
         from relgrams.templates.filling import fill
 
         if min_confidence is None:

@@ -4,7 +4,7 @@ import polars as pl
 
 from relgrams.errors import RelgramsError
 from relgrams.grams.levels import PARTS
-from relgrams.grams.patterns import readings
+from relgrams.grams.patterns import interpretations
 from relgrams.ids import content_id
 from relgrams.release.tables import Tables, rows_of
 from relgrams.templates.cues import CUE, cues_in, with_cues
@@ -27,7 +27,7 @@ def seed_cues(pattern: str) -> pl.DataFrame:
     """The cues that `pattern` may mean. A type stands for any argument."""
     typed = pl.col("arg1", "arg2").str.starts_with("<")
     guesses = (
-        readings(pattern)
+        interpretations(pattern)
         .filter(pl.col("cuts") == pl.min("cuts"))
         .with_columns(pl.when(~typed).then(pl.col("arg1", "arg2")))
     )

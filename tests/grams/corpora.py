@@ -117,19 +117,19 @@ def stories(number, seed):
 def brute_force(occurrences, window, step=1):
     """For (tuple, neighbour, k) where the count grows: [count, documents, shared, and shared by place].
 
-    An occurrence is (document, position, tuple, thing1, thing2).
+    An occurrence is (document, position, tuple, coref1, coref2).
     """
-    meetings = defaultdict(list)
+    cooccurrences = defaultdict(list)
     for doc, position, own, *mine in set(occurrences):
         nearest = {}
         for other_doc, other_position, other, *theirs in occurrences:
             distance = (other_position - position) * step
             if other_doc == doc and 0 < distance <= window and distance < nearest.get(other, [window + 1])[0]:
                 nearest[other] = [distance, doc, [bool(a) and a == b for a in mine for b in theirs]]
-        for other, meeting in nearest.items():
-            meetings[own, other].append(meeting)
+        for other, cooccurrence in nearest.items():
+            cooccurrences[own, other].append(cooccurrence)
     counts = {}
-    for pair, found in meetings.items():
+    for pair, found in cooccurrences.items():
         for k in {distance for distance, _, _ in found}:
             docs, places = zip(
                 *[(doc, places) for distance, doc, places in found if distance <= k], strict=True

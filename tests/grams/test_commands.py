@@ -7,7 +7,7 @@ import polars as pl
 import pytest
 
 import relgrams
-from relgrams.grams import batches
+from relgrams.query import batches
 from relgrams.release.format import FORMAT_VERSION, MANIFEST
 
 TRIAL = [

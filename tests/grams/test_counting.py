@@ -32,10 +32,10 @@ def occurrences(extractions, levels):
 
     for row in extractions.drop_nulls("position").iter_rows(named=True):
         first, second = forms(row["arg1"]), forms(row["arg2"])
-        things = [word.replace("army", "police") for word in (row["arg1"], row["arg2"])]
+        coref_ids = [word.replace("army", "police") for word in (row["arg1"], row["arg2"])]
         for kind1, kind2 in map(LEVELS.get, levels):
             if kind1 in first and kind2 in second:
-                yield (row["doc_id"], row["position"], (first[kind1], row["rel"], second[kind2]), *things)
+                yield (row["doc_id"], row["position"], (first[kind1], row["rel"], second[kind2]), *coref_ids)
 
 
 def expected_pairs(extractions, groups, least, window, step):

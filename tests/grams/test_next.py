@@ -2,8 +2,8 @@ import polars as pl
 import pytest
 
 from relgrams import RelgramsError
-from relgrams.grams.neighbours import UnknownTuple, identify, occurrences
-from relgrams.grams.patterns import readings
+from relgrams.grams.patterns import interpretations
+from relgrams.query.neighbours import UnknownTuple, identify, occurrences
 from tests.grams.corpora import released, stories
 
 TOLD = stories(100, seed=0)
@@ -27,7 +27,7 @@ BOMBINGS = [number for number, story in enumerate(TOLD) if story[0].startswith("
     ],
 )
 def test_a_pattern_may_be_typed_naturally(typed, meant):
-    assert meant in readings(typed).filter(cuts=0).select("arg1", "rel", "arg2").rows()
+    assert meant in interpretations(typed).filter(cuts=0).select("arg1", "rel", "arg2").rows()
 
 
 def test_followers_come_with_their_counts_values_and_examples(release):

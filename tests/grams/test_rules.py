@@ -24,8 +24,8 @@ DAMAGE = {
     "preceding_not_growing": lambda rows: rows.with_columns(documents=20 - pl.col("k")),
     "preceding_too_common": lambda rows: rows.with_columns(pl.col("count") + 1),
     "no_arguments": lambda rows: rows.clear(),
-    "no_cues": lambda rows: rows.clear(),
-    "cue_parts_exceed_whole": lambda rows: rows.with_columns(pl.col("opening") + 1),
+    "no_markers": lambda rows: rows.clear(),
+    "marker_parts_exceed_whole": lambda rows: rows.with_columns(pl.col("opening") + 1),
     "unbalanced": lambda rows: rows.with_columns(pl.col("weight") * 2),
     "missing_parts": lambda rows: rows.filter(pl.col("part") != "coherence"),
 }

@@ -12,7 +12,7 @@ LONGEST_SENTENCE = 2000
 """Characters. What lies beyond is a list or a table, not prose."""
 # Words that agree this far count as one: a stemmer that is blunt, but the same for every archive.
 STEM = 6
-# A cue's habits are trusted as much as the average sentence's once this many sentences have it.
+# A marker's habits are trusted as much as the average sentence's once this many sentences have it.
 TRUST = 30
 
 OPENERS = {
@@ -53,7 +53,7 @@ def shape() -> pl.Expr:
 
 
 def words_of(sentences: pl.DataFrame) -> pl.DataFrame:
-    """Each sentence's distinct words (`cue`), and how they are introduced there.
+    """Each sentence's distinct words (`marker`), and how they are introduced there.
 
     A word is `full` after another capitalized word, as in a full name; `short` if capitalized alone; `new` soon
     after "a" or "an"; and `known` soon after "the".
@@ -70,23 +70,25 @@ def words_of(sentences: pl.DataFrame) -> pl.DataFrame:
     )
     marked = tokens.select(
         "row",
-        cue=lower.str.strip_suffix("s").str.slice(0, STEM),
+        marker=lower.str.strip_suffix("s").str.slice(0, STEM),
         full=capital & after(titled, 1),
         short=capital & ~after(titled, 1) & ~after(titled, -1),
         new=after(lower.is_in(["a", "an"]), 1, 2, 3),
         known=after(lower == "the", 1, 2),
     )
-    return marked.group_by("row", "cue").agg(pl.all().any())
+    return marked.group_by("row", "marker").agg(pl.all().any())
 
 
-def cues_of(sentences: pl.DataFrame, words: pl.DataFrame) -> pl.DataFrame:
-    """Each sentence's cues: its words, its first word, its shape and `EVERY_SENTENCE`."""
+def markers_of(sentences: pl.DataFrame, words: pl.DataFrame) -> pl.DataFrame:
+    """Each sentence's markers: its words, its first word, its shape and `EVERY_SENTENCE`."""
     own = [pl.lit(EVERY_SENTENCE), "^" + FIRST_WORD, "#" + shape()]
-    return pl.concat([words.select("row", "cue"), *(sentences.select("row", cue=cue) for cue in own)])
+    return pl.concat(
+        [words.select("row", "marker"), *(sentences.select("row", marker=marker) for marker in own)]
+    )
 
 
-def count_cues(sentences: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
-    """Rows of `cue_counts` and of `shape_counts`, from whole documents."""
+def count_markers(sentences: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """Rows of `marker_counts` and of `shape_counts`, from whole documents."""
     place, last = pl.int_range(pl.len()).over("doc_id"), pl.len().over("doc_id").cast(pl.Int64) - 1
     rows = sentences.sort("doc_id", "sentence_no").with_row_index("row").with_columns(place=place, last=last)
     places = rows.select(
@@ -96,10 +98,10 @@ def count_cues(sentences: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
         closing=pl.col("place") == pl.col("last"),
         lateness=(100 * pl.col("place") / pl.col("last") - 50).fill_nan(0).round().cast(pl.Int64),
     )
-    cues = (
-        cues_of(rows, words_of(rows))
+    markers = (
+        markers_of(rows, words_of(rows))
         .join(places, on="row")
-        .group_by("cue")
+        .group_by("marker")
         .agg(
             pl.len().alias("count"),
             pl.n_unique("doc_no").alias("documents"),
@@ -110,12 +112,12 @@ def count_cues(sentences: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
         first_shape=pl.col("second_shape").shift()
     )
     adjacent = shapes.filter(pl.col("place") > 0).group_by("first_shape", "second_shape").len("count")
-    return cues.cast({pl.UInt32: pl.Int64}), adjacent.cast({"count": pl.Int64})
+    return markers.cast({pl.UInt32: pl.Int64}), adjacent.cast({"count": pl.Int64})
 
 
-def weigh_cues(cues: pl.DataFrame, cue_counts: pl.LazyFrame) -> pl.DataFrame:
-    """Add each cue's `rarity` (its IDF, from 0 to 1), and how it leans to `opening`, `closing` and `lateness`."""
-    counts = look_up(cue_counts, pl.concat([pl.Series("cue", [EVERY_SENTENCE]), cues["cue"]]))
+def weigh_markers(markers: pl.DataFrame, marker_counts: pl.LazyFrame) -> pl.DataFrame:
+    """Add each marker's `rarity` (its IDF, from 0 to 1), and how it leans to `opening`, `closing` and `lateness`."""
+    counts = look_up(marker_counts, pl.concat([pl.Series("marker", [EVERY_SENTENCE]), markers["marker"]]))
     everything, own = counts.row(0, named=True), counts[1:]
 
     def leaning(end: str) -> pl.Expr:
@@ -129,7 +131,7 @@ def weigh_cues(cues: pl.DataFrame, cue_counts: pl.LazyFrame) -> pl.DataFrame:
         lateness=pl.col("lateness") / (pl.col("count") + TRUST) / 50,
         rarity=(articles / (pl.col("documents") + 1)).log(articles),
     )
-    return cues.hstack(weights)
+    return markers.hstack(weights)
 
 
 def shape_affinities(shape_counts: pl.DataFrame) -> pl.DataFrame:
