@@ -4,6 +4,26 @@ import polars as pl
 
 from relgrams.schemas.table import Column, Table
 
+TRACKED = {"documents": "doc_id", "entities": "entity_id", "facts": "fact_id", "incidents": "incident_id"}
+"""The tables that `changes` follows, and the id of each."""
+
+CHANGES = Table(
+    "changes",
+    "a document, entity, fact or incident that is new, gone or changed since the previous release",
+    (
+        Column("table", pl.String, "The table that has it, or had it.", choices=tuple(TRACKED)),
+        Column("id", pl.String, "Its id in that table, as text."),
+        Column(
+            "change",
+            pl.String,
+            "`new`, `gone`, or `changed` if any of its values differs. In a first release all is new.",
+            choices=("new", "gone", "changed"),
+        ),
+    ),
+    key=("table", "id"),
+    main=True,
+)
+
 ID_CHANGES = Table(
     "id_changes",
     "a template, relation or entity of the previous release or of this one",
@@ -28,4 +48,4 @@ ID_CHANGES = Table(
     key=("kind", "previous_id", "id"),
 )
 
-TABLES = (ID_CHANGES,)
+TABLES = (CHANGES, ID_CHANGES)

@@ -8,13 +8,14 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 import relgrams
-from relgrams.cli.options import DEFAULT_DATA, Config, Data, Json, Set, Version, settings_from
+from relgrams.cli.options import DEFAULT_DATA, Config, Data, Json, Set, Version, queries, settings_from
 from relgrams.cli.output import excerpt, print_rows
 from relgrams.cli.reading import Paths, Reading, reads_files
 from relgrams.console import note, printable
 from relgrams.errors import RelgramsError
 
 if TYPE_CHECKING:
+    from relgrams.query.release import Release
     from relgrams.settings import Settings
 
 app = typer.Typer()
@@ -33,7 +34,9 @@ BackOff = Annotated[bool, typer.Option(help="Let the paper's model back off to g
 
 
 @app.command("next")
+@queries
 def next_(
+    release: "Release",
     pattern: Annotated[str, typer.Argument(help='Such as "Bombs; exploded; ?" or "?; arrest; \\<person>".')],
     direction: Annotated[str, typer.Option(metavar="WAY", help="`after`, `before` or `around`.")] = "after",
     by: Annotated[str, typer.Option(metavar="SCORE", help="`probability` or `association`.")] = "probability",
@@ -45,10 +48,6 @@ def next_(
         str | None,
         typer.Option(metavar="NAME", help="The level to predict, such as `concrete` or `any_any`."),
     ] = None,
-    since: Annotated[
-        str | None, typer.Option(metavar="DATE", help="The first day, as in 2017-03-01.")
-    ] = None,
-    until: Annotated[str | None, typer.Option(metavar="DATE", help="The last day.")] = None,
     recount: Annotated[
         bool,
         typer.Option("--recount", help="Count afresh: no pruning, and examples from beside the pattern."),
@@ -59,22 +58,18 @@ def next_(
     ] = False,
     examples: Annotated[bool, typer.Option(help="Show a sentence for each tuple.")] = True,
     delta: Delta = None,
-    data: Data = DEFAULT_DATA,
-    version: Version = None,
     as_json: Json = False,
 ) -> None:
     """Show what follows, precedes or accompanies a tuple."""
     import polars as pl
 
-    rows = relgrams.open(data, version).next(
+    rows = release.next(
         pattern,
         direction=direction,
         by=by,
         k=k,
         top=top,
         level=level,
-        since=since,
-        until=until,
         recount=recount,
         examples=examples,
         events=events,

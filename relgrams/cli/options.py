@@ -1,6 +1,8 @@
 """Options that several commands share."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import wraps
+from inspect import Parameter, Signature, signature
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -25,6 +27,47 @@ Set = Annotated[
     list[str] | None,
     typer.Option("--set", metavar="KEY=VALUE", help="Override one setting, as in --set grams.window=5."),
 ]
+
+
+def _filter(name: str, metavar: str, meaning: str) -> Any:
+    return typer.Option(name, metavar=metavar, help=meaning, rich_help_panel="Choosing articles")
+
+
+_RELEASE_OPTIONS = {
+    "data": (Data, DEFAULT_DATA),
+    "version": (Version, None),
+    "since": (Annotated[str | None, _filter("--since", "DATE", "The first day, as in 2017-03-01.")], None),
+    "until": (Annotated[str | None, _filter("--until", "DATE", "The last day of publication.")], None),
+    "publisher": (
+        Annotated[list[str] | None, _filter("--publisher", "NAME", "A publisher. Repeat it for several.")],
+        None,
+    ),
+    "where": (
+        Annotated[str | None, _filter("--where", "SQL", "A condition on the columns of `documents`.")],
+        None,
+    ),
+}
+
+
+def queries(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command the options that choose a release and filter it. It gets the result as its `release`."""
+
+    @wraps(command)
+    def with_options(**given: Any) -> None:
+        import relgrams
+
+        data, version, since, until, publisher, where = (given.pop(name) for name in _RELEASE_OPTIONS)
+        release = relgrams.open(data, version).where(where, since=since, until=until, publisher=publisher)
+        command(release=release, **given)
+
+    parameters = [own for own in signature(command).parameters.values() if own.name != "release"]
+    parameters += [
+        Parameter(name, Parameter.KEYWORD_ONLY, default=default, annotation=annotation)
+        for name, (annotation, default) in _RELEASE_OPTIONS.items()
+    ]
+    with_options.__signature__ = Signature(parameters)  # type: ignore[attr-defined]
+    with_options.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    return with_options
 
 
 def settings_from(

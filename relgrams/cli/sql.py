@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from relgrams.cli.options import DEFAULT_DATA, Data, Json, Version
+from relgrams.cli.options import Json, queries
 from relgrams.cli.output import print_rows
 from relgrams.console import note
 from relgrams.errors import RelgramsError
 
 if TYPE_CHECKING:
-    import polars as pl
+    from relgrams.query.release import Release
 
 app = typer.Typer()
 
@@ -26,10 +26,10 @@ class Format(StrEnum):
 
 
 @app.command()
+@queries
 def sql(
+    release: "Release",
     query: Annotated[str, typer.Argument(help="SQL in Polars' dialect. `SHOW TABLES` lists the tables.")],
-    data: Data = DEFAULT_DATA,
-    version: Version = None,
     as_json: Json = False,
     format: Annotated[
         Format | None, typer.Option(help="By default a table, or what --output's ending says.")
@@ -39,7 +39,7 @@ def sql(
     ] = None,
 ) -> None:
     """Run SQL over the release's tables, and the views `unigrams` and `bigrams`."""
-    import relgrams
+    from relgrams.query.writing import for_spreadsheets, plain_values
 
     endings = {
         ".jsonl": Format.jsonl,
@@ -59,38 +59,15 @@ def sql(
     if format is Format.parquet and not output and sys.stdout.isatty():
         raise RelgramsError("Parquet is not for a terminal. Give --output FILE.")
 
-    rows = relgrams.open(data, version).sql(query)
+    rows = release.sql(query)
     target = output or sys.stdout.buffer
     if format is Format.csv:
         for_spreadsheets(rows).write_csv(target, include_bom=bool(output))
     elif format is Format.parquet:
         rows.write_parquet(target)
     elif format is Format.jsonl:
-        rows.write_ndjson(target)
+        plain_values(rows).write_ndjson(target)
     else:
         print_rows(rows, as_json=False)
     if output:
         note(f"Wrote {rows.height:,} rows to {output}.")
-
-
-def for_spreadsheets(rows: "pl.DataFrame") -> "pl.DataFrame":
-    """Nested values as JSON, and an apostrophe before any text that a spreadsheet would run as a formula."""
-    import json
-
-    import polars as pl
-
-    nested = [
-        pl.Series(
-            name,
-            [
-                value if value is None else json.dumps(value, default=str, ensure_ascii=False)
-                for value in rows[name].to_list()
-            ],
-            pl.String,
-        )
-        for name, dtype in rows.schema.items()
-        if dtype.is_nested()
-    ]
-    return rows.with_columns(nested).with_columns(
-        pl.col(pl.String).str.replace(r"^(\s*[=+\-@]|[\t\r])", "'${1}")
-    )

@@ -95,10 +95,10 @@ class Resident(Release):
             self._indexes[name] = Index(self.table(name).select(columns), key)
 
     def table(self, name: str) -> pl.LazyFrame:
-        return self._whole[name] if name in self._whole else super().table(name)
+        return self._whole[name] if name in self._whole and not self.narrowed else super().table(name)
 
     def rows(self, name: str, keys: pl.Series, columns: Sequence[str]) -> pl.LazyFrame:
-        index = self._indexes.get(name)
+        index = None if self.narrowed else self._indexes.get(name)
         if index and index.key == keys.name and set(columns) <= set(index.schema):
             return index.find(keys).select(columns)
         return super().rows(name, keys, columns)

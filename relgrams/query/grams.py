@@ -1,13 +1,13 @@
 """Queries of the Rel-grams database and its language model."""
 
-from collections.abc import Collection, Iterable, Iterator
-from datetime import date, datetime
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
 import polars as pl
 
 from relgrams.errors import RelgramsError
-from relgrams.release.tables import Tables
+from relgrams.query.arguments import Day, check_choice, row_limit
+from relgrams.query.filters import Filterable
 from relgrams.schemas.grams import LEVELS
 
 if TYPE_CHECKING:
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from relgrams.settings import Settings
 
 
-class GramQueries(Tables):
+class GramQueries(Filterable):
     """What follows a tuple, and how expected a text is."""
 
     def next(
@@ -28,8 +28,8 @@ class GramQueries(Tables):
         k: int | None = None,
         top: int = 20,
         level: str | None = None,
-        since: date | str | None = None,
-        until: date | str | None = None,
+        since: Day = None,
+        until: Day = None,
         recount: bool = False,
         examples: bool = True,
         events: bool = False,
@@ -39,7 +39,7 @@ class GramQueries(Tables):
 
         They are within `k` tuples of it (by default the whole window), ranked `by` probability (equation 1, with
         `delta`) or association, and of the pattern's own group of levels unless a `level` is named. `since` and
-        `until` are inclusive. With `recount`, as with dates, the pattern's windows are counted afresh: nothing is
+        `until` are inclusive. With `recount`, as under a filter, the pattern's windows are counted afresh: nothing is
         pruned, and argument values and examples come from those windows. With `events`, verbs that report or say
         little (say, be, have) are left out, and so is the pattern's own.
 
@@ -47,29 +47,22 @@ class GramQueries(Tables):
         """
         from relgrams.query.neighbours import RANKINGS, STEPS, Question, neighbours
 
-        _check_choice("direction", direction, STEPS)
-        _check_choice("by", by, RANKINGS)
-        _check_choice("level", level or "concrete", LEVELS)
-        if top < 1:
-            raise RelgramsError(f"top must be 1 or more, not {top}.")
-        first, last = _day("since", since), _day("until", until)
-        if first and last and first > last:
-            raise RelgramsError(f"The range of dates is empty: {first} is after {last}.")
+        check_choice("direction", direction, STEPS)
+        check_choice("by", by, RANKINGS)
+        check_choice("level", level or "concrete", LEVELS)
         question = Question(
             pattern,
             direction,
             by,
             self._k(k),
-            top,
+            row_limit(top),
             level,
-            first,
-            last,
             recount,
             examples,
             events,
             _delta(delta),
         )
-        return neighbours(self, question)
+        return neighbours(self.where(since=since, until=until), question)
 
     def score(
         self,
@@ -142,33 +135,19 @@ class GramQueries(Tables):
         from relgrams.grams.paper import TEST_WINDOW
         from relgrams.grams.scoring import MODELS, LanguageModel
 
-        _check_choice("model", name, MODELS)
+        check_choice("model", name, MODELS)
         if name != "paper" and (k is not None or delta is not None or not back_off):
             raise RelgramsError(
                 "k, delta and back-off belong to the paper's model. Choose the model `paper`."
             )
         window = self._k(None)
         distance = min(TEST_WINDOW, window) if k is None else self._k(k)
-        return LanguageModel(Counts(self.table, window), name, distance, _delta(delta), back_off)
+        return LanguageModel(Counts(self.whole.table, window), name, distance, _delta(delta), back_off)
 
     def _read(self, texts: "Texts", settings: "Settings | None") -> "Iterator[Batch]":
         from relgrams.query.batches import read_batches
 
         return read_batches(texts, settings, self.settings)
-
-
-def _check_choice(name: str, value: str, choices: Collection[str]) -> None:
-    if value not in choices:
-        raise RelgramsError(f"{name} must be one of {', '.join(choices)}, not {value!r}.")
-
-
-def _day(name: str, value: date | str | None) -> date | None:
-    if not isinstance(value, str):
-        return value.date() if isinstance(value, datetime) else value
-    try:
-        return date.fromisoformat(value)
-    except ValueError:
-        raise RelgramsError(f"{name} must be a date such as 2017-03-31, not {value!r}.") from None
 
 
 def _delta(delta: float | None) -> float:

@@ -3,7 +3,6 @@
 import logging
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import date
 
 import polars as pl
 
@@ -64,8 +63,6 @@ class Question:
     k: int
     top: int
     level: str | None
-    since: date | None
-    until: date | None
     recount: bool
     examples: bool
     events: bool
@@ -90,16 +87,15 @@ def neighbours(tables: Tables, question: Question) -> pl.DataFrame:
     levels = [question.level] if question.level else list(group or [level])
     if tuple_id is None and not question.level:
         levels = ["word_any", "any_word"]
-    afresh = question.recount or question.since or question.until or not set(levels) <= set(group)
+    afresh = question.recount or tables.narrowed or not set(levels) <= set(group)
     found = None if afresh or tuple_id is None else _stored(tables, tuple_id, count, question)
     if found is None or not any(side.height for side in found.sides):
         found = _recounted(tables, pattern, levels, question)
-    dated = question.since or question.until
-    if not found.given and not dated:
+    if not found.given and not tables.narrowed:
         raise _unknown(tables, question.text)
     ranked = _ranked(Counts(tables.table, question.k), found, levels, question)
     if ranked.is_empty():
-        where = " in the dated articles of that range" if dated else ""
+        where = " in the chosen articles" if tables.narrowed else ""
         log.warning(
             "%s occurs %d times%s, with no tuple %s it.", pattern, found.given, where, question.direction
         )
@@ -164,9 +160,6 @@ def _stored(tables: Tables, tuple_id: int, count: int, question: Question) -> Fo
 def _recounted(tables: Tables, pattern: Pattern, levels: Sequence[str], question: Question) -> Found:
     """Count the pattern's windows in `extractions`, with nothing pruned."""
     anchors = occurrences(tables, pattern, question.text, ["doc_id", "position"])
-    if question.since or question.until:
-        dated = pl.col("date").is_between(question.since or date.min, question.until or date.max)
-        anchors = anchors.join(tables.table("documents").filter(dated), on="doc_id", how="semi")
     places = anchors.collect().with_row_index("anchor")
     offsets = pl.DataFrame(
         {"offset": [s * d for s in STEPS[question.direction] for d in range(1, question.k + 1)]}

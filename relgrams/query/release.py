@@ -1,9 +1,8 @@
 """A published release, open for reading."""
 
-import re
 from base64 import b64encode
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 from urllib.parse import unquote, urlsplit
 
 import polars as pl
@@ -14,8 +13,8 @@ from relgrams.query.templates import TemplateQueries
 from relgrams.query.world import WorldQueries
 from relgrams.reading.addresses import without_secrets
 from relgrams.release.datapackage import table_files
+from relgrams.release.format import FORMAT_VERSION
 from relgrams.release.locate import locate
-from relgrams.schemas.grams import VIEWS
 
 
 class Release(GramQueries, TemplateQueries, WorldQueries):
@@ -30,24 +29,21 @@ class Release(GramQueries, TemplateQueries, WorldQueries):
         self.version: str = manifest["version"]
 
     def __repr__(self) -> str:
-        return f"<relgrams release {self.version} at {without_secrets(self.location)}>"
+        return f"<relgrams release {self.version} at {without_secrets(self.location)}{', filtered' * self.narrowed}>"
 
-    def sql(self, query: str) -> pl.DataFrame:
-        """Run SQL, in Polars' dialect, over the tables and the readable views."""
-        # Knowing that they are sorted lets Polars merge these two, in a third of the time of a hash join.
-        by_id = {name: self.table(name).set_sorted("tuple_id") for name in ("tuples", "unigram_counts")}
-        context = pl.SQLContext({**self._frames, **by_id})
-        words = set(re.findall(r"\w+", query.lower()))
-        try:
-            for name in words & VIEWS.keys():
-                context.register(name, context.execute(VIEWS[name]))
-            return context.execute(query).collect()
-        except pl.exceptions.PolarsError as error:
-            cause = str(error).split("\n\nResolved plan")[0].strip()
-            names = f" The tables and views are {', '.join([*self.tables, *VIEWS])}." * (
-                "relation '" in cause
-            )
-            raise RelgramsError(f"The query failed: {cause}{'.' * bool(names)}{names}") from error
+
+class EarlierRelease(Release):
+    """A release of an earlier format. Its tables can be read, but they lack what the queries need."""
+
+    def _refuse(self, *arguments: Any, **options: Any) -> NoReturn:
+        raise RelgramsError(
+            f"Release {self.version} has format {self.manifest['relgrams']['format_version']}, from an earlier "
+            "relgrams, so it answers only `sql`, with no filter. `relgrams run` upgrades the store and publishes "
+            "a release that answers every query."
+        )
+
+    next = score = order = extract = templates = events = incidents = _refuse
+    ask = why_unanswered = same = search = entity = export = _narrow = _refuse
 
 
 def _scan(location: str, paths: list[str]) -> pl.LazyFrame:
@@ -67,4 +63,6 @@ def _scan(location: str, paths: list[str]) -> pl.LazyFrame:
 
 def open(path_or_url: str | Path, version: str | None = None) -> Release:
     """Open the latest release of a store, or the one named. A release's own folder or URL works too."""
-    return Release(*locate(path_or_url, version))
+    location, manifest = locate(path_or_url, version)
+    current = manifest["relgrams"]["format_version"] == FORMAT_VERSION
+    return (Release if current else EarlierRelease)(location, manifest)

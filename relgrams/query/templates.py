@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import polars as pl
 
 from relgrams.errors import RelgramsError
+from relgrams.query.arguments import row_limit
 from relgrams.release.tables import Tables, rows_of
 from relgrams.schemas.catalogue import TABLES
 
@@ -33,8 +34,7 @@ class TemplateQueries(Tables):
         `pattern` is a seed such as `"?; kidnap; ?"`, or a template's id or rank. When no template holds the seed, or
         with `grow`, one is grown around it; that one is `grown`, has no `rank`, and is in no table.
         """
-        if top is not None and top < 1:
-            raise RelgramsError(f"top must be 1 or more, not {top}.")
+        top = row_limit(top)
         if grow and pattern is None:
             raise RelgramsError('Growing a template takes a seed, such as "?; kidnap; ?".')
         published = {name: self.table(name) for name in _SHOWN}

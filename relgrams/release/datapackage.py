@@ -11,6 +11,17 @@ from relgrams.schemas.table import Column, Table
 
 Manifest = dict[str, Any]
 
+_GROUPS = {
+    True: (
+        "Main tables",
+        "Build on these. Their columns keep their names and meanings from version to version.",
+    ),
+    False: (
+        "Model internals",
+        "The queries and the models use these. A new version may change or drop them.",
+    ),
+}
+
 
 def table_files(manifest: Mapping[str, Any]) -> dict[str, list[str]]:
     """The relative paths of each table's files."""
@@ -24,6 +35,15 @@ def table_files(manifest: Mapping[str, Any]) -> dict[str, list[str]]:
 def table_schema(table: Table, *, wording: bool) -> dict[str, Any]:
     """`table` in the Table Schema of the Data Package standard."""
     return {"fields": [_field(column, wording) for column in table.columns], "primaryKey": list(table.key)}
+
+
+def main_first(tables: Iterable[Table]) -> list[Table]:
+    """The main tables, then the model internals, each in the order of the pipeline."""
+    return sorted(tables, key=lambda table: not table.main)
+
+
+def table_role(table: Table) -> str:
+    return "main" if table.main else "model internal"
 
 
 def _field(column: Column, wording: bool) -> dict[str, Any]:
@@ -50,7 +70,15 @@ def _field(column: Column, wording: bool) -> dict[str, Any]:
 
 
 def data_dictionary(tables: Iterable[Table], heading: str) -> str:
-    """Each table's columns, in Markdown."""
+    """Each table's columns, in Markdown: first the main tables, then the model internals."""
+    ordered = main_first(tables)
+    return "\n".join(
+        f"{heading} {title}\n\n{purpose}\n\n{_columns_of([t for t in ordered if t.main == main], heading + '#')}"
+        for main, (title, purpose) in _GROUPS.items()
+    )
+
+
+def _columns_of(tables: Iterable[Table], heading: str) -> str:
     lines = []
     for table in tables:
         links = "".join(f" {_code(ref.columns)} → `{ref.table}`." for ref in table.references)
@@ -92,8 +120,11 @@ def dataset_card(manifest: Manifest, dates: tuple[Any, Any]) -> str:
         else "The articles' wording is left out: titles, sentences and surface spans are null."
     )
     listing = "\n".join(
-        f"| [{table.name}](#{table.name}) | {rows[table.name]:,} | {table.row} |" for table in tables
+        f"| [{table.name}](#{table.name}) | {rows[table.name]:,} | {table.row} |"
+        for table in tables
+        if table.main
     )
+    internals = ", ".join(f"[{table.name}](#{table.name})" for table in tables if not table.main)
     return f"""# relgrams release {manifest["version"]}
 
 Rel-grams, event templates and facts from {rows["documents"]:,} articles{period}. {wording}
@@ -112,9 +143,9 @@ The files are plain Parquet, as in `polars.read_parquet("facts.parquet")`. A lar
 |---|--:|---|
 {listing}
 
-## Data dictionary
+The other tables are model internals: {internals}.
 
-{data_dictionary(tables, "###")}"""
+{data_dictionary(tables, "##")}"""
 
 
 def views_sql(manifest: Mapping[str, Any], base: str = "") -> str:

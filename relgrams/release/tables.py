@@ -1,11 +1,13 @@
 """A release's tables by name: the base that each subject's queries build on."""
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any
+from typing import Any, TypeVar
 
 import polars as pl
 
 from relgrams.errors import RelgramsError
+
+Derived = TypeVar("Derived")
 
 
 def rows_of(table: pl.LazyFrame, keys: pl.Series) -> pl.LazyFrame:
@@ -18,9 +20,16 @@ class Tables:
 
     def __init__(self, frames: Mapping[str, pl.LazyFrame], settings: Mapping[str, Any]) -> None:
         self._frames = frames
-        self._derived: dict[Callable[[Tables], pl.DataFrame], pl.DataFrame] = {}
+        self._derived: dict[Callable[[Tables], Any], Any] = {}
         self.settings = settings
         """The run's settings, by section, as the manifest records them."""
+        self.whole = self
+        """These tables before any filter."""
+
+    @property
+    def narrowed(self) -> bool:
+        """Whether a filter has chosen some of the documents."""
+        return self.whole is not self
 
     @property
     def tables(self) -> list[str]:
@@ -39,7 +48,7 @@ class Tables:
         """These columns of the `rows_of` a table."""
         return rows_of(self.table(name), keys).select(columns)
 
-    def once(self, derive: Callable[["Tables"], pl.DataFrame]) -> pl.DataFrame:
+    def once(self, derive: Callable[["Tables"], Derived]) -> Derived:
         """What `derive` makes of these tables. They never change, so it is kept."""
         if derive not in self._derived:
             self._derived[derive] = derive(self)

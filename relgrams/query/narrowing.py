@@ -1,0 +1,119 @@
+"""A release's tables as they are for some of its documents."""
+
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+
+import polars as pl
+
+from relgrams.corpus.positions import number_tuples
+from relgrams.release.tables import rows_of
+
+SENTENCE = ["doc_id", "sentence_no"]
+ORIGINAL = ["repeats_doc_id", "repeats_sentence_no"]
+
+CORPUS_COUNTS = ("unigram_counts", "level_counts", "bigram_counts", "preceding_counts", "argument_counts")
+"""Sums over the whole corpus, which cannot be taken apart by document."""
+
+
+class NarrowedTables(Mapping[str, pl.LazyFrame]):
+    """Each table holds what the chosen documents report, and counts only those. Fitted models stay whole."""
+
+    def __init__(self, whole: Mapping[str, pl.LazyFrame], doc_ids: pl.Series) -> None:
+        self._whole = whole
+        self._doc_ids = doc_ids
+        self._made: dict[str, pl.LazyFrame] = {}
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._whole)
+
+    def __len__(self) -> int:
+        return len(self._whole)
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._whole
+
+    def __getitem__(self, name: str) -> pl.LazyFrame:
+        if name not in self._made:
+            derived = {
+                "sentences": self._sentences,
+                "extractions": self._extractions,
+                "facts": self._facts,
+            }
+            self._made[name] = derived[name]() if name in derived else self._by_document(name)
+        return self._made[name]
+
+    def _by_document(self, name: str) -> pl.LazyFrame:
+        rows = self._whole[name]
+        # A tuple's example is from one document, but the tuple belongs to all.
+        of_documents = "doc_id" in rows.collect_schema() and name != "tuple_examples"
+        return rows_of(rows, self._doc_ids) if of_documents else rows
+
+    @cached_property
+    def _stand_ins(self) -> pl.DataFrame:
+        """The reprinted sentences that count here, because the sentence that they repeat was not chosen."""
+        sentences = self._by_document("sentences")
+        if ORIGINAL[0] not in sentences.collect_schema():
+            sentences = sentences.with_columns(
+                repeats_doc_id=pl.lit(None, pl.String), repeats_sentence_no=pl.lit(None, pl.Int32)
+            )
+        return (
+            sentences.filter(~pl.col("repeats_doc_id").is_in(self._doc_ids.implode()))
+            .select(*SENTENCE, *ORIGINAL)
+            .join(self._dates, on="doc_id")
+            .sort("date", *SENTENCE, nulls_last=True)
+            .unique(ORIGINAL, keep="first", maintain_order=True)
+            .drop("date")
+            .collect()
+        )
+
+    @property
+    def _dates(self) -> pl.LazyFrame:
+        return self._by_document("documents").select("doc_id", "date")
+
+    def _sentences(self) -> pl.LazyFrame:
+        stands_in = self._stand_ins.lazy().select(*SENTENCE, stands_in=True)
+        return (
+            self._by_document("sentences")
+            .join(stands_in, on=SENTENCE, how="left", maintain_order="left")
+            .with_columns(counted=pl.col("counted") | pl.col("stands_in").is_not_null())
+            .drop("stands_in")
+        )
+
+    def _extractions(self) -> pl.LazyFrame:
+        rows, reprints = self._by_document("extractions"), self._stand_ins["doc_id"]
+        if reprints.is_empty():
+            return rows
+        counted = rows_of(self["sentences"], reprints).select(*SENTENCE, "counted")
+        renumbered = number_tuples(rows_of(rows, reprints).join(counted, on=SENTENCE), pl.col("counted"))
+        others = rows.filter(~pl.col("doc_id").is_in(reprints.unique().implode()))
+        return pl.concat([others, renumbered.select(rows.collect_schema().names())], how="vertical_relaxed")
+
+    def _facts(self) -> pl.LazyFrame:
+        facts = self._whole["facts"].with_row_index("row")
+        cited = facts.select("row", "evidence").explode("evidence").unnest("evidence").with_row_index("rank")
+        reprinted = (
+            cited.rename(dict(zip(SENTENCE, ORIGINAL, strict=True)))
+            .join(self._stand_ins.lazy(), on=ORIGINAL)
+            .drop(ORIGINAL)
+        )
+        fields = [name for name in cited.collect_schema() if name not in ("row", "rank")]
+        reports = (
+            pl.concat([rows_of(cited, self._doc_ids), reprinted], how="diagonal")
+            .unique(["row", *SENTENCE])
+            .join(self._dates, on="doc_id")
+            .group_by("row")
+            .agg(
+                evidence=pl.struct(fields).sort_by("rank"),
+                mentions=pl.len(),
+                first_seen=pl.min("date"),
+                last_seen=pl.max("date"),
+            )
+        )
+        return _recounted(facts, reports, "row").drop("row").collect().lazy()
+
+
+def _recounted(rows: pl.LazyFrame, counts: pl.LazyFrame, key: str) -> pl.LazyFrame:
+    """The rows that `counts` has, with its columns in place of their own."""
+    schema = rows.collect_schema()
+    stale = [name for name in counts.collect_schema() if name != key]
+    return rows.drop(stale).join(counts, on=key, maintain_order="left").select(schema.names()).cast(schema)
