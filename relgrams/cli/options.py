@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from relgrams.console import note
 from relgrams.errors import RelgramsError
 from relgrams.release.format import DEFAULT_DATA as DEFAULT_DATA
 
@@ -58,6 +59,8 @@ def queries(command: Callable[..., None]) -> Callable[..., None]:
 
         data, version, since, until, publisher, where = (given.pop(name) for name in _RELEASE_OPTIONS)
         release = relgrams.open(data, version).where(where, since=since, until=until, publisher=publisher)
+        if release.narrowed and release.table("documents").head(1).collect().is_empty():
+            note("No article matches the filter.")
         command(release=release, **given)
 
     parameters = [own for own in signature(command).parameters.values() if own.name != "release"]

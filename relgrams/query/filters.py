@@ -83,8 +83,6 @@ class Filterable(Tables):
     def _narrow(self, conditions: list[pl.Expr]) -> Self:
         with self._explained():
             doc_ids = self.table("documents").filter(conditions).select("doc_id").collect().to_series()
-        if doc_ids.is_empty():
-            log.warning("No article matches the filter.")
         narrowed = copy(self)
         whole = {name: self.whole.table(name) for name in self.tables}
         narrowed._frames, narrowed._derived = NarrowedTables(whole, doc_ids), {}

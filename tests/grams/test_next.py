@@ -106,7 +106,7 @@ def test_a_change_of_pattern_or_an_empty_answer_is_announced(release, caplog):
     assert release.next("?; appeal; ?").is_empty()
     assert release.next("?; try; ?", since="2030-01-01").is_empty()
     changed, last, undated = caplog.messages
-    assert "never has (riot police" in changed and "no tuple after it" in last and "range" in undated
+    assert "never has (riot police" in changed and "no tuple after it" in last and "chosen" in undated
 
 
 def test_a_release_without_wording_answers_without_examples(release):
