@@ -21,7 +21,7 @@ from benchmarks.carb_score import Triple, overlap, read_gold, score, sums
 from relgrams.annotation.annotate import annotate
 from relgrams.annotation.settings import ModelSettings
 from relgrams.extraction import confidence
-from relgrams.extraction.document import read_document
+from relgrams.extraction.analysis import analyse
 from relgrams.extraction.sentence import PARSE_COLUMNS, Sentence
 
 FOLDS = 10
@@ -40,20 +40,22 @@ class Example:
 def examples(gold: dict[str, list[Triple]], parses: pl.DataFrame) -> list[Example]:
     """Each tuple with its worth: the mean of its best precision, and of what the sentence's loses without it.
 
-    A passive that was turned active, and a verb with no object, are right readings, so neither costs anything here.
+    A passive that was turned active, and a verb with no object, are right, so neither costs anything here.
     """
     found = []
     for (text,), rows in parses.partition_by("text_id", as_dict=True).items():
         triples, turned, features = [], [], []
-        for findings in read_document([Sentence(*row) for row in rows.select(PARSE_COLUMNS).iter_rows()]):
-            for reading in findings.readings:
-                spans = (reading.arg1_span, reading.rel_span, reading.arg2_span)
-                arg1, rel, arg2 = (findings.sentence.written(span) if span else "" for span in spans)
+        for analysis in analyse([Sentence(*row) for row in rows.select(PARSE_COLUMNS).iter_rows()]):
+            for found_triple in analysis.triples:
+                spans = (found_triple.arg1_span, found_triple.rel_span, found_triple.arg2_span)
+                arg1, rel, arg2 = (analysis.sentence.written(span) if span else "" for span in spans)
                 triples.append(Triple(arg1, rel or "be", arg2))
                 turned.append(
-                    Triple(arg2, f"be {rel}", f"by {arg1}") if reading.rule == "active" else triples[-1]
+                    Triple(arg2, f"be {rel}", f"by {arg1}")
+                    if found_triple.pattern == "active"
+                    else triples[-1]
                 )
-                values = confidence.features(findings.sentence, reading, findings.readings)
+                values = confidence.features(analysis.sentence, found_triple, analysis.triples)
                 features.append(dict(zip(confidence.FEATURES, map(str, values), strict=True)))
         overlaps = [
             [max(overlap(wanted, _filled(form)) for form in forms) for wanted in gold[text]]

@@ -24,6 +24,23 @@ ARG1_KIND = Column(
     "What `arg1` is; a `value` is a number, time or quality, and a `pronoun` one that was not resolved.",
     choices=("name", "noun", "pronoun", "value"),
 )
+ARG1_QUANTITY = Column(
+    "arg1_quantity", pl.Float64, "How many or how much `arg1` is; `dozens` are 24.", nullable=True, low=0
+)
+ARG1_BOUND = Column(
+    "arg1_bound",
+    pl.String,
+    "How the text means `arg1_quantity`.",
+    nullable=True,
+    choices=("exactly", "at least", "at most", "about"),
+)
+ARG1_NAME = Column(
+    "arg1_name",
+    pl.String,
+    "The article's fullest form of the name that `arg1` is, or nearly surely stands for.",
+    nullable=True,
+)
+SPEAKER_NAME = ARG1_NAME.but(name="speaker_name", meaning="The article's fullest name for the speaker.")
 CLAUSE_COLUMNS = (
     Column("arg1_text", pl.String, "The first argument as written.", wording=True),
     Column("rel_text", pl.String, "The relation as written; `be` where it is only implied.", wording=True),
@@ -64,6 +81,46 @@ CLAUSE_COLUMNS = (
         pl.Boolean,
         "False for a tuple that is never counted: it restates another, or only a noun refers to its event.",
     ),
+    Column(
+        "rule",
+        pl.String,
+        "What states it: a verb, an apposition, a title; a restated `role` or group `member`; an event noun's "
+        "participant (`nominal`), or that noun itself (`event`).",
+        choices=("verb", "apposition", "title", "role", "member", "nominal", "event"),
+    ),
+    Column("predicate_no", pl.Int32, "Equal for the tuples of a sentence that have one trigger.", low=0),
+    *span("trigger", "the verb or noun that states it"),
+    Column("verb", pl.String, "The trigger as a verb's lemma, with its particle or fixed noun: `take part`."),
+    Column(
+        "voice",
+        pl.String,
+        "`passive` if `arg1` undergoes the verb. A passive with an agent is turned active.",
+        choices=("active", "passive"),
+    ),
+    Column("preposition", pl.String, "The preposition before `arg2`, if any.", nullable=True),
+    Column(
+        "object",
+        pl.String,
+        "The head of the verb's own object, where `arg2` is a preposition's.",
+        nullable=True,
+    ),
+    Column("qualifier", pl.String, "What limits a title or description: `former`, `acting`.", nullable=True),
+    Column("tense", pl.String, "The clause's tense.", nullable=True, choices=("past", "present", "future")),
+    Column("modal", pl.String, "The clause's modal verb: `will`, `may`.", nullable=True),
+    Column(
+        "hedge",
+        pl.String,
+        "Why it is `hedged`; null if it is not.",
+        nullable=True,
+        choices=("planned", "hypothetical", "denied", "claimed"),
+    ),
+    ARG1_QUANTITY,
+    ARG1_BOUND,
+    ARG1_QUANTITY.but(name="arg2_quantity", meaning="How many or how much `arg2` is."),
+    ARG1_BOUND.but(name="arg2_bound", meaning="How the text means `arg2_quantity`."),
+    ARG1_NAME,
+    ARG1_NAME.but(name="arg2_name", meaning="As `arg1_name`, for `arg2`."),
+    SPEAKER_NAME,
 )
 
 PAIR_NO = Column("pair_no", pl.Int32, "The pair's place in its sentence, from 0.", low=0)

@@ -1,24 +1,24 @@
 """The closed lists of English words that the rules consult. All are lower-case lemmas."""
 
-
-def word_set(text: str) -> frozenset[str]:
-    """Underscores join the words of one entry."""
-    return frozenset(word.replace("_", " ") for word in text.split())
-
+from relgrams.english.titles import BEFORE_NAMES as BEFORE_NAMES
+from relgrams.english.titles import HONORIFICS as HONORIFICS
+from relgrams.english.titles import OFFICES as OFFICES
+from relgrams.english.titles import TITLES as TITLES
+from relgrams.english.words import word_set as word_set
 
 # Verbs that take a clause. Any other verb, adjective or noun leaves its clause hedged.
 SAYING = word_set(
-    "say tell add report announce state declare note explain write tweet confirm insist argue claim warn stress "
+    "say tell add report announce state declare note explain write tweet confirm insist argue warn stress "
     "emphasize emphasise assert maintain contend testify admit acknowledge concede reply respond answer comment "
     "remark recall complain disclose inform indicate conclude observe continue point mention reiterate repeat "
     "charge boast joke shout post read quote estimate assure affirm agree counter caution lament confess"
 )
-DOUBTING = word_set(
-    "believe think feel suspect allege suggest speculate fear hope expect predict forecast "
-    "assume guess suppose imagine promise vow pledge threaten propose demand urge reckon"
-)
+BELIEVING = word_set("believe think feel suspect allege claim suggest assume guess suppose reckon")
+PROMISING = word_set("promise vow pledge threaten propose demand urge")
+DOUBTING = BELIEVING | PROMISING | word_set("speculate fear hope expect predict forecast imagine")
 # Their subject does not say that the clause is so.
-CONTESTING = word_set("deny doubt dispute wonder ask question")
+DENYING = word_set("deny doubt dispute reject dismiss refute")
+CONTESTING = DENYING | word_set("wonder ask question")
 REPORTING = SAYING | DOUBTING | CONTESTING
 PRESUPPOSING = word_set(
     "know realize realise regret reveal discover learn find notice remember forget see hear watch show prove "
@@ -59,13 +59,27 @@ ACTUAL_PREPOSITIONS = word_set("by after since while upon despite before in for 
 
 MODALS = word_set("may might could can ca would should must will wo shall ought 'll 'd ll")
 CONDITIONS = word_set("if unless whether lest provided providing assuming suppose")
-DOUBT_ADVERBS = word_set(
-    "allegedly reportedly supposedly purportedly apparently possibly probably perhaps maybe likely presumably "
-    "potentially seemingly almost nearly hopefully"
+HEDGING_ADVERBS = {
+    **dict.fromkeys(word_set("allegedly reportedly supposedly purportedly apparently seemingly"), "claimed"),
+    **dict.fromkeys(
+        word_set(
+            "possibly probably perhaps maybe likely presumably potentially almost nearly hopefully whether"
+        ),
+        "hypothetical",
+    ),
+}
+HEDGING_ADJECTIVES = {
+    **dict.fromkeys(word_set("alleged suspected presumed purported supposed so-called"), "claimed"),
+    **dict.fromkeys(word_set("future planned proposed upcoming forthcoming scheduled"), "planned"),
+    **dict.fromkeys(word_set("possible potential likely prospective attempted imminent"), "hypothetical"),
+}
+# What is done after one of these is planned; after one of `HEARSAY`, claimed.
+PLANNING = word_set(
+    "want plan try attempt seek hope intend aim expect agree decide promise vow pledge threaten offer propose "
+    "prepare vote opt look set schedule slate be go choose move push work ask urge order tell instruct direct invite "
+    "call due ready decision effort agreement intention proposal bid deal contract threat plot"
 )
-DOUBT_ADJECTIVES = word_set(
-    "alleged suspected possible potential likely presumed purported prospective future planned proposed attempted"
-)
+HEARSAY = word_set("seem appear claim believe think say report allege know suspect rumor rumour")
 NO_ONE = word_set("nobody none nothing neither noone")
 
 PARTICLES = word_set(
@@ -161,39 +175,9 @@ MISTAKEN_LEMMAS = {"taxes": "tax", "data": "data", "media": "media", "bases": "b
 PAST_HOLDERS = word_set("former ex late then outgoing retired")
 LESSER_CAPITALS = word_set("commercial financial economic cultural provincial regional facto")
 
-HONORIFICS = {
-    **dict.fromkeys(word_set("mr mr. sir lord"), "he"),
-    **dict.fromkeys(word_set("mrs mrs. ms ms. miss dame lady madam"), "she"),
-    **dict.fromkeys(word_set("dr dr."), ""),
-}
-SHORT_TITLES = {
-    short + stop: title
-    for short, title in (
-        entry.split("=")
-        for entry in word_set(
-            "sen=senator rep=representative gov=governor gen=general col=colonel lt=lieutenant maj=major "
-            "sgt=sergeant capt=captain adm=admiral prof=professor rev=reverend pres=president"
-        )
-    )
-    for stop in ("", ".")
-}
-TITLES = frozenset(SHORT_TITLES) | word_set(
-    "president minister chancellor secretary senator representative governor mayor judge justice general colonel "
-    "lieutenant major sergeant captain admiral commander chief chairman chairwoman chair director ceo executive "
-    "officer leader speaker spokesman spokeswoman spokesperson ambassador professor king queen prince princess "
-    "pope bishop archbishop cardinal father premier congressman congresswoman attorney commissioner sheriff "
-    "adviser advisor coach manager counsel prosecutor editor correspondent reverend emperor councilman councilwoman "
-    "councillor lawmaker assemblyman detective inspector superintendent"
-)
-BEFORE_NAMES = TITLES | HONORIFICS.keys()
 COMPANY_ENDINGS = word_set(
     "inc inc. corp corp. corporation co co. company ltd ltd. plc llc ag sa nv group holdings "
     "airlines airways motors industries technologies systems"
-)
-OFFICES = word_set(
-    "secretary_of_state secretary_of_defense secretary_of_defence secretary_of_commerce secretary_of_energy "
-    "secretary_of_education secretary_of_labor minister_of_state minister_of_defense minister_of_defence "
-    "minister_of_finance minister_of_justice minister_of_health chief_of_staff head_of_state"
 )
 # "The company" is the organization that was named last.
 ORGANIZATIONS = word_set(

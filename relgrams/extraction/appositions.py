@@ -1,16 +1,19 @@
 """The tuples that noun phrases state without a verb: appositions and titles."""
 
-from relgrams.english.lexicon import DOUBT_ADJECTIVES, HONORIFICS, OFFICES, TITLES
+from relgrams.english.lexicon import HEDGING_ADJECTIVES
 from relgrams.english.nouns import class_of
+from relgrams.english.titles import HONORIFICS, OFFICES, QUALIFIERS, TITLES
 from relgrams.extraction.clauses import Clause
 from relgrams.extraction.heads import common_head, is_time, of_object
 from relgrams.extraction.names import Name
-from relgrams.extraction.readings import Reading
 from relgrams.extraction.sentence import Sentence, Span
 from relgrams.extraction.stance import is_denied
+from relgrams.extraction.triples import Relation, Triple
 
 _COMMON = ("NN", "NNS")
 _NOUNS = (*_COMMON, "NNP", "NNPS")
+_BE = Relation("be")
+_IN_TITLE = ("NN", "JJ", "HY", "AF", "CD")
 
 
 def appositions(sentence: Sentence) -> list[tuple[int, int]]:
@@ -74,11 +77,11 @@ def title_of(sentence: Sentence, name: Name) -> int:
     return title if sentence.deps[title] in ("compound", "nmod") else -1
 
 
-def noun_readings(
+def noun_triples(
     sentence: Sentence, pairs: list[tuple[int, int]], clauses: dict[int, Clause]
-) -> list[Reading]:
+) -> list[Triple]:
     """The tuples of the sentence's appositions and titles."""
-    readings = []
+    triples = []
     for thing, description in pairs:
         clause = enclosing_clause(sentence, thing, clauses)
         thing_span = _apart(sentence, thing, description)
@@ -88,50 +91,44 @@ def noun_readings(
             ):
                 break
             span = _apart(sentence, item, thing)
-            stance = (clause, is_denied(sentence, item), is_doubted(sentence, item))
-            readings.append(Reading("apposition", thing, "be", item, thing_span, None, span, *stance))
+            shared = (item, clause, is_denied(sentence, item), noun_hedge(sentence, item))
+            triples.append(Triple("apposition", thing, _BE, item, thing_span, None, span, *shared))
             owner = of_object(sentence, item)
             if owner in sentence.name_at and owner != thing and owner <= span[1]:
-                rel = f"be {common_head(sentence, item)[0]} of"
-                readings.append(
-                    Reading(
-                        "role",
-                        thing,
-                        rel,
-                        owner,
-                        thing_span,
-                        (span[0], item + 1),
-                        (item + 2, span[1]),
-                        *stance,
-                        core=False,
-                    )
-                )
+                role = Relation("be", "of", complement=common_head(sentence, item)[0])
+                spans = (thing_span, (span[0], item + 1), (item + 2, span[1]))
+                triples.append(Triple("role", thing, role, owner, *spans, *shared, core=False, object=item))
     for name in sentence.names:
         title = title_of(sentence, name)
         if title >= 0:
             first = min(sentence.first(name.head), sentence.first(title))
             clause = enclosing_clause(sentence, name.head, clauses)
-            doubted = is_doubted(sentence, name.head) or is_doubted(sentence, title)
-            readings.append(
-                Reading(
-                    "title",
-                    name.head,
-                    "be",
-                    title,
-                    (name.first, name.last),
-                    None,
-                    (first, name.first - 1),
-                    clause,
-                    False,
-                    doubted,
-                )
-            )
-    return readings
+            hedge = noun_hedge(sentence, name.head) or noun_hedge(sentence, title)
+            places = ((name.first, name.last), None, (first, name.first - 1))
+            triples.append(Triple("title", name.head, _BE, title, *places, title, clause, hedge=hedge))
+    return triples
+
+
+def noun_hedge(sentence: Sentence, noun: int) -> str:
+    """The hedge of `an alleged spy`; empty if there is none."""
+    for kid in sentence.kids[noun]:
+        if hedge := HEDGING_ADJECTIVES.get(sentence.words[kid].lower()):
+            return hedge
+    return ""
 
 
 def is_doubted(sentence: Sentence, noun: int) -> bool:
-    """`An alleged spy`."""
-    return any(sentence.words[kid].lower() in DOUBT_ADJECTIVES for kid in sentence.kids[noun])
+    return bool(noun_hedge(sentence, noun))
+
+
+def qualifier_of(sentence: Sentence, noun: int) -> str:
+    """The words that limit a title or description: `former` in `the former French president`."""
+    words, start = sentence.words, noun
+    while start and (sentence.tags[start - 1][:2] in _IN_TITLE or words[start - 1].lower() in QUALIFIERS):
+        start -= 1
+    end = noun + 3 if words[noun + 1 : noun + 2] == ["-"] else noun + 1
+    parts = [part for word in words[start:end] for part in word.lower().split("-")]
+    return " ".join(dict.fromkeys("former" if part == "ex" else part for part in parts if part in QUALIFIERS))
 
 
 def enclosing_clause(sentence: Sentence, token: int, clauses: dict[int, Clause]) -> Clause | None:

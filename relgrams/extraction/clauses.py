@@ -25,6 +25,7 @@ _UNDERTAKINGS = frozenset(
     {"plan", "decision", "attempt", "effort", "agreement", "intention", "offer", "proposal", "bid", "promise",
      "failure", "refusal", "right", "option", "deal", "contract", "approval", "permission", "threat", "pledge"}
 )  # fmt: skip
+HEDGES = ("", "claimed", "planned", "hypothetical", "denied")
 DEEPEST = 40
 """A clause nested deeper than this is read on its own, which bounds the recursion."""
 
@@ -33,8 +34,8 @@ class Clause:
     """A verb and what depends on it. A missing token is -1."""
 
     __slots__ = (
-        "antecedent", "by_dep", "controller", "first", "governor", "hedged", "infinitive", "link", "negated",
-        "passes_on", "passive", "speaker", "subject", "verb",
+        "antecedent", "by_dep", "controller", "first", "governor", "hedge", "infinitive", "link", "modal",
+        "negated", "passes_on", "passive", "speaker", "subject", "tense", "verb",
     )  # fmt: skip
 
     def __init__(self, sentence: Sentence, verb: int, governor: "Clause | None") -> None:
@@ -59,13 +60,22 @@ class Clause:
         """The word that hands this clause its subject: `fail`, `order`, `accuse of`."""
         self.passes_on = False
         """Whether this verb only leads up to another, as in `tried to`."""
-        self.negated = self.hedged = False
+        self.negated = False
+        self.hedge = self.tense = self.modal = ""
         self.speaker = -1
         first = verb
         while first and deps[first - 1] in _VERB_GROUP and sentence.tags[first - 1] != "WRB":
             first -= 1
         self.first = first
         """Where the verb group starts."""
+
+    @property
+    def hedged(self) -> bool:
+        return bool(self.hedge)
+
+    def add_hedge(self, kind: str) -> None:
+        """Of several hedges, keep the one that is furthest from a fact."""
+        self.hedge = max(self.hedge, kind, key=HEDGES.index)
 
 
 def find_clauses(sentence: Sentence) -> dict[int, Clause]:

@@ -13,6 +13,7 @@ from relgrams.extraction.clauses import Clause, is_relative
 from relgrams.extraction.heads import common_head, is_time, of_object
 from relgrams.extraction.sentence import Sentence, Span
 from relgrams.extraction.stance import reports
+from relgrams.extraction.triples import Relation
 
 _OBJECT_DEPS = ("dobj", "attr", "acomp", "oprd")
 _ENDS_CLAUSE = frozenset({"cc", "conj", "parataxis", "nsubj", "dep"})
@@ -20,12 +21,13 @@ _EMPTY_ALONE = frozenset({"be", "do", "have", "get"})
 _NO_OBJECTS = frozenset({"way", "reason", "place", "manner", "extent"})
 _NEVER_SMALL = (SAYING - {"tell", "warn"}) | {"think", "believe", "hope", "be", "know"}
 _LINKING = frozenset({"be", "become", "remain"})
+_BE = Relation("be")
 
 
 @dataclass(slots=True)
 class Complement:
-    rule: str
-    rel: str
+    pattern: str
+    relation: Relation
     token: int
     """The head of the second argument, or -1."""
     rel_span: Span
@@ -38,16 +40,17 @@ class Predicate:
     Under an agent their relations are active, and the main one is the agent.
     """
 
-    __slots__ = ("adjuncts", "clause", "complements", "end", "last", "rel", "sentence")
+    __slots__ = ("adjuncts", "clause", "complements", "end", "last", "object", "relation", "sentence")
 
     def __init__(self, sentence: Sentence, clause: Clause) -> None:
         self.sentence, self.clause = sentence, clause
         self.complements: list[Complement] = []
         adjuncts = self.adjuncts = read_adjuncts(sentence, clause)
         verb, lemmas = clause.verb, sentence.lemmas
-        self.rel = lemmas[verb] if adjuncts.particle < 0 else f"{lemmas[verb]} {lemmas[adjuncts.particle]}"
-        if clause.passive and adjuncts.agent < 0:
-            self.rel = "be " + self.rel
+        words = lemmas[verb] if adjuncts.particle < 0 else f"{lemmas[verb]} {lemmas[adjuncts.particle]}"
+        self.relation = Relation(words, passive=clause.passive and adjuncts.agent < 0)
+        self.object = -1
+        """The verb's own object, unless it is part of the relation."""
         extended = verb + 1 < len(lemmas) and (
             verb + 1 == adjuncts.particle or sentence.deps[verb + 1] == "neg"
         )
@@ -60,82 +63,94 @@ class Predicate:
         if not self.complements:
             self._add_bare()
 
-    def _add(self, rule: str, rel: str, token: int, last: int, stop: int) -> None:
+    def _add(self, pattern: str, relation: Relation, token: int, last: int, stop: int) -> None:
         """The relation is written up to `last`, and the argument from there to `stop`."""
         sentence = self.sentence
         span: Span | None
         if 0 <= token <= last:
-            rule, last, span = "gap", self.last, _gap_span(sentence, self.clause, token)
+            pattern, last, span = "gap", self.last, _gap_span(sentence, self.clause, token)
         else:
             first, stop = last + 1, max(stop, sentence.end(token)) if token >= 0 else stop
             while first < stop and sentence.deps[first] == "punct":
                 first += 1
             span = (first, stop) if first <= stop else None
-        self.complements.append(Complement(rule, rel, token, (self.clause.first, last), span))
+        self.complements.append(Complement(pattern, relation, token, (self.clause.first, last), span))
 
     def _add_main(self) -> None:
         sentence, clause, adjuncts = self.sentence, self.clause, self.adjuncts
         if adjuncts.agent >= 0:
-            self._add("active", self.rel, adjuncts.agent, self.last, self.end)
+            self._add("active", self.relation, adjuncts.agent, self.last, self.end)
         elif (target := _object(sentence, clause, adjuncts.obliques)) >= 0:
             self._add_object(target)
         elif (shared := shared_with_conjunct(sentence, clause, "dobj")) >= 0:
-            span = sentence.phrase(shared, joined=True)
-            self.complements.append(Complement("shared", self.rel, shared, (clause.first, self.last), span))
+            self.object, span = shared, sentence.phrase(shared, joined=True)
+            self.complements.append(
+                Complement("shared", self.relation, shared, (clause.first, self.last), span)
+            )
         elif adjuncts.amount >= 0:
-            self._add("object", self.rel, adjuncts.amount, self.last, self.end)
+            self.object = adjuncts.amount
+            self._add("object", self.relation, adjuncts.amount, self.last, self.end)
         elif "ccomp" in clause.by_dep and (clause.by_dep["ccomp"] > clause.verb or reports(sentence, clause)):
-            self.complements.append(_clausal(sentence, clause, self.rel, self.last))
+            self.complements.append(_clausal(sentence, clause, self.relation, self.last))
 
     def _add_object(self, target: int) -> None:
         sentence, verb, adjuncts = self.sentence, self.clause.verb, self.adjuncts
         lemmas = sentence.lemmas
         fixed = f"{lemmas[verb]} {lemmas[target]}" if target > verb else ""
         if fixed and (inner := _completion(sentence, target, fixed, adjuncts.obliques)):
-            self.rel = f"{self.rel} {lemmas[target]}"
-            self._add("phrasal", f"{self.rel} {inner.words}", inner.noun, inner.last, self.end)
+            if sentence.deps[target] == "acomp":
+                self.relation = self.relation._replace(complement=lemmas[target])
+            else:
+                self.relation = self.relation._replace(verb=f"{self.relation.verb} {lemmas[target]}")
+            self._add("phrasal", self.relation.to(inner.words), inner.noun, inner.last, self.end)
         elif lemmas[verb] == "set" and (blaze := _blaze(sentence, target, self.end)) >= 0:
             adjuncts.obliques = [oblique for oblique in adjuncts.obliques if oblique.first > blaze]
-            self.rel = "set fire"
-            self._add("object", "set fire to", target, self.last, self.end)
+            self.relation = Relation("set fire")
+            self._add("object", self.relation.to("to"), target, self.last, self.end)
         elif fixed in IDIOMS:
-            self.rel = fixed
-            self._add("bare", fixed, -1, target, self.end)
+            self.relation = Relation(fixed)
+            self._add("bare", self.relation, -1, target, self.end)
         elif self.clause.passes_on and sentence.deps[target] != "dobj":
             return
-        elif self.rel in _LINKING and sentence.tags[target][0] == "N":
-            self._add("copula", self.rel, target, self.last, self.end)
+        elif self.relation.text in _LINKING and sentence.tags[target][0] == "N":
+            self.object = target
+            self._add("copula", self.relation, target, self.last, self.end)
             owner = of_object(sentence, target)
             if fixed and owner in sentence.name_at and target not in sentence.name_at:
-                role = f"{self.rel} {common_head(sentence, target)[0]} of"
+                role = Relation(self.relation.verb, "of", complement=common_head(sentence, target)[0])
                 self._add("role", role, owner, target + 1, owner)
         else:
-            self._add("object", self.rel, target, self.last, self.end)
+            self.object = target
+            self._add("object", self.relation, target, self.last, self.end)
 
     def _add_obliques(self) -> None:
         sentence, obliques = self.sentence, self.adjuncts.obliques
-        if self.complements and self.rel == "be":
+        if self.complements and self.relation == _BE:
             obliques = [oblique for oblique in obliques if oblique.is_location(sentence)]
         for oblique in obliques:
-            rel = f"{self.rel} {oblique.words}"
+            relation = self.relation.to(oblique.words)
             if self.complements or oblique.first < self.clause.verb:
-                self._add("further", rel, oblique.noun, max(oblique.last, self.last), oblique.noun)
+                self._add("further", relation, oblique.noun, max(oblique.last, self.last), oblique.noun)
             else:
                 last = oblique.last if oblique.first == self.last + 1 else self.last
-                self._add("preposition", rel, oblique.noun, last, self.end)
+                self._add("preposition", relation, oblique.noun, last, self.end)
 
     def _add_bare(self) -> None:
         """With no complement, `resigned` says something, and `is` or `did` does not."""
         sentence, clause, after = self.sentence, self.clause, self.last + 1
         if "expl" in clause.by_dep:
             self.complements += _existence(sentence, clause)
-        elif self.rel == "be" and self.adjuncts.time == after and sentence.deps[after] == "prep":
+        elif self.relation == _BE and self.adjuncts.time == after and sentence.deps[after] == "prep":
             # "The vote is on Friday": here alone a date is the argument.
             self._add(
-                "preposition", f"be {sentence.lemmas[after]}", sentence.kid(after, "pobj"), after, self.end
+                "preposition", _BE.to(sentence.lemmas[after]), sentence.kid(after, "pobj"), after, self.end
             )
-        elif not clause.passes_on and self.rel not in _EMPTY_ALONE and clause.verb not in sentence.name_at:
-            self._add("bare", self.rel, -1, self.last, self.end)
+        elif (
+            not clause.passes_on
+            and self.relation.text not in _EMPTY_ALONE
+            and clause.verb not in sentence.name_at
+        ):
+            self._add("bare", self.relation, -1, self.last, self.end)
 
 
 def _blaze(sentence: Sentence, target: int, end: int) -> int:
@@ -155,7 +170,7 @@ def _existence(sentence: Sentence, clause: Clause) -> list[Complement]:
             noun = sentence.kid(kid, "pobj")
             if noun > kid and not is_time(sentence, noun):
                 return [
-                    Complement("existence", f"be {sentence.lemmas[kid]}", noun, verb, sentence.phrase(kid))
+                    Complement("existence", _BE.to(sentence.lemmas[kid]), noun, verb, sentence.phrase(kid))
                 ]
     return []
 
@@ -198,7 +213,7 @@ def _completion(sentence: Sentence, target: int, fixed: str, obliques: list[Obli
     return None
 
 
-def _clausal(sentence: Sentence, clause: Clause, rel: str, last: int) -> Complement:
+def _clausal(sentence: Sentence, clause: Clause, relation: Relation, last: int) -> Complement:
     """`Said that ...` has no second argument; `urged them to go` has the inner subject."""
     inner = clause.by_dep["ccomp"]
     first, stop = sentence.first(inner), sentence.last(inner)
@@ -211,9 +226,11 @@ def _clausal(sentence: Sentence, clause: Clause, rel: str, last: int) -> Complem
         stop = min(stop, clause.first - 1)
     elif sentence.lemmas[first] == "that" and first == last + 1 and first < stop:
         first, last = first + 1, first
-    small = not finite and inner > clause.verb and subject >= 0 and rel not in _NEVER_SMALL
-    rule = "small" if small else "clause"
-    return Complement(rule, rel, subject if small else -1, (clause.first, last), (first, max(first, stop)))
+    small = not finite and inner > clause.verb and subject >= 0 and relation.text not in _NEVER_SMALL
+    pattern = "small" if small else "clause"
+    return Complement(
+        pattern, relation, subject if small else -1, (clause.first, last), (first, max(first, stop))
+    )
 
 
 def _clause_end(sentence: Sentence, clause: Clause, particle: int) -> int:

@@ -8,8 +8,8 @@ from functools import cache, lru_cache
 from importlib.resources import files
 from math import exp
 
-from relgrams.extraction.readings import Reading
 from relgrams.extraction.sentence import Sentence, Span
+from relgrams.extraction.triples import Triple
 
 WEIGHTS_FILE = "confidence.json"
 FEATURES = (
@@ -27,21 +27,21 @@ FEATURES = (
 Features = tuple[str | int, ...]
 
 
-def features(sentence: Sentence, reading: Reading, readings: list[Reading]) -> Features:
-    """The value of each of `FEATURES` for one of a sentence's readings. Sizes are in powers of two."""
-    clause, deps = reading.clause, sentence.deps
-    rel_span = reading.rel_span
+def features(sentence: Sentence, triple: Triple, triples: list[Triple]) -> Features:
+    """The value of each of `FEATURES` for one of a sentence's triples. Sizes are in powers of two."""
+    clause, deps = triple.clause, sentence.deps
+    rel_span = triple.rel_span
     return (
-        reading.rule,
+        triple.pattern,
         clause.link if clause and rel_span else "",
-        sentence.tags[reading.arg1][:2] if reading.arg1 >= 0 else "",
-        _size(reading.arg1_span),
+        sentence.tags[triple.arg1][:2] if triple.arg1 >= 0 else "",
+        _size(triple.arg1_span),
         _size(rel_span),
-        _size(reading.arg2_span),
-        abs(rel_span[0] - reading.arg1_span[1]).bit_length() if rel_span else 0,
-        (10 * len(readings) // len(deps)),
-        (reading.arg1 >= 0 and deps[reading.arg1] == "conj")
-        + (reading.arg2 >= 0 and deps[reading.arg2] == "conj"),
+        _size(triple.arg2_span),
+        abs(rel_span[0] - triple.arg1_span[1]).bit_length() if rel_span else 0,
+        (10 * len(triples) // len(deps)),
+        (triple.arg1 >= 0 and deps[triple.arg1] == "conj")
+        + (triple.arg2 >= 0 and deps[triple.arg2] == "conj"),
     )
 
 

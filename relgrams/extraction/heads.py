@@ -8,13 +8,12 @@ from relgrams.english.lexicon import (
     MISTAKEN_LEMMAS,
     MONTHS,
     NUMBERS,
-    OFFICES,
     PLAIN_ADJECTIVES,
     QUANTITIES,
-    SHORT_TITLES,
     TIMES,
 )
 from relgrams.english.nouns import class_of, nouns
+from relgrams.english.titles import OFFICES, RANKS, SHORT_TITLES
 from relgrams.extraction.sentence import Sentence
 
 _YEAR_OR_CLOCK = re.compile(
@@ -60,9 +59,8 @@ def common_head(sentence: Sentence, noun: int) -> tuple[str, str]:
     """The lemma of a word that is no name, with the rest of its fixed compound, and its class."""
     head, kind = _compound(sentence, noun)
     if kind == "person":
-        # A deputy prime minister is no prime minister.
         before = noun - 1 - (0 if head in OFFICES else head.count(" "))
-        if before >= 0 and sentence.lemmas[before] in ("vice", "deputy", "assistant", "associate"):
+        if before >= 0 and sentence.lemmas[before] in RANKS:
             return f"{sentence.lemmas[before]} {head}", kind
     return head, kind
 

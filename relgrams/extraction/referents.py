@@ -4,14 +4,15 @@ import re
 from dataclasses import dataclass
 from itertools import count
 
-from relgrams.english.lexicon import GENDERS, HONORIFICS, NO_ONE, ORGANIZATIONS
+from relgrams.english.lexicon import GENDERS, NO_ONE, ORGANIZATIONS
 from relgrams.english.nouns import nouns
+from relgrams.english.titles import HONORIFICS
 from relgrams.extraction.appositions import title_of
 from relgrams.extraction.heads import common_head, content_head, of_object
 from relgrams.extraction.names import Name
 from relgrams.extraction.pronouns import PRONOUNS, Mention, Recent
-from relgrams.extraction.readings import joint
 from relgrams.extraction.sentence import Sentence
+from relgrams.extraction.triples import joint
 
 _INDEFINITE = frozenset({"a", "an", "another", "other", "no", "any"})
 _VAGUE = frozenset({"someone", "somebody", "anyone", "anybody", "everyone", "everybody", "nobody", "who"})
@@ -27,6 +28,11 @@ class Argument:
     type: str | None
     kind: str | None
     referent: int | None
+    name: str | None = None
+    """The document's fullest form of the name that it is, or nearly surely stands for."""
+
+
+NO_ARGUMENT = Argument("", "", None, None, None)
 
 
 class Referents:
@@ -69,7 +75,7 @@ class Referents:
         argument = self._named.get(name.text)
         if argument is None:
             argument = Argument(
-                name.text.lower().strip("<> "), name.text, name.type, "name", next(self._numbers)
+                name.text.lower().strip("<> "), name.text, name.type, "name", next(self._numbers), name.text
             )
             self._named[name.text] = argument
             if name.type == "other" and sentence.tags[name.head] in ("NNPS", "NNS"):

@@ -2,8 +2,9 @@
 
 from itertools import pairwise
 
-from relgrams.english.lexicon import PREFIXES, SAYING, TITLES
+from relgrams.english.lexicon import PREFIXES, SAYING
 from relgrams.english.nouns import is_region
+from relgrams.english.titles import TITLES
 from relgrams.extraction.sentence import Sentence
 
 _HELD_BY_CONJUNCT = ("cc", "conj")

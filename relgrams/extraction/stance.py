@@ -4,36 +4,49 @@ from relgrams.english.lexicon import (
     ACHIEVING,
     ACTUAL_PREPOSITIONS,
     ALLEGING,
+    BELIEVING,
     CONDITIONS,
     CONTESTING,
-    DOUBT_ADVERBS,
+    DENYING,
     DOUBTING,
     FAILING,
+    HEARSAY,
+    HEDGING_ADVERBS,
     JUDGING,
     MODALS,
     NO_ONE,
+    PLANNING,
     PRESUPPOSING,
     PREVENTING,
+    PROMISING,
     REPORTING,
+    SAYING,
+    word_set,
 )
 from relgrams.extraction.clauses import Clause
 from relgrams.extraction.sentence import Sentence
+from relgrams.extraction.tense import mark_tense
 
 _NOT_DOING = FAILING | {"failure", "refusal", "inability"}
 _MERELY = frozenset({"only", "just", "merely", "simply"})
 _MISTAKENLY = frozenset({"falsely", "wrongly", "mistakenly", "incorrectly", "erroneously"})
 _SUPPOSING = frozenset({"in case", "in event", "as long", "so long"})
+_WILL = word_set("will wo shall 'll ’ll ll")
+_CLAIMS = word_set("allegation accusation assertion charge rumor rumour suspicion belief suggestion")
+_UNCERTAINTY = word_set("doubt question deny dispute secret")
+"""Denied, these assert their clause: `there is no doubt that`, `nobody disputes that`."""
 
 
 def mark_stances(sentence: Sentence, clauses: dict[int, Clause]) -> None:
-    """Set `negated`, `hedged` and `speaker` on each clause."""
+    """Set `negated`, `hedge`, `speaker`, `tense` and `modal` on each clause."""
     asked = "?" in sentence.words[-2:]
     for clause in clauses.values():
         _read_own_words(sentence, clause, clauses)
         if clause.governor:
             _inherit(sentence, clause, clause.governor)
         elif asked:
-            clause.hedged = True
+            clause.add_hedge("hypothetical")
+        mark_tense(sentence, clause)
 
 
 def is_denied(sentence: Sentence, noun: int) -> bool:
@@ -70,23 +83,24 @@ def _read_own_words(sentence: Sentence, clause: Clause, clauses: dict[int, Claus
         if dep == "aux":
             # "Had it rained, ..." is a condition.
             inverted = clause.link == "advcl" and kid < clause.subject and not clause.infinitive
-            if lemma in MODALS or inverted or sentence.tags[kid] == "MD":
-                clause.hedged = True
+            if inverted or lemma in MODALS or sentence.tags[kid] == "MD":
+                clause.add_hedge("planned" if _is_will(sentence, clause, kid) else "hypothetical")
         elif dep == "neg" or dep == "preconj":
             if lemma not in ("both", "either", "only") and _MERELY.isdisjoint(lemmas[kid + 1 : kid + 2]):
                 clause.negated = True
         elif dep == "advmod":
-            if lemma in DOUBT_ADVERBS or lemma == "whether":
-                clause.hedged = True
+            if lemma in HEDGING_ADVERBS:
+                clause.add_hedge(HEDGING_ADVERBS[lemma])
             elif lemma in ("never", "nowhere") or (
                 kid and lemmas[kid - 1] == "no" and lemma in ("long", "longer", "more")
             ):
                 clause.negated = True
         elif dep == "mark":
-            clause.hedged = clause.hedged or lemma in CONDITIONS
+            if lemma in CONDITIONS:
+                clause.add_hedge("hypothetical")
         elif dep == "advcl":
             if _is_condition(sentence, kid):
-                clause.hedged = True
+                clause.add_hedge("hypothetical")
         elif dep == "cc":
             if lemma == "nor" and kid < clause.verb:
                 clause.negated = True
@@ -95,9 +109,35 @@ def _read_own_words(sentence: Sentence, clause: Clause, clauses: dict[int, Claus
         elif dep == "parataxis" and lemma in REPORTING and kid in clauses:
             by_dep = clauses[kid].by_dep
             clause.speaker = by_dep.get("nsubj", -1)
-            clause.hedged = clause.hedged or lemma in DOUBTING
+            if lemma in DOUBTING:
+                clause.add_hedge(_complement_hedge(lemma))
     if clause.subject >= 0 and clause.link not in ("acl", "relcl") and not clause.controller:
         clause.negated = clause.negated or is_denied(sentence, clause.subject)
+    if clause.negated and _happened_late(sentence, clause):
+        clause.negated = False
+
+
+def _is_will(sentence: Sentence, clause: Clause, modal: int) -> bool:
+    """`Will`, or the `would` that stands for it in `said it would`."""
+    word, governor = sentence.words[modal].lower(), clause.governor
+    reported = clause.link == "ccomp" and governor is not None and sentence.lemmas[governor.verb] in SAYING
+    return word in _WILL or (word == "would" and reported)
+
+
+def _happened_late(sentence: Sentence, clause: Clause) -> bool:
+    """`Did not disclose it until March` says that it was disclosed; `had not, until now` need not."""
+    lemmas, by_dep = sentence.lemmas, clause.by_dep
+    auxiliary = by_dep.get("aux", by_dep.get("auxpass", -1))
+    if (
+        "neg" not in by_dep
+        or auxiliary < 0
+        or sentence.words[auxiliary].lower() not in ("did", "was", "were")
+    ):
+        return False
+    return sentence.tags[clause.verb] != "VBG" and any(
+        kid > clause.verb and lemmas[sentence.first(kid)] in ("until", "till")
+        for kid in sentence.kids[clause.verb]
+    )
 
 
 def _is_condition(sentence: Sentence, verb: int) -> bool:
@@ -119,7 +159,7 @@ def _read_adjunct(sentence: Sentence, clause: Clause, preposition: int) -> None:
         to = sentence.kid(preposition, "prep")
         clause.speaker = sentence.kid(to if to >= 0 else preposition, "pobj")
     elif sentence.words[preposition].lower() in CONDITIONS:
-        clause.hedged = True
+        clause.add_hedge("hypothetical")
     elif lemmas[preposition + 1 : preposition + 2] == ["no"] and lemmas[preposition] in (
         "at",
         "under",
@@ -146,14 +186,17 @@ def _inherit(sentence: Sentence, clause: Clause, governor: Clause) -> None:
             clause.subject != governor.subject or "nsubj" in clause.by_dep or "nsubjpass" in clause.by_dep
         )
         past = sentence.tags[clause.verb] == "VBD"
-        if clause.infinitive or (governor.hedged and not past) or (governor.negated and not finite):
-            clause.hedged = True
+        if governor.negated and not finite:
+            clause.add_hedge("hypothetical")
+        if clause.infinitive:
+            clause.add_hedge("planned")
+        if not past:
+            clause.add_hedge(governor.hedge)
     elif link == "relcl" and governor.hedged and sentence.tags[clause.verb] in ("VBZ", "VBP"):
         # "Would ban any firm that trades": no such firm need exist.
-        clause.hedged = clause.hedged or sentence.lemmas[sentence.first(sentence.heads[clause.verb])] in (
-            "any",
-            "a",
-        )
+        determiner = sentence.lemmas[sentence.first(sentence.heads[clause.verb])]
+        if determiner in ("any", "a"):
+            clause.add_hedge("hypothetical")
 
 
 def _inherit_as_conjunct(sentence: Sentence, clause: Clause, governor: Clause) -> None:
@@ -165,15 +208,20 @@ def _inherit_as_conjunct(sentence: Sentence, clause: Clause, governor: Clause) -
         not own_subject and ("aux" not in by_dep or clause.infinitive) and tag in ("VB", "VBN", "VBG")
     )
     if shares_auxiliary:
-        clause.hedged = clause.hedged or governor.hedged
+        clause.add_hedge(governor.hedge)
         if governor.negated and conjunction != "but" and (conjunction != "and" or tag == "VB"):
             clause.negated = True
-    elif governor.link != "ROOT" and governor.hedged and conjunction != "but":
-        clause.hedged = clause.hedged or "aux" not in governor.by_dep or "mark" in governor.by_dep
+    elif (
+        governor.link != "ROOT"
+        and conjunction != "but"
+        and ("aux" not in governor.by_dep or "mark" in governor.by_dep)
+    ):
+        clause.add_hedge(governor.hedge)
     if conjunction == "nor" or (conjunction == "or" and governor.negated and not own_subject):
         clause.negated = True
     elif conjunction == "or":
-        clause.hedged = governor.hedged = True
+        clause.add_hedge("hypothetical")
+        governor.add_hedge("hypothetical")
     elif sentence.lemmas[clause.first - 1] == "than":
         clause.negated = True
 
@@ -181,40 +229,79 @@ def _inherit_as_conjunct(sentence: Sentence, clause: Clause, governor: Clause) -
 def _inherit_by_control(sentence: Sentence, clause: Clause, governor: Clause) -> None:
     controller = clause.controller
     preposition = controller.partition(" ")[2]
-    clause.hedged = clause.hedged or governor.hedged
+    clause.add_hedge(governor.hedge)
     yet = controller in ("have", "be") and "yet" in sentence.lemmas[governor.verb : clause.verb]
     if controller in _NOT_DOING or controller in PREVENTING or controller == "refrain from" or yet:
         # "Did not refuse to go" does not say that anyone went.
-        clause.hedged = clause.hedged or governor.negated
+        if governor.negated:
+            clause.add_hedge("hypothetical")
         clause.negated = clause.negated == governor.negated
     elif preposition == "without" or controller == "instead of":
         clause.negated = not governor.negated
     elif controller in ALLEGING:
-        clause.hedged = True
+        clause.add_hedge("claimed")
         if clause.subject != governor.subject:
             clause.speaker = governor.subject
     elif controller in JUDGING or preposition in ACTUAL_PREPOSITIONS:
-        clause.hedged = clause.hedged or (
-            governor.negated and preposition not in ("after", "since", "despite")
-        )
+        if governor.negated and preposition not in ("after", "since", "despite"):
+            clause.add_hedge("hypothetical")
     else:
-        had_to = controller == "have" and sentence.tags[governor.verb] == "VBD"
-        clause.hedged = clause.hedged or not (controller in ACHIEVING or had_to)
+        clause.add_hedge(_control_hedge(sentence, controller, governor))
         clause.negated = clause.negated != governor.negated
+
+
+def _control_hedge(sentence: Sentence, controller: str, governor: Clause) -> str:
+    tag = sentence.tags[governor.verb]
+    if controller == "go" and tag == "VBG":
+        return "planned"
+    if controller in ACHIEVING or (controller == "have" and tag == "VBD"):
+        return ""
+    if controller in DENYING:
+        return "denied"
+    return "planned" if controller in PLANNING else "claimed" if controller in HEARSAY else "hypothetical"
+
+
+def _complement_hedge(lemma: str) -> str:
+    """The hedge of a clause under a word that does not take it for granted."""
+    if lemma in DENYING or lemma in ("false", "untrue", "denial"):
+        return "denied"
+    if lemma in BELIEVING or lemma in SAYING or lemma in _CLAIMS:
+        return "claimed"
+    return "planned" if lemma in PROMISING else "hypothetical"
 
 
 def _inherit_as_complement(sentence: Sentence, clause: Clause, governor: Clause) -> None:
     head = sentence.heads[clause.verb]
+    if sentence.lemmas[head] == "be" and head < clause.verb:
+        head = governor.by_dep.get("acomp", governor.by_dep.get("attr", head))
     lemma = sentence.lemmas[head]
-    if lemma == "be" and head < clause.verb:
-        lemma = sentence.lemmas[governor.by_dep.get("acomp", governor.by_dep.get("attr", head))]
-    if head == governor.verb and reports(sentence, governor):
-        impersonal = governor.passive and "agent" not in governor.by_dep
-        if not impersonal and governor.subject >= 0 and lemma not in CONTESTING:
-            agent = governor.by_dep.get("agent", -1)
-            clause.speaker = sentence.kid(agent, "pobj") if agent >= 0 else governor.subject
-        doubted = lemma in DOUBTING or lemma in CONTESTING or sentence.lemmas[head - 1] in _MISTAKENLY
-        clause.hedged = clause.hedged or doubted or impersonal or governor.negated or governor.hedged
+    doubtless = governor.negated or is_denied(sentence, head) or sentence.lemmas[head - 1] in ("no", "little")
+    if lemma in _UNCERTAINTY and doubtless and "whether" not in sentence.lemmas[head : clause.verb]:
+        clause.add_hedge(governor.hedge)
+    elif head == governor.verb and reports(sentence, governor):
+        _inherit_as_report(sentence, clause, governor)
     elif clause.verb > head or "mark" in clause.by_dep:
         # A clause before a verb that reports nothing is its equal, as across a semicolon.
-        clause.hedged = clause.hedged or lemma not in PRESUPPOSING or governor.negated or governor.hedged
+        clause.add_hedge(governor.hedge)
+        if (governor.negated and lemma == "true") or (
+            sentence.deps[head] == "dobj" and sentence.lemmas[governor.verb] in DENYING
+        ):
+            clause.add_hedge("denied")
+        elif lemma not in PRESUPPOSING:
+            clause.add_hedge(_complement_hedge(lemma))
+        elif governor.negated:
+            clause.add_hedge("hypothetical")
+
+
+def _inherit_as_report(sentence: Sentence, clause: Clause, governor: Clause) -> None:
+    lemma = sentence.lemmas[governor.verb]
+    agent = governor.by_dep.get("agent", -1)
+    if governor.passive and agent < 0:
+        clause.add_hedge("claimed")
+    elif governor.subject >= 0 and (lemma not in CONTESTING or clause.verb < governor.verb):
+        clause.speaker = sentence.kid(agent, "pobj") if agent >= 0 else governor.subject
+    if lemma in DOUBTING or lemma in CONTESTING:
+        clause.add_hedge(_complement_hedge(lemma))
+    if sentence.lemmas[governor.verb - 1] in _MISTAKENLY:
+        clause.add_hedge("denied")
+    clause.add_hedge("hypothetical" if governor.negated else governor.hedge)

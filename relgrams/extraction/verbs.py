@@ -6,9 +6,9 @@ from relgrams.english.lexicon import MUTUAL, SHARING, word_set
 from relgrams.extraction.clauses import Clause
 from relgrams.extraction.complements import Complement, Predicate
 from relgrams.extraction.heads import of_object
-from relgrams.extraction.readings import Reading, joint
 from relgrams.extraction.sentence import Sentence, Span
 from relgrams.extraction.stance import is_denied
+from relgrams.extraction.triples import Triple, joint
 
 MOST_COMBINATIONS = 64
 """Past this many pairs of joined subjects and joined objects, the subjects stay together."""
@@ -19,7 +19,7 @@ _NOUN_TAGS = frozenset(
 )
 
 
-def clause_readings(sentence: Sentence, clause: Clause) -> list[Reading]:
+def clause_triples(sentence: Sentence, clause: Clause) -> list[Triple]:
     """Every tuple of one clause; none if it has no subject."""
     if clause.subject < 0 or sentence.tags[clause.subject] not in _NOUN_TAGS:
         return []
@@ -33,30 +33,34 @@ def clause_readings(sentence: Sentence, clause: Clause) -> list[Reading]:
     subjects = _subjects(sentence, clause, predicate)
     if predicate.adjuncts.agent >= 0:
         return _turned_active(sentence, clause, predicate, subjects)
-    readings = []
+    triples = []
+    time = predicate.adjuncts.time
+    when = sentence.phrase(time) if time >= 0 else None
     for complement in predicate.complements:
+        relation = complement.relation
         # "Is president of" restates "is president", and "the problem is that" only points at what follows.
-        core = complement.rule != "role" and (complement.rel != "be" or complement.token >= 0)
+        core = complement.pattern != "role" and (relation.text != "be" or complement.token >= 0)
+        own_object = predicate.object if relation.preposition else -1
         for arg2, arg2_span, denied in _objects(sentence, complement):
             for arg1, arg1_span in subjects:
-                readings.append(
-                    Reading(
-                        complement.rule, arg1, complement.rel, arg2, arg1_span, complement.rel_span, arg2_span,
-                        clause, clause.negated or denied, clause.hedged, predicate.adjuncts.time, core,
+                triples.append(
+                    Triple(
+                        complement.pattern, arg1, relation, arg2, arg1_span, complement.rel_span, arg2_span,
+                        clause.verb, clause, clause.negated or denied, clause.hedge, when, core, own_object,
                     )
                 )  # fmt: skip
-    return readings + _for_organization(sentence, readings[0])
+    return triples + _for_organization(sentence, triples[0])
 
 
-def _for_organization(sentence: Sentence, reading: Reading) -> list[Reading]:
+def _for_organization(sentence: Sentence, triple: Triple) -> list[Triple]:
     """`Members of the FMLN attacked` restated as `the FMLN attacked`."""
-    noun = reading.arg1
+    noun = triple.arg1
     if noun < 0 or sentence.lemmas[noun] not in _OPERATIVES:
         return []
     name = sentence.name_at.get(of_object(sentence, noun)) or sentence.name_at.get(noun - 1)
     if name is None or name.type != "organization" or name is sentence.name_at.get(noun):
         return []
-    return [replace(reading, rule="nominal", arg1=name.head, arg1_span=(name.first, name.last), core=False)]
+    return [replace(triple, pattern="member", arg1=name.head, arg1_span=(name.first, name.last), core=False)]
 
 
 def _joined(sentence: Sentence, token: int) -> list[int]:
@@ -116,13 +120,13 @@ def _is_joint(sentence: Sentence, clause: Clause, predicate: Predicate) -> bool:
         return True
     if verb in ("be", "become", "remain") and main.token >= 0:
         return (
-            main.rule == "copula"
+            main.pattern == "copula"
             or lemmas[main.token] in MUTUAL
             or lemmas[main.token] in ("odd", "odds", "war", "talk")
         )
-    if main.rule == "object":
+    if main.pattern == "object":
         return verb in SHARING or lemmas[main.token] in ("talk", "force", "hand", "war")
-    return verb in MUTUAL and not main.rel.endswith(" with")
+    return verb in MUTUAL and main.relation.preposition != "with"
 
 
 def _objects(sentence: Sentence, complement: Complement) -> list[tuple[int, Span | None, bool]]:
@@ -132,7 +136,7 @@ def _objects(sentence: Sentence, complement: Complement) -> list[tuple[int, Span
         return [(token, span, False)]
     denied = is_denied(sentence, token)
     items = _joined(sentence, token)
-    if len(items) == 1 or complement.rel.endswith(" between"):
+    if len(items) == 1 or complement.relation.preposition == "between":
         return [(token, span, denied)]
     found: list[tuple[int, Span | None, bool]] = []
     for item in items:
@@ -147,7 +151,7 @@ def _objects(sentence: Sentence, complement: Complement) -> list[tuple[int, Span
 
 def _turned_active(
     sentence: Sentence, clause: Clause, predicate: Predicate, subjects: list[tuple[int, Span]]
-) -> list[Reading]:
+) -> list[Triple]:
     """`Was raided by police` as `police raid`."""
     agents = _joined(sentence, predicate.adjuncts.agent)
     if len(agents) * len(subjects) > MOST_COMBINATIONS:
@@ -155,15 +159,17 @@ def _turned_active(
     main, *others = predicate.complements
     verb = (clause.verb, clause.verb)
     negated = clause.negated or is_denied(sentence, predicate.adjuncts.agent)
-    stance = (clause, negated, clause.hedged, predicate.adjuncts.time)
-    readings = []
+    time = predicate.adjuncts.time
+    shared = (clause.verb, clause, negated, clause.hedge, sentence.phrase(time) if time >= 0 else None)
+    triples = []
     for agent in agents:
         span = sentence.phrase(agent)
         for subject, subject_span in subjects:
-            readings.append(Reading("active", agent, main.rel, subject, span, verb, subject_span, *stance))
+            triples.append(Triple("active", agent, main.relation, subject, span, verb, subject_span, *shared))
         for other in others:
             for arg2, arg2_span, _ in _objects(sentence, other):
-                readings.append(
-                    Reading("further", agent, other.rel, arg2, span, other.rel_span, arg2_span, *stance)
+                spans = (span, other.rel_span, arg2_span)
+                triples.append(
+                    Triple("further", agent, other.relation, arg2, *spans, *shared, object=subjects[0][0])
                 )
-    return readings + _for_organization(sentence, readings[0])
+    return triples + _for_organization(sentence, triples[0])

@@ -20,7 +20,7 @@ from tests.extraction.examples import clauses, extract, one
     ],
 )
 def test_common_nouns_have_classes(text, first, second):
-    assert extract(text).select("arg1_type", "arg2_type").rows() == [(first, second)]
+    assert extract(text).filter("core").select("arg1_type", "arg2_type").rows() == [(first, second)]
 
 
 def test_every_class_in_the_table_is_a_declared_type():

@@ -36,7 +36,7 @@ def test_a_lone_surrogate_moves_no_offset():
 
 
 def test_capitals_are_quoted_as_written():
-    assert extract("THE COURT HAS BLOCKED THE MERGER")["arg2_text"].to_list() == ["THE MERGER"]
+    assert extract("THE COURT HAS BLOCKED THE MERGER").filter("core")["arg2_text"].to_list() == ["THE MERGER"]
 
 
 def test_endless_sentences_give_a_bounded_number_of_tuples():

@@ -102,6 +102,7 @@ def test_an_event_that_a_noun_refers_to_is_kept_but_not_counted():
     rows = extract("The murder of the priests shocked the country.")
     assert rows.select("arg1", "rel", "position").rows() == [
         ("priest", "be murder", None),
+        ("murder", "happen", None),
         ("murder", "shock", 0),
     ]
 
