@@ -15,24 +15,23 @@ READING = Column("reading", pl.String, "A hash of a file's name, its bytes and h
 REASON = Column("reason", pl.String, "Why it was set aside.")
 ARTICLE_COLUMNS = (DOC_ID, SOURCE_ID, SOURCE, *FIELDS, TEXT_ID)
 
+RECORD_COLUMNS = (
+    RECORD_NO,
+    PLACE,
+    SOURCE_ID,
+    Column("part", pl.String, "The archive's member or the workbook's sheet that holds it.", nullable=True),
+    Column("whole_file", pl.Boolean, "Whether the file, or its part, is this one article."),
+    Column("updated", pl.Datetime("us"), "When the article was last changed, in UTC.", nullable=True),
+    *FIELDS,
+    OTHER_COLUMNS,
+    REASON.but(nullable=True),
+)
+"""What a reader gives of each record, besides its text."""
+
 RECORDS = Table(
     "records",
-    "an article or a reject, as one reading of a file gave it",
-    (
-        READING,
-        RECORD_NO,
-        PLACE,
-        SOURCE_ID,
-        Column(
-            "part", pl.String, "The archive's member or the workbook's sheet that holds it.", nullable=True
-        ),
-        Column("whole_file", pl.Boolean, "Whether the file, or its part, is this one article."),
-        Column("updated", pl.Datetime("us"), "When the article was last changed, in UTC.", nullable=True),
-        *FIELDS,
-        OTHER_COLUMNS,
-        TEXT_ID.but(nullable=True),
-        REASON.but(nullable=True),
-    ),
+    "an article or a reject, as one read of a file gave it",
+    (READING, *RECORD_COLUMNS, TEXT_ID.but(nullable=True)),
     key=("reading", "record_no"),
     published=False,
 )
