@@ -1,26 +1,21 @@
-"""Rules of the tuples and pairs of names that one shard of texts gives."""
+"""Rules of the tuples. Those of `clauses` hold of any one text; only `extractions` is judged as a corpus."""
 
 import polars as pl
 
-from relgrams.expectations.rule import rule
+from relgrams.expectations.rule import rule, unless_any
 
 _SENTENCE = ["text_id", "sentence_no"]
-CAUSE = 100
-"""Sentences of the right kind past which no rows means a fault. In news most of them give one."""
+FEWEST_DOCUMENTS = 100
+"""Documents with a full sentence, past which no tuple at all means a fault and not an odd corpus."""
 
 
-def _none_despite(rows: pl.LazyFrame, causes: pl.LazyFrame) -> pl.LazyFrame:
-    counts = causes.select(sentences=pl.len()).join(rows.select(rows=pl.len()), how="cross")
-    return counts.filter(pl.col("sentences") >= CAUSE, pl.col("rows") == 0)
-
-
-def _has(dep: str) -> pl.Expr:
-    return pl.col("deps").list.contains(dep)
-
-
-@rule("clauses", "sentences with a subject and an object give tuples")
-def _(parses: pl.LazyFrame, clauses: pl.LazyFrame) -> pl.LazyFrame:
-    return _none_despite(clauses, parses.filter(_has("nsubj"), _has("dobj")).unique("text"))
+@rule("extractions", "a corpus of prose gives tuples")
+def _(sentences: pl.LazyFrame, extractions: pl.LazyFrame) -> pl.LazyFrame:
+    prose = sentences.filter(pl.col("text").str.contains(r"^[^?]* (?:was|were|has|had|said) [^?]*\.$"))
+    enough = prose.select(documents=pl.col("doc_id").n_unique()).filter(
+        pl.col("documents") >= FEWEST_DOCUMENTS
+    )
+    return unless_any(enough, extractions)
 
 
 @rule("clauses", "a surface text is what stands at its offsets")
@@ -62,13 +57,3 @@ def _(name_pairs: pl.LazyFrame) -> pl.LazyFrame:
 @rule("name_pairs", "a path starts and ends with an arrow")
 def _(name_pairs: pl.LazyFrame) -> pl.LazyFrame:
     return name_pairs.filter(~pl.col("path").str.contains("^(<-|->).+(<-|->)$"))
-
-
-@rule("name_pairs", "sentences that tell of two names give pairs")
-def _(parses: pl.LazyFrame, name_pairs: pl.LazyFrame) -> pl.LazyFrame:
-    def named(*deps: str) -> pl.Expr:
-        places = pl.col("deps").list.eval(pl.element().is_in(deps).arg_true())
-        return pl.col("entities").list.gather(places).list.eval(pl.element() != "O").list.any()
-
-    tagged = parses.drop_nulls("entities").filter(named("nsubj"), named("dobj"))
-    return _none_despite(name_pairs, tagged.unique("text"))

@@ -1,30 +1,16 @@
-"""The lemmas that a typed word may stand for. Guesses are generous, since the corpus chooses among them."""
+"""The lemmas that a typed word may stand for, and the forms of a lemma.
 
-_IRREGULAR = """
-be am is are was were been being; have has had; do does did done; go went gone; arise arose arisen; bear
-bore born borne; beat beaten; become became; begin began begun; bend bent; bind bound; bite bit bitten;
-bleed bled; blow blew blown; break broke broken; breed bred; bring brought; build built; burn burnt; buy
-bought; catch caught; choose chose chosen; cling clung; come came; creep crept; deal dealt; die dying; dig
-dug; draw drew drawn; drink drank drunk; drive drove driven; eat ate eaten; fall fell fallen; feed fed; feel
-felt; fight fought; find found; flee fled; fling flung; fly flew flown; forbid forbade forbidden; foresee
-foresaw foreseen; forget forgot forgotten; forgive forgave forgiven; freeze froze frozen; get got gotten;
-give gave given; grind ground; grow grew grown; hang hung; hear heard; hide hid hidden; hold held; keep
-kept; kneel knelt; know knew known; lay laid; lead led; leap leapt; learn learnt; leave left; lend lent; lie
-lay lain lying; light lit; lose lost; make made; mean meant; meet met; mislead misled; overcome overcame;
-oversee oversaw overseen; overtake overtook overtaken; overthrow overthrew overthrown; pay paid; plead pled;
-prove proven; rebuild rebuilt; repay repaid; rewrite rewrote rewritten; ride rode ridden; ring rang rung;
-rise rose risen; run ran; say said; see saw seen; seek sought; sell sold; send sent; shake shook shaken;
-shine shone; shoot shot; show shown; shrink shrank shrunk; sing sang sung; sink sank sunk; sit sat; slay
-slew slain; sleep slept; slide slid; speak spoke spoken; speed sped; spend spent; spin spun; spring sprang
-sprung; stand stood; steal stole stolen; stick stuck; sting stung; strike struck stricken; swear swore
-sworn; sweep swept; swim swam swum; swing swung; take took taken; teach taught; tear tore torn; tell told;
-think thought; throw threw thrown; tie tying; undergo underwent undergone; understand understood; undertake
-undertook undertaken; uphold upheld; wake woke woken; wear wore worn; weep wept; win won; wind wound;
-withdraw withdrew withdrawn; withhold withheld; write wrote written; child children; criterion criteria;
-datum data; foot feet; medium media; mouse mice; person people; phenomenon phenomena; tooth teeth; i me; he
-him; she her; we us; they them
+Irregular forms are lemminflect's. Its table is read as a file, since importing it loads spaCy, which takes seconds.
 """
-IRREGULAR = {form: words[0] for words in map(str.split, _IRREGULAR.split(";")) for form in words[1:]}
+
+import gzip
+import re
+from functools import cache, lru_cache
+from importlib.util import find_spec
+from pathlib import Path
+
+# The extractor's own heads for these differ from a dictionary's.
+_HEADS = {"people": "person", "me": "i", "him": "he", "her": "she", "us": "we", "them": "they"}
 
 ENDINGS = (
     ("s", ""),
@@ -42,9 +28,41 @@ ENDINGS = (
 )
 
 
+@cache
+def _table() -> str:
+    """Lines of `form,part of speech,lemma`, where several lemmas are parted by slashes."""
+    package = find_spec("lemminflect")
+    if package is None or package.origin is None:
+        raise ModuleNotFoundError("No module named 'lemminflect'")
+    file = Path(package.origin).with_name("resources") / "lemma_lu.csv.gz"
+    return "\n" + gzip.decompress(file.read_bytes()).decode()
+
+
+@lru_cache(maxsize=1 << 12)
+def listed_lemmas(word: str) -> list[str]:
+    """The lemmas that the dictionary gives for a noun or verb."""
+    entries = re.findall(rf"\n{re.escape(word)},(?:noun|verb|aux),(.+)", _table())
+    return [lemma for entry in entries for lemma in entry.split("/")]
+
+
+@cache
+def _forms() -> dict[str, list[str]]:
+    forms: dict[str, list[str]] = {lemma: [form] for form, lemma in _HEADS.items()}
+    for form, lemmas in re.findall(r"\n([^,]+),(?:noun|verb|aux),(.+)", _table()):
+        for lemma in lemmas.split("/"):
+            forms.setdefault(lemma, []).append(form)
+    return forms
+
+
+def forms_of(lemma: str) -> list[str]:
+    """`lemma` itself, then its forms as a noun or a verb; regular ones for a word that is not listed."""
+    stem = lemma.removesuffix("e")
+    return list(dict.fromkeys([lemma, *_forms().get(lemma, (lemma + "s", stem + "ed", stem + "ing"))]))
+
+
 def lemmas_of(word: str) -> list[str]:
-    """`word` itself, then whatever it may be an inflection of."""
-    guesses = [word, IRREGULAR.get(word, word)]
+    """`word` itself, then whatever it may be an inflection of. Guesses are generous: the corpus chooses."""
+    guesses = [word, _HEADS.get(word, word), *listed_lemmas(word)]
     for ending, replacement in ENDINGS:
         stem = word.removesuffix(ending)
         if stem != word and len(stem + replacement) > 1:

@@ -25,7 +25,8 @@ def clause_triples(sentence: Sentence, clause: Clause) -> list[Triple]:
         return []
     if sentence.tags[clause.subject] == "VBG" and sentence.kid(clause.subject, "nsubj") >= 0:
         return []
-    if not sentence.lemmas[clause.verb].replace("-", "").isalpha():
+    verb = sentence.lemmas[clause.verb]
+    if verb == "not" or not verb.replace("-", "").isalpha():  # "Nots", a slip for "notes"
         return []
     predicate = Predicate(sentence, clause)
     if not predicate.complements:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import polars as pl
 
-from relgrams.english.inflection import IRREGULAR, lemmas_of
+from relgrams.english.inflection import lemmas_of, listed_lemmas
 from relgrams.errors import RelgramsError
 from relgrams.grams.levels import ARGUMENTS, PARTS, in_words
 from relgrams.ids import combine, hash_strings
@@ -143,9 +143,9 @@ def _relations(typed: str | None) -> Iterator[tuple[str | None, bool]]:
     if not words:
         return
     phrases = [words]
-    while len(words) > 1 and IRREGULAR.get(words[0], words[0]) in {*AUXILIARIES, "be"}:
+    while len(words) > 1 and {*AUXILIARIES, "be"}.intersection([words[0], *listed_lemmas(words[0])]):
         # "Be" marks a passive, and stays, unless a progressive follows.
-        if IRREGULAR.get(words[0], words[0]) == "be" and not words[1].endswith("ing"):
+        if "be" in listed_lemmas(words[0]) and not words[1].endswith("ing"):
             break
         words = words[1:]
         phrases.append(words)

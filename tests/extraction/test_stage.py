@@ -14,7 +14,7 @@ from relgrams.schemas.extraction import TABLES
 from tests.extraction.examples import parse
 
 WORDS = (
-    "be/VBZ have/VB say/VBD deny/VBD fail/VB set/VBD kill/VBN take/VBG accuse/VBN stop/VB not/RB no/DT the/DT "
+    "be/VBZ not/VBZ 5/CD dozens/NNS million/CD until/IN respectively/RB have/VB say/VBD deny/VBD fail/VB set/VBD kill/VBN take/VBG accuse/VBN stop/VB not/RB no/DT the/DT "
     "who/WP that/WDT where/WRB he/PRP it/PRP they/PRP its/PRP$ there/EX fire/NN part/NN attack/NN murder/NN "
     "mayor/NN men/NNS plan/NN one/CD 1990/CD Friday/NNP Ann/NNP Lee/NNP Ohio/NNP Dayton/NNP President/NNP "
     "Secretary/NNP State/NNP Rebels/NNPS German/JJ able/JJ of/IN by/IN in/IN on/IN if/IN according/VBG to/TO "
@@ -91,8 +91,31 @@ def test_an_empty_shard_gives_empty_tables():
     assert [tables[table.name].schema for table in TABLES] == [table.schema for table in TABLES]
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "The report nots with concern the rise in prices.",
+        " ".join(f"Who won what in round {number}?" for number in range(120)),
+    ],
+    ids=["slip", "quiz"],
+)
+def test_an_odd_article_gives_valid_tables(text):
+    parses = parse(text)
+    assert broken({"parses": parses, **extract_rules(parses.lazy())}) == set()
+
+
+@pytest.mark.parametrize(
+    ("documents", "text", "faulty"),
+    [(100, "The mill was sold.", True), (99, "The mill was sold.", False), (500, "Who was it?", False)],
+)
+def test_only_a_sizeable_corpus_of_prose_must_give_tuples(documents, text, faulty):
+    sentences = pl.LazyFrame({"doc_id": range(documents), "text": [text] * documents})
+    offenders = RULES["extractions"]["a corpus of prose gives tuples"]
+    assert offenders(sentences, sentences.clear()).collect().height == faulty
+    assert offenders(sentences, sentences).collect().is_empty()
+
+
 FAULTS = {
-    "sentences with a subject and an object give tuples": ("clauses", pl.DataFrame.clear),
     "a surface text is what stands at its offsets": ("clauses", {"arg2_start": pl.col("arg2_start") + 1}),
     "a relation starts with `not ` just when it is negated": ("clauses", {"negated": True}),
     "a tuple has a first argument and a relation": ("clauses", {"arg1": pl.lit("")}),
@@ -100,13 +123,12 @@ FAULTS = {
     "no argument is in angle brackets, which mark a type": ("clauses", {"arg2": pl.lit("<acm>")}),
     "the earlier name ends before the later one starts, and they differ": ("name_pairs", {"arg2_start": 0}),
     "a path starts and ends with an arrow": ("name_pairs", {"path": pl.lit("own")}),
-    "sentences that tell of two names give pairs": ("name_pairs", pl.DataFrame.clear),
 }
 
 
 @pytest.fixture(scope="module")
 def sound():
-    parses = parse(" ".join(f"[Ann Lee|person] visited [Oslo|place] with {n} friends." for n in range(110)))
+    parses = parse(" ".join(f"[Ann Lee|person] visited [Oslo|place] with {n} friends." for n in range(3)))
     return {"parses": parses, **extract_rules(parses.lazy())}
 
 
