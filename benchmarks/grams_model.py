@@ -7,7 +7,7 @@ import polars as pl
 from scipy.stats import kendalltau
 
 import relgrams
-from relgrams.extraction.texts import read_texts
+from relgrams.entities.texts import read_texts
 from relgrams.grams.counts import Counts
 from relgrams.grams.fitting import pseudo_documents
 from relgrams.grams.levels import TYPED_PARTS, with_ids
@@ -144,7 +144,7 @@ def main() -> None:
 
     texts = read_articles([options.news], settings.reading)["text"].unique(maintain_order=True)
     texts = texts.filter(texts.str.count_matches(r"[a-zA-Z]{2}[.!?]\W") >= FEWEST_SENTENCES).shuffle(seed=0)
-    sentences, extractions = read_texts(texts.head(options.articles * 11 // 10), settings.models)
+    sentences, extractions, *_ = read_texts(texts.head(options.articles * 11 // 10), settings.models)
     long_enough = sentences.filter(pl.len().over("doc_id") >= FEWEST_SENTENCES)["doc_id"]
     chosen = long_enough.unique(maintain_order=True).head(options.articles)
     real = tuple(rows_of(rows.lazy(), chosen).collect() for rows in (sentences, extractions))
@@ -154,7 +154,8 @@ def main() -> None:
     passages = real[0].with_columns(passage="doc_id")
     mixed = passages[np.lexsort((random.random(passages.height), passages["passage"].rle_id()))]
     pooled, shuffled = (
-        read_texts(as_texts(rows), settings.models) for rows in (pseudo_documents(passages, random), mixed)
+        read_texts(as_texts(rows), settings.models)[:2]
+        for rows in (pseudo_documents(passages, random), mixed)
     )
     report_coherence(counts, real, pooled, shuffled)
     model = LanguageModel(counts)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from relgrams.errors import RelgramsError
 
 if TYPE_CHECKING:
-    from relgrams.extraction.texts import extract
+    from relgrams.entities.texts import extract
     from relgrams.grams.windows import count_pairs
     from relgrams.query.release import Release, open
     from relgrams.templates.markov import cluster
@@ -20,7 +20,7 @@ _HOMES = {
     "cluster": "templates.markov",
     "count_pairs": "grams.windows",
     "discover": "world.discovery",
-    "extract": "extraction.texts",
+    "extract": "entities.texts",
     "open": "query.release",
 }
 

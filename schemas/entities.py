@@ -2,9 +2,99 @@
 
 import polars as pl
 
-from relgrams.schemas.columns import DOC_ID, SENTENCE_NO, TO_SENTENCE, TUPLE_ID
+from relgrams.schemas.columns import DOC_ID, SENTENCE_NO, TO_DOCUMENT, TO_SENTENCE, TUPLE_ID
 from relgrams.schemas.extraction import CLAUSE_COLUMNS, CLAUSE_NO
+from relgrams.schemas.names import GENDER, MENTION_COLUMNS, TEXT_NAMES, TYPE
 from relgrams.schemas.table import Column, Table
+
+ENTITY_ID = Column("entity_id", pl.Int64, "The entity, as a hash of its first name or GeoNames id.", low=0)
+GEONAMES_ID = Column("geonames_id", pl.Int64, "A place's id in GeoNames.", nullable=True, low=0)
+NAME = Column("name", pl.String, "The entity's usual name.")
+ALIASES = Column("aliases", pl.List(pl.String), "Every name that stands for it somewhere, commonest first.")
+MENTIONS = Column("mentions", pl.Int64, "How often it is named.", low=1)
+_KEY = Column("key", pl.String, "A name without case, accents or punctuation.")
+_ENTITY_KEY = Column("entity_key", pl.String, "The key of the entity's first name.")
+
+KNOWN_NAMES = Table(
+    "known_names",
+    "a name of the fitted sample, and its entity",
+    (
+        _KEY,
+        _ENTITY_KEY,
+        NAME,
+        Column("types", pl.List(pl.String), "The types that it is often given, commonest first."),
+        Column("chosen", pl.Boolean, "Whether the settings join it to another name."),
+    ),
+    key=("key",),
+    published=False,
+)
+
+SHORT_NAMES = Table(
+    "short_names",
+    "a surname or given name, and a person whom it may stand for",
+    (
+        _KEY,
+        _ENTITY_KEY,
+        GENDER,
+        Column("texts", pl.Int64, "The texts of the fitted sample that use it for this person.", low=0),
+    ),
+    key=("key", "entity_key"),
+    published=False,
+)
+
+DOCUMENT_ENTITIES = Table(
+    "document_entities",
+    "a way in which a document names an entity",
+    (
+        DOC_ID,
+        ENTITY_ID,
+        Column("form", pl.String, "The name as written, with its case restored and single spaces."),
+        NAME,
+        TYPE,
+        GEONAMES_ID,
+        MENTIONS,
+    ),
+    key=("doc_id", "entity_id", "form"),
+    references=(TO_DOCUMENT,),
+    published=False,
+)
+
+ENTITIES = Table(
+    "entities",
+    "a person, organization, place or other named thing",
+    (
+        ENTITY_ID,
+        NAME,
+        TYPE,
+        ALIASES,
+        MENTIONS,
+        Column("documents", pl.Int64, "How many documents name it.", low=1),
+        GEONAMES_ID,
+        Column("country", pl.String, "A place's country, in ISO 3166 alpha-2.", nullable=True),
+        Column("latitude", pl.Float64, "A place's degrees north.", nullable=True, low=-90, high=90),
+        Column("longitude", pl.Float64, "A place's degrees east.", nullable=True, low=-180, high=180),
+        Column(
+            "part_of",
+            pl.List(pl.Int64),
+            "The GeoNames ids of the places that contain a place, smallest first.",
+            nullable=True,
+        ),
+    ),
+    key=("entity_id",),
+    main=True,
+)
+
+ENTITY_MENTIONS = Table(
+    "entity_mentions",
+    "a name in the text",
+    (DOC_ID, *MENTION_COLUMNS, ENTITY_ID, GEONAMES_ID),
+    key=("doc_id", "start"),
+    references=(TO_SENTENCE,),
+    row_group=32_768,
+    main=True,
+)
+
+SPEAKER_ID = ENTITY_ID.but(name="speaker_id", meaning="The entity that says so, if named.", nullable=True)
 
 EXTRACTIONS = Table(
     "extractions",
@@ -18,6 +108,11 @@ EXTRACTIONS = Table(
         ),
         TUPLE_ID,
         *CLAUSE_COLUMNS,
+        ENTITY_ID.but(name="arg1_entity_id", meaning="The entity that `arg1` is, if any.", nullable=True),
+        ENTITY_ID.but(name="arg2_entity_id", meaning="The entity that `arg2` is, if any.", nullable=True),
+        SPEAKER_ID,
+        Column("date_from", pl.Date, "The first day that `time` may mean.", nullable=True),
+        Column("date_to", pl.Date, "The last day that `time` may mean.", nullable=True),
     ),
     key=("doc_id", "sentence_no", "clause_no"),
     references=(TO_SENTENCE,),
@@ -25,4 +120,4 @@ EXTRACTIONS = Table(
     main=True,
 )
 
-TABLES = (EXTRACTIONS,)
+TABLES = (TEXT_NAMES, KNOWN_NAMES, SHORT_NAMES, DOCUMENT_ENTITIES, ENTITY_MENTIONS, EXTRACTIONS)

@@ -165,7 +165,7 @@ def extract(
     assignments: Set = None,
 ) -> None:
     """Show a text's tuples. With a release, each also gets its probability in context."""
-    from relgrams.extraction.texts import extract as extract_tuples
+    from relgrams.entities.texts import extract as extract_tuples
     from relgrams.release.format import POINTER
 
     settings = settings_from(config, assignments)

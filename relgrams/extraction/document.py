@@ -4,15 +4,16 @@ from collections.abc import Iterator
 from typing import Any
 
 from relgrams.extraction.analysis import Analysis, analyse
-from relgrams.extraction.names import Name
+from relgrams.extraction.names import Name, name_rows
 from relgrams.extraction.paths import name_pairs
 from relgrams.extraction.rows import clause_rows
 from relgrams.extraction.sentence import Sentence
 from relgrams.schemas.extraction import CLAUSES, NAME_PAIRS
+from relgrams.schemas.names import TEXT_NAMES
 
 Row = tuple[Any, ...]
 
-TABLES = (CLAUSES, NAME_PAIRS)
+TABLES = (CLAUSES, TEXT_NAMES, NAME_PAIRS)
 
 
 def document_rows(text_id: str, sentences: list[Sentence]) -> dict[str, list[Row]]:
@@ -20,6 +21,7 @@ def document_rows(text_id: str, sentences: list[Sentence]) -> dict[str, list[Row
     analyses = analyse(sentences)
     return {
         CLAUSES.name: [row for analysis in analyses for row in clause_rows(text_id, analysis)],
+        TEXT_NAMES.name: name_rows(text_id, sentences),
         NAME_PAIRS.name: [row for analysis in analyses for row in _pair_rows(text_id, analysis)],
     }
 

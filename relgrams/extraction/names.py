@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass
+from typing import Any
 
 from relgrams.english.lexicon import BEFORE_NAMES, COMPANY_ENDINGS, DATES, GENDERS, OFFICES, word_set
 from relgrams.english.nouns import class_of, is_region, nouns
@@ -28,6 +29,27 @@ class Name:
     """Empty until known."""
     tagged: bool
     """Whether the tagger found it here; if not, it is a run of proper nouns."""
+    form: str = ""
+    """As written here, with its case restored."""
+    confidence: float = 1.0
+    gender: str | None = None
+    """`he` or `she` for a person, if the article or a given name tells."""
+    demonym: bool = False
+
+
+def name_rows(text_id: str, sentences: list[Sentence]) -> list[tuple[Any, ...]]:
+    """The rows of `text_names`, with their values in the declared order of the columns."""
+    rows = []
+    for sentence in sentences:
+        for name in sentence.names:
+            start, end = (
+                sentence.offsets[name.first],
+                sentence.offsets[name.last] + len(sentence.words[name.last]),
+            )
+            place = (text_id, sentence.sentence_no, sentence.start + start, sentence.start + end)
+            meaning = (name.text, name.type, name.confidence, name.demonym, False)
+            rows.append((*place, sentence.text[start:end], *meaning, name.form, name.gender, False, None))
+    return list({row[2]: row for row in rows}.values())
 
 
 def mark_names(sentences: list[Sentence]) -> None:
@@ -88,7 +110,7 @@ def add_name(sentence: Sentence, first: int, last: int, kind: str, *, tagged: bo
     text = sentence.spelled(first, last)
     if sentence.lemmas[last] in COMPANY_ENDINGS:
         text = text.removesuffix(".")
-    name = Name(first, last, head, text, kind, tagged)
+    name = Name(first, last, head, text, kind, tagged, text, demonym=text in nouns().places)
     sentence.names.append(name)
     for token in range(first, last + 1):
         sentence.name_at[token] = name

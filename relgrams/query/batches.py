@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 import polars as pl
 
 from relgrams.annotation.settings import SPACY_ENTITIES, ModelSettings
+from relgrams.entities.texts import read_texts
 from relgrams.errors import RelgramsError
-from relgrams.extraction.texts import read_texts
 from relgrams.reading.records import read_articles
 from relgrams.settings import Settings, load_settings
 
@@ -42,7 +42,9 @@ def read_batches(texts: Texts, settings: Settings | None, recorded: Mapping[str,
     models = _models(settings, recorded)
     for start, end in _runs(bodies):
         index = (pl.col("doc_id").cast(pl.Int64) + start).cast(pl.String)
-        sentences, extractions = (rows.with_columns(index) for rows in read_texts(bodies[start:end], models))
+        sentences, extractions = (
+            rows.with_columns(index) for rows in read_texts(bodies[start:end], models)[:2]
+        )
         yield Batch(documents[start:end], sentences, extractions)
 
 

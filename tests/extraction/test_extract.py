@@ -3,8 +3,8 @@
 import pytest
 
 import relgrams
+from relgrams.entities.texts import read_texts
 from relgrams.errors import RelgramsError
-from relgrams.extraction.texts import read_texts
 from relgrams.schemas.entities import EXTRACTIONS
 from tests.extraction.examples import MODELS, extract, tuples
 
@@ -52,6 +52,6 @@ def test_a_text_that_is_no_string_is_refused_by_its_index():
 
 
 def test_sentences_without_tuples_are_kept_for_those_who_ask():
-    sentences, rows = read_texts(["Top stories\n\nThe port closed."], MODELS)
+    sentences, rows, *_ = read_texts(["Top stories\n\nThe port closed."], MODELS)
     assert sentences["text"].to_list() == ["Top stories", "The port closed."]
     assert rows["sentence_no"].to_list() == [1]

@@ -1,7 +1,7 @@
 import pytest
 
 from relgrams.annotation.settings import ModelSettings
-from relgrams.extraction.texts import read_texts
+from relgrams.entities.texts import read_texts
 from tests import newsroom
 from tests.templates.building import build
 
@@ -14,7 +14,7 @@ def texts():
 
 @pytest.fixture(scope="session")
 def parsed(texts):
-    sentences, extractions = read_texts(texts, ModelSettings(entities="spacy"))
+    sentences, extractions, *_ = read_texts(texts, ModelSettings(entities="spacy"))
     return extractions, sentences
 
 

@@ -1,0 +1,58 @@
+"""How people's names are built. Given names come from Faker's lists, and nicknames from `nicknames`."""
+
+from collections import Counter
+from functools import cache
+from importlib import import_module
+
+from anyascii import anyascii
+from nicknames import NickNamer
+
+from relgrams.english.words import word_set
+
+PARTICLES = word_set("al el ul bin bint ibn ben de del della der den di da das do dos du la le van von ter")
+"""The small words that open a surname."""
+GENERATIONS = word_set("jr sr ii iii iv")
+HONORIFIC_GENDERS = {"mr": "he", "mrs": "she", "ms": "she", "miss": "she", "lady": "she", "lord": "he"}
+"""The honorifics that stay in a name when they are all that tells two spouses apart."""
+
+_LOCALES = word_set(
+    "en en_US en_GB en_IE en_IN en_KE en_NZ de_DE de_CH es_ES es_MX fr_FR fr_BE fr_DZ it_IT nl_NL pt_BR "
+    "sv_SE pl_PL ro_RO tr_TR"
+)
+_AGREEMENT = 0.75
+
+
+@cache
+def _genders() -> dict[str, str]:
+    votes: dict[str, Counter[str]] = {"he": Counter(), "she": Counter()}
+    for locale in _LOCALES:
+        provider = import_module(f"faker.providers.person.{locale}").Provider
+        for gender, names in (("he", provider.first_names_male), ("she", provider.first_names_female)):
+            votes[gender].update({anyascii(name).lower() for name in names})
+    total = votes["he"] + votes["she"]
+    agreed = {
+        name: gender
+        for gender, counts in votes.items()
+        for name, count in counts.items()
+        if count >= _AGREEMENT * total[name]
+    }
+    return dict.fromkeys(total, "") | agreed
+
+
+def is_given_name(word: str) -> bool:
+    return anyascii(word).lower() in _genders()
+
+
+def gender_of(given_name: str) -> str | None:
+    """`he` or `she` for a given name on which the lists of most countries agree."""
+    return _genders().get(anyascii(given_name).lower()) or None
+
+
+@cache
+def _nicknames() -> NickNamer:
+    return NickNamer()
+
+
+def is_nickname(short: str, given_name: str) -> bool:
+    """Whether `bill` may stand for `william`."""
+    return short in _nicknames().nicknames_of(given_name)

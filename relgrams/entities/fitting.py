@@ -1,0 +1,109 @@
+"""The stage that learns, from a sample of the corpus, which names are one entity."""
+
+from collections import Counter
+from collections.abc import Iterable
+from itertools import chain, pairwise
+
+import polars as pl
+from scipy.cluster.hierarchy import DisjointSet
+
+from relgrams.english.folding import fold
+from relgrams.entities.keys import with_keys
+from relgrams.entities.people import personal_words, same_people
+from relgrams.entities.settings import EntitySettings
+from relgrams.entities.things import Alias, join_aliases, same_groups, same_spellings
+from relgrams.entities.usage import Contexts, Usage, usages_of
+from relgrams.schemas.entities import KNOWN_NAMES, SHORT_NAMES
+from relgrams.stage_kinds import fitted
+
+LEAST_SHARE = 0.1
+"""A name gives its entity's id only if it is at least this common beside the commonest."""
+
+
+@fitted
+def fit_names(
+    documents: pl.LazyFrame, text_names: pl.LazyFrame, *, entities: EntitySettings
+) -> dict[str, pl.DataFrame]:
+    """Join the spellings, abbreviations and aliases of each entity, and learn whom each surname stands for."""
+    texts = documents.group_by("text_id").agg(pl.col("date").min()).sort("text_id").with_row_index("text_no")
+    names = with_keys(text_names, entities).join(texts, on="text_id")
+    detached = {fold(name) for group in entities.split for name in group[1:]}
+    detached -= {fold(group[0]) for group in entities.split}
+    in_texts = names.group_by("text_no", "key").agg(
+        pl.col("type", "gender", "date").sort_by("start").first(), name=pl.col("local_name").min()
+    )
+    usages = usages_of(in_texts.collect())
+    free = {key: usage for key, usage in usages.items() if key not in detached and key[0] != "="}
+    shortened = _shortened(names.filter(~pl.col("detached")))
+
+    groups = DisjointSet(usages)
+    for one, other in chain(same_spellings(free), same_people(free, Contexts(usages)), same_groups(free)):
+        groups.merge(one, other)
+    of_people = {alias for alias in shortened if usages[alias.full].type == "person"}
+    aliases = [alias for alias in shortened if alias not in of_people or _is_other_name(alias)]
+    join_aliases(aliases, free, groups)
+    for joined in entities.join:
+        for one, other in pairwise(map(fold, joined)):
+            groups.add(one), groups.add(other), groups.merge(one, other)
+
+    known = _known_names(groups, usages, entities)
+    return {"known_names": known, "short_names": _short_names(known, free, of_people)}
+
+
+def _shortened(names: pl.LazyFrame) -> list[Alias]:
+    """Each name that articles use for another."""
+    rows = (
+        names.filter(pl.col("form_key") != pl.col("key"))
+        .group_by("form_key", "key")
+        .agg(pl.col("form").min(), pl.col("text_no").n_unique(), pl.col("declared").any())
+        .sort("form_key", "key")
+        .select("form", "form_key", "key", "text_no", "declared")
+    )
+    return [Alias(*row) for row in rows.collect().iter_rows()]
+
+
+def _is_other_name(alias: Alias) -> bool:
+    return alias.declared and len(personal_words(alias.short)) > 1
+
+
+def _known_names(groups: DisjointSet, usages: dict[str, Usage], settings: EntitySettings) -> pl.DataFrame:
+    chosen = {fold(name): joined[0] for joined in reversed(settings.join) for name in joined}
+    rows = []
+    for keys in map(sorted, groups.subsets()):
+        used = {key: usages[key] for key in keys if key in usages}
+        total = _total(used.values())
+        name = next((chosen[key] for key in keys if key in chosen), None) or total.name
+        entity_key = _first_key(used) if used else fold(name)
+        for key in keys:
+            # A person's name joins no other type's, so a bare word keeps its own doubt: "Jordan".
+            types = used[key].usual_types if key in used and total.type != "person" else total.usual_types
+            types = list(dict.fromkeys([*total.usual_types[:1], *types]))
+            rows.append((key, entity_key, name, types, key in chosen))
+    return KNOWN_NAMES.conform(pl.DataFrame(rows, KNOWN_NAMES.schema, orient="row"))
+
+
+def _total(usages: Iterable[Usage]) -> Usage:
+    total = Usage()
+    for usage in usages:
+        total.add(usage)
+    return total
+
+
+def _first_key(usages: dict[str, Usage]) -> str:
+    """The oldest of an entity's common names. It stays the oldest as newer articles bring other spellings."""
+    most = max(len(usage.texts) for usage in usages.values())
+    common = [key for key, usage in usages.items() if len(usage.texts) >= LEAST_SHARE * most]
+    return min(common, key=lambda key: (usages[key].since, -len(key), key))
+
+
+def _short_names(known: pl.DataFrame, usages: dict[str, Usage], aliases: Iterable[Alias]) -> pl.DataFrame:
+    entity_of = dict(known.select("key", "entity_key").iter_rows())
+    texts: Counter[tuple[str, str]] = Counter()
+    for key, usage in usages.items():
+        if usage.type == "person" and len(words := personal_words(key)) > 1:
+            texts[words[-1], entity_of[key]] += 0
+    for alias in aliases:
+        if len(words := personal_words(alias.short)) == 1 < len(personal_words(alias.full)):
+            texts[words[0], entity_of[alias.full]] += alias.texts
+    rows = [(short, entity, usages[entity].gender, count) for (short, entity), count in texts.items()]
+    return SHORT_NAMES.conform(pl.DataFrame(rows, SHORT_NAMES.schema, orient="row"))

@@ -1,0 +1,117 @@
+"""Which full names are one person's: middle names, nicknames and other transliterations."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import combinations
+
+from rapidfuzz.distance import Levenshtein
+
+from relgrams.english.names import GENERATIONS, HONORIFIC_GENDERS, PARTICLES, is_nickname
+from relgrams.entities.usage import Contexts, Usage
+
+_SOUNDS = (("dzh|dj", "j"), ("ph", "f"), ("x", "ks"), ("kh|gh|ck|q", "k"), ("dh", "d"), ("ou|oo|o", "u"),
+           ("w", "v"), ("y|ee", "i"), (r"(.)\1+", r"\1"))  # fmt: skip
+_LONG_WORD = 6
+"""A word of this many sounds is still the same word with one of them changed."""
+
+
+@dataclass(frozen=True, slots=True)
+class FullName:
+    key: str
+    words: tuple[str, ...]
+    """Less particles and the generation."""
+    generation: str
+
+
+def personal_words(key: str) -> list[str]:
+    """The words of a person's key, less an honorific and particles: `mrs le pen` gives `pen`."""
+    *before, last = key.split()
+    if before and before[0] in HONORIFIC_GENDERS:
+        del before[0]
+    # "Al Gore" and "Ben Carson" start with given names, so an opening particle stays unless it is none.
+    kept = [word for at, word in enumerate(before) if word not in PARTICLES or (at == 0 and word in _GIVEN)]
+    return [*kept, last]
+
+
+_GIVEN = ("al", "ben", "van", "della", "del")
+
+
+def same_people(usages: dict[str, Usage], contexts: Contexts) -> Iterator[tuple[str, str]]:
+    """Pairs of keys that name one person."""
+    blocks: dict[tuple[str, ...], list[FullName]] = defaultdict(list)
+    for key, usage in usages.items():
+        words = personal_words(key)
+        generation = words.pop() if len(words) > 2 and words[-1] in GENERATIONS else ""
+        if usage.type == "person" and len(words) > 1 and key.split()[0] not in HONORIFIC_GENDERS:
+            name = FullName(key, tuple(words), generation)
+            blocks["ends", generation, _sounds(words[-1])].append(name)
+            blocks["starts", generation, _sounds(words[0]), _sounds(words[-1])[:1]].append(name)
+    fuller: dict[FullName, set[FullName]] = defaultdict(set)
+    for block in blocks.values():
+        for one, other in combinations(sorted(block, key=lambda name: len(name.words)), 2):
+            if one.words == other.words:
+                yield one.key, other.key
+            elif _may_be(one, other) and _used_alike(one.key, other.key, usages, contexts):
+                if len(one.words) == len(other.words):
+                    yield one.key, other.key
+                else:
+                    fuller[one].add(other)
+    for short, names in fuller.items():
+        # "George W. Bush" and "George H. W. Bush" show that "George Bush" may be either.
+        ranked = sorted(names, key=lambda name: (-len(usages[name.key].texts), name.key))
+        usual = [name for name in ranked if name == ranked[0] or _may_be(name, ranked[0], middles=True)]
+        texts = sum(len(usages[name.key].texts) for name in usual)
+        if texts >= 0.8 * sum(len(usages[name.key].texts) for name in names) and not _has_twin(short, usual):
+            yield from ((short.key, name.key) for name in usual)
+
+
+def _has_twin(short: FullName, fuller: list[FullName]) -> bool:
+    """A name with a middle initial is already full: `George W. Bush` is not short for `George H. W. Bush`."""
+    return len(short.words) > 2 and any(len(word) == 1 for word in short.words) and bool(fuller)
+
+
+def _used_alike(one: str, other: str, usages: dict[str, Usage], contexts: Contexts) -> bool:
+    genders = {usages[one].gender, usages[other].gender}
+    return genders != {"he", "she"} and contexts.agree(one, other)
+
+
+def _may_be(one: FullName, other: FullName, *, middles: bool = False) -> bool:
+    """Whether `one` is `other` with words left out, shortened or respelt. With `middles`, none may be left out."""
+    short, full = one.words, other.words
+    if len(short) == len(full):
+        given = _same_given_name(short[0], full[0]) and _same_word(short[-1], full[-1])
+        return given and all(map(_same_middle_name, short[1:-1], full[1:-1]))
+    if middles or not _same_word(short[-1], full[-1]):
+        return False
+    rest = iter(full[:-1])
+    return all(any(_same_given_name(word, candidate) for candidate in rest) for word in short[:-1])
+
+
+def _same_given_name(one: str, other: str) -> bool:
+    return _same_word(one, other) or is_nickname(one, other) or is_nickname(other, one)
+
+
+def _same_middle_name(one: str, other: str) -> bool:
+    return _same_word(one, other) or one == other[0] or other == one[0]
+
+
+def _same_word(one: str, other: str) -> bool:
+    """The last sound must agree, since it may be all that parts a man's name from a woman's."""
+    if one == other:
+        return True
+    first, second = _sounds(one), _sounds(other)
+    shortest = min(len(first), len(second))
+    if first == second:
+        return shortest > 2
+    return shortest >= _LONG_WORD and first[-1] == second[-1] and Levenshtein.distance(first, second) == 1
+
+
+@lru_cache(maxsize=100_000)
+def _sounds(word: str) -> str:
+    """A word without the letters on which transliterations differ."""
+    for letters, sound in _SOUNDS:
+        word = re.sub(letters, sound, word)
+    return word

@@ -1,0 +1,63 @@
+"""The stage that gives each document's mentions, tuples and quotes their entities."""
+
+import polars as pl
+
+from relgrams.corpus.positions import number_tuples
+from relgrams.entities.dates import with_dates
+from relgrams.entities.keys import with_keys
+from relgrams.entities.linking import link_names
+from relgrams.entities.settings import EntitySettings
+from relgrams.ids import content_id
+from relgrams.stage_kinds import partitioned
+
+
+@partitioned
+def resolve(
+    documents: pl.LazyFrame,
+    sentences: pl.LazyFrame,
+    clauses: pl.LazyFrame,
+    text_names: pl.LazyFrame,
+    known_names: pl.LazyFrame,
+    short_names: pl.LazyFrame,
+    *,
+    entities: EntitySettings,
+) -> dict[str, pl.LazyFrame]:
+    """Give each document the names and tuples of its text, with their entities, and number the tuples that count."""
+    texts = documents.select("doc_id", "text_id", "date")
+    names = with_keys(text_names, entities).join(texts, on="text_id").sort("doc_id", "start").collect()
+    linked = link_names(names, known_names, short_names)
+    mentions = names.drop("type").join(linked, on=["doc_id", "key"], maintain_order="left")
+    mentions = mentions.with_columns(entity_id=content_id("entity_key"), geonames_id=None).lazy()
+
+    rows = clauses.join(texts, on="text_id")
+    rows = rows.join(sentences.select("doc_id", "sentence_no", "counted"), on=["doc_id", "sentence_no"])
+    for name, entity_id in _IDS.items():
+        rows = _with_entity(rows, mentions, name, entity_id)
+    forms = mentions.group_by("doc_id", "entity_id", "form")
+    return {
+        "entity_mentions": mentions,
+        "document_entities": forms.agg(pl.col("name", "type", "geonames_id").min(), mentions=pl.len()),
+        "extractions": number_tuples(with_dates(rows), pl.col("counted")),
+    }
+
+
+_IDS = {"arg1_name": "arg1_entity_id", "arg2_name": "arg2_entity_id", "speaker_name": "speaker_id"}
+
+
+def _with_entity(rows: pl.LazyFrame, mentions: pl.LazyFrame, name: str, entity_id: str) -> pl.LazyFrame:
+    """Add the entity of the full name in column `name`.
+
+    A full name has one entity in its document, unless the user has split its forms. So the nearest mention
+    decides.
+    """
+    named = mentions.select("doc_id", "sentence_no", "start", **{name: "full_name", entity_id: "entity_id"})
+    firsts = named.sort("sentence_no", "start").unique(
+        ["doc_id", "sentence_no", name], keep="first", maintain_order=True
+    )
+    return rows.sort("sentence_no").join_asof(
+        firsts.drop("start"),
+        on="sentence_no",
+        by=["doc_id", name],
+        strategy="nearest",
+        check_sortedness=False,
+    )

@@ -1,0 +1,98 @@
+"""Which names are one organization's or other thing's: spellings, abbreviations and declared aliases."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from itertools import combinations
+from typing import NamedTuple
+
+from scipy.cluster.hierarchy import DisjointSet
+
+from relgrams.english.folding import is_acronym
+from relgrams.english.nouns import place_of
+from relgrams.entities.usage import Usage
+
+AGREEMENT = 0.8
+"""The share of the articles that spell a short name out which must agree on what it stands for."""
+TEXTS_A_WITNESS = 10
+"""One article can vouch for a short name that this many others use. Past that it takes two."""
+
+_RESPELLINGS = (("isation", "ization"), ("centre", "center"), ("defence", "defense"), ("labour", "labor"),
+                ("programme", "program"), (r"\bdept\b", "department"), (r"\bal qaida\b", "al qaeda"))  # fmt: skip
+_INVERTED = re.compile(r"(department|ministry|university) (?:of|for) (?:the )?(.+)")
+
+
+class Alias(NamedTuple):
+    """A name that some articles use for a fuller one."""
+
+    form: str
+    short: str
+    full: str
+    texts: int
+    declared: bool
+
+
+def same_spellings(usages: dict[str, Usage]) -> Iterator[tuple[str, str]]:
+    """Pairs of keys that differ only in spaces, British spelling, or as `Justice Department` and its inverse do."""
+    first: dict[tuple[str, bool], str] = {}
+    for key, usage in usages.items():
+        spelling = key
+        if usage.type != "person":
+            for british, american in _RESPELLINGS:
+                spelling = re.sub(british, american, spelling)
+            if (inverted := _INVERTED.fullmatch(spelling)) and inverted[1] != "university":
+                spelling = f"{inverted[2]} {inverted[1]}"
+        yield key, first.setdefault((spelling.replace(" ", ""), usage.type == "person"), key)
+
+
+def same_groups(usages: dict[str, Usage]) -> Iterator[tuple[str, str]]:
+    """`Muslims` is the plural of `Muslim`, and `Democrats` and `Democratic` stand for the `Democratic Party`."""
+    for key, usage in usages.items():
+        if " " in key or usage.type in ("person", "place") or is_acronym(usage.name):
+            continue
+        singular = key.removesuffix("s")
+        if usage.type == "other" and singular in usages and usages[singular].type == "other":
+            yield key, singular
+        if not place_of(usage.name.removesuffix("s")):
+            for party in (f"{singular} party", f"{singular}ic party"):
+                if party in usages:
+                    yield key, party
+
+
+def join_aliases(aliases: list[Alias], usages: dict[str, Usage], entities: DisjointSet) -> None:
+    """Join each short name to the full one on which the articles agree."""
+
+    def texts(key: str) -> int:
+        return len(usages[key].texts) if key in usages else 0
+
+    expansions: dict[str, list[Alias]] = defaultdict(list)
+    for alias in aliases:
+        entities.add(alias.short)
+        abbreviates = is_acronym(alias.form) and " " in alias.full
+        if abbreviates or not alias.declared:
+            expansions[alias.short].append(alias)
+        elif alias.texts > 1 or min(texts(alias.short), texts(alias.full)) <= TEXTS_A_WITNESS:
+            entities.merge(alias.short, alias.full)
+    for found in expansions.values():
+        for one, other in combinations(found, 2):
+            if is_acronym(one.form) and _is_within(one.full, other.full):
+                entities.merge(one.full, other.full)
+    for short, found in expansions.items():
+        votes: Counter[str] = Counter()
+        for alias in found:
+            votes[entities[alias.full]] += alias.texts
+        full, witnesses = votes.most_common(1)[0]
+        vouched = witnesses > 1 or texts(short) <= TEXTS_A_WITNESS
+        if vouched and witnesses >= AGREEMENT * votes.total() and not _is_own(short, usages):
+            entities.merge(short, full)
+
+
+def _is_own(key: str, usages: dict[str, Usage]) -> bool:
+    """Whether a name by itself is mostly a person's or a place's."""
+    return key in usages and usages[key].type in ("person", "place") and not is_acronym(usages[key].name)
+
+
+def _is_within(one: str, other: str) -> bool:
+    """Two expansions of one acronym are one name if the longer holds all of the shorter's words."""
+    first, second = ({word[:5] for word in key.split()} - {"of", "for", "and", "the"} for key in (one, other))
+    return min(len(first), len(second)) > 1 and (first <= second or second <= first)

@@ -1,0 +1,94 @@
+"""How the fitted sample uses each name: how often, as what, since when, and beside which others."""
+
+import math
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+from datetime import date
+
+import polars as pl
+
+LEAST_TYPE_SHARE = 0.25
+"""A type that a name is given less often than this is the tagger's mistake."""
+
+
+@dataclass(slots=True)
+class Usage:
+    """One key's use as an article's fullest name for something. Each count is of texts."""
+
+    texts: list[int] = field(default_factory=list)
+    spellings: Counter[str] = field(default_factory=Counter)
+    types: Counter[str] = field(default_factory=Counter)
+    genders: Counter[str] = field(default_factory=Counter)
+    since: date = date.max
+
+    def add(self, other: "Usage") -> None:
+        self.texts += other.texts
+        self.spellings += other.spellings
+        self.types += other.types
+        self.genders += other.genders
+        self.since = min(self.since, other.since)
+
+    @property
+    def name(self) -> str:
+        """The commonest spelling; of equals, the longest in bytes, which keeps its accents."""
+        return max(self.spellings, key=lambda name: (self.spellings[name], len(name.encode()), name))
+
+    @property
+    def usual_types(self) -> list[str]:
+        ranked = sorted(self.types, key=lambda kind: (-self.types[kind], kind == "other", kind))
+        return [kind for kind in ranked if self.types[kind] >= LEAST_TYPE_SHARE * self.types.total()]
+
+    @property
+    def type(self) -> str:
+        return self.usual_types[0]
+
+    @property
+    def gender(self) -> str | None:
+        he, she = self.genders["he"], self.genders["she"]
+        return "he" if he > 2 * she else "she" if she > 2 * he else None
+
+
+def usages_of(names: pl.DataFrame) -> dict[str, Usage]:
+    """From one row for each `text_no` and `key`, with `name`, `type`, `gender` and `date`. Keys are in order."""
+    usages: dict[str, Usage] = defaultdict(Usage)
+    rows = names.sort("key", "text_no").select("key", "text_no", "name", "type", "gender", "date")
+    for key, text_no, name, kind, gender, day in rows.iter_rows():
+        usage = usages[key]
+        usage.texts.append(text_no)
+        usage.spellings[name] += 1
+        usage.types[kind] += 1
+        if gender:
+            usage.genders[gender] += 1
+        usage.since = min(usage.since, day or date.max)
+    return dict(usages)
+
+
+class Contexts:
+    """Compares two names by the other names of their articles."""
+
+    TEXTS = 50
+    """Enough of a name's texts to know its context."""
+    LEAST_COSINE = 0.08
+
+    def __init__(self, usages: dict[str, Usage]) -> None:
+        self._usages = usages
+        self._keys: dict[int, list[str]] = defaultdict(list)
+        for key, usage in usages.items():
+            for text_no in usage.texts:
+                self._keys[text_no].append(key)
+
+    def agree(self, one: str, other: str) -> bool:
+        """Whether they are used beside the same names, weighted by rarity, or too few to tell."""
+        first, second = self._vector(one, other), self._vector(other, one)
+        if min(len(first), len(second)) < 3:
+            return True
+        product = math.fsum(weight * second.get(key, 0) for key, weight in first.items())
+        return product >= self.LEAST_COSINE * math.hypot(*first.values()) * math.hypot(*second.values())
+
+    def _vector(self, name: str, rival: str) -> dict[str, float]:
+        texts = self._usages[name].texts[: self.TEXTS]
+        counts = Counter(key for text in texts for key in self._keys[text] if key not in (name, rival))
+        return {
+            key: count * math.log(1 + len(self._keys) / len(self._usages[key].texts))
+            for key, count in sorted(counts.items())
+        }
