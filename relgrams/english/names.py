@@ -15,9 +15,9 @@ GENERATIONS = word_set("jr sr ii iii iv")
 HONORIFIC_GENDERS = {"mr": "he", "mrs": "she", "ms": "she", "miss": "she", "lady": "she", "lord": "he"}
 """The honorifics that stay in a name when they are all that tells two spouses apart."""
 
-_LOCALES = word_set(
-    "en en_US en_GB en_IE en_IN en_KE en_NZ de_DE de_CH es_ES es_MX fr_FR fr_BE fr_DZ it_IT nl_NL pt_BR "
-    "sv_SE pl_PL ro_RO tr_TR"
+_LOCALES = (
+    *("en", "en_US", "en_GB", "en_IE", "en_IN", "en_KE", "en_NZ", "de_DE", "de_CH", "es_ES", "es_MX"),
+    *("fr_FR", "fr_BE", "fr_DZ", "it_IT", "nl_NL", "pt_BR", "sv_SE", "pl_PL", "ro_RO", "tr_TR"),
 )
 _AGREEMENT = 0.75
 
