@@ -1,6 +1,18 @@
-"""The nouns that refer to events in the news, each with its verb."""
+"""The nouns that refer to events in the news, each with its verb and the way that it names who takes part."""
 
-from relgrams.english.lexicon import word_set
+from typing import NamedTuple
+
+from relgrams.english.words import word_set
+
+
+class EventNoun(NamedTuple):
+    verb: str
+    patient_after: tuple[str, ...]
+    """The prepositions that bring the verb's object."""
+    agent_after: tuple[str, ...]
+    """Those that bring its subject."""
+    owner: str
+    """What a possessive is: `agent`, `patient`, or empty if it could be either."""
 
 
 def _verbs(text: str) -> dict[str, str]:
@@ -8,38 +20,65 @@ def _verbs(text: str) -> dict[str, str]:
     return {entry.partition("=")[0]: entry.rpartition("=")[2] for entry in sorted(word_set(text))}
 
 
-ONSLAUGHTS = _verbs("attack assault raid ambush airstrike=strike crackdown=crack_down")
-"""After `on` or `against` comes the target, and the owner is the attacker."""
-DEEDS = _verbs(
-    "murder massacre arrest capture release torture rescue sabotage purchase launch rape "
-    "assassination=assassinate killing=kill slaying=slay kidnapping=kidnap abduction=abduct execution=execute "
-    "shooting=shoot bombing=bomb burning=burn destruction=destroy hijacking=hijack theft=steal robbery=rob "
-    "seizure=seize invasion=invade occupation=occupy evacuation=evacuate detention=detain acquisition=acquire "
-    "takeover=take_over closure=close appointment=appoint dismissal=dismiss cancellation=cancel "
-    "detonation=detonate stabbing=stab beheading=behead poisoning=poison shelling=shell bombardment=bombard "
-    "annexation=annex deportation=deport extradition=extradite expulsion=expel ouster=oust firing=fire "
-    "impeachment=impeach indictment=indict conviction=convict acquittal=acquit sentencing=sentence "
-    "nomination=nominate inauguration=inaugurate suspension=suspend sinking=sink downing=down siege=besiege"
-)
-"""After `of` comes whoever undergoes it, as does the owner."""
-HAPPENINGS = _verbs(
-    "death=die explosion=explode resignation=resign arrival=arrive collapse disappearance=disappear "
-    "eruption=erupt derailment=derail crash retirement=retire"
-)
-"""The owner, or what follows `of`, is the verb's subject."""
-OTHER_EVENTS = _verbs(
-    "blast=explode fire blaze=burn wildfire=burn earthquake quake=earthquake aftershock tsunami flood "
-    "flooding=flood storm hurricane tornado typhoon cyclone landslide mudslide=landslide avalanche drought outbreak "
-    "accident collision=collide wreck spill outage stampede clash fighting=fight battle gunfight=fight "
-    "shootout=shoot gunfire=shoot offensive=attack rampage riot protest demonstration=protest rally strike coup "
-    "uprising election=elect referendum=vote vote debate meeting=meet summit=meet visit negotiation=negotiate "
-    "trial=try hearing verdict ruling=rule lawsuit=sue investigation=investigate probe=investigate "
-    "merger=merge buyout=buy layoff=lay_off bankruptcy recall hack cyberattack=hack burglary=burgle arson "
-    "homicide=kill suicide overdose injury=injure escape victory=win win defeat funeral wedding=marry "
-    "announcement=announce"
-)
-"""What their prepositions mean differs from noun to noun."""
-EVENT_VERBS = ONSLAUGHTS | DEEDS | HAPPENINGS | OTHER_EVENTS
+def _nouns(text: str, *, patient: str = "", agent: str = "by", owner: str = "") -> dict[str, EventNoun]:
+    after = tuple(patient.split()), tuple(agent.split())
+    return {noun: EventNoun(verb, *after, owner) for noun, verb in _verbs(text).items()}
+
+
+EVENT_NOUNS = {
+    **_nouns(
+        "attack assault raid ambush airstrike=attack offensive=attack crackdown=crack_down cyberattack=hack "
+        "protest demonstration=protest lawsuit=sue ban victory=win win",
+        patient="on against",
+        owner="agent",
+    ),
+    **_nouns(
+        "murder arrest capture release torture rescue rape assassination=assassinate killing=kill slaying=slay "
+        "homicide=kill kidnapping=kidnap abduction=abduct execution=execute destruction=destroy detention=detain "
+        "closure=close appointment=appoint dismissal=dismiss stabbing=stab beheading=behead poisoning=poison "
+        "deportation=deport extradition=extradite expulsion=expel ouster=oust firing=fire impeachment=impeach "
+        "indictment=indict conviction=convict acquittal=acquit sentencing=sentence inauguration=inaugurate "
+        "suspension=suspend sinking=sink trial=try election=elect arraignment=arraign hiring=hire "
+        "imprisonment=imprison evacuation=evacuate",
+        patient="of",
+        owner="patient",
+    ),
+    **_nouns(
+        "massacre sabotage purchase launch bombing=bomb burning=burn hijacking=hijack theft=steal robbery=rob "
+        "seizure=seize invasion=invade acquisition=acquire takeover=take_over buyout=buy cancellation=cancel "
+        "detonation=detonate shelling=shell bombardment=bombard annexation=annex downing=down siege=besiege "
+        "burglary=burgle heist=rob recall hack approval=approve discovery=discover announcement=announce "
+        "endorsement=endorse signing=sign rejection=reject",
+        patient="of",
+        owner="agent",
+    ),
+    **_nouns("shooting=shoot nomination=nominate defeat layoff=lay_off", patient="of"),
+    **_nouns(
+        "investigation=investigate probe=investigate inquiry=investigate", patient="of into", owner="agent"
+    ),
+    **_nouns("visit trip=visit", patient="to", owner="agent"),
+    **_nouns(
+        "meeting=meet talk=meet summit=meet negotiation=negotiate clash fighting=fight battle gunfight=fight "
+        "shootout=fight merger=merge wedding=marry conversation=speak",
+        patient="with",
+        agent="between",
+        owner="agent",
+    ),
+    **_nouns(
+        "death=die explosion=explode resignation=resign arrival=arrive collapse disappearance=disappear "
+        "eruption=erupt derailment=derail crash retirement=retire escape departure=depart apology=apologize "
+        "bankruptcy suicide overdose",
+        agent="of",
+        owner="agent",
+    ),
+    **_nouns(
+        "blast=explode fire=burn blaze=burn wildfire=burn earthquake quake=earthquake temblor=earthquake "
+        "tremor=earthquake aftershock tsunami flood flooding=flood storm hurricane tornado typhoon cyclone landslide "
+        "mudslide=landslide avalanche drought outbreak accident collision=collide spill outage stampede "
+        "gunfire=shoot rampage riot rally strike coup uprising referendum vote debate hearing verdict ruling=rule "
+        "arson injury=injure funeral"
+    ),
+}
 
 # "The kidnapped villagers". The tagger often takes these for adjectives, whose lemma is the word itself.
 PARTICIPLES = _verbs(

@@ -3,14 +3,8 @@
 These look back at an event instead of telling it, so they are not core. They help to fill templates.
 """
 
-from relgrams.english.event_nouns import (
-    EVENT_VERBS,
-    HAPPENINGS,
-    ONSLAUGHTS,
-    OTHER_EVENTS,
-    PARTICIPLES,
-    UNREALIZING,
-)
+from relgrams.english.event_nouns import EVENT_NOUNS, PARTICIPLES, UNREALIZING
+from relgrams.english.nouns import class_of
 from relgrams.english.lexicon import IDIOMS, LIGHT_VERBS, LOCATING
 from relgrams.extraction.appositions import enclosing_clause, noun_hedge
 from relgrams.extraction.clauses import Clause
@@ -20,7 +14,9 @@ from relgrams.extraction.stance import is_denied
 from relgrams.extraction.times import noun_time
 from relgrams.extraction.triples import Relation, Triple
 
-_TRIGGERS = frozenset({*EVENT_VERBS, *PARTICIPLES, *PARTICIPLES.values()})
+_TRIGGERS = frozenset({*EVENT_NOUNS, *PARTICIPLES, *PARTICIPLES.values()})
+_TARGETS = ("building", "vehicle")
+"""The classes of noun that are the patient in a compound: `the hospital attack`."""
 _DEFINITE = frozenset({"the", "this", "that", "these", "those"})
 
 
@@ -33,7 +29,7 @@ def nominal_triples(sentence: Sentence, clauses: dict[int, Clause]) -> list[Trip
         if lemma not in _TRIGGERS or token in sentence.name_at:
             continue
         clause = enclosing_clause(sentence, token, clauses)
-        if lemma in EVENT_VERBS and _is_event_noun(sentence, token):
+        if lemma in EVENT_NOUNS and _is_event_noun(sentence, token):
             triples += _noun_triples(sentence, token, clause)
         elif sentence.deps[token] == "amod" and (verb := PARTICIPLES.get(sentence.words[token].lower())):
             noun, relation = sentence.heads[token], Relation(verb, passive=True)
@@ -53,35 +49,34 @@ def _is_event_noun(sentence: Sentence, noun: int) -> bool:
     ):
         return False
     lemma, head = sentence.lemmas[noun], sentence.lemmas[sentence.heads[noun]]
-    if lemma == "fire" and sentence.first(noun) == noun:
+    if lemma == "fire" and (sentence.first(noun) == noun or head in ("return", "draw", "under")):
         return False
+    if lemma == "talk":
+        return sentence.tags[noun] == "NNS"
     return f"{head} {lemma}" not in IDIOMS and f"{head} {lemma}" not in LIGHT_VERBS
 
 
 def _noun_triples(sentence: Sentence, noun: int, clause: Clause | None) -> list[Triple]:
-    """A tuple for each who takes part, and one for the noun itself and each of its places."""
-    lemma, after = sentence.lemmas[noun], _prepositions(sentence, noun)
-    verb, span = EVENT_VERBS[lemma], sentence.phrase(noun)
-    agent, patient = _participants(sentence, noun, after)
-    hedge = _hedge(sentence, noun, clause, presupposed=patient < 0 and _is_definite(sentence, noun))
+    """A tuple for each who takes part, and one for the noun itself and each of its places and weapons."""
+    verb, after = EVENT_NOUNS[sentence.lemmas[noun]].verb, _prepositions(sentence, noun)
+    agents, patients = _participants(sentence, noun, after)
+    hedge = _hedge(sentence, noun, clause, presupposed=_is_definite(sentence, noun), of_whom=bool(patients))
     shared = (noun, clause, is_denied(sentence, noun), hedge, noun_time(sentence, noun), False)
-    trigger = (noun, noun)
-    triples = []
-    for item in sentence.conjuncts(patient) if patient >= 0 else ():
-        item_span = sentence.phrase(item)
-        if agent >= 0 and lemma not in HAPPENINGS:
-            spans = (sentence.phrase(agent), trigger, item_span)
-            triples.append(Triple("nominal", agent, Relation(verb), item, *spans, *shared))
-        else:
-            relation = Relation(verb, passive=lemma not in HAPPENINGS)
-            triples.append(Triple("nominal", item, relation, -1, item_span, trigger, None, *shared))
-    places = [(word, place) for word, place in after.items() if word in LOCATING]
-    for word, place in places:
-        spans = ((min(span[0], noun), noun), None, sentence.phrase(place))
-        triples.append(Triple("event", noun, Relation(verb, word), place, *spans, *shared))
-    if not places:
-        triples.append(Triple("event", noun, Relation(verb), -1, span, None, None, *shared))
-    return triples
+
+    def triple(rule: str, first: int, relation: Relation, second: int) -> Triple:
+        spans = (sentence.phrase(first), (noun, noun), sentence.phrase(second) if second >= 0 else None)
+        if rule == "event":
+            spans = ((min(spans[0][0], noun), noun), None, spans[2])
+        return Triple(rule, first, relation, second, *spans, *shared)
+
+    triples = [triple("nominal", one, Relation(verb), other) for one in agents for other in patients or [-1]]
+    if not agents:
+        triples = [triple("nominal", other, Relation(verb, passive=True), -1) for other in patients]
+    adjuncts = [(word, item) for word, item in after.items() if word in LOCATING]
+    adjuncts += [("with", kid) for kid in _compounds(sentence, noun) if _class(sentence, kid) == "weapon"]
+    return triples + [
+        triple("event", noun, Relation(verb, word), item) for word, item in adjuncts or [("", -1)]
+    ]
 
 
 def _prepositions(sentence: Sentence, noun: int) -> dict[str, int]:
@@ -94,23 +89,36 @@ def _prepositions(sentence: Sentence, noun: int) -> dict[str, int]:
     return after
 
 
-def _participants(sentence: Sentence, noun: int, after: dict[str, int]) -> tuple[int, int]:
-    """The agent and the patient."""
-    lemma = sentence.lemmas[noun]
-    if lemma in OTHER_EVENTS:
-        return -1, -1
-    owner, agent = sentence.kid(noun, "poss"), after.get("by", -1)
-    if owner >= 0 and is_time(sentence, owner):
-        owner = -1
-    patient = after.get("on", after.get("against", -1)) if lemma in ONSLAUGHTS else after.get("of", owner)
-    return (owner if agent < 0 and owner != patient else agent), patient
+def _compounds(sentence: Sentence, noun: int) -> list[int]:
+    return [kid for kid in sentence.kids[noun] if sentence.deps[kid] == "compound"]
+
+
+def _class(sentence: Sentence, token: int) -> str:
+    name = sentence.name_at.get(token)
+    return name.type if name else class_of(sentence.lemmas[token])
+
+
+def _participants(sentence: Sentence, noun: int, after: dict[str, int]) -> tuple[list[int], list[int]]:
+    """The agents and the patients. `The city's attack` and `Tuesday's` name neither."""
+    known, owner = EVENT_NOUNS[sentence.lemmas[noun]], sentence.kid(noun, "poss")
+    agent = next((after[word] for word in known.agent_after if word in after), -1)
+    patient = next((after[word] for word in known.patient_after if word in after), -1)
+    if owner >= 0 and not is_time(sentence, owner) and known.owner:
+        if known.owner == "patient" and patient < 0:
+            patient = owner if _class(sentence, owner) != "place" else -1
+        elif agent < 0 and (patient >= 0 or _class(sentence, owner) != "place"):
+            agent = owner
+    if patient < 0 and known.patient_after and known.owner == "agent":
+        patient = next((kid for kid in _compounds(sentence, noun) if _class(sentence, kid) in _TARGETS), -1)
+    agents, patients = (sentence.conjuncts(token) if token >= 0 else [] for token in (agent, patient))
+    return agents, patients
 
 
 def _is_definite(sentence: Sentence, noun: int) -> bool:
     return sentence.lemmas[sentence.first(noun)] in _DEFINITE or sentence.kid(noun, "poss") >= 0
 
 
-def _hedge(sentence: Sentence, noun: int, clause: Clause | None, *, presupposed: bool) -> str:
+def _hedge(sentence: Sentence, noun: int, clause: Clause | None, *, presupposed: bool, of_whom: bool) -> str:
     """`Did not condemn the attack` takes the attack for granted; `could cause an attack` does not."""
     if own := noun_hedge(sentence, noun):
         return own
@@ -120,8 +128,8 @@ def _hedge(sentence: Sentence, noun: int, clause: Clause | None, *, presupposed:
     governing = sentence.lemmas[head]
     if governing in UNREALIZING and sentence.deps[noun] != "nsubj":
         if governing == "deny":
-            return "" if presupposed else "denied"
+            return "" if presupposed and not of_whom else "denied"
         return "hypothetical"
-    if presupposed or clause is None:
+    if clause is None or (presupposed and not of_whom):
         return ""
     return clause.hedge or ("hypothetical" if clause.negated else "")
