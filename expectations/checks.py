@@ -15,7 +15,7 @@ from relgrams.schemas.table import Column, Reference, Table
 
 # A subject's rules are declared as its module loads.
 for _module in iter_modules(expectations.__path__):
-    if _module.name not in ("checks", "collapse", "suite"):
+    if _module.name not in ("checks", "collapse", "own", "suite"):
         import_module(f"{expectations.__name__}.{_module.name}")
 
 

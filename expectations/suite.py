@@ -5,11 +5,12 @@ Polars counts the rows that break each check, exactly, and the suite expects eve
 """
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cache
 from typing import Any
 
 import polars as pl
+import polars.selectors as cs
 
 from relgrams.errors import RelgramsError
 from relgrams.expectations.checks import checks_of
@@ -20,7 +21,16 @@ _TYPES = "the columns and their types are as declared"
 
 
 class ValidationFailed(RelgramsError):
-    """A table breaks a rule."""
+    """A table breaks a rule. The message quotes no article, since it travels to logs and notifications."""
+
+    def __init__(self, message: str, table: str, keys: pl.DataFrame) -> None:
+        super().__init__(message)
+        self.table = table
+        self.keys = keys
+        """The distinct keys of the offending rows, with `text_id` and `doc_id` where the rows have them."""
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (str(self), self.table, self.keys)
 
 
 def validate(table: Table, frames: Mapping[str, pl.LazyFrame]) -> dict[str, Any]:
@@ -42,18 +52,17 @@ def validate(table: Table, frames: Mapping[str, pl.LazyFrame]) -> dict[str, Any]
 
     verdicts = _all_zero(table.name, tuple(counts.items()))
     if failed := [statement for statement in counts if not verdicts[statement]]:
-        samples = {
-            c.statement: _sample(c.offenders(table.name, frames), table)
-            for c in checks
-            if c.statement in failed
-        } | {_TYPES: mistyped}
+        offenders = {c.statement: c.offenders(table.name, frames) for c in checks if c.statement in failed}
+        samples = {statement: _sample(found) for statement, found in offenders.items()} | {_TYPES: mistyped}
         raise ValidationFailed(
             f"Validation failed, so nothing was published. The table {table.name} breaks:"
             + "".join(
                 f"\n- the rule that {statement} ({counts[statement]:,} offending):"
                 + "".join(f"\n    {row}" for row in samples[statement])
                 for statement in failed
-            )
+            ),
+            table.name,
+            _keys(offenders.values(), table),
         )
     return {
         "success": True,
@@ -69,11 +78,19 @@ def _all_zero(name: str, counts: tuple[tuple[str, int], ...]) -> Mapping[str, bo
     return run_suite(name, dict(counts), {statement: (0, 0) for statement, _ in counts})
 
 
-def _sample(offenders: pl.LazyFrame, table: Table) -> list[str]:
-    """A few rows, without the articles' wording, since errors travel to logs and notifications."""
-    wording = [column.name for column in table.columns if column.wording]
-    rows = offenders.drop(wording, strict=False).head(ROWS_SHOWN).collect()
-    return [json.dumps(row, default=str, ensure_ascii=False)[:600] for row in rows.iter_rows(named=True)]
+def _sample(offenders: pl.LazyFrame) -> list[str]:
+    """A few rows' numbers and hashes. Any other text may be an article's, be it only a name or a lemma."""
+    shown = cs.numeric() | cs.boolean() | cs.temporal() | (cs.ends_with("_id") - cs.matches("^source_id$"))
+    rows = offenders.head(ROWS_SHOWN).select(shown).collect()
+    return [json.dumps(row, default=str)[:600] for row in rows.iter_rows(named=True)]
+
+
+def _keys(offenders: Iterable[pl.LazyFrame], table: Table) -> pl.DataFrame:
+    """A rule may return other columns than its table's, so a key can be null in part."""
+    wanted = cs.by_name(*{*table.key, "text_id", "doc_id"}, require_all=False)
+    found = [rows.select(wanted).collect() for rows in offenders]
+    keys = pl.concat([table.empty().select(wanted), *found], how="diagonal_relaxed")
+    return keys.select(sorted(keys.columns)).unique(maintain_order=True)
 
 
 def run_suite(
@@ -83,7 +100,7 @@ def run_suite(
     import great_expectations as gx
     import pandas as pd
 
-    batches = _batches()
+    batches = pandas_batches()
     expect = gx.expectations.ExpectColumnMaxToBeBetween
     suite = gx.ExpectationSuite(
         name, [expect(column=key, min_value=low, max_value=high) for key, (low, high) in bounds.items()]
@@ -93,7 +110,8 @@ def run_suite(
 
 
 @cache
-def _batches() -> Any:
+def pandas_batches() -> Any:
+    """Where Great Expectations takes a pandas frame from, in a context that stores and sends nothing."""
     import great_expectations as gx
     from great_expectations.data_context.types import base
 

@@ -5,6 +5,7 @@ the form cannot make the run read anything else.
 """
 
 import os
+from contextlib import suppress
 from datetime import date
 from typing import Any, Literal
 
@@ -17,8 +18,9 @@ from relgrams.flows.pipeline import CORPUS_STAGES, pipeline
 from relgrams.release.format import DEFAULT_DATA
 from relgrams.settings import load_settings
 from relgrams.store.intake import INGEST
+from relgrams.store.layout import Store
 from relgrams.tasks.job import Job
-from relgrams.tasks.report import notifying
+from relgrams.tasks.notify import find_block, notifying
 from relgrams.tasks.shards import SHARD_STAGES
 
 STAGE_NAMES = (INGEST, *(stage.__name__ for stage in (*SHARD_STAGES, *CORPUS_STAGES)))
@@ -27,7 +29,10 @@ StageName: Any = Literal[STAGE_NAMES]
 
 def _daily_name() -> str:
     # Read as the run starts: a default parameter would be frozen on the day of deployment.
-    return f"daily {flow_run.scheduled_start_time.astimezone(load_settings().serve.zone):%Y-%m-%d}"
+    start = flow_run.scheduled_start_time
+    with suppress(RelgramsError):  # the run itself reports bad settings
+        start = start.astimezone(load_settings().serve.zone)
+    return f"daily {start:%Y-%m-%d}"
 
 
 @flow(name="relgrams-daily", flow_run_name=_daily_name, persist_result=False)
@@ -50,10 +55,10 @@ def backfill(start: date, end: date, redo: list[StageName] = []) -> str:  # noqa
 
 def _run(**request: Any) -> str:
     """The pipeline's tasks run in this very flow run, so that its page shows them. Returns the version."""
-    settings = load_settings()
-    with notifying(settings):
-        job = Job(os.environ.get("RELGRAMS_DATA", DEFAULT_DATA), settings, **request)
+    data = os.environ.get("RELGRAMS_DATA", DEFAULT_DATA)
     try:
+        with notifying(find_block(Store(data))):
+            job = Job(data, load_settings(), **request)
         outcome = pipeline.fn(job)
     except RelgramsError as error:
         note(f"{flow_run.name} failed: {error}")

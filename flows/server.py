@@ -2,7 +2,8 @@
 
 import secrets
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
 from typing import Any
 
 from filelock import FileLock
@@ -12,11 +13,13 @@ from prefect.logging.handlers import APILogWorker
 from prefect.settings import get_current_settings, temporary_settings
 
 from relgrams.errors import RelgramsError
+from relgrams.flows.retrying import Retrying
 from relgrams.reading.addresses import without_secrets
 from relgrams.serving.guard import Guard
 from relgrams.serving.listen import bind, listening
 from relgrams.serving.settings import USER, ServeSettings
 from relgrams.store.layout import Store
+from relgrams.tasks.notify import explained, find_block, notify
 
 
 def is_configured() -> bool:
@@ -68,8 +71,22 @@ def prefect_server(store: Store, serve: ServeSettings | None = None) -> Iterator
         stack.enter_context(temporary_settings(changes))
         # Two servers that migrate one new database at once both fail.
         with FileLock(store.prefect / "lock"):
-            app = Guard(create_app(ephemeral=not serve, ignore_cache=True), settings, challenge=False)
-            stack.enter_context(listening(app, listener))
+            app = Retrying(create_app(ephemeral=not serve, ignore_cache=True))
+            stack.enter_context(listening(Guard(app, settings, challenge=False), listener))
         stack.callback(EventsWorker.drain_all, timeout=10)
         stack.callback(APILogWorker.drain_all, timeout=10)
         yield address
+
+
+@contextmanager
+def notifying_at_start(data: str, config: Path | None) -> Iterator[None]:
+    """Send word of a run that fails before it has a flow, as on a typo in the settings."""
+    try:
+        yield
+    except (RelgramsError, OSError) as error:
+        with suppress(RelgramsError):
+            store = Store(data)
+            if (block := find_block(store, config)) and (is_configured() or store.prefect.exists()):
+                with prefect_server(store):
+                    notify(block, explained(error))
+        raise

@@ -1,53 +1,81 @@
-"""Telling people how a run went: artifacts in the Prefect UI, and a notification when it needs someone."""
+"""Telling people how a run went, at the terminal and on the run's page in the Prefect UI."""
 
 import logging
+import re
+import shlex
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
+from pathlib import Path
 
-from prefect.artifacts import create_link_artifact, create_table_artifact
-from prefect.blocks.core import Block
+import polars as pl
+from prefect.artifacts import create_link_artifact, create_markdown_artifact, create_table_artifact
+from prefect.logging import get_run_logger
 from prefect.runtime import deployment, flow_run
 
+from relgrams.console import note, printable
 from relgrams.errors import RelgramsError
 from relgrams.query.release import open as open_release
 from relgrams.release.changes import HEADLINE_TABLES, compare
 from relgrams.settings import Settings
+from relgrams.store.artifacts import StoredTables
 from relgrams.store.files import read_json
-from relgrams.store.releases import faults
+from relgrams.store.releases import faults, latest
+from relgrams.tasks import notify as notifications
+from relgrams.tasks.account import Holdings, articles_lines, files_lines
+from relgrams.tasks.history import marked_as_running
 from relgrams.tasks.job import Job
+from relgrams.tasks.notify import notify, remember_block
 from relgrams.tasks.publish import Outcome
 from relgrams.tasks.stages import uncached
 
 log = logging.getLogger(__name__)
 
+LISTED_AT_TERMINAL = 10
+LISTED_ON_PAGE = 500
+
+
+def notifying(settings: Settings) -> AbstractContextManager[None]:
+    return notifications.notifying(settings.publish.notify)
+
+
+@contextmanager
+def reporting(job: Job) -> Iterator[StoredTables]:
+    """Hold the store for a run, and tell what the run did however it ends. The run fills the dict that this yields."""
+    store, block = job.store, job.settings.publish.notify
+    with notifications.notifying(block), store.lock(), marked_as_running(store, block):
+        remember_block(store, block)
+        previous = latest(store)
+        before, tables = _holdings(previous), StoredTables()
+        try:
+            yield tables
+        finally:
+            try:
+                _give_account(job, previous, before, tables)
+            except Exception as error:  # which must not hide how the run itself ended
+                log.warning("Cannot sum up this run: %s", notifications.explained(error))
+
 
 @uncached
 def report(job: Job, outcome: Outcome) -> Outcome:
-    """Record the run. It then fails if its release is held or a source was not read, so that someone looks."""
-    tally, release = job.tally, outcome.release
-    stages = [
-        {"stage": name, "artifacts built": tally.built[name], "artifacts reused": tally.reused[name]}
-        for name in tally.stages
-    ]
-    create_table_artifact(stages, key="stages", description="Stages")
-    results = read_json(release / "validation.json")["tables"]
+    """Record the release. The run then fails if that is held or a source was not read, so that someone looks."""
+    release = outcome.release
     checks = [
         {
             "table": name,
             "checks": len(suite["expectations"]),
             "result": "passed" if suite["success"] else "failed",
         }
-        for name, suite in results.items()
+        for name, suite in read_json(release / "validation.json")["tables"].items()
     ]
     create_table_artifact(checks, key="validation", description="Validation")
     if outcome.previous and outcome.previous != release and not faults(outcome.previous):
         changes = compare(open_release(outcome.previous), open_release(release), HEADLINE_TABLES).to_dicts()
         create_table_artifact(changes, key="changes", description=f"Changes since {outcome.previous.name}")
-    served = release.parent == job.store.releases and (job.settings.serve.url or deployment.id)
+    served = release.parent == job.store.releases and _is_served(job)
     link = f"{job.settings.serve.downloads}/releases/{release.name}/" if served else release.as_uri()
     create_link_artifact(link, release.name, key="release", description=f"Release ({outcome.status})")
 
-    troubles = tally.troubles()
+    troubles = job.tally.troubles()
     if outcome.status == "held":
         troubles.append(
             f"The release {release.name} is held back: {'; '.join(outcome.reasons)}. "
@@ -58,25 +86,53 @@ def report(job: Job, outcome: Outcome) -> Outcome:
     if troubles:
         raise RelgramsError(" ".join(troubles))
     if outcome.status == "rolled back":
-        notify(job.settings, f"The store is rolled back, so {release.name} waits for `relgrams accept`.")
+        waiting = f"The store is rolled back, so {release.name} waits for `relgrams accept`."
+        notify(job.settings.publish.notify, waiting, flow_run.id)
     return outcome
 
 
-@contextmanager
-def notifying(settings: Settings) -> Iterator[None]:
-    """Send word of any failure."""
-    try:
-        yield
-    except Exception as error:
-        notify(settings, str(error) if isinstance(error, RelgramsError | OSError) else repr(error))
-        raise
+def _holdings(release: Path | None) -> Holdings | None:
+    """None if the release is damaged."""
+    with suppress(RelgramsError, OSError, pl.exceptions.PolarsError):
+        return Holdings.of(open_release(release).table) if release else Holdings.of()
+    return None
 
 
-def notify(settings: Settings, message: str) -> None:
-    if not (name := settings.publish.notify):
-        return
-    try:
-        block = Block.load(name)
-        block.notify(message, subject=f"relgrams run {flow_run.name} needs attention")  # type: ignore[union-attr]
-    except Exception as error:  # a notification that fails must not hide what it was about
-        log.warning("Cannot notify through the block %s: %s", name, type(error).__name__)
+def _give_account(job: Job, previous: Path | None, before: Holdings | None, tables: StoredTables) -> None:
+    tally, explorer = job.tally, job.settings.serve.downloads
+    after = (
+        Holdings.of(lambda name: tables[name].scan()) if {"documents", "rejects"} <= tables.keys() else None
+    )
+    current = latest(job.store)
+    if not current:
+        ending = ["Nothing is published."]
+    else:
+        start = shlex.join(["relgrams", "explore", "--data", str(job.store.root)])
+        ending = [
+            f"The latest release is {'still' if current == previous else 'now'} {current.name}.",
+            f"Explorer: {explorer}" + ("" if _is_served(job) else f" (start it with: {start})"),
+        ]
+
+    def account(most: int) -> str:
+        articles = articles_lines(before, after, most) if before and after else []
+        return printable("\n".join([*files_lines(tally.files_read, tally.unread, most), *articles, *ending]))
+
+    note(brief := account(LISTED_AT_TERMINAL))
+    get_run_logger().info("%s", brief)
+    create_markdown_artifact(_fenced(account(LISTED_ON_PAGE)), key="summary", description="What this run did")
+    create_link_artifact(explorer, "The explorer", key="explorer", description="Explorer")
+    stages = [
+        {"stage": name, "artifacts built": tally.built[name], "artifacts reused": tally.reused[name]}
+        for name in tally.stages
+    ]
+    create_table_artifact(stages, key="stages", description="Stages")
+
+
+def _is_served(job: Job) -> bool:
+    return bool(job.settings.serve.url or deployment.id)
+
+
+def _fenced(text: str) -> str:
+    """As a block of code, so that no file's name is read as Markdown."""
+    fence = "```" + max(re.findall("`+", text), key=len, default="")
+    return f"{fence}\n{text}\n{fence}"

@@ -2,6 +2,7 @@
 
 import logging
 import os
+import signal
 import sys
 from importlib import import_module
 from typing import Annotated
@@ -63,6 +64,8 @@ def main() -> None:
     os.environ.setdefault("PREFECT_LOGGING_HANDLERS_CONSOLE_LEVEL", "CRITICAL")
     os.environ.setdefault("PREFECT_LOGGING_EXTRA_LOGGERS", "relgrams")
     os.environ.setdefault("PREFECT_LOGGING_TO_API_WHEN_MISSING_FLOW", "ignore")
+    # SIGTERM does what Ctrl-C does, so that a run records its end and the servers close.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         app(prog_name="relgrams")
     except (RelgramsError, OSError) as error:

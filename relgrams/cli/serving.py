@@ -67,23 +67,27 @@ def serve(
         )
 
     from relgrams.flows.deployments import serve_deployments
+    from relgrams.flows.schedule import check_cron
     from relgrams.flows.server import is_configured, prefect_server
     from relgrams.ids import digest
     from relgrams.serving.app import serving
     from relgrams.store.layout import Store
+    from relgrams.tasks.notify import remember_block
 
+    check_cron(settings.serve)
     store, web = Store(data).create(), settings.serve
+    remember_block(store, settings.publish.notify)
     # On a shared server, two stores' deployments must not take each other's runs.
     suffix = f"-{digest(str(store.root), size=3)}" if is_configured() else ""
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
     with suppress(KeyboardInterrupt), serving(store, settings), prefect_server(store, web) as ui:
-        lines = [
-            f"Prefect UI:             {ui}",
-            f"Explorer and downloads: {web.downloads}",
-            f"Daily run:              {web.cron} ({web.timezone})",
-            "Ready. Ctrl-C stops it.",
-        ]
-        serve_deployments(web, suffix, lambda: note("\n".join(lines)))
+
+        def ready(schedule: str) -> None:
+            note(f"Prefect UI:             {ui}")
+            note(f"Explorer and downloads: {web.downloads}")
+            note(f"Daily run:              {schedule}")
+            note("Ready. Ctrl-C stops it.")
+
+        serve_deployments(store, web, suffix, ready)
 
 
 @app.command()
@@ -94,7 +98,6 @@ def explore(data: Data = DEFAULT_DATA, config: Config = None, host: Host = None,
 
     settings = settings_from(config, None, {"serve.host": host, "serve.port": port})
     settings.serve.require_safe()
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
     with suppress(KeyboardInterrupt), serving(Store(data).require(), settings):
         note(f"Explorer and downloads: {settings.serve.downloads}\nReady. Ctrl-C stops it.")
         signal.pause()

@@ -12,6 +12,7 @@ import relgrams
 from relgrams.console import printable
 from relgrams.query.highlights import examples, top_facts, top_templates
 from relgrams.query.release import Release
+from relgrams.tasks.account import many
 from relgrams.tasks.publish import Outcome
 
 TEMPLATES_SHOWN = 6
@@ -38,11 +39,7 @@ def print_summary(outcome: Outcome, data: str) -> None:
 
 
 def _count(release: Release, table: str, noun: str | None = None) -> str:
-    return _many(release.manifest["relgrams"]["tables"][table]["rows"], noun or table.removesuffix("s"))
-
-
-def _many(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+    return many(release.manifest["relgrams"]["tables"][table]["rows"], noun or table.removesuffix("s"))
 
 
 def _corpus(release: Release) -> str:
@@ -61,11 +58,11 @@ def _corpus(release: Release) -> str:
     )
     if duplicates or reasons.height:
         ending = ":" if reasons.height else "."
-        lines.append(f"Set aside {_many(duplicates, 'duplicate')} and {_count(release, 'rejects')}{ending}")
+        lines.append(f"Set aside {many(duplicates, 'duplicate')} and {_count(release, 'rejects')}{ending}")
     lines += [f"  {count:,} × {reason}" for reason, count in reasons.head(REASONS_SHOWN).iter_rows()]
     if undated:
         lines.append(
-            f"Found no date for {_many(undated, 'article')}. If a column holds them, name it with --date-column."
+            f"Found no date for {many(undated, 'article')}. If a column holds them, name it with --date-column."
         )
     return "\n".join(lines)
 
@@ -75,7 +72,7 @@ def _templates(release: Release, top: pl.DataFrame) -> str:
         return textwrap.fill(release.why_no_templates(), 100)
     lines = [f"{_count(release, 'templates', 'event template')}, led by:"]
     for row in top.iter_rows(named=True):
-        lines.append(f"  {row['rank']}. {row['label']} ({_many(row['documents'], 'article')})")
+        lines.append(f"  {row['rank']}. {row['label']} ({many(row['documents'], 'article')})")
         lines.append("     " + "  ".join(row["tuple"]))
     return "\n".join(lines)
 
@@ -86,7 +83,7 @@ def _facts(release: Release, top: pl.DataFrame) -> str:
     lines = [f"{_count(release, 'facts')} in {_count(release, 'relations')}, such as:"]
     for row in top.iter_rows(named=True):
         lines.append(
-            f"  {row['statement']} (probability {row['probability']:.2f}, {_many(row['mentions'], 'mention')})"
+            f"  {row['statement']} (probability {row['probability']:.2f}, {many(row['mentions'], 'mention')})"
         )
     return "\n".join(lines)
 

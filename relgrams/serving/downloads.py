@@ -21,10 +21,10 @@ from starlette.routing import Route
 from relgrams.release.datapackage import views_sql
 from relgrams.release.format import MANIFEST, POINTER, VERSION_PATTERN, VIEWS_FILE
 from relgrams.store.layout import Store
+from relgrams.store.mirror import media_type
 from relgrams.store.releases import latest, manifest_of, release_folders
 
 _MOVES = {"Cache-Control": "no-cache"}
-_MEDIA = {".parquet": "application/vnd.apache.parquet", ".json": "application/json", ".md": "text/plain"}
 
 
 class Downloads:
@@ -85,7 +85,7 @@ class Downloads:
             raise HTTPException(
                 404, f"The release has no such file. A large table is several, which {VIEWS_FILE} lists."
             )
-        return FileResponse(folder / path, media_type=_MEDIA[Path(path).suffix])
+        return FileResponse(folder / path, media_type=media_type(path))
 
     def _views(self, request: Request, version: str) -> Response:
         """Unlike the copy on disk, this names each file by its URL, all in one version."""

@@ -1,6 +1,5 @@
 """Settings of `relgrams serve` and `relgrams explore`."""
 
-from datetime import UTC, datetime
 from ipaddress import ip_address
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
@@ -32,20 +31,17 @@ class ServeSettings(Section):
     """The address by which others reach the downloads, for links; by default, the host and port."""
 
     cron: str = "0 5 * * *"
-    """When the daily run starts."""
+    """When the daily run starts. An edit in the Prefect UI holds until this or `timezone` changes."""
 
     timezone: str = "UTC"
     """The time zone of `cron`, such as `Europe/Paris`."""
 
     @field_validator("cron")
     @classmethod
-    def _is_cron(cls, cron: str) -> str:
-        from cronsim import CronSim, CronSimError
-
-        try:
-            CronSim(cron, datetime.now(UTC))
-        except CronSimError as error:
-            raise ValueError(f"{cron!r} is no cron expression ({error})") from error
+    def _looks_like_cron(cls, cron: str) -> str:
+        """Prefect is too slow to import for every command, so `serve` asks it about the fields themselves."""
+        if len(cron.split()) not in (5, 6) and not cron.startswith("@"):
+            raise ValueError(f"{cron!r} is no cron expression; write one like '0 5 * * *' or '@daily'")
         return cron
 
     @field_validator("timezone")

@@ -8,6 +8,7 @@ from pydantic import Field, SecretStr, StringConstraints
 from relgrams.reading.settings import ReadSettings
 from relgrams.section import Section
 
+BLOCK_NAME = r"[a-z0-9-]+/[a-z0-9-]+"
 SourceName = Annotated[str, StringConstraints(pattern=r"^\w[\w.-]*$")]
 
 
@@ -40,6 +41,9 @@ class PublishSettings(Section):
     collapse: float = Field(default=0.5, ge=0, le=1)
     """A release is held back when its documents, or tuples a sentence, fall below this share of the last one's."""
 
+    expectations: dict[str, Path] = Field(default_factory=dict)
+    """Your own Great Expectations suites, as `{ TABLE = "suite.json" }`. A release that fails one is held back."""
+
     keep: int = Field(default=10, ge=1)
     """How many of the newest releases `relgrams clean` keeps, besides the latest."""
 
@@ -49,5 +53,10 @@ class PublishSettings(Section):
     s3_endpoint: str | None = Field(default=None, pattern=r"^https?://[^@]+$")
     """The address of an S3-compatible server other than Amazon's."""
 
-    notify: str | None = Field(default=None, pattern=r"^[a-z0-9-]+/[a-z0-9-]+$")
-    """The Prefect notification block that hears of a failed or held run, such as `slack-webhook/newsroom`."""
+    notify: str | None = Field(default=None, pattern=f"^{BLOCK_NAME}$")
+    """The Prefect notification block that hears of a failed, crashed or held run, as `slack-webhook/newsroom`."""
+
+    def starting_at(self, folder: Path) -> Self:
+        """These settings, with relative paths taken from `folder`."""
+        suites = {table: folder.resolve() / file.expanduser() for table, file in self.expectations.items()}
+        return self.model_copy(update={"expectations": suites})
