@@ -185,7 +185,7 @@ def extract(
 
 def _one_text(file: str, settings: "Settings") -> str:
     """Plain text exactly as written, so that offsets count its own characters; any other format as a run reads it."""
-    from relgrams.reading.parts import encoding_of
+    from relgrams.reading.content import encoding_of
     from relgrams.reading.records import read_articles
 
     reading = settings.reading

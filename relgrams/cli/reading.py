@@ -27,6 +27,9 @@ _OPTIONS = {
     "title_column": ("NAME", "The column of their headlines."),
     "url_column": ("NAME", "The column of their addresses."),
     "updated_column": ("NAME", "The column of their last change."),
+    "publisher_column": ("NAME", "The column of their publishers."),
+    "byline_column": ("NAME", "The column of their authors."),
+    "section_column": ("NAME", "The column of their sections."),
     "date_order": ("ORDER", "How to read 01/02/2024: day-first or month-first."),
     "format": ("FORMAT", "json, csv, excel, parquet, text, html, feed, warc, nitf or sgml."),
     "encoding": ("NAME", "The encoding of text, such as cp1250."),
@@ -76,7 +79,9 @@ def read(
             shown.append(batch.head(MOST_ROWS_SHOWN - total).with_columns(excerpt("text", EXCERPT)))
         total += batch.height
     if shown and total:
-        print_rows(pl.concat(shown), as_json=False, columns=["source_id", "date", "title", "text"])
+        print_rows(
+            pl.concat(shown), as_json=False, columns=["source_id", "date", "publisher", "title", "text"]
+        )
     if not as_json:
         first = f" These are the first {MOST_ROWS_SHOWN}." if total > MOST_ROWS_SHOWN else ""
         note(f"{total:,} article{'s' * (total != 1)}.{first} --json prints every text in full.")

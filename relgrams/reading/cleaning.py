@@ -1,7 +1,12 @@
 """Text made fit to parse. Clean text comes through unchanged."""
 
+import ast
+import html
+import json
 import re
 import unicodedata
+import warnings
+from html.entities import html5
 
 _COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
 _REPLACEMENTS = {
@@ -13,6 +18,10 @@ _REPLACEMENTS = {
 }
 _UNFIT = re.compile(f"[{''.join(_REPLACEMENTS)}\ud800-\udfff]")
 _BLOCK_MARKUP = re.compile(r"</(?:p|div|li|h[1-6]|P>\s*<P)>|<br ?/?>|^\s*<p>")
+_ENTITY = re.compile(r"&(?:amp;){0,2}(#\d{1,7};|#[xX][\da-fA-F]{1,6};|[A-Za-z][A-Za-z\d]{1,30};)")
+_LITERAL = re.compile(r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\"""")
+_LIST = re.compile(rf"\s*\[\s*+(?:u?(?:{_LITERAL.pattern})[\s,]*+)*+\]\s*")
+_CUT_MARK = re.compile(r"\S*(?:…|\.\.\.)\s*\[\+?\d+ chars\]\s*$|\[\+\d+ chars\]\s*$")
 
 # UTF-8 that something once read as Windows-1252, as in "SÃ£o" and "minersâ€™".
 _MOJIBAKE = re.compile("â[€\x80]|[ÂÃ][\xa0-\xbf]")
@@ -27,12 +36,51 @@ _LOST_APOSTROPHE = re.compile(
 
 
 def clean_text(text: str) -> str:
-    """An article's text: any HTML turned to paragraphs, then as `clean_characters` leaves it."""
-    if "<" in text and _BLOCK_MARKUP.search(text):
+    """An article's text: a printed list or HTML turned to paragraphs, then as `clean_characters` leaves it."""
+    if (items := printed_list(text)) is not None:
+        text = "\n\n".join(filter(None, map(str.strip, items)))
+    if not is_markup(text):
+        text = unescaped(text)
+    if is_markup(text):
         from relgrams.reading.markup import html_to_text
 
-        text = html_to_text(clean_characters(text))
+        text = unescaped(html_to_text(clean_characters(text)))
     return clean_characters(text)
+
+
+def is_markup(text: str) -> bool:
+    return "<" in text and bool(_BLOCK_MARKUP.search(text))
+
+
+def unescaped(text: str) -> str:
+    """HTML's entities as characters. Only those with their semicolon, so that `R&D` and `&copy=1` stay."""
+
+    def character(found: re.Match[str]) -> str:
+        name = found[1]
+        return html.unescape(f"&{name}") if name[0] == "#" or name in html5 else found[0]
+
+    return _ENTITY.sub(character, text) if "&" in text else text
+
+
+def printed_list(text: str) -> list[str] | None:
+    """The strings of a list as Python, NumPy or JSON prints it; None for any other text."""
+    if not _LIST.fullmatch(text):
+        return None
+    try:
+        return list(json.loads(text))
+    except ValueError:
+        pass
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return [ast.literal_eval(item.replace("\n", "\\n")) for item in _LITERAL.findall(text)]
+    except (SyntaxError, ValueError):
+        return None
+
+
+def without_cut_mark(text: str) -> str:
+    """A text less the `[+980 chars]` that NewsAPI ends it with, and less the cut word before that."""
+    found = "chars]" in text[-20:] and _CUT_MARK.search(text, max(0, len(text) - 200))
+    return text[: found.start()] if found else text
 
 
 def clean_line(text: str) -> str:

@@ -9,13 +9,22 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from io import BufferedReader
 from pathlib import Path, PurePosixPath
-from typing import cast
 
 from relgrams.errors import RelgramsError
 
 logger = logging.getLogger(__name__)
 
 STORE_MARK = "store.json"
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Remote:
+    """Where a file was found. Each finding is its own, so that a later run fetches the file anew."""
+
+    url: str
+    """As given, secrets and all."""
+    path: str
+    """The file's path on that URL's file system."""
 
 
 @dataclass(frozen=True)
@@ -30,8 +39,7 @@ class File:
     """For messages and tables: its path from the named folder's name, or from a glob's fixed part."""
     alone: bool = True
     """Whether the user named this very file, and so expects articles in it."""
-    remote: tuple[str, str] | None = field(default=None, repr=False, compare=False)
-    """The URL as given, secrets and all, and this file's path on that file system."""
+    remote: Remote | None = field(default=None, repr=False, compare=False)
 
     @property
     def path_in_source(self) -> str:
@@ -44,8 +52,8 @@ class File:
         if self.remote:
             from relgrams.reading.remote import fetched
 
-            with fetched(*self.remote, self.name) as copy:
-                yield cast(BufferedReader, copy)
+            with fetched(self.remote, self.name) as copy:
+                yield copy
             return
         try:
             stream = Path(self.location).open("rb")  # noqa: SIM115

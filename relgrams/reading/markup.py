@@ -10,6 +10,7 @@ _BLOCKS = frozenset(
     "p div li dt dd tr table ul ol blockquote pre section article h1 h2 h3 h4 h5 h6 hl2 hr block bq".split()  # noqa: SIM905
 )
 _UNSPOKEN = frozenset(["script", "style", "head", "figure", "iframe", "noscript", "svg", "media"])
+_NAME_IN_PATH = re.compile(r"(?:^|(?<=/))(?=[A-Za-z])")
 _BREAK = "\x00"
 _LINE_BREAKS = re.compile(r"\x01\s*\x01[\s\x01]*")
 
@@ -41,6 +42,12 @@ def element_text(root: Any) -> str:
             pieces.append(html.unescape(element.text or ""))
     text = _LINE_BREAKS.sub(_BREAK, "".join(pieces)).replace("\x01", " ")
     return paragraphs(text.split(_BREAK))
+
+
+def text_at(element: Any, *paths: str) -> str | None:
+    """The text of the first element on `paths` that has any. Its names may be in any namespace."""
+    found = (inner for path in paths for inner in element.iterfind(_NAME_IN_PATH.sub("{*}", path)))
+    return next(filter(None, map(element_text, found)), None)
 
 
 def paragraphs(blocks: list[str]) -> str:

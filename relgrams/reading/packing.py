@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import IO, Any, cast
 
+from relgrams.reading.content import LARGEST_PIECE, MIB, Allowance, Content
 from relgrams.reading.drafts import FileFault, Unreadable
 from relgrams.reading.files import is_hidden, legible
-from relgrams.reading.parts import LARGEST_PIECE, MIB, Allowance, Part
 from relgrams.reading.settings import ReadSettings
 
 DEEPEST_PACKING = 5
@@ -19,11 +19,11 @@ _CODECS = {
 }
 
 
-def unpack(name: str, stream: IO[bytes], reading: ReadSettings) -> Iterator[Part]:
-    """The parts of a file. Each must be read before the next is asked for."""
-    allowance = Allowance(stream, reading.max_expansion)
+def unpack(name: str, stream: IO[bytes], settings: ReadSettings) -> Iterator[Content]:
+    """What a file holds, member by member. Each must be read before the next is asked for."""
+    allowance = Allowance(stream, settings.max_expansion)
     _try_unpacking(stream, allowance)
-    return _unpack(Part(name, stream, reading, allowance), 0)
+    return _unpack(Content(name, stream, settings, allowance), 0)
 
 
 def _try_unpacking(stream: IO[bytes], allowance: Allowance) -> None:
@@ -44,25 +44,27 @@ def _codec(head: bytes) -> str | None:
     return next((codec for magic, codec in _CODECS.items() if head.startswith(magic)), None)
 
 
-def _unpack(part: Part, depth: int) -> Iterator[Part]:
+def _unpack(content: Content, depth: int) -> Iterator[Content]:
     if depth > DEEPEST_PACKING:
         raise FileFault(f"it is packed more than {DEEPEST_PACKING} layers deep. Unpack it first.")
-    if codec := _codec(part.head):
-        plain = _decompressed(codec, part.stream)
-        yield from _unpack(Part(part.name, plain, part.reading, part.allowance, part.member), depth + 1)
-    elif part.head.startswith((b"PK\x03\x04", b"PK\x05\x06")) and not _is_office_file(part):
-        yield from _members(part, _zip_members(part), depth)
-    elif part.head[257:262] == b"ustar":
-        yield from _members(part, _tar_members(part), depth)
+    if codec := _codec(content.head):
+        plain = _decompressed(codec, content.stream)
+        yield from _unpack(
+            Content(content.name, plain, content.settings, content.allowance, content.member), depth + 1
+        )
+    elif content.head.startswith((b"PK\x03\x04", b"PK\x05\x06")) and not _is_office_file(content):
+        yield from _members(content, _zip_members(content), depth)
+    elif content.head[257:262] == b"ustar":
+        yield from _members(content, _tar_members(content), depth)
     else:
-        yield part
+        yield content
 
 
-def _is_office_file(part: Part) -> bool:
+def _is_office_file(content: Content) -> bool:
     """Whether a zip file is a workbook or a word processor's document, and so no archive."""
     marks = (b"[Content_Types].xml", b"_rels/.rels", b"xl/workbook.", b"mimetypeapplication/")
-    first_member = part.head[30:130]
-    return first_member.startswith((*marks, b"xl/", b"docProps/")) or part.suffix in (
+    first_member = content.head[30:130]
+    return first_member.startswith((*marks, b"xl/", b"docProps/")) or content.suffix in (
         ".xlsx",
         ".ods",
         ".docx",
@@ -87,22 +89,22 @@ def _decompressed(codec: str, stream: IO[bytes]) -> Any:
     return compr["zstd"](stream, mode="rb")
 
 
-def _members(archive: Part, members: Iterator[tuple[str, IO[bytes]]], depth: int) -> Iterator[Part]:
+def _members(archive: Content, members: Iterator[tuple[str, IO[bytes]]], depth: int) -> Iterator[Content]:
     for name, stream in members:
         path = legible(name).replace("\\", "/").lstrip("/").removeprefix("./")
         if not is_hidden(path):
             member = f"{archive.member}/{path}" if archive.member else path
-            yield from _unpack(Part(path, stream, archive.reading, archive.allowance, member), depth + 1)
+            yield from _unpack(Content(path, stream, archive.settings, archive.allowance, member), depth + 1)
 
 
-def _zip_members(part: Part) -> Iterator[tuple[str, IO[bytes]]]:
+def _zip_members(content: Content) -> Iterator[tuple[str, IO[bytes]]]:
     import zipfile
 
-    with part.seekable() as file:
+    with content.seekable() as file:
         try:
             archive = zipfile.ZipFile(file)
             members = [member for member in archive.infolist() if not member.is_dir()]
-            part.allowance.check(
+            content.allowance.check(
                 sum(member.file_size for member in members), sum(member.compress_size for member in members)
             )
             for member in members:
@@ -114,11 +116,11 @@ def _zip_members(part: Part) -> Iterator[tuple[str, IO[bytes]]]:
             raise Unreadable(f"the zip file is damaged or cut short ({error})") from error
 
 
-def _tar_members(part: Part) -> Iterator[tuple[str, IO[bytes]]]:
+def _tar_members(content: Content) -> Iterator[tuple[str, IO[bytes]]]:
     import tarfile
 
     try:
-        with tarfile.open(fileobj=part.stream, mode="r|", encoding="utf-8") as archive:
+        with tarfile.open(fileobj=content.stream, mode="r|", encoding="utf-8") as archive:
             while member := archive.next():
                 if member.isfile():
                     yield member.name, cast(IO[bytes], archive.extractfile(member))

@@ -31,6 +31,15 @@ class ReadSettings(Section):
     updated_column: str | None = None
     """The column that holds the time of the last change, if it has no usual name such as updated."""
 
+    publisher_column: str | None = None
+    """The column that names who published it, if it has no usual name such as publisher or source."""
+
+    byline_column: str | None = None
+    """The column that names who wrote it, if it has no usual name such as byline or author."""
+
+    section_column: str | None = None
+    """The column that holds its section, if it has no usual name such as section or category."""
+
     date_order: DateOrder | None = None
     """How to read 01/02/2024. Unset, the file's other dates decide, and if they cannot, reading stops."""
 

@@ -1,10 +1,11 @@
 import functools
 import http.server
 import threading
+from contextlib import nullcontext
 
-import polars as pl
 import pytest
 
+from relgrams.reading.drafts import DamagedFile
 from relgrams.reading.files import find_files
 from relgrams.reading.records import read_records
 from relgrams.reading.settings import ReadSettings
@@ -12,12 +13,15 @@ from relgrams.reading.settings import ReadSettings
 
 @pytest.fixture
 def records_at():
-    """Every record under a path, as dicts."""
+    """Every record under a path, as dicts. `damaged` is what the error after the last one must say."""
 
-    def records(path, **settings):
-        reading = ReadSettings(**settings)
-        batches = [batch for file in find_files(str(path)) for batch in read_records(file, reading)]
-        return pl.concat(batches).to_dicts() if batches else []
+    def records(path, *, damaged=None, **settings):
+        rows = []
+        with pytest.raises(DamagedFile, match=damaged) if damaged else nullcontext():
+            for file in find_files(str(path)):
+                for batch in read_records(file, ReadSettings(**settings)):
+                    rows += batch.to_dicts()
+        return rows
 
     return records
 
@@ -41,14 +45,24 @@ def read(write, records_at):
 
 @pytest.fixture
 def server(tmp_path):
-    """A web server of the test's own folder. `requests` holds the paths that it was asked for."""
+    """A web server of the test's own folder. `requests` holds the paths that it was asked for.
+
+    It answers with the statuses in `refusals` first.
+    """
 
     class Handler(http.server.SimpleHTTPRequestHandler):
-        def log_message(self, *_):
+        def do_GET(self):
             served.requests.append(self.path)
+            if served.refusals:
+                self.send_error(served.refusals.pop(0))
+            else:
+                super().do_GET()
+
+        def log_message(self, *_):
+            pass
 
     served = http.server.ThreadingHTTPServer(("127.0.0.1", 0), functools.partial(Handler, directory=tmp_path))
-    served.requests, served.host = [], f"127.0.0.1:{served.server_port}"
+    served.requests, served.refusals, served.host = [], [], f"127.0.0.1:{served.server_port}"
     threading.Thread(target=served.serve_forever, args=(0.01,), daemon=True).start()
     yield served
     served.shutdown()

@@ -65,7 +65,7 @@ def test_a_feeds_update_is_kept_in_utc(read):
 
 
 def test_a_feed_that_is_cut_short_says_so(read):
-    records = read("a.rss", RSS.removesuffix("</channel></rss>"))
+    records = read("a.rss", RSS.removesuffix("</channel></rss>"), damaged="a.rss: the feed is cut short")
     assert [row["reason"] for row in records] == [None, "the feed is cut short"]
 
 

@@ -20,6 +20,10 @@ def test_json_has_every_text_in_full(write):
         "date": "2024-02-01",
         "title": None,
         "url": None,
+        "publisher": None,
+        "byline": None,
+        "section": None,
+        "other_columns": None,
         "text": ("The port closed. [bold]" + "It rained. " * 40).strip(),
     }
 

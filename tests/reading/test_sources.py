@@ -14,7 +14,8 @@ import pytest
 from fsspec.compression import compr
 
 from relgrams import RelgramsError
-from relgrams.reading import parts, records
+from relgrams.reading import content as limits
+from relgrams.reading import records
 from relgrams.reading.addresses import without_secrets
 from relgrams.reading.files import find_files
 from relgrams.reading.records import read_articles, read_records
@@ -106,7 +107,7 @@ def test_a_web_address_is_read_and_its_secrets_are_kept_nowhere(write, server):
     assert names(f"http://{server.host}/wire/") == ["wire/a.zip"]
     assert names(f"http://{server.host}/wire/*.zip") == ["a.zip"]
     with pytest.raises(RelgramsError, match=r"gone\.csv: the server answered 404") as refusal:
-        find_files(f"http://ann:hunter2@{server.host}/gone.csv?X-Amz-Signature=hunter2")
+        find_files(f"http://ann:hunter2@{server.host}/gone.csv?X-Amz-Signature=hunter2")[0].checksum()
     assert "hunter2" not in str(refusal.value)
 
 
@@ -153,7 +154,7 @@ def test_an_archives_members_are_parts_of_their_own(read, pack):
 
 def test_a_download_that_was_cut_short_keeps_its_records_and_says_so(read):
     whole = gzip.compress("".join(f'{{"text": "Ship {n * 7919} sank."}}\n' for n in range(400)).encode())
-    *kept, last = read("a.jsonl.gz", whole[: len(whole) // 2])
+    *kept, last = read("a.jsonl.gz", whole[: len(whole) // 2], damaged="all of a.jsonl.gz: .*cut short")
     assert len(kept) > 100
     assert [row["text"] for row in kept] == [f"Ship {n * 7919} sank." for n in range(len(kept))]
     assert "cut short" in last["reason"]
@@ -164,18 +165,50 @@ def test_a_download_that_was_cut_short_keeps_its_records_and_says_so(read):
     [
         ("a.png", PNG),
         ("a.dtd", b"<!ELEMENT A>"),
-        ("a.parquet", b"PAR1 and no more"),
-        ("a.xlsx", b"PK\x03\x04 no"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
-def test_what_cannot_be_read_is_an_error_alone_and_one_reject_in_a_folder(write, records_at, name, content):
+def test_a_file_of_another_kind_is_an_error_alone_and_one_reject_in_a_folder(
+    write, records_at, name, content
+):
     path = write(f"news/{name}", content)
     with pytest.raises(RelgramsError, match=f"Cannot read {name}"):
         records_at(path)
     (row,) = records_at(path.parent)
     assert row["text"] is None
     assert row["reason"]
+
+
+DAMAGED = {
+    "a.parquet": b"PAR1 and no more",
+    "a.xlsx": b"PK\x03\x04 no",
+    "a.csv.gz": gzip.compress(TABLE)[:15],
+    "a.zip": zipped({"b.parquet": b"PAR1", "c.txt": "It rained."}),
+    "only_line.jsonl": "{broken\n",
+    "thirty_lines.jsonl": "{broken\n" * 30,
+    "half.jsonl": '{"text": "It rained."}\n{"text": "It sno',
+    "half.json": '[{"text": "It rained."}, {"text": "It sno',
+    "half.csv": 'id,text\n1,It rained.\n2,"It snowed.\nThen, at last, it',
+    "before_text.csv": "id,day,text\n1,,It rained.\n2,20",
+    "half.sgml": "<DOC><TEXT>It rained.</TEXT></DOC>\n<DOC><TEXT>It sno",
+}
+
+
+@pytest.mark.parametrize("name", DAMAGED)
+def test_a_damaged_file_is_named_after_the_rest_is_given(write, name):
+    write("news/z.txt", "The port closed.")
+    texts = []
+    with pytest.raises(RelgramsError, match=f"news/{name}"):
+        for batch in records.stream_articles(
+            [str(write(f"news/{name}", DAMAGED[name]).parent)], ReadSettings()
+        ):
+            texts += batch["text"].to_list()
+    assert set(texts) - {"It rained."} == {"The port closed."}
+
+
+def test_a_stray_quotation_mark_is_no_sign_of_a_cut(read):
+    rows = read("a.csv", 'id,text\n1,"Never closed\n2,The port closed.')
+    assert [row["text"] for row in rows] == [None, "The port closed."]
 
 
 def test_a_document_past_the_limit_is_a_reject_and_the_rest_go_on(read):
@@ -186,13 +219,13 @@ def test_a_document_past_the_limit_is_a_reject_and_the_rest_go_on(read):
 
 @pytest.mark.parametrize("pack", [gzip.compress, lambda content: zipped({"a.jsonl": content})])
 def test_a_file_that_unpacks_without_end_is_refused(read, monkeypatch, pack):
-    monkeypatch.setattr(parts, "LARGEST_PIECE", 1 << 18)
+    monkeypatch.setattr(limits, "LARGEST_PIECE", 1 << 18)
     with pytest.raises(RelgramsError, match=r"a\.jsonl\.gz: .*limit on decompressed size"):
         read("a.jsonl.gz", pack((b" " * 50_000 + b"\n") * 200))
 
 
 def test_a_line_without_end_is_refused(read, monkeypatch):
-    monkeypatch.setattr(parts, "LARGEST_PIECE", 1 << 18)
+    monkeypatch.setattr(limits, "LARGEST_PIECE", 1 << 18)
     with pytest.raises(RelgramsError, match="a line is larger than"):
         read("a.jsonl", b"a" * (1 << 19))
 

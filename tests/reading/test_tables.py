@@ -156,7 +156,7 @@ def test_a_table_with_no_text_column_is_refused_with_its_columns(read, name, con
 
 
 def test_a_misspelt_column_option_is_refused(read):
-    with pytest.raises(RelgramsError, match="no column 'dat', which --date-column names"):
+    with pytest.raises(RelgramsError, match=r"no column 'dat', which reading\.date_column"):
         read("a.csv", as_csv(), date_column="dat")
 
 
@@ -183,14 +183,14 @@ def test_in_a_table_of_one_column_a_comma_is_text(read):
 
 def test_broken_json_lines_are_rejects_and_the_rest_go_on(read):
     lines = [A, '{"text": "cut', "[1]", '{"id": 9}', '{"text": 5}', '{"text": null}', "[" * 100_000, B]
-    records = read("a.jsonl", "\n".join(lines))
+    records = read("a.jsonl", "\n".join(lines), max_reject_share=1)
     assert texts(records) == [ROWS[0][3], *[None] * 6, ROWS[1][3]]
     assert [row["place"] for row in records] == [f"line {number}" for number in range(1, 9)]
     assert all(row["reason"] for row in records[1:-1])
 
 
 def test_a_broken_item_of_a_json_list_is_one_reject(read):
-    records = read("a.json", f'[{A}, {{"id": "9", "text": "a "quoted" word"}}, {B}')
+    records = read("a.json", f'[{A}, {{"id": "9", "text": "a "quoted" word"}}, {B}', damaged="never closed")
     assert texts(records) == [ROWS[0][3], None, ROWS[1][3], None]
     assert "never closed" in records[-1]["reason"]
 

@@ -13,7 +13,7 @@ from relgrams.reading.language import other_language
     [
         'Did he say "stop"? Nobody knows. Was it "no"?',
         'The link ended in "?page=2" and the board was 6" wide.',
-        "Acme Corp <P> and Borden <BR> rose; 3 < 5 > 2, said AT&T &amp; co.",
+        "Acme Corp <P> and Borden <BR> rose; 3 < 5 > 2, said AT&T & co; see a?b=1&copy=2.",
         "🚢 The ferry left  the harbour. 👩\u200d🔬\n\n\tSÃO PAULO — “It’s the château’s,” he said.",
         "The page had <b>bold</b> and <script>alert(1)</script> in it.",
     ],

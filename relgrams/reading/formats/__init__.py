@@ -1,1 +1,1 @@
-"""One reader a format. Each is `read(part) -> Iterator[Draft]`, and loads only when a file needs it."""
+"""One reader a format. Each is `read(content) -> Iterator[Draft]`, and loads only when a file needs it."""

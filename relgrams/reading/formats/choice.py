@@ -3,9 +3,9 @@
 import re
 from collections.abc import Callable, Iterator
 
-from relgrams.reading.columns import match_columns
-from relgrams.reading.drafts import NO_ARTICLE, Draft, Unreadable
-from relgrams.reading.parts import HEAD_BYTES, Part
+from relgrams.reading.columns import match_columns, telling_fields
+from relgrams.reading.content import HEAD_BYTES, Content
+from relgrams.reading.drafts import Draft, NoArticles, Unreadable
 from relgrams.reading.settings import Format
 
 _SUFFIXES: dict[Format, str] = {
@@ -43,21 +43,21 @@ _JSON_START = re.compile(r'\s*(?:\[\s*)?\{\s*"')
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1a\ufffd]")
 
 
-def read_part(part: Part, *, alone: bool) -> Iterator[Draft]:
-    """The records of `part`. If it was not named `alone`, a README beside the articles is not one of them."""
-    if not alone and _PAPERWORK.fullmatch(part.name.rpartition("/")[2]):
-        raise Unreadable(f"{NO_ARTICLE}: a note on the collection")
-    if len(part.head) < HEAD_BYTES and not part.head.strip() and not part.stream.read().strip():
+def read_content(content: Content, *, alone: bool) -> Iterator[Draft]:
+    """The records of `content`. If it was not named `alone`, a README beside the articles is not one of them."""
+    if not alone and _PAPERWORK.fullmatch(content.name.rpartition("/")[2]):
+        raise NoArticles("a note on the collection")
+    if len(content.head) < HEAD_BYTES and not content.head.strip() and not content.stream.read().strip():
         yield Draft(whole_file=True)
         return
-    read = _reader(part.reading.format or _format_of(part))
+    read = _reader(content.settings.format or _format_of(content))
     try:
-        yield from read(part)
+        yield from read(content)
     except UnicodeError as error:
-        raise Unreadable(f"the file is not {part.encoding} throughout") from error
+        raise Unreadable(f"the file is not {content.encoding} throughout") from error
 
 
-def _reader(name: Format) -> Callable[[Part], Iterator[Draft]]:
+def _reader(name: Format) -> Callable[[Content], Iterator[Draft]]:
     """Import statements, and no table of names, so that the fingerprint of reading covers each reader's code."""
     match name:
         case "json":
@@ -83,46 +83,46 @@ def _reader(name: Format) -> Callable[[Part], Iterator[Draft]]:
     return read
 
 
-def _format_of(part: Part) -> Format:
-    if part.head.startswith(b"PAR1"):
+def _format_of(content: Content) -> Format:
+    if content.head.startswith(b"PAR1"):
         return "parquet"
-    if part.head.startswith(b"WARC/"):
+    if content.head.startswith(b"WARC/"):
         return "warc"
-    if part.suffix in _NO_ARTICLE_SUFFIXES:
-        raise Unreadable(f"{NO_ARTICLE}: a {part.suffix} file")
-    named = _BY_SUFFIX.get(part.suffix)
-    if part.head.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+    if content.suffix in _NO_ARTICLE_SUFFIXES:
+        raise NoArticles(f"a {content.suffix} file")
+    named = _BY_SUFFIX.get(content.suffix)
+    if content.head.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         return "excel"
     if named in ("excel", "parquet", "warc"):
         return named
-    sample = part.opening[:4096].rstrip("\x00")
+    sample = content.opening[:4096].rstrip("\x00")
     if not named and (sample.startswith("%PDF") or len(_CONTROL.findall(sample)) > 2 + len(sample) // 20):
-        raise Unreadable(f"{NO_ARTICLE}: binary data in no known format")
+        raise NoArticles("binary data in no known format")
     if named in ("csv", "json", "sgml"):
         return named
-    return _markup_format(part) or named or _unnamed_format(part)
+    return _markup_format(content) or named or _unnamed_format(content)
 
 
-def _markup_format(part: Part) -> Format | None:
-    prologue = _PROLOGUE.match(part.opening)
-    root = _ROOT.match(part.opening, prologue.end() if prologue else 0)
+def _markup_format(content: Content) -> Format | None:
+    prologue = _PROLOGUE.match(content.opening)
+    root = _ROOT.match(content.opening, prologue.end() if prologue else 0)
     if root and root[1].lower() in _BY_ROOT:
         return _BY_ROOT[root[1].lower()]
-    if part.opening.lstrip()[:14].lower() == "<!doctype html":
+    if content.opening.lstrip()[:14].lower() == "<!doctype html":
         return "html"
-    if root and "<nitf" in part.opening:
+    if root and "<nitf" in content.opening:
         return "nitf"
-    if root and re.search(r"<DOC[ >]", part.opening):
+    if root and re.search(r"<DOC[ >]", content.opening):
         return "sgml"
-    if part.suffix == ".xml":
-        raise Unreadable(f"{NO_ARTICLE}: XML that is not RSS, Atom, NITF or a wire's SGML")
+    if content.suffix == ".xml":
+        raise NoArticles("XML that is not RSS, Atom, NITF or a wire's SGML")
     return None
 
 
-def _unnamed_format(part: Part) -> Format:
+def _unnamed_format(content: Content) -> Format:
     """JSON and tables are often saved as .txt, or with no suffix."""
-    if _JSON_START.match(part.opening):
+    if _JSON_START.match(content.opening):
         return "json"
-    names = tuple(re.split("[\t,;|]", part.opening.lstrip()[:1000].partition("\n")[0]))
-    fields = match_columns(names, part.reading)
-    return "csv" if "text" in fields and len(fields) > 1 else "text"
+    names = tuple(re.split("[\t,;|]", content.opening.lstrip()[:1000].partition("\n")[0]))
+    fields = match_columns(names, content.settings)
+    return "csv" if "text" in fields and telling_fields(fields) > 1 else "text"

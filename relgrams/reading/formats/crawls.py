@@ -12,16 +12,16 @@ from typing import IO, Any
 from warcio.exceptions import ArchiveLoadFailed
 from warcio.recordloader import ArcWarcRecordLoader
 
-from relgrams.reading.drafts import NO_ARTICLE, Draft, Unreadable
-from relgrams.reading.parts import (
+from relgrams.reading.content import (
     LARGEST_PAGE,
     LARGEST_PIECE,
     MIB,
     PAGE_TOO_LONG,
-    Part,
+    Content,
     encoding_of,
     too_large,
 )
+from relgrams.reading.drafts import NO_ARTICLE, Draft, Unreadable
 
 # The other kinds (request, metadata, warcinfo, revisit) describe the crawl, and hold no document.
 _DOCUMENTS = ("response", "resource", "conversion")
@@ -33,11 +33,11 @@ _LENGTH = re.compile(rb"\nContent-Length: *(\d{1,18})", re.IGNORECASE)
 _FOLLOWS = re.compile(rb"[\r\n]*(?:WARC/|\Z)")
 
 
-def read(part: Part) -> Iterator[Draft]:
-    if not part.head.lstrip().startswith(b"WARC/"):
+def read(content: Content) -> Iterator[Draft]:
+    if not content.head.lstrip().startswith(b"WARC/"):
         raise Unreadable("the file is not WARC")
     loader = ArcWarcRecordLoader(verify_http=False)
-    for number, (data, fault) in enumerate(_records(part.stream), 1):
+    for number, (data, fault) in enumerate(_records(content.stream), 1):
         try:
             record = loader.parse_record_stream(io.BytesIO(data), known_format="warc")
         except (ArchiveLoadFailed, EOFError, AttributeError):  # The last is for a header that lacks its URI.
@@ -47,8 +47,8 @@ def read(part: Part) -> Iterator[Draft]:
             url = record.rec_headers.get_header("WARC-Target-URI")
             crawled = record.rec_headers.get_header("WARC-Date")
             draft = Draft(reason=fault) if fault else _document(record, url)
-            draft.place, draft.source_id, draft.url = f"record {number}", url, url
-            draft.date, draft.updated = draft.date or crawled, crawled
+            draft.place, draft.source_id, draft.updated = f"record {number}", url, crawled
+            draft.fields |= {"url": url, "date": draft.fields.get("date") or crawled}
             yield draft
 
 
@@ -112,4 +112,4 @@ def _document(record: Any, url: str | None) -> Draft:
         return Draft(text=text)
     # WET gives each block of the page one line, and the title comes first.
     lines = text.strip().split("\n")
-    return Draft(text="\n\n".join(lines), title=lines[0] if len(lines) > 1 else None)
+    return Draft(text="\n\n".join(lines), fields={"title": lines[0] if len(lines) > 1 else None})

@@ -7,14 +7,14 @@ from xml.sax import SAXParseException
 
 import feedparser
 
+from relgrams.reading.content import Content
 from relgrams.reading.drafts import HEADLINE_ONLY, Draft, Unreadable
 from relgrams.reading.markup import html_to_text
-from relgrams.reading.parts import Part
 
 
-def read(part: Part) -> Iterator[Draft]:
+def read(content: Content) -> Iterator[Draft]:
     # Given a string, feedparser would take it for an address and fetch it.
-    feed = feedparser.parse(io.BytesIO(part.whole()), sanitize_html=False, resolve_relative_uris=False)
+    feed = feedparser.parse(io.BytesIO(content.whole()), sanitize_html=False, resolve_relative_uris=False)
     if not feed.get("version") and not feed.entries:
         raise Unreadable("the file is damaged, or is not RSS or Atom")
     for number, entry in enumerate(feed.entries, 1):
@@ -26,10 +26,15 @@ def read(part: Part) -> Iterator[Draft]:
             f"entry {number}",
             text=text,
             source_id=entry.get("id") or entry.get("link"),
-            date=stated.get("published") or stated.get("updated"),
+            fields={
+                "date": stated.get("published") or stated.get("updated"),
+                "title": title,
+                "url": entry.get("link"),
+                "publisher": entry.get("source", {}).get("title"),
+                "byline": entry.get("author_detail", {}).get("name"),
+                "section": next((tag.get("term") for tag in entry.get("tags", [])), None),
+            },
             updated=stated.get("updated"),
-            title=title,
-            url=entry.get("link"),
             reason=HEADLINE_ONLY if title and not text else None,
         )
     fault = feed.get("bozo_exception")

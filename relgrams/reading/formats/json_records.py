@@ -7,9 +7,9 @@ from io import TextIOWrapper
 from itertools import islice
 from typing import Any, cast
 
-from relgrams.reading.columns import Header, match_columns, require_columns
+from relgrams.reading.columns import Header, header_of, match_columns, require_columns, telling_fields
+from relgrams.reading.content import LARGEST_PIECE, MIB, Content, too_large
 from relgrams.reading.drafts import Draft
-from relgrams.reading.parts import LARGEST_PIECE, MIB, Part, too_large
 from relgrams.reading.settings import ReadSettings
 
 RECORDS_TO_JUDGE_BY = 1000
@@ -21,6 +21,7 @@ _NOTES = r"(?:\s|(?://|#|```).*)*+"
 _OBJECT_ON_ONE_LINE = re.compile(_NOTES + r"\{.*\},?[ \t]*(?:\n|\Z)")
 _VALUE_ON_MANY_LINES = re.compile(_NOTES + r"(?:\[\s*(?:\{|\]|\Z)|\{[ \t]*\n)")
 _BETWEEN = re.compile(r"(?:[\s,\[\]]+|(?://|#|```).*)*+")
+_LAST_TOKEN = re.compile(r"[\w\\.+-]{0,16}")
 _FIRST_KEY = re.compile(r'\{\s*("[^"\n]*")')
 # MongoDB, WordPress and the New York Times wrap one value in an object.
 _BOXES = ("$date", "$oid", "$numberLong", "rendered", "main")
@@ -31,54 +32,64 @@ Value = tuple[str, Any]
 """A place, and what stands there or the error that it gave."""
 
 
-def read(part: Part) -> Iterator[Draft]:
-    values = _lines(part) if _is_by_line(part) else _Values(part.text()).all()
+def read(content: Content) -> Iterator[Draft]:
+    values = _lines(content) if _is_by_line(content) else _Values(content.text()).all()
     names: dict[str, None] = {}
     fields: set[str] = set()
     seen = 0
     for place, value in values:
-        for inner, record in _records(value, part.reading):
+        for inner, record in _records(value, content.settings):
             if not isinstance(record, dict):
                 why = f"not valid JSON ({record})" if isinstance(record, Exception) else "not a JSON object"
-                yield Draft(place + inner, reason=f"broken record: {why}")
+                yield Draft(
+                    place + inner, reason=f"broken record: {why}", cut_short=isinstance(record, EOFError)
+                )
                 continue
-            header, cells = _columns(record, part.reading)
+            header, cells = _columns(record, content.settings)
             seen += 1
             if seen <= RECORDS_TO_JUDGE_BY:
                 names |= dict.fromkeys(header.names)
                 fields |= set(header.fields)
             if seen == RECORDS_TO_JUDGE_BY:
-                require_columns(list(names), fields, part.reading)
+                require_columns(list(names), fields, content.settings)
             draft = header.draft(place + inner, cells)
             draft.reason = None if "text" in header.fields else "broken record: it has no text field"
             yield draft
     if seen:
-        require_columns(list(names), fields, part.reading)
+        require_columns(list(names), fields, content.settings)
 
 
-def _is_by_line(part: Part) -> bool:
+def _is_by_line(content: Content) -> bool:
     """Either kind of file is found under either name."""
-    if part.suffix in (".jsonl", ".ndjson", ".jl"):
-        return not _VALUE_ON_MANY_LINES.match(part.opening)
-    return bool(_OBJECT_ON_ONE_LINE.match(part.opening))
+    if content.suffix in (".jsonl", ".ndjson", ".jl"):
+        return not _VALUE_ON_MANY_LINES.match(content.opening)
+    return bool(_OBJECT_ON_ONE_LINE.match(content.opening))
 
 
-def _lines(part: Part) -> Iterator[Value]:
-    for number, line in enumerate(part.lines(), 1):
+def _lines(content: Content) -> Iterator[Value]:
+    for number, line in enumerate(content.lines(), 1):
         if line.isspace() or line.startswith(_NOTE):
             continue
         try:
             yield f"line {number}", _DECODER.decode(line.strip("\ufeff\x00\x1e \n").removesuffix(","))
         except (ValueError, RecursionError) as error:
-            yield f"line {number}", _fault(error)
+            yield f"line {number}", _fault(error, at_end=not line.endswith("\n"))
 
 
-def _fault(error: Exception) -> ValueError:
+def _fault(error: Exception, *, at_end: bool = False) -> Exception:
     if isinstance(error, json.JSONDecodeError):
+        if at_end and _ran_out(error):
+            return EOFError("the file is cut short")
         if error.doc[error.pos :].startswith(("}", "]")) and error.doc[: error.pos].rstrip().endswith(","):
             return ValueError("a comma after the last item")
         return ValueError(error.msg.removesuffix(" at").removesuffix(" starting"))
     return ValueError("nested too deeply, or a number too long")
+
+
+def _ran_out(error: json.JSONDecodeError) -> bool:
+    """Whether the text ends in the middle of a value, as in `"The po`, `tru` or `\\u00`."""
+    rest = error.doc[error.pos :].rstrip()
+    return error.msg.startswith("Unterminated") or bool(_LAST_TOKEN.fullmatch(rest))
 
 
 class _Values:
@@ -96,18 +107,18 @@ class _Values:
         while self._skip_separators():
             number += 1
             yield f"line {self._line}, record {number}", (value := self._next_value())
-        if self._open_lists > 0 and not isinstance(value, Exception):
-            yield f"line {self._line}", ValueError("the list is never closed")
+        if self._open_lists > 0 and not isinstance(value, EOFError):
+            yield f"line {self._line}", EOFError("the file is cut short: the list is never closed")
 
     def _next_value(self) -> Any:
         while True:
             try:
                 value, end = _DECODER.raw_decode(self._window, self._at)
             except json.JSONDecodeError as error:
-                cut = error.msg.startswith("Unterminated") or error.pos > len(self._window) - 16
-                if cut and self._widen():
+                if _ran_out(error) and self._widen():
                     continue
-                value, end = _fault(error), self._next_like_this()
+                end = self._next_like_this()
+                value = _fault(error, at_end=end == len(self._window))
             except (ValueError, RecursionError) as error:
                 value, end = _fault(error), self._next_like_this()
             self._advance(end)
@@ -145,17 +156,17 @@ class _Values:
         return bool(more)
 
 
-def _records(value: Any, reading: ReadSettings) -> Iterator[Value]:
-    items = _wrapped(value, reading, 0) if isinstance(value, dict) else None
+def _records(value: Any, settings: ReadSettings) -> Iterator[Value]:
+    items = _wrapped(value, settings, 0) if isinstance(value, dict) else None
     if items is None:
         yield "", value
     else:
         yield from ((f", item {number}", item) for number, item in enumerate(items, 1))
 
 
-def _wrapped(value: dict[str, Any], reading: ReadSettings, depth: int) -> list[Any] | None:
+def _wrapped(value: dict[str, Any], settings: ReadSettings, depth: int) -> list[Any] | None:
     """The articles inside an API's answer, a data frame's dump or a map from ids; None if `value` is one."""
-    header, cells = _columns(value, reading)
+    header, cells = _columns(value, settings)
     if "text" in header.fields and not _holds_objects(cells[header.fields["text"]]):
         texts = cells[header.fields["text"]]
         columns = list(value.values())
@@ -172,16 +183,16 @@ def _wrapped(value: dict[str, Any], reading: ReadSettings, depth: int) -> list[A
     lists = [
         inner for name, inner in value.items() if _holds_objects(inner) and name not in _ARTICLES_OWN_LISTS
     ]
-    articles = [inner for inner in lists if any(_has_text(item, reading) for item in inner[:20])]
-    if articles and len(header.fields) < 3:
+    articles = [inner for inner in lists if any(_has_text(item, settings) for item in inner[:20])]
+    if articles and telling_fields(header.fields) < 3:
         return [item for inner in articles for item in inner]
-    if len(value) > 1 and all(_has_text(inner, reading) for inner in islice(value.values(), 20)):
+    if len(value) > 1 and all(_has_text(inner, settings) for inner in islice(value.values(), 20)):
         return [{"uid": key} | inner if isinstance(inner, dict) else inner for key, inner in value.items()]
     for inner in value.values():
         if (
             depth < 2
             and isinstance(inner, dict)
-            and (found := _wrapped(inner, reading, depth + 1)) is not None
+            and (found := _wrapped(inner, settings, depth + 1)) is not None
         ):
             return found
     # With no text in sight, it is the fields of the likeliest records that the user needs to be shown.
@@ -192,11 +203,11 @@ def _holds_objects(value: Any) -> bool:
     return isinstance(value, list) and bool(value) and isinstance(value[0], dict)
 
 
-def _has_text(value: Any, reading: ReadSettings) -> bool:
-    return isinstance(value, dict) and "text" in _columns(value, reading)[0].fields
+def _has_text(value: Any, settings: ReadSettings) -> bool:
+    return isinstance(value, dict) and "text" in _columns(value, settings)[0].fields
 
 
-def _columns(record: dict[str, Any], reading: ReadSettings) -> tuple[Header, list[Any]]:
+def _columns(record: dict[str, Any], settings: ReadSettings) -> tuple[Header, list[Any]]:
     """A record as a row. The fields of an inner object are columns too, named as in `meta.date`."""
     flat = dict(record)
     for name, value in record.items():
@@ -204,11 +215,11 @@ def _columns(record: dict[str, Any], reading: ReadSettings) -> tuple[Header, lis
             inner = {f"{name}.{key}": item for key, item in value.items()} if len(value) < 200 else {}
             if any(box in value for box in _BOXES):
                 flat[name] = _unboxed(value)
-            elif "text" in match_columns(tuple(inner), reading):
+            elif "text" in match_columns(tuple(inner), settings):
                 del flat[name]
             flat |= inner
     names = tuple(flat)
-    return Header(0, names, match_columns(names, reading)), list(flat.values())
+    return header_of(names, settings), list(flat.values())
 
 
 def _unboxed(value: Any) -> Any:

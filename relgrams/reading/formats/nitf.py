@@ -5,14 +5,14 @@ from typing import Any
 
 from lxml import etree
 
+from relgrams.reading.content import Content
 from relgrams.reading.drafts import Draft, Unreadable
-from relgrams.reading.markup import element_text
-from relgrams.reading.parts import Part
+from relgrams.reading.markup import element_text, text_at
 
 
-def read(part: Part) -> Iterator[Draft]:
+def read(content: Content) -> Iterator[Draft]:
     stories = etree.iterparse(
-        part.stream, tag="{*}nitf", resolve_entities=False, load_dtd=False, no_network=True
+        content.stream, tag="{*}nitf", resolve_entities=False, load_dtd=False, no_network=True
     )
     number = 0
     try:
@@ -39,13 +39,19 @@ def _story(story: Any) -> Draft:
     return Draft(
         text="\n\n".join(map(element_text, bodies)),
         source_id=_stated(story, "doc-id", "id-string"),
-        date=_stated(story, "pubdata", "date.publication")
-        or issued
-        or _stated(story, "story.date", "norm")
-        or "-".join(filter(None, day)),
+        fields={
+            "date": _stated(story, "pubdata", "date.publication")
+            or issued
+            or _stated(story, "story.date", "norm")
+            or "-".join(filter(None, day)),
+            "title": next(filter(None, map(element_text, titles)), None),
+            "url": _stated(story, "pubdata", "ex-ref"),
+            "publisher": _stated(story, "pubdata", "name") or text_at(story, ".//distributor"),
+            "byline": text_at(story, ".//byline"),
+            "section": _stated(story, "pubdata", "position.section")
+            or _stated(story, "meta[@name='online_sections']", "content"),
+        },
         updated=issued,
-        title=next(filter(None, map(element_text, titles)), None),
-        url=_stated(story, "pubdata", "ex-ref"),
     )
 
 

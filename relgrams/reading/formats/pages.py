@@ -9,10 +9,10 @@ from typing import Any
 
 import trafilatura
 
-from relgrams.reading.dates import parse_moment
+from relgrams.reading.content import LARGEST_PAGE, PAGE_TOO_LONG, Content
+from relgrams.reading.dates import StatedDate, parse_moment
 from relgrams.reading.drafts import NO_ARTICLE, Draft
 from relgrams.reading.markup import paragraphs
-from relgrams.reading.parts import LARGEST_PAGE, PAGE_TOO_LONG, Part
 
 # A page that gives nothing becomes a reject, which says more than trafilatura's log does.
 logging.getLogger("trafilatura").setLevel(logging.CRITICAL)
@@ -25,8 +25,8 @@ _MODIFIED = "article:modified_time article:modified og:updated_time datemodified
 _DAY_IN_URL = re.compile(r"/((?:19|20)\d\d/(?:\d\d|[a-z]{3})/\d\d)/")
 
 
-def read(part: Part) -> Iterator[Draft]:
-    draft = read_page(part.stream.read(LARGEST_PAGE + 1), part.encoding)
+def read(content: Content) -> Iterator[Draft]:
+    draft = read_page(content.stream.read(LARGEST_PAGE + 1), content.encoding)
     draft.whole_file = True
     yield draft
 
@@ -51,10 +51,15 @@ def read_page(data: bytes, encoding: str, url: str | None = None) -> Draft:
     lines = (_article(tree, strictly=True) or _article(tree, strictly=False)).split("\n")
     return Draft(
         text=paragraphs(lines[1:] if len(lines) > 1 and lines[0].strip() in (title, heading) else lines),
-        date=_first_date([*published, *_DAY_IN_URL.findall(url or "")]),
+        fields={
+            "date": _first_date([*published, *_DAY_IN_URL.findall(url or "")]),
+            "title": title,
+            "url": url,
+            "publisher": meta.get("og:site_name"),
+            "byline": meta.get("author"),
+            "section": meta.get("article:section"),
+        },
         updated=_first_date([*map(meta.get, _MODIFIED.split()), _stated("dateModified", scripts)]),
-        title=title,
-        url=url,
     )
 
 
@@ -86,10 +91,10 @@ def _first(values: list[str]) -> str | None:
     return str(values[0]) if values else None
 
 
-def _first_date(values: list[str | None]) -> datetime | None:
+def _first_date(values: list[str | None]) -> datetime | StatedDate | None:
     """Only a date that the page states and that reads one way: trafilatura's own search guesses the order."""
     for value in values:
         with suppress(ValueError):
             if moment := parse_moment(value):
                 return moment
-    return None
+    return next(map(StatedDate, filter(None, values)), None)

@@ -5,9 +5,9 @@ from collections import defaultdict
 from collections.abc import Iterator
 from html.parser import HTMLParser
 
+from relgrams.reading.content import LARGEST_PIECE, Content, too_large
 from relgrams.reading.drafts import HEADLINE_ONLY, Draft, Unreadable
 from relgrams.reading.markup import paragraphs
-from relgrams.reading.parts import LARGEST_PIECE, Part, too_large
 
 _BOUNDARY = re.compile(r"(<(?:DOC|REUTERS)(?:\s[^<>]*)?>|</(?:DOC|REUTERS)>)", re.IGNORECASE)
 _FIELDS = frozenset(["text", "body", "title", "headline", "date", "date_time", "docno", "dateline", "author"])
@@ -18,11 +18,11 @@ _SECTION_MARK = re.compile(r"(?:<!)+\[+(?:CDATA\[)?|\]\]>")
 _PARAGRAPH_BREAK = re.compile(r"\n(?:[ \t]+|\n)")
 
 
-def read(part: Part) -> Iterator[Draft]:
+def read(content: Content) -> Iterator[Draft]:
     """Each document is parsed alone, so that a broken one cannot take its neighbours with it."""
     pieces: list[str] = []
     start = size = 0
-    for number, line in enumerate(part.lines(), 1):
+    for number, line in enumerate(content.lines(), 1):
         for position, piece in enumerate(_BOUNDARY.split(line) if "<" in line else [line]):
             if position % 2 and not piece.startswith("</"):
                 if pieces:
@@ -37,13 +37,13 @@ def read(part: Part) -> Iterator[Draft]:
                 if size > LARGEST_PIECE:
                     raise too_large(f"the document at line {start}")
     if pieces:
-        yield _unclosed(start)
+        yield _unclosed(start, cut_short=True)
     if not start:
         raise Unreadable("the file holds no <DOC> or <REUTERS> element")
 
 
-def _unclosed(line: int) -> Draft:
-    return Draft(f"line {line}", reason="broken record: the document is never closed")
+def _unclosed(line: int, *, cut_short: bool = False) -> Draft:
+    return Draft(f"line {line}", reason="broken record: the document is never closed", cut_short=cut_short)
 
 
 def _document(markup: str, place: str) -> Draft:
@@ -61,9 +61,8 @@ def _document(markup: str, place: str) -> Draft:
         blocks = [block for block in blocks if block.strip().lower() not in ("reuter", "reuters")]
     title = fields.get("headline") or fields.get("title")
     text = paragraphs(blocks)
-    return Draft(
-        place, text, source_id, days[0], title=title, reason=HEADLINE_ONLY if title and not text else None
-    )
+    stated_fields: dict[str, object] = {"date": days[0], "title": title, "byline": fields.get("author")}
+    return Draft(place, text, source_id, stated_fields, reason=HEADLINE_ONLY if title and not text else None)
 
 
 class _Fields(HTMLParser):

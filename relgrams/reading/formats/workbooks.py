@@ -9,40 +9,40 @@ from typing import IO
 from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum
 
 from relgrams.reading.columns import Header, find_header, require_columns
+from relgrams.reading.content import Content
 from relgrams.reading.drafts import Draft, Unreadable
-from relgrams.reading.parts import Part
 
 logger = logging.getLogger(__name__)
 
 
-def read(part: Part) -> Iterator[Draft]:
-    with part.seekable() as file:
+def read(content: Content) -> Iterator[Draft]:
+    with content.seekable() as file:
         try:
-            _check_size(file, part)
-            yield from _sheets(CalamineWorkbook.from_filelike(file), part)
+            _check_size(file, content)
+            yield from _sheets(CalamineWorkbook.from_filelike(file), content)
         except (CalamineError, zipfile.BadZipFile) as error:
             raise Unreadable(f"the workbook is damaged, locked or no workbook ({error})") from error
 
 
-def _check_size(file: IO[bytes], part: Part) -> None:
-    if part.head.startswith(b"PK"):
+def _check_size(file: IO[bytes], content: Content) -> None:
+    if content.head.startswith(b"PK"):
         members = zipfile.ZipFile(file).infolist()
-        part.allowance.check(sum(m.file_size for m in members), sum(m.compress_size for m in members))
+        content.allowance.check(sum(m.file_size for m in members), sum(m.compress_size for m in members))
         file.seek(0)
 
 
-def _sheets(workbook: CalamineWorkbook, part: Part) -> Iterator[Draft]:
+def _sheets(workbook: CalamineWorkbook, content: Content) -> Iterator[Draft]:
     passed_over: dict[str, Header] = {}
     found = 0
     for name in (sheet.name for sheet in workbook.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet):
         sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
         if sheet.start is None:
             continue
-        header = find_header(sheet.iter_rows(), part.reading)
+        header = find_header(sheet.iter_rows(), content.settings)
         if "text" not in header.fields:
             passed_over[name] = header
             continue
-        require_columns(header.names, header.fields, part.reading)
+        require_columns(header.names, header.fields, content.settings)
         found += 1
         for number, cells in islice(enumerate(sheet.iter_rows(), 1), header.row + 1, None):
             for draft in header.drafts(f"row {number}", cells):
@@ -50,6 +50,6 @@ def _sheets(workbook: CalamineWorkbook, part: Part) -> Iterator[Draft]:
                 yield draft
     if not found:
         best = max(passed_over.values(), key=lambda header: header.merit, default=Header(0, (), {}))
-        require_columns(best.names, best.fields, part.reading)
+        require_columns(best.names, best.fields, content.settings)
     for name in passed_over:
-        logger.warning("%s: passed over the sheet %r, which has no text column.", part.name, name)
+        logger.warning("%s: passed over the sheet %r, which has no text column.", content.name, name)

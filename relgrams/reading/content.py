@@ -1,4 +1,4 @@
-"""A stream of bytes in one format, as bytes, text or lines, within the limits on size."""
+"""What a file holds once unpacked, as bytes, text or lines, within the limits on size."""
 
 import io
 import re
@@ -82,13 +82,13 @@ class _Replay(io.RawIOBase):
         return chunk
 
 
-class Part:
+class Content:
     """A stream of bytes in one format: a file, or a member of an archive."""
 
     def __init__(
-        self, name: str, source: Any, reading: ReadSettings, allowance: Allowance, member: str | None = None
+        self, name: str, source: Any, settings: ReadSettings, allowance: Allowance, member: str | None = None
     ) -> None:
-        self.name, self.member, self.reading, self.allowance = name, member, reading, allowance
+        self.name, self.member, self.settings, self.allowance = name, member, settings, allowance
         self._on_disk = source is allowance.packed
         replay = _Replay(source, None if self._on_disk else allowance)
         self.head = replay.head
@@ -102,7 +102,7 @@ class Part:
 
     @cached_property
     def encoding(self) -> str:
-        return self.reading.encoding or encoding_of(self.head)
+        return self.settings.encoding or encoding_of(self.head)
 
     @cached_property
     def opening(self) -> str:
