@@ -33,25 +33,8 @@ INDEXED = {
 }
 """For each large table, the column that finds its rows, and the columns that are held."""
 WHOLE = (
-    *(
-        "documents",
-        "level_counts",
-        "templates",
-        "template_tuples",
-        "template_slots",
-        "graph_edges",
-        "similar_words",
-    ),
-    *(
-        "entities",
-        "relations",
-        "relation_paths",
-        "relation_links",
-        "facts",
-        "referents",
-        "mentions",
-        "mention_samples",
-    ),
+    *("documents", "level_counts", "templates", "template_tuples", "template_slots", "graph_edges"),
+    *("entities", "entity_mentions", "relations", "facts"),
 )
 MOST_ROWS = 5_000_000
 """A release with more extractions than this, some 30,000 long articles, is read from its files."""

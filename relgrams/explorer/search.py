@@ -9,7 +9,7 @@ from relgrams.explorer.quoting import View
 from relgrams.grams.levels import in_words
 from relgrams.grams.patterns import LONGEST_PATTERN, near_matches, resolve
 from relgrams.query.highlights import examples, top_facts, top_templates
-from relgrams.query.identity import all_names
+from relgrams.query.names import names_like
 from relgrams.query.release import Release
 from relgrams.release.tables import Tables, rows_of
 
@@ -61,10 +61,8 @@ def search_view(release: Release, q: str = "") -> View:
     templates = members.join(release.table("templates"), on="template_id").sort(
         "hits", "rank", descending=[True, False]
     )
-    entities = rows_of(release.table("entities"), hits["entity_id"]).sort(
-        "mentions", "name", descending=[True, False]
-    )
-    relations = rows_of(release.table("relations"), hits["relation_id"]).sort("relation_id")
+    entities = names_like(release, text, HITS).lazy()
+    relations = rows_of(release.table("relations"), hits["relation_id"]).sort("facts", descending=True)
     found = pl.collect_all(rows.head(HITS) for rows in (templates, entities, relations))
     lists = dict(
         zip(("templates", "entities", "relations"), (rows.to_dicts() for rows in found), strict=True)
@@ -73,10 +71,9 @@ def search_view(release: Release, q: str = "") -> View:
 
 
 def _searchable(release: Tables) -> pl.DataFrame:
-    """The `words` of each template's tuple, entity's name and relation's label, in lower case and after spaces."""
+    """The `words` of each template's tuple and relation's label, in lower case and after spaces."""
     labelled = [
         release.table("template_tuples").select("template_id", words="tuple"),
-        release.once(all_names).lazy().select("entity_id", words="name"),
         release.table("relations").select("relation_id", words="label"),
     ]
     plain = " " + pl.col("words").str.to_lowercase().str.replace_all(r"[(;,)/]", " ")

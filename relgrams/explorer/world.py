@@ -22,26 +22,30 @@ def relation_view(release: Release, id: str) -> View:
     """A relation's dictionary, its linked relations and its facts."""
     relation = _one(release, "relations", "relation_id", id)
     own = pl.col("relation_id") == relation["relation_id"]
-    paths = (
-        release.table("relation_paths").filter(own).sort("probability", "path", descending=True).head(PATHS)
+    wordings = (
+        release.table("facts")
+        .filter(own)
+        .group_by("wording")
+        .agg(pl.sum("mentions"))
+        .sort("mentions", descending=True)
     )
-    links = (
-        release.table("relation_links")
-        .filter(own | (pl.col("parent_id") == relation["relation_id"]))
-        .select("rho", follows=own, relation_id=pl.when(own).then("parent_id").otherwise("relation_id"))
-        .join(release.table("relations").select("relation_id", "label"), on="relation_id")
-        .sort("rho", descending=True)
-    )
+    known = "wording" in release.table("facts").collect_schema()
     return (
         relation
-        | {"paths": paths.collect().to_dicts(), "links": links.collect().to_dicts()}
+        | {"wordings": wordings.head(PATHS).collect().to_dicts() if known else []}
         | facts(release, own)
     )
 
 
 def relations_view(release: Release) -> View:
     """The relations with the most facts."""
-    return {"relations": release.table("relations").sort("relation_id").head(RELATIONS).collect().to_dicts()}
+    return {
+        "relations": release.table("relations")
+        .sort("facts", "label", descending=True)
+        .head(RELATIONS)
+        .collect()
+        .to_dicts()
+    }
 
 
 def facts(release: Release, chosen: pl.Expr) -> View:

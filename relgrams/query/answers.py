@@ -1,19 +1,32 @@
-"""Answers to a question, averaged over the samples, with their evidence."""
+"""Answers to a question, from facts, incidents, quotations and tuples, with their probabilities and evidence.
 
-from collections.abc import Iterator
+Search finds the likeliest sentences, and each offers candidates. A logistic model weighs each candidate, and an
+answer's odds add up over the articles that offer it. `benchmarks/questions.py` fits the weights.
+"""
+
+import json
+import math
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple
 
 import polars as pl
 
-from relgrams.query.identity import entities_called, known_names
-from relgrams.query.questions import ANYTHING, OFFICES, Text, fits, spelt_out
-from relgrams.query.support import support_of
+from relgrams.english.folding import fold
+from relgrams.query.candidates import Candidate, Incident, candidates
+from relgrams.query.questions import Kind, NotUnderstood, Question, parse
+from relgrams.query.search import SENTENCE, Matches, best_sentences, match, ranked, with_sources
+from relgrams.query.statements import Sentence, read_facts, read_sentences, rows_in
 from relgrams.release.tables import Tables
-from relgrams.world.phrases import FUNCTION_WORDS
 
-LEAST_PROBABILITY = 0.05
+SENTENCES_READ = 120
+LEAST_PROBABILITY = 0.3
+MOST_PROBABILITY = 0.99
 MOST_EVIDENCE = 10
-MISREAD = 0.08
-"""The chance that the parser or the tagger got one mention wrong, so that many reports outrank one."""
+SHARPNESS = 2.0
+"""Odds add as their squares do, so that ten weak reports do not outweigh one clear one."""
 
 EVIDENCE = pl.Struct(
     {
@@ -22,6 +35,9 @@ EVIDENCE = pl.Struct(
         "date": pl.Date,
         "attribution": pl.String,
         "text": pl.String,
+        "title": pl.String,
+        "publisher": pl.String,
+        "url": pl.String,
     }
 )
 ANSWERS = pl.Schema(
@@ -29,6 +45,7 @@ ANSWERS = pl.Schema(
         "answer": pl.String(),
         "probability": pl.Float64(),
         "entity_id": pl.Int64(),
+        "fact_id": pl.Int64(),
         "asserted": pl.Boolean(),
         "mentions": pl.Int64(),
         "first_seen": pl.Date(),
@@ -38,132 +55,175 @@ ANSWERS = pl.Schema(
 )
 
 
-def ask(tables: Tables, question: str) -> pl.DataFrame:
-    text = Text(question)
-    names = known_names(tables, text.spans.values())
-    for support in _attempts(tables, text, names):
-        if support.height and (answers := _answers(tables, support)).height:
-            return answers
-    return pl.DataFrame(schema=ANSWERS)
+@dataclass(frozen=True)
+class Asked:
+    """A question, and all that the corpus offers for it."""
+
+    matches: Matches
+    offers: dict[str | int, list[Candidate]]
+    """The candidates for each answer, which is an entity or a folded text."""
+    facts: pl.DataFrame | None = None
+    trouble: str | None = None
+    """Why the question can have no answer, if that is plain."""
 
 
-def why_unanswered(tables: Tables, question: str) -> str:
-    """What to tell someone who got no answer."""
-    text = Text(question)
-    trouble = text.trouble(set(known_names(tables, text.spans.values())["key"]))
-    return f"The corpus does not say. {trouble or ''}".strip()
+@cache
+def weights() -> dict[str, float]:
+    return dict(json.loads(Path(__file__).with_suffix(".json").read_text()))
 
 
-def _attempts(tables: Tables, text: Text, names: pl.DataFrame) -> Iterator[pl.DataFrame]:
-    """The support under each way of reading the question, the most literal first."""
-    keys = set(names["key"])
-    if subject := text.subject(keys):
-        yield _descriptions(tables, entities_called(tables, names, subject))
-    yield from _as_worded(tables, text, names)
-    for shorter, rest in text.shortened():
-        for support in _as_worded(tables, shorter, names, named=True):
-            sentences = tables.rows("sentences", support["doc_id"], ["doc_id", "sentence_no", "text"])
-            plain = pl.col("text").str.to_lowercase().str.replace_all(".", "", literal=True)
-            holding = sentences.filter(plain.str.contains(rf"\b{pl.escape_regex(word)}\b") for word in rest)
-            yield support.join(holding.collect(), on=["doc_id", "sentence_no"], how="semi")
+def log_odds(candidate: Candidate) -> float:
+    return sum(weights().get(name, 0.0) * value for name, value in candidate.features.items())
 
 
-def _as_worded(
-    tables: Tables, text: Text, names: pl.DataFrame, named: bool = False
-) -> Iterator[pl.DataFrame]:
-    """With `named`, the question must hold a name."""
-    readings = [one for one in text.readings(set(names["key"])) if not (named and one.second == ANYTHING)]
-    if not readings:
-        return
-    meanings: dict[str, dict[str, float]] = {}
-    similar = tables.table("similar_words").filter(pl.col("word").is_in(spelt_out(text.words))).collect()
-    for word, lemma, similarity in similar.select("word", "lemma", "similarity").iter_rows():
-        meanings.setdefault(word, {})[lemma] = similarity
-    others = [*text.words, "in", *(f"{office} of" for office in OFFICES)]
-    near = pl.col("lemma").is_in(similar["lemma"].to_list()) | pl.col("phrase").is_in(others)
-    candidates = [
-        phrase for phrase in tables.once(_phrases).filter(near)["phrase"].unique().sort() if phrase.strip()
+def gather(tables: Tables, text: str) -> Asked:
+    found = match(tables, text)
+    try:
+        question = parse(found.words, found.terms)
+    except NotUnderstood as advice:
+        return Asked(found, {}, trouble=f"The question was not understood. {advice}")
+    if unknown := [term.text for term in found.unknown if term.proper or not term.text[0].isalnum()]:
+        where = "chosen articles never mention" if tables.narrowed else "corpus never mentions"
+        return Asked(found, {}, trouble=f"No answer was extracted: the {where} {unknown[0]}.")
+
+    # An article that lacks one of the question's names is about something else.
+    names = [f"term_{n}" for n, term in enumerate(found.terms) if term.proper]
+    on_topic = ranked(found).filter(pl.lit(True), *(pl.max(name).over("doc_id") > 0 for name in names))
+    likeliest = on_topic.head(SENTENCES_READ)
+    sentences = read_sentences(tables, likeliest)
+    if question.kind is Kind.SAID:
+        sentences |= _quotations(tables, question, on_topic)
+    facts, cited = _facts(tables, question, on_topic)
+    incidents = _incidents(tables, likeliest) if question.kind in (Kind.WHEN, Kind.WHERE) else {}
+    offers: dict[str | int, list[Candidate]] = {}
+    for sentence in [*sentences.values(), *cited]:
+        for candidate in candidates(question, found.terms, sentence, incidents):
+            offers.setdefault(candidate.entity_id or fold(candidate.answer), []).append(candidate)
+    return Asked(found, offers, facts)
+
+
+def _facts(
+    tables: Tables, question: Question, rows: pl.DataFrame
+) -> tuple[pl.DataFrame | None, list[Sentence]]:
+    if question.kind in (Kind.SAID, Kind.HOW_MANY, Kind.DESCRIPTION) or "implied_facts" not in tables.tables:
+        return None, []
+    entity_ids = {entity_id for term in question.terms for entity_id in term.entity_ids}
+    heads = {lemma for term in question.predicates for lemma in term.lemmas | term.like_lemmas}
+    return read_facts(tables, entity_ids, heads, rows)
+
+
+def _quotations(tables: Tables, question: Question, rows: pl.DataFrame) -> dict[tuple[str, int], Sentence]:
+    """The likeliest sentences that quote the speaker, be they named there or not."""
+    speakers = [i for term in question.roles(question.predicates[0]).agent[-1:] for i in term.entity_ids]
+    if "quotes" not in tables.tables:
+        return {}
+    quotes = tables.rows("quotes", pl.Series("speaker_id", speakers, pl.Int64), SENTENCE).collect()
+    sentences = read_sentences(
+        tables, rows.join(quotes, on=SENTENCE, how="semi", maintain_order="left").head(SENTENCES_READ // 2)
+    )
+    return {place: replace(sentence, speakers=frozenset(speakers)) for place, sentence in sentences.items()}
+
+
+def _incidents(tables: Tables, rows: pl.DataFrame) -> dict[tuple[str, int], Incident]:
+    if "incidents" not in tables.tables:
+        return {}
+    events = rows_in(tables, "events", rows, [*SENTENCE, "start", "incident_id"]).collect()
+    incidents = tables.whole.rows(
+        "incidents", events["incident_id"], ["incident_id", "date_from", "date_to", "place_id"]
+    )
+    joined = events.join(incidents.collect(), on="incident_id").drop("sentence_no", "incident_id")
+    return {
+        (doc_id, start): Incident((first, last) if first else None, place_id)
+        for doc_id, start, first, last, place_id in joined.iter_rows()
+    }
+
+
+class Reply(NamedTuple):
+    answers: pl.DataFrame
+    why_none: str | None
+    sentences: pl.DataFrame
+    """With no answers, the best that search finds."""
+
+
+def reply(tables: Tables, question: str, sentences: int = 1) -> Reply:
+    asked = gather(tables, question)
+    rows = answers(tables, asked)
+    if rows.height:
+        return Reply(rows, None, pl.DataFrame())
+    why = asked.trouble or "No answer was extracted, though the articles may hold one."
+    return Reply(rows, why, best_sentences(tables, asked.matches, sentences))
+
+
+def answers(tables: Tables, asked: Asked) -> pl.DataFrame:
+    facts = {} if asked.facts is None else {row["fact_id"]: row for row in asked.facts.iter_rows(named=True)}
+    found = [answer for offers in asked.offers.values() if (answer := _answer(offers, facts))]
+    if not found:
+        return pl.DataFrame(schema=ANSWERS)
+    found.sort(key=lambda answer: (-answer["odds"], answer["answer"], answer["entity_id"] or 0))
+    rows = pl.DataFrame(
+        found, {**ANSWERS, "evidence": pl.List(pl.Struct(EVIDENCE.fields[:2] + EVIDENCE.fields[3:4]))}
+    )
+    return _described(tables, rows.with_row_index("rank")).select(ANSWERS.names()).cast(ANSWERS)
+
+
+def _answer(offers: list[Candidate], facts: Mapping[int, dict[str, Any]]) -> dict[str, Any] | None:
+    scored = sorted(
+        ((log_odds(offer), offer) for offer in offers), key=lambda pair: (-pair[0], pair[1].place)
+    )
+    by_article: dict[str, float] = {}
+    for score, offer in scored:
+        by_article.setdefault(offer.place[0], score)
+    top, best = scored[0]
+    odds = top + math.log(sum(math.exp(SHARPNESS * (s - top)) for s in by_article.values())) / SHARPNESS
+    probability = min(1 / (1 + math.exp(-odds)), MOST_PROBABILITY)
+    if probability < LEAST_PROBABILITY:
+        return None
+    # Evidence is what would nearly make the answer by itself.
+    good = [offer for score, offer in scored if score >= min(top - 1, 0)]
+    cited = {offer.place: offer.attribution for offer in reversed(good)}
+    places = list(dict.fromkeys(offer.place for offer in good))
+    answer = {
+        "answer": best.answer,
+        "entity_id": best.entity_id,
+        "odds": odds,
+        "probability": round(probability, 4),
+    }
+    answer["asserted"] = any(offer.attribution is None for offer in good)
+    if fact := next(_stated_facts(good, facts), None):
+        places = [(sentence["doc_id"], sentence["sentence_no"]) for sentence in fact["evidence"]]
+        places.sort(key=lambda place: place not in cited)
+        answer |= {name: fact[name] for name in ("fact_id", "probability", "asserted", "mentions")}
+    evidence = [
+        dict(zip(SENTENCE, place, strict=True), attribution=cited.get(place) or None) for place in places
     ]
-    for reading in readings:
-        if rows := [(phrase, *fit) for phrase in candidates for fit in fits(reading, phrase, meanings)]:
-            schema = {"phrase": pl.String, "fit": pl.Float64, "forward": pl.Boolean}
-            yield support_of(tables, reading, names, pl.DataFrame(rows, schema, orient="row"))
+    return answer | {"evidence": evidence}
 
 
-def _descriptions(tables: Tables, entities: pl.DataFrame) -> pl.DataFrame:
-    """What the facts say that someone is, such as "press secretary of White House", as support in one sample."""
-    named = tables.rows("entities", entities["entity_id"], ["entity_id", "name"]).join(
-        entities.lazy(), on="entity_id"
+def _stated_facts(offers: list[Candidate], facts: Mapping[int, dict[str, Any]]) -> Iterator[dict[str, Any]]:
+    """The facts that are the answer: their sentences have all that was asked."""
+    for offer in sorted(offers, key=lambda offer: offer.features.get("reworded", 0)):
+        if offer.fact_id is not None and (
+            offer.features["all_in_clause"] or offer.features["all_in_sentence"]
+        ):
+            yield facts[offer.fact_id]
+
+
+def _described(tables: Tables, rows: pl.DataFrame) -> pl.DataFrame:
+    """Add the entities' names, and the evidence's dates, sources and texts."""
+    cited = with_sources(tables, rows.select("rank", "evidence").explode("evidence").unnest("evidence"))
+    spans = cited.group_by("rank").agg(cited=pl.len(), first_seen=pl.min("date"), last_seen=pl.max("date"))
+    shown = cited.group_by("rank", maintain_order=True).head(MOST_EVIDENCE)
+    texts = rows_in(tables, "sentences", shown, [*SENTENCE, "text"]).collect()
+    evidence = (
+        shown.join(texts, on=SENTENCE, how="left", maintain_order="left")
+        .group_by("rank")
+        .agg(evidence=pl.struct(field.name for field in EVIDENCE.fields))
     )
-    opening = pl.col("name") + " is "
-    cited = ["doc_id", "sentence_no", "relation_id"]
+    names = tables.whole.rows("entities", rows["entity_id"], ["entity_id", "name"]).collect()
     return (
-        tables.table("facts")
-        .join(named, left_on="arg1_id", right_on="entity_id")
-        .filter(pl.col("statement").str.starts_with(opening))
-        .explode("evidence")
-        .unnest("evidence")
-        .join(tables.table("mentions").select(*cited, "attribution"), on=cited)
-        .select(
-            *cited[:2],
-            "attribution",
-            answer=pl.col("statement").str.strip_prefix(opening),
-            entity_id="arg2_id",
-            total=pl.lit(1),
-            sample=pl.lit(0),
-            support=pl.col("probability") * pl.col("share"),
-        )
-        .filter(pl.col("support") > 0)
-        .unique()
-        .collect()
+        rows.drop("evidence", "first_seen", "last_seen")
+        .join(spans.join(evidence, on="rank"), on="rank")
+        .join(names, on="entity_id", how="left")
+        .with_columns(answer=pl.coalesce("name", "answer"), mentions=pl.coalesce("mentions", "cited"))
+        .sort("rank")
     )
-
-
-def _phrases(tables: Tables) -> pl.DataFrame:
-    """Each `phrase` of the corpus, once with each `lemma` that a question may find it by.
-
-    Very many phrases hold "of" or "be", so such words count only in a phrase that has no others.
-    """
-    phrases = tables.table("mention_samples").select(pl.col("phrase").unique()).collect()
-    lemmas = phrases.with_columns(lemma=pl.col("phrase").str.extract_all(r"[^ _]+")).explode("lemma")
-    telling = ~pl.col("lemma").is_in(FUNCTION_WORDS)
-    return lemmas.filter(telling | ~telling.any().over("phrase"))
-
-
-def _answers(tables: Tables, support: pl.DataFrame) -> pl.DataFrame:
-    def averaged(*keys: str) -> pl.DataFrame:
-        most = pl.col("support").max()
-        unless_misread = most * (1 - MISREAD ** (pl.col("support").sum() / most))
-        best = support.group_by(*keys, "sample").agg(pl.col("total").first(), support=unless_misread)
-        return best.group_by(keys).agg(
-            probability=(pl.col("support").sum() / pl.col("total").first()).round(4)
-        )
-
-    answers = averaged("answer", "entity_id").filter(pl.col("probability") >= LEAST_PROBABILITY)
-    evidence = averaged("answer", "doc_id", "sentence_no", "attribution").join(
-        answers, on="answer", how="semi"
-    )
-    evidence = evidence.filter(pl.col("probability") >= pl.col("probability").max().over("answer") / 4)
-    dates = tables.rows("documents", evidence["doc_id"], ["doc_id", "date"]).collect()
-    evidence = evidence.join(dates, on="doc_id").sort(
-        ["probability", pl.col("attribution").is_null(), "date", "doc_id", "sentence_no"],
-        descending=[True, True, True, False, False],
-        nulls_last=True,
-    )
-    quoted = evidence.group_by("answer").head(MOST_EVIDENCE)["doc_id"]
-    sentences = tables.rows("sentences", quoted, ["doc_id", "sentence_no", "text"])
-    described = (
-        evidence.lazy()
-        .join(sentences, on=["doc_id", "sentence_no"], how="left", maintain_order="left")
-        .group_by("answer")
-        .agg(
-            asserted=pl.col("attribution").is_null().any(),
-            mentions=pl.len(),
-            first_seen=pl.col("date").min(),
-            last_seen=pl.col("date").max(),
-            evidence=pl.struct(field.name for field in EVIDENCE.fields).head(MOST_EVIDENCE),
-        )
-        .collect()
-    )
-    found = answers.join(described, on="answer").select(ANSWERS.names()).cast(ANSWERS)
-    return found.sort("probability", "asserted", "mentions", "answer", descending=[True, True, True, False])

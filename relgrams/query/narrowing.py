@@ -38,6 +38,11 @@ class NarrowedTables(Mapping[str, pl.LazyFrame]):
                 "sentences": self._sentences,
                 "extractions": self._extractions,
                 "facts": self._facts,
+                "implied_facts": self._implied_facts,
+                "relations": self._relations,
+                "entities": self._entities,
+                "incidents": self._incidents,
+                "templates": self._templates,
             }
             self._made[name] = derived[name]() if name in derived else self._by_document(name)
         return self._made[name]
@@ -110,6 +115,36 @@ class NarrowedTables(Mapping[str, pl.LazyFrame]):
             )
         )
         return _recounted(facts, reports, "row").drop("row").collect().lazy()
+
+    def _implied_facts(self) -> pl.LazyFrame:
+        stated = self["facts"].select("fact_id").collect().to_series().implode()
+        return self._whole["implied_facts"].filter(
+            pl.col("premises").list.eval(pl.element().is_in(stated)).list.all()
+        )
+
+    def _relations(self) -> pl.LazyFrame:
+        counts = self["facts"].group_by("relation_id").agg(pl.sum("mentions"), facts=pl.len())
+        return _recounted(self._whole["relations"], counts, "relation_id")
+
+    def _entities(self) -> pl.LazyFrame:
+        counts = (
+            self["entity_mentions"]
+            .group_by("entity_id")
+            .agg(mentions=pl.len(), documents=pl.n_unique("doc_id"))
+        )
+        return _recounted(self._whole["entities"], counts, "entity_id")
+
+    def _counted_events(self) -> pl.LazyFrame:
+        return self["events"].join(self["sentences"].filter("counted"), on=SENTENCE, how="semi")
+
+    def _incidents(self) -> pl.LazyFrame:
+        """An incident keeps the date, place and participants that all its reports give it."""
+        counts = self._counted_events().group_by("incident_id").agg(reports=pl.n_unique("doc_id"))
+        return _recounted(self._whole["incidents"], counts, "incident_id")
+
+    def _templates(self) -> pl.LazyFrame:
+        counts = self._counted_events().group_by("template_id").agg(documents=pl.n_unique("doc_id"))
+        return _recounted(self._whole["templates"], counts, "template_id")
 
 
 def _recounted(rows: pl.LazyFrame, counts: pl.LazyFrame, key: str) -> pl.LazyFrame:

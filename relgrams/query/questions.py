@@ -1,259 +1,224 @@
-"""Reading a question: its names, its blank, and the corpus's phrases that its other words may mean."""
+"""Parsing a question: what kind of answer it wants, which words may be its verb, and who does what to whom."""
 
 import re
-from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
-from itertools import combinations
+from enum import StrEnum
+from itertools import takewhile
 
-from relgrams.english.lexicon import MUTUAL
-from relgrams.errors import RelgramsError
-from relgrams.world.phrases import (
-    ABBREVIATIONS,
-    AGENTS,
-    ARTICLES,
-    BELONGING,
+from relgrams.english.inflection import listed_lemmas
+from relgrams.english.questions import (
+    AUXILIARIES,
     FORMS_OF_BE,
-    OWNER,
+    FUTURE,
+    NEGATIONS,
+    PLANNING,
     PREPOSITIONS,
-    QUALIFIERS,
-    content,
+    SPEAKING,
+    WH_WORDS,
 )
+from relgrams.query.terms import Term
 
-MOST_WORDS = 40
 BLANK = "?"
-ANYTHING = "*"
-"""Stands for the name that "Who is the vice president?" leaves out."""
-WH_WORDS = frozenset({"who", "whom", "what", "which", "where"})
-_AUXILIARIES = frozenset({"do", "does", "did", "has", "have", "had"})
-_IDLE = ARTICLES | {"current", "currently", "now", "ever"}
-_PLAIN = _IDLE | FORMS_OF_BE | PREPOSITIONS | _AUXILIARIES
-_NARROWING = frozenset({"to", "in", "at", "on", "for", "of", "from", "with", "as"})
-"""A closing phrase with one of these only narrows a question. One with "before" or "without" changes it."""
-_TOKEN = re.compile(r"\?|['’][sS]\b|\w(?:[\w.&-]|['’](?![sS]\b)\w)*")
-_JOINT = re.compile(r"_|(?<=^half)-|(?<=^vice)-")
+_HOW_MUCH = ("many", "much", "long", "old", "far", "big")
 
-LOOSE = 0.9
-"""The weight of a phrase that says a little more than was asked, or says it with a like preposition."""
-ENTAILED = 0.75
-"""The weight of an office, when the question asks who leads: a senate, too, has a president."""
 
-OFFICES = frozenset(
-    {
-        "president",
-        "chancellor",
-        "prime_minister",
-        "premier",
-        "king",
-        "queen",
-        "leader",
-        "head",
-        "chief",
-        "boss",
-    }
-    | {
-        "chairman",
-        "chairwoman",
-        "chief_executive",
-        "director",
-        "secretary_general",
-        "commander",
-        "governor",
-        "mayor",
-    }
-)
-_LEADING = frozenset(
-    {"leader", "head", "chief", "boss", "lead", "leads", "led", "heads", "headed", "run", "runs"}
-)
+class Kind(StrEnum):
+    WHO = "who"
+    WHAT = "what"
+    WHERE = "where"
+    WHEN = "when"
+    HOW_MANY = "how many"
+    WHETHER = "whether"
+    SAID = "said"
+    DESCRIPTION = "description"
 
-Span = tuple[int, int]
-Meanings = Mapping[str, Mapping[str, float]]
-"""For each word of the question, the lemmas that it may mean, and their similarity."""
+
+class NotUnderstood(Exception):
+    """Its message says what to ask instead."""
+
+
+@dataclass(frozen=True)
+class Roles:
+    """Where a question puts its other terms, if one term is its predicate."""
+
+    agent: list[Term]
+    """The doer; of an office, its holder."""
+    others: list[Term]
+    asks_agent: bool
+    """Whether the answer is the agent, and not something else in the clause."""
+    passive: bool
 
 
 @dataclass(frozen=True)
 class Question:
-    first: str
-    """The earlier name, as `name_key` writes it, or BLANK or ANYTHING."""
-    second: str
-    before: tuple[str, ...]
-    between: tuple[str, ...]
-    after: tuple[str, ...]
-    place: bool
-    """Whether it asks where."""
+    kind: Kind
+    words: list[str]
+    """In lower case."""
+    terms: list[Term]
+    """All but the `focus`."""
+    focus: list[Term]
+    """What is counted or chosen: "how many PEOPLE", "which COUNTRY"."""
+    predicates: list[Term]
+    """The terms that may be its verb, or its office."""
+    nominal: bool
+    """Whether its predicate is a noun, as in "Who is the president of France?"."""
+    blank_first: bool
+    """Whether the answer would stand where the question starts, as in "Who owns Fox?"."""
 
     @property
-    def words(self) -> tuple[str, ...]:
-        return self.before + self.between + self.after
+    def unreal(self) -> bool:
+        """Whether it asks of a plan or of the future, so that a hedged clause answers it."""
+        ongoing = any(term.text.endswith("ing") for term in self.predicates) and not self.nominal
+        return ongoing or bool(FUTURE & set(self.words[:4])) or any(t.lemmas & PLANNING for t in self.terms)
+
+    @property
+    def stranded(self) -> str | None:
+        """The preposition whose object is asked for: "What was he charged WITH?"."""
+        return next((word for word in (self.words[-1], self.words[0]) if word in PREPOSITIONS), None)
+
+    def roles(self, predicate: Term) -> Roles:
+        before = [term for term in self.terms if term.place < predicate.place]
+        after = [term for term in self.terms if term.place > predicate.place]
+        if self.nominal:
+            holder = [] if self.blank_first else before[:1]
+            return Roles(holder, before[len(holder) :] + after, self.blank_first, False)
+        if FORMS_OF_BE & set(self.words[: predicate.place]) and _is_past(predicate, participle=True):
+            by = self.words.index("by") if "by" in self.words else len(self.words)
+            agent = [term for term in after if term.place > by]
+            return Roles(agent, before + [t for t in after if t not in agent], self.stranded == "by", True)
+        if self.blank_first:
+            return Roles([], before + after, True, False)
+        return Roles(before, after, False, False)
 
 
-def spelt_out(words: list[str]) -> tuple[str, ...]:
-    """The words that count, with abbreviations in full."""
-    kept = (word for word in words if word not in _IDLE and word != BLANK)
-    return tuple(part for word in kept for part in _JOINT.split(ABBREVIATIONS.get(word, word)))
+def parse(typed: list[str], terms: list[Term]) -> Question:
+    """Raises `NotUnderstood` for a question of no known kind."""
+    words = [word.lower() for word in typed]
+    if words[-1:] == [BLANK] and not _ends_in_blank(words):
+        words.pop()
+    if len(words) > 1 and words[0] in WH_WORDS and words[1] == "'s":
+        words[1] = "is"
+    if not terms:
+        raise NotUnderstood("It names nothing to look for.")
+    covered = {place for term in terms for place in range(term.place, term.place + term.size)}
+    words = ["" if n in covered and word in WH_WORDS | AUXILIARIES else word for n, word in enumerate(words)]
+    if NEGATIONS & set(words):
+        raise NotUnderstood("Ask without `not`: the news seldom says what did not happen.")
+    kind, opening = _kind(words)
+    if kind is Kind.HOW_MANY:
+        terms = [term for term in terms if term.place >= opening]
+    focus = _focus(kind, words, terms, opening)
+    terms = [term for term in terms if term not in focus]
+    if not terms:
+        raise NotUnderstood("Say what happened to it, as in: How many people were killed in Kabul?")
+    auxiliaries = [word for word in words[: terms[0].place] if word in AUXILIARIES]
+    if any(term.lemmas & {"happen"} for term in terms) and kind is Kind.WHAT:
+        raise NotUnderstood("For what happened, see `relgrams incidents` and `relgrams entity`.")
+    if kind is Kind.WHAT and not focus and auxiliaries and any(t.lemmas & SPEAKING for t in terms[1:]):
+        verb = next(term for term in terms[1:] if term.lemmas & SPEAKING)
+        return Question(Kind.SAID, words, terms, [], [verb], False, False)
+
+    copular = bool(FORMS_OF_BE & set(words[: terms[-1].place])) or (
+        not opening and BLANK not in words[:1] and kind is not Kind.WHETHER and words[-1] != BLANK
+    )
+    copular = copular or (words[-1] == BLANK and words[-2] in FORMS_OF_BE)
+    if copular and all(term.proper for term in terms) and len(terms) == 1 and kind in (Kind.WHO, Kind.WHAT):
+        if terms[0].entity_ids and "the" not in words:
+            return Question(Kind.DESCRIPTION, words, terms, [], [], True, False)
+    common = [term for term in terms if not term.proper]
+    verbs = [term for term in common if _is_verb_form(term, words)]
+    if copular and not verbs:
+        last_blank = words[-1] == BLANK and words[-2] not in FORMS_OF_BE
+        asks_holder = kind in (Kind.WHO, Kind.WHAT) and not last_blank and words[-1] not in PREPOSITIONS
+        heads = _head(words, terms if asks_holder else terms[1:])
+        return Question(kind, words, terms, focus, heads, True, asks_holder)
+    predicates = verbs if copular else _verbs(words, terms, has_subject=bool(auxiliaries))
+    subject_first = bool(predicates) and predicates[0] is not terms[0] and (bool(auxiliaries) or not opening)
+    return Question(kind, words, terms, focus, predicates, False, not subject_first)
 
 
-def name_key(name: str) -> str:
-    return name.lower().replace(".", "").replace("’", "'")
+def _ends_in_blank(words: list[str]) -> bool:
+    """In "Merkel is the chancellor of ?" the mark is no mere end of a question."""
+    return len(words) > 1 and not WH_WORDS & set(words) and words[0] not in AUXILIARIES | {BLANK}
 
 
-class Text:
-    """A question as typed."""
-
-    def __init__(self, question: str) -> None:
-        self._text = " ".join(question.encode("utf-8", "replace").decode().split())
-        self._tokens = list(_TOKEN.finditer(self._text))
-        if not 1 < len(self._tokens) <= MOST_WORDS:
-            raise RelgramsError(
-                f'A question has 2 to {MOST_WORDS} words, as in "Who owns Fox?" or "? is the president of France".'
-            )
-        self.words = [name_key(token[0]) for token in self._tokens]
-        shouted = self._text.isupper()
-        # "WHO" is a name, and a question mark that touches the last word is no blank.
-        blanks = [
-            n for n, t in enumerate(self._tokens) if self.words[n] in WH_WORDS and (shouted or t[0] != "WHO")
-        ]
-        marks = [
-            n
-            for n, t in enumerate(self._tokens)
-            if t[0] == BLANK and self._text[t.start() - 1 : t.start()] in " "
-        ]
-        self._blank = next(iter(blanks + marks), None)
-        self.spans = {
-            (start, end): name_key(self._text[self._tokens[start].start() : self._tokens[end - 1].end()])
-            for start, end in combinations(range(len(self._tokens) + 1), 2)
-            if not start <= (-1 if self._blank is None else self._blank) < end
-        }
-        """Every run of words that could be a name."""
-
-    def _unlikelihood(self, pair: tuple[Span, Span]) -> tuple[int, int]:
-        """Long names come first, but a large corpus also has false ones: "Leader", "of the United States"."""
-        names = [span for span in pair if span in self.spans]
-        doubts = 0
-        for start, end in names:
-            typed = [token[0] for token in self._tokens[start:end]]
-            doubts += "".join(typed).islower() + (not PREPOSITIONS.isdisjoint((typed[0], typed[-1])))
-        return doubts, -sum(end - start for start, end in names)
-
-    def readings(self, names: Collection[str]) -> Iterator[Question]:
-        """The ways to find two names, or a name and the blank, in the question; likeliest first."""
-        # "IS" is a name, and "Is" is not.
-        found = [
-            span
-            for span, key in self.spans.items()
-            if key in names and (key not in _PLAIN or self._tokens[span[0]][0].isupper())
-        ]
-        if self._blank is None:
-            pairs = [(one, other) for one, other in combinations(found, 2) if one[1] <= other[0]]
-        else:
-            blank = (self._blank, self._blank + 1)
-            # In "Which company owns Fox?" the noun belongs to the blank.
-            blanks = [blank, (blank[0], blank[1] + 1)][: 1 + (self.words[blank[0]] in ("which", "what"))]
-            pairs = [(min(b, s), max(b, s)) for b in blanks for s in found if s[1] <= b[0] or b[1] <= s[0]]
-        for one, other in sorted(pairs, key=self._unlikelihood):
-            parts = (self.words[: one[0]], self.words[one[1] : other[0]], self.words[other[1] :])
-            before, between, after = (spelt_out(part) for part in parts)
-            place = self._blank is not None and self.words[self._blank] == "where"
-            yield Question(
-                self.spans.get(one, BLANK), self.spans.get(other, BLANK), before, between, after, place
-            )
-        if (
-            self.words[0] in ("who", "what", BLANK)
-            and self.words[1] in FORMS_OF_BE
-            and (office := spelt_out(self.words[2:]))
-        ):
-            yield Question(BLANK, ANYTHING, (), (self.words[1], *office, "of"), (), False)
-
-    def subject(self, names: Collection[str]) -> str | None:
-        """The name in "Who is NAME?" or "What is NAME?"."""
-        last = len(self.words) - (self.words[-1] == BLANK)
-        asks = self.words[0] in ("who", "what") and self.words[1] in FORMS_OF_BE
-        keys = (self.spans.get((start, last)) for start in (2, 2 + (self.words[2:3] == ["the"])))
-        return next((key for key in keys if asks and key in names), None)
-
-    def shortened(self) -> Iterator[tuple["Text", list[str]]]:
-        """The question less a closing phrase, such as "to the Supreme Court", with that phrase's own words."""
-        for cut in reversed(range(3, len(self.words) - 1)):
-            if self.words[cut] in _NARROWING and (rest := _named(spelt_out(self.words[cut:]))):
-                yield Text(self._text[: self._tokens[cut].start()]), rest
-
-    def trouble(self, names: Collection[str]) -> str | None:
-        """Why no corpus could answer it, if that is plain."""
-        if self.words[0] in ("when", "why", "how"):
-            return (
-                f"Questions of {self.words[0]} are not understood. Ask who, what, which, where, or yes or no."
-            )
-        if "happens" in self.words or "happened" in self.words:
-            return 'Facts relate two names. For what follows an event, try `relgrams next "?; arrest; ?" --events`.'
-        if not any(key in names and key not in _PLAIN for key in self.spans.values()):
-            return "The question holds no name that the corpus has."
-        return None
+def _kind(words: list[str]) -> tuple[Kind, int]:
+    """With the number of words that say it."""
+    start = int(words[0] in PREPOSITIONS and len(words) > 1 and words[1] in WH_WORDS)
+    first, second = [*words[start : start + 2], ""][:2]
+    if first == "how" and second in _HOW_MUCH:
+        return Kind.HOW_MANY, start + 2
+    if first in ("why", "how", "whose"):
+        raise NotUnderstood("Ask who, what, which, where, when, how many, or yes or no.")
+    if first in AUXILIARIES:
+        return Kind.WHETHER, 0
+    if first in ("what", "which") and second in ("year", "month", "day", "date"):
+        return Kind.WHEN, start + 2
+    kinds = {"who": Kind.WHO, "whom": Kind.WHO, "where": Kind.WHERE, "when": Kind.WHEN}
+    return kinds.get(first, Kind.WHAT), start + 1 if first in WH_WORDS else 0
 
 
-def _named(words: tuple[str, ...]) -> list[str]:
-    return [w for w in words if w not in PREPOSITIONS | FORMS_OF_BE | _AUXILIARIES and w != OWNER]
-
-
-def fits(question: Question, phrase: str, meanings: Meanings) -> list[tuple[float, bool]]:
-    """How well `phrase` says what was asked, and whether its subject is then the question's first name."""
-    asked, said = _named(question.words), phrase.split()
-    past = not {"was", "were"}.isdisjoint(question.words)
-    weight = _likeness(asked, content(phrase), meanings, past)
-    in_office = len(asked) == 1 and asked[0] in _LEADING and said[0] in OFFICES and said[1:] == ["of"]
-    weight = max(weight, ENTAILED * in_office)
-    if not weight or (said[0] == OWNER and OWNER not in question.between):
+def _focus(kind: Kind, words: list[str], terms: list[Term], opening: int) -> list[Term]:
+    """The nouns straight after "which" or "how many"."""
+    if not opening or kind in (Kind.WHO, Kind.WHERE):
         return []
-    given = {word for word in question.words if word in PREPOSITIONS}
-    needed = {part for word in said for part in word.split("_") if part in PREPOSITIONS}
-    copula, passive = not FORMS_OF_BE.isdisjoint(question.words), said[0] == "be" and bool(asked)
-    head = content(phrase)[-1] if asked else ""
-    if head in MUTUAL and given | needed <= {"with", "to"}:
-        return [(weight, True), (weight, False)]
-
-    by_agent = "by" in given and not passive and "by" not in needed
-    nominal = bool(asked) and (asked[-1] in AGENTS or (said[-1] == "of" and not passive))
-    if by_agent:
-        given.remove("by")
-    if in_office and not asked[0].endswith(("leader", "chief", "boss")) and (by_agent or not copula):
-        return [(weight, _first_is_subject(question, False, False) != by_agent)] * (not given)
-    if nominal and (copula or given or OWNER in question.words):
-        weight *= given <= BELONGING | needed | {"in"}
-    elif question.place and not given:
-        weight *= needed <= {"in", "at", "to"} and bool(needed or asked)
-    elif given != needed:
-        weight *= LOOSE * (bool(given and needed) and given | needed == {"in", "at"})
-    if asked and not nominal and not by_agent and passive != (copula and not asked[-1].endswith("ing")):
+    if kind is Kind.WHEN:
+        return [term for term in terms if term.place < opening]
+    auxiliary = next((n for n, word in enumerate(words) if word in AUXILIARIES), len(words))
+    ahead = list(takewhile(lambda term: term.place < auxiliary and not _is_past(term), terms))
+    if ahead and ahead[0].place > opening + (words[opening] == "of"):
         return []
-    if not weight or not (asked or needed):
-        return []
-    return [(weight, _first_is_subject(question, nominal, said[0] == OWNER) != by_agent)]
-
-
-def _first_is_subject(question: Question, nominal: bool, owned: bool) -> bool:
-    if _named(question.between):  # "? owns Fox", but "France's president is ?"
-        return owned or not (
-            nominal and (question.between[0] == OWNER or question.between[-1] in FORMS_OF_BE)
+    if kind is Kind.WHAT:
+        # In "What killed him?" and "What owns it?" the first word is the verb.
+        bare_verb = words[opening - 1] == "what" and auxiliary == len(words) and len(ahead) < 3
+        return (
+            []
+            if bare_verb and ahead and ahead[0].text.endswith("s")
+            else _through_first_noun(ahead, words, auxiliary)
         )
-    if _named(question.after):  # "Who is France's president?", but "What does Disney own?"
-        return nominal and PREPOSITIONS.isdisjoint((*question.before, *question.between, question.after[-1]))
-    if _named(question.before):  # "The president of France is ?"
-        return False
-    return not PREPOSITIONS.isdisjoint(question.between)  # "Is Dayton in Ohio?", but "Where is Dayton?"
+    return _through_first_noun(ahead, words, auxiliary)
 
 
-def _likeness(asked: list[str], words: list[str], meanings: Meanings, past: bool) -> float:
-    """Each word must find its like, though a compound may begin with words that were not asked."""
-    left, weight = list(asked), 1.0
-    for word in words:
-        parts = [part for part in word.split("_") if part not in PREPOSITIONS]
-        for part in parts:
-            similarity, match = max(
-                ((meanings.get(w, {}).get(part, 0.0), w) for w in left), default=(0.0, "")
-            )
-            if similarity == 1 or (similarity and part == parts[-1]):
-                left.remove(match)
-                weight *= 1.0 if similarity == 1 else min(2.5 * (similarity - 0.55), LOOSE)
-            elif part == parts[-1] or (part in QUALIFIERS and not (past and part == "former")):
-                return 0.0
-            else:
-                weight *= LOOSE
-    return 0.0 if left else weight
+def _through_first_noun(ahead: list[Term], words: list[str], auxiliary: int) -> list[Term]:
+    if auxiliary < len(words) and not (PREPOSITIONS - {"of"}) & set(words[1:auxiliary]):
+        return ahead
+    first = next((n for n, term in enumerate(ahead) if not term.proper), len(ahead))
+    return ahead[: first + 1]
+
+
+def _is_past(term: Term, participle: bool = False) -> bool:
+    """Whether it looks like a verb's past: it is inflected, but by neither `-s` nor `-ing`."""
+    word = term.text.lower()
+    inflected = set(listed_lemmas(word)) - {word} and not word.endswith(("s", "ing", "men", "children"))
+    unchanged = participle and word in ("hit", "hurt", "set", "cut", "put", "shut", "cast")
+    return not term.proper and bool(
+        inflected or unchanged or (word.endswith("ed") and not word.endswith("eed"))
+    )
+
+
+def _is_verb_form(term: Term, words: list[str]) -> bool:
+    """After a form of `be`, whether it is a participle, and not a word of some title: "the ACTING president"."""
+    opens_noun = term.place > 0 and words[term.place - 1] in ("the", "a", "an", "'s", "as", "of", "for", "in")
+    return not opens_noun and (
+        _is_past(term, participle=True) or bool(re.fullmatch(r"\w{2,}[^k]ing", term.text))
+    )
+
+
+def _head(words: list[str], terms: list[Term]) -> list[Term]:
+    """The noun that the question is about: the last word before any preposition."""
+    if not terms:
+        return []
+    end = next((n for n, word in enumerate(words) if n > terms[0].place and word in PREPOSITIONS), len(words))
+    phrase = [term for term in terms if term.place < end]
+    return [term for term in phrase if not term.entity_ids][-1:] or phrase[-1:]
+
+
+def _verbs(words: list[str], terms: list[Term], has_subject: bool) -> list[Term]:
+    """With no tagger to ask, every common word that stands where a verb can. The corpus's clauses choose."""
+    common = [term for term in terms if not term.proper or (term.lemmas and term.entity_ids)]
+    nouns = ("the", "a", "an", "'s", "his", "her", "its", "their", *(PREPOSITIONS - {"to"}))
+    possible = [term for term in common if not term.place or words[term.place - 1] not in nouns]
+    # "Who has bought Yahoo?" has an auxiliary and no subject.
+    if has_subject and len(possible) > 1 and possible[0] is terms[0] and not _is_past(terms[0]):
+        return possible[1:4]
+    return possible[:3]

@@ -38,3 +38,8 @@ def _as_text(column: pl.Series) -> pl.Series:
 
 def _guarded(texts: pl.Series) -> pl.Series:
     return texts.str.replace(f"^({FORMULA}|{FALSE_NUMBER})", "'${1}")
+
+
+def without_formulas(rows: pl.DataFrame) -> pl.DataFrame:
+    """For CSV that is meant for a program, but that someone may open in a spreadsheet."""
+    return rows.with_columns(pl.col(pl.String).str.replace(f"^({FORMULA})", "'${1}"))

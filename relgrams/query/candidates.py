@@ -1,0 +1,444 @@
+"""What each sentence offers as an answer to a question, with the features by which it is weighed."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from datetime import date, timedelta
+
+from relgrams.english.lexicon import MUTUAL, SAYING
+from relgrams.english.nouns import class_of
+from relgrams.english.numbers import CARDINALS, PLURAL_SCALES, SCALES
+from relgrams.english.questions import FUNCTION_WORDS, KINDS_OF_NAME, PLACE_PREPOSITIONS
+from relgrams.english.titles import QUALIFIERS, RANKS
+from relgrams.query.questions import Kind, Question, Roles
+from relgrams.query.statements import Argument, Name, Place, Sentence, Statement
+from relgrams.query.terms import Term
+
+Features = dict[str, float]
+
+WITHIN = 0.6
+"""How well an argument matches a term that is only part of it: "Trump's lawyer", for Trump."""
+NEAR = 40
+"""In characters: the distance at which a word is half as near as it can be."""
+
+_NUMBER_WORD = "|".join(sorted([*CARDINALS, *SCALES, *PLURAL_SCALES], key=len, reverse=True))
+_NUMBER = re.compile(
+    rf"(?<![\w.,:/-])(?P<sign>(?:US)?[$£€¥] ?)?(?:\d+(?:[,.]\d+)*(?:bn|m|k)?|{_NUMBER_WORD})"
+    rf"(?:(?:[ -]| of )(?:{_NUMBER_WORD}))*\b(?![:/]\d|-year-old)(?P<unit> ?%| per ?cent| (?:dollar|euro|pound|yuan)s?)?",
+    re.IGNORECASE,
+)
+_DURATION = re.compile(r"[ -](?:minute|hour|day|week|month|year|decade)s?\b")
+_LESSER = RANKS | {"opposition", "candidate", "nominee", "hopeful"}
+
+
+@dataclass(frozen=True)
+class Candidate:
+    answer: str
+    place: Place
+    features: Features = field(hash=False)
+    entity_id: int | None = None
+    attribution: str | None = None
+    fact_id: int | None = None
+
+
+@dataclass(frozen=True)
+class Incident:
+    dates: tuple[date, date] | None
+    place_id: int | None
+
+
+@dataclass(frozen=True)
+class Fit:
+    """A statement whose predicate is the question's."""
+
+    statement: Statement
+    roles: Roles
+    features: Features
+    asked: list[Argument]
+    """Its arguments that stand where the question has its blank."""
+
+
+def candidates(
+    question: Question,
+    terms: Sequence[Term],
+    sentence: Sentence,
+    incidents: Mapping[tuple[str, int], Incident],
+) -> Iterator[Candidate]:
+    """`terms` are in the order of the sentence's strengths. `incidents` are by `doc_id` and trigger."""
+    strengths = dict(zip(terms, sentence.strengths, strict=True))
+    for statement in sentence.statements:  # a pronoun may stand for a name
+        for argument in _arguments(statement):
+            strengths |= {term: 1.0 for term in terms if argument.entity_id in term.entity_ids}
+    shared = {
+        f"kind_{question.kind}": 1.0,
+        "in_sentence": _share(terms, strengths),
+        "in_article": sentence.in_article,
+        "all_in_sentence": float(all(strengths.values())),
+        "name_elsewhere": float(any(term.proper and not strengths[term] for term in terms)),
+        "no_predicate": float(
+            bool(question.predicates) and not any(strengths[t] for t in question.predicates)
+        ),
+    }
+    fits = [fit for statement in sentence.statements if (fit := _fit(question, sentence, statement))]
+    offer = {
+        Kind.WHEN: lambda: _dates(question, sentence, fits, incidents),
+        Kind.WHERE: lambda: _places(question, sentence, fits, incidents),
+        Kind.HOW_MANY: lambda: _numbers(question, sentence, fits),
+        Kind.WHETHER: lambda: _verdicts(fits),
+        Kind.DESCRIPTION: lambda: _descriptions(question, sentence),
+        Kind.SAID: lambda: _sayings(question, sentence),
+    }.get(question.kind, lambda: _participants(question, sentence, fits))
+    for candidate in offer():
+        yield replace(candidate, features=shared | candidate.features)
+
+
+def _share(terms: Iterable[Term], strengths: Mapping[Term, float]) -> float:
+    weights = [(term.weight, strengths[term]) for term in terms]
+    return (
+        sum(weight * strength for weight, strength in weights) / sum(w for w, _ in weights)
+        if weights
+        else 1.0
+    )
+
+
+def _arguments(statement: Statement) -> list[Argument]:
+    return [statement.agent, *statement.others] if statement.agent else statement.others
+
+
+def _names_in(sentence: Sentence, argument: Argument) -> list[Name]:
+    return [name for name in sentence.names if argument.start <= name.start < argument.end]
+
+
+def _match(term: Term, sentence: Sentence, arguments: Iterable[Argument | None]) -> float:
+    """1 if one of the arguments is the term, and less if one only holds it."""
+    best = 0.0
+    for argument in filter(None, arguments):
+        ids = {argument.entity_id, *(name.entity_id for name in _names_in(sentence, argument))}
+        ends_in_it = any(end == len(argument.phrase) for _, end in term.spans_in(argument.phrase))
+        if argument.entity_id in term.entity_ids or (
+            ends_in_it and not (term.entity_ids and argument.entity_id)
+        ):
+            return 1.0
+        if ids & (term.entity_ids | term.inner_places) or term.spans_in(
+            f"{argument.text}; {argument.phrase}"
+        ):
+            best = WITHIN
+    return best
+
+
+def _likeness(term: Term, statement: Statement) -> str | None:
+    """How a statement's predicate says what a term does, if it does."""
+    words = statement.predicate.split()
+    forms = {statement.predicate, words[-1], words[0] if not statement.nominal else words[-1]}
+    for likeness, lemmas in (
+        ("same", term.lemmas),
+        ("like", term.like_lemmas),
+        ("converse", term.converse_lemmas),
+    ):
+        if forms & lemmas:
+            return likeness
+    if term.proper and statement.nominal and term.spans_in(statement.predicate):
+        return "same"
+    # "Chief executive" has its head last, and "attorney general" first.
+    return "like" if statement.nominal and " " in term.text and term.spans_in(statement.wording) else None
+
+
+def _fit(question: Question, sentence: Sentence, statement: Statement) -> Fit | None:
+    if statement.hedge == "denied" or (statement.negated and question.kind is not Kind.WHETHER):
+        if question.kind is not Kind.WHETHER:
+            return None
+    if not question.predicates:  # "Where is Mosul?"
+        return None
+    for predicate in question.predicates:
+        if likeness := _likeness(predicate, statement):
+            break
+    else:
+        return None
+    roles, agent, others = question.roles(predicate), statement.agent, statement.others
+    if likeness == "converse" and predicate.lemmas & {"die", "perish", "explode"}:
+        agent, others = next(iter(others), None), others[1:]
+    elif likeness == "converse":
+        agent, others = None, _arguments(statement)
+    direct = others[0] if others else None
+    mutual = statement.predicate in MUTUAL and not statement.nominal
+    if mutual and agent and direct and _agent_match(roles, sentence, [direct], [agent]):
+        agent, others = direct, [agent, *others[1:]]
+    elif not mutual and _agent_match(roles, sentence, others[:1], [agent]):
+        return None
+
+    def matched(term: Term, arguments: Sequence[Argument | None]) -> float:
+        return 1.0 if term.spans_in(statement.wording) else _match(term, sentence, arguments)
+
+    agent_fit = max((_match(term, sentence, [agent]) for term in roles.agent), default=1.0)
+    others_fit = {term: matched(term, others) for term in roles.others}
+    in_clause = {term: float(matched(term, [agent, *others]) > 0) for term in [*roles.agent, *roles.others]}
+    unasked = _unasked(question, statement)
+    features = {
+        "stated": 1.0,
+        "like_word": float(likeness != "same"),
+        "wrong_agent": float(not agent_fit),
+        "part_of_agent": float(0 < agent_fit < 1),
+        "others_missing": 1
+        - _share(roles.others, {term: float(fit > 0) for term, fit in others_fit.items()}),
+        "others_within": float(any(0 < fit < 1 for fit in others_fit.values())),
+        "all_in_clause": float(all(in_clause.values())),
+        "hedged": float(statement.hedge in ("planned", "hypothetical") and not question.unreal),
+        "from_noun": float(statement.from_noun),
+        "fact": float(statement.fact_id is not None),
+        "reworded": float(statement.reworded),
+        "lesser_office": float(bool(unasked & _LESSER)),
+        "past_office": float(bool(unasked & QUALIFIERS) and not {"was", "were"} & set(question.words)),
+        "other_office": float(statement.nominal and bool(unasked - _LESSER - QUALIFIERS)),
+    }
+    return Fit(
+        statement,
+        roles,
+        features,
+        [agent] if roles.asks_agent and agent else [] if roles.asks_agent else others,
+    )
+
+
+def _agent_match(
+    roles: Roles, sentence: Sentence, objects: Sequence[Argument], agent: Sequence[Argument | None]
+) -> bool:
+    """Whether the statement has the question's names the other way round."""
+    as_object = any(_match(t, sentence, objects) == 1 and not _match(t, sentence, agent) for t in roles.agent)
+    as_agent = any(t.proper and _match(t, sentence, agent) == 1 for t in roles.others)
+    return as_object or as_agent
+
+
+def _unasked(question: Question, statement: Statement) -> set[str]:
+    """The words of an office that the question does not have: `deputy`, `former`, `finance`."""
+    if not statement.nominal:
+        return set()
+    title = f"{statement.qualifier or ''} {statement.predicate}"
+    described = (
+        f"{statement.wording} {statement.others[0].phrase if not statement.others[0].preposition else ''}"
+    )
+    words = set(re.findall(r"[a-z]+", title)) | (
+        set(re.findall(r"[a-z]+", described.lower())) & (_LESSER | QUALIFIERS)
+    )
+    head = statement.predicate.split()[-1]
+    asked = [term for term in question.terms]
+    return {
+        word
+        for word in words - FUNCTION_WORDS - {head}
+        if not any(
+            term.spans_in(word)
+            or word in term.text.lower()
+            or term.spans_in(statement.predicate) == [(0, len(statement.predicate))]
+            for term in asked
+        )
+    } | ({statement.qualifier} - set(question.words) if statement.qualifier else set())
+
+
+def _offered(fit: Fit, answer: str, features: Features, entity_id: int | None = None) -> Candidate:
+    statement = fit.statement
+    return Candidate(
+        answer, statement.place, fit.features | features, entity_id, statement.attribution, statement.fact_id
+    )
+
+
+def _is_asked_of(question: Question, entity_id: int | None, text: str) -> bool:
+    """Whether it only repeats a term of the question."""
+    return any(
+        entity_id in term.entity_ids or any(end == len(text) for _, end in term.spans_in(text))
+        for term in question.terms
+    )
+
+
+def _kind_features(question: Question, type_: str | None, named: bool, text: str) -> Features:
+    """How well a thing of this type suits the question's first words."""
+    if question.focus:
+        lemmas = question.focus[-1].lemmas
+        wanted = {KINDS_OF_NAME.get(lemma) or class_of(lemma) for lemma in lemmas} - {"other"}
+        return {"unnamed": float(not named), "wrong_type": float(bool(wanted) and type_ not in wanted)}
+    if question.kind is Kind.WHO:
+        unfit = type_ not in ("person", "organization") and (question.nominal or not named)
+        return {
+            "unnamed": float(not named),
+            "wrong_type": float(unfit),
+            "person": float(named and type_ == "person"),
+        }
+    return {
+        "wrong_type": float(type_ == "time"),
+        "what_person": float(type_ == "person" and "what" in question.words),
+    }
+
+
+def _participants(question: Question, sentence: Sentence, fits: list[Fit]) -> Iterator[Candidate]:
+    for fit in fits:
+        for argument in fit.asked:
+            if argument.kind == "pronoun" or _is_asked_of(question, argument.entity_id, argument.phrase):
+                continue
+            wanted, given = question.stranded, argument.preposition
+            expected = (
+                fit.roles.asks_agent
+                or given == wanted
+                or (given == "with" and fit.statement.predicate in MUTUAL)
+            )
+            features = _kind_features(question, argument.type, argument.kind == "name", argument.phrase)
+            features["other_preposition"] = float(not expected)
+            whole = question.kind is Kind.WHAT and argument.kind == "noun" and len(argument.text) < 100
+            yield _offered(fit, argument.text if whole else argument.phrase, features, argument.entity_id)
+    yield from _nearby_names(question, sentence, lambda name: not name.demonym)
+
+
+def _nearby_names(
+    question: Question, sentence: Sentence, suits: Callable[[Name], bool]
+) -> Iterator[Candidate]:
+    """Names that no clause ties to the predicate, in case the parser missed the tie."""
+    marks = [span for term in question.predicates or question.terms for span in term.spans_in(sentence.text)]
+    for name in filter(suits, sentence.names):
+        start, end = name.start - sentence.start, name.end - sentence.start
+        text = sentence.text[start:end]
+        if _is_asked_of(question, name.entity_id, text):
+            continue
+        gaps = [max(first - end, start - last, 0) for first, last in marks]
+        ahead = bool(marks) and start < marks[gaps.index(min(gaps))][0]
+        before = sentence.text[:start].lower().split()[-2:]
+        features = {
+            "near": NEAR / (NEAR + min(gaps)) if gaps else 0.0,
+            "beside_office": float(question.nominal and min(gaps, default=NEAR) <= 2),
+        }
+        if question.kind is Kind.WHERE:
+            located = bool(PLACE_PREPOSITIONS & set(before)) or before[-1:] == ["of"]
+            features |= {"located": float(located), "wrong_type": float(name.type != "place")}
+        else:
+            features |= _kind_features(question, name.type, True, text)
+            features["wrong_side"] = float(not question.nominal and ahead != question.blank_first)
+        yield Candidate(text, sentence.place, features, name.entity_id)
+
+
+def _places(
+    question: Question, sentence: Sentence, fits: list[Fit], incidents: Mapping[tuple[str, int], Incident]
+) -> Iterator[Candidate]:
+    for fit in fits:
+        for argument in fit.statement.others:
+            if argument.preposition not in PLACE_PREPOSITIONS or argument.type in ("time", "number", "money"):
+                continue
+            features = {"located": 1.0, "unnamed": float(argument.kind != "name")}
+            if not _is_asked_of(question, argument.entity_id, argument.phrase):
+                unfit = float(argument.type not in ("place", "building"))
+                yield _offered(fit, argument.phrase, features | {"wrong_type": unfit}, argument.entity_id)
+            for name in _names_in(sentence, argument):
+                if (
+                    name.type == "place"
+                    and not name.demonym
+                    and not _is_asked_of(question, name.entity_id, "?")
+                ):
+                    yield _offered(fit, "", {"located": 1.0}, name.entity_id)
+        incident = incidents.get((sentence.place[0], fit.statement.start or -1))
+        if incident and incident.place_id and not _is_asked_of(question, incident.place_id, "?"):
+            yield _offered(fit, "", {"incident": 1.0}, incident.place_id)
+    yield from _nearby_names(question, sentence, lambda name: name.type != "person" and not name.demonym)
+
+
+def _dates(
+    question: Question, sentence: Sentence, fits: list[Fit], incidents: Mapping[tuple[str, int], Incident]
+) -> Iterator[Candidate]:
+    def vague(dates: tuple[date, date]) -> Features:
+        return {"vague_date": float(dates[0] != dates[1])}
+
+    for fit in fits:
+        if dates := fit.statement.dates:
+            yield _offered(fit, in_words(*dates), vague(dates))
+        incident = incidents.get((sentence.place[0], fit.statement.start or -1))
+        if incident and incident.dates:
+            yield _offered(fit, in_words(*incident.dates), vague(incident.dates) | {"incident": 1.0})
+    for statement in sentence.statements:
+        if statement.dates and statement.fact_id is None:
+            yield Candidate(in_words(*statement.dates), sentence.place, vague(statement.dates))
+
+
+def in_words(first: date, last: date) -> str:
+    """A day, a month or a year in ISO form, or else the range."""
+    if first == last:
+        return str(first)
+    if first.day == 1 and first.year == last.year and (last + timedelta(1)).day == 1:
+        if first.month == last.month:
+            return f"{first:%Y-%m}"
+        if (first.month, last.month) == (1, 12):
+            return str(first.year)
+    return f"{first} to {last}"
+
+
+def _numbers(question: Question, sentence: Sentence, fits: list[Fit]) -> Iterator[Candidate]:
+    text, measure = sentence.text, question.words[question.words.index("how") + 1]
+    marks = [span for term in question.predicates for span in term.spans_in(text)]
+    counted = [span for term in question.focus[-1:] for span in term.spans_in(text)]
+    people = not question.focus or "people" in question.focus[-1].lemmas
+    for number in _NUMBER.finditer(text):
+        start, end = number.span()
+        if re.fullmatch(r"(19|20)\d\d", number[0]) or _is_asked_of(question, None, number[0]):
+            continue
+        duration = _DURATION.match(text, end)
+        amount = bool(number["sign"] or number["unit"])
+        gaps = [max(first - end, start - last, 0) for first, last in marks]
+        wanted = {"much": amount, "long": bool(duration)}.get(measure, not amount and not duration)
+        before_noun = any(
+            0 <= first - end <= 1 or (0 < first - end < 25 and not re.search(r"[,\d]| and ", text[end:first]))
+            for first, _ in counted
+        )
+        features = {
+            "near": NEAR / (NEAR + min(gaps)) if gaps else 0.0,
+            "counts_focus": float(before_noun or (measure != "many" and wanted)),
+            "wrong_type": float(not wanted and not before_noun),
+            "in_date": float(
+                bool(re.search(r"\b[A-Z][a-z]+\.? $", text[:start])) and not before_noun and not amount
+            ),
+        }
+        answer = text[start : duration.end()] if duration and measure == "long" else number[0]
+        yield Candidate(answer, sentence.place, features)
+        for fit in fits:
+            for argument in _arguments(fit.statement):
+                opening = argument.start - sentence.start
+                if opening <= start < opening + min(len(argument.text), NEAR):
+                    fitting = float(
+                        before_noun or (people and argument.type == "person") or features["counts_focus"]
+                    )
+                    yield _offered(fit, answer, features | {"counts_focus": fitting})
+
+
+def _verdicts(fits: list[Fit]) -> Iterator[Candidate]:
+    """Only a clause that has every part of the question says yes or no."""
+    for fit in fits:
+        features, statement = fit.features, fit.statement
+        if not (features["wrong_agent"] or features["others_missing"] > 0.5 or features["hedged"]):
+            yield _offered(fit, "no" if statement.negated or statement.hedge == "denied" else "yes", {})
+
+
+def _descriptions(question: Question, sentence: Sentence) -> Iterator[Candidate]:
+    for statement in sentence.statements:
+        subject = statement.agent and statement.agent.entity_id in question.terms[0].entity_ids
+        if not (subject and statement.nominal and statement.others) or statement.negated or statement.hedge:
+            continue
+        what = statement.others[0]
+        if what.preposition is None and what.kind == "noun":
+            text = re.sub(r"^(?:the|an?) ", "", what.text if len(what.text) < 60 else what.phrase, flags=re.I)
+            features = {"stated": 1.0, "all_in_clause": 1.0, "bare_title": float(" " not in text)}
+            yield Candidate(text, sentence.place, features, None, statement.attribution)
+
+
+def _sayings(question: Question, sentence: Sentence) -> Iterator[Candidate]:
+    """The sentence itself, if it gives the words of the one who is asked about."""
+    roles = question.roles(question.predicates[0])
+    ids = frozenset().union(*(term.entity_ids for term in roles.agent[-1:]))
+
+    def speaks(statement: Statement) -> bool:
+        if statement.predicate in SAYING and not statement.negated:
+            return any(_match(term, sentence, [statement.agent]) == 1 for term in roles.agent[-1:])
+        return statement.speaker_id in ids
+
+    quoted = bool(ids & sentence.speakers)
+    if quoted or any(map(speaks, sentence.statements)):
+        topic = {term: float(bool(term.spans_in(sentence.text))) for term in roles.others}
+        topic |= {
+            t: 1.0 for t in roles.others if any(name.entity_id in t.entity_ids for name in sentence.names)
+        }
+        features = {"stated": 1.0, "quoted": float(quoted), "others_missing": 1 - _share(roles.others, topic)}
+        yield Candidate(
+            " ".join(sentence.text.split()),
+            sentence.place,
+            features | {"no_predicate": 0.0, "name_elsewhere": 0.0},
+        )

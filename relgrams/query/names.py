@@ -1,0 +1,174 @@
+"""From a name as someone types it to the entities that it may stand for."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import polars as pl
+
+from relgrams.english.folding import fold
+from relgrams.errors import RelgramsError
+from relgrams.query.arguments import valid_text
+from relgrams.release.tables import Tables
+
+SAME = pl.Schema(
+    {"first": pl.String(), "second": pl.String(), "probability": pl.Float64(), "entities": pl.List(pl.String)}
+)
+LEAST_SHARE = 0.05
+"""`same` names an entity that both stand for at least this often."""
+SHORTEST_MISSPELT = 5
+LONG_WORD = 9
+"""A word of this length may have two slips in it."""
+
+
+@dataclass(frozen=True)
+class Entity:
+    entity_id: int
+    name: str
+    type: str
+    aliases: list[str]
+    mentions: int
+    geonames_id: int | None = None
+
+
+def name_key(name: str) -> str:
+    """`fold`, less any middle initial."""
+    words = fold(name).split()
+    return " ".join(word for n, word in enumerate(words) if len(word) > 1 or n in (0, len(words) - 1))
+
+
+def all_names(tables: Tables) -> pl.DataFrame:
+    """Each `name` of each entity, with a `plain` form in which a typed word is quick to find."""
+    names = tables.table("entities").select("entity_id", "mentions", name=pl.concat_list("name", "aliases"))
+    plain = pl.col("name").str.normalize("NFKD").str.to_lowercase().str.replace_all(r"[\p{Mn}.'’]", "")
+    return names.explode("name").unique(["entity_id", "name"]).with_columns(plain=plain).collect()
+
+
+def entities_named(tables: Tables, names: Iterable[str]) -> dict[str, list[Entity]]:
+    """For each `name_key` of `names` that the corpus has, its entities, the most mentioned first."""
+    names = list(names)
+    keys = set(map(name_key, names))
+    longest = {max(words, key=len) for name in [*keys, *names] if (words := name.lower().split())}
+    near = tables.whole.once(all_names).filter(pl.col("plain").str.contains(_any_word(longest)))
+    pairs = {(name_key(name), entity_id) for name, entity_id in near.select("name", "entity_id").iter_rows()}
+    pairs = {pair for pair in pairs if pair[0] in keys}
+    ids = pl.Series("entity_id", [entity_id for _, entity_id in pairs], pl.Int64)
+    entities = {entity.entity_id: entity for entity in _entities(tables, ids)}
+    found: dict[str, list[Entity]] = {}
+    for key, entity_id in sorted(pairs, key=lambda pair: (-entities[pair[1]].mentions, pair)):
+        found.setdefault(key, []).append(entities[entity_id])
+    return found
+
+
+def _entities(tables: Tables, ids: pl.Series) -> list[Entity]:
+    columns = [
+        name for name in Entity.__annotations__ if name in tables.whole.table("entities").collect_schema()
+    ]
+    return [Entity(*row) for row in tables.whole.rows("entities", ids, columns).collect().iter_rows()]
+
+
+def _any_word(words: Iterable[str]) -> str:
+    return r"(?-u:\b)(?:" + "|".join(pl.escape_regex(word) for word in sorted(words)) + r")(?-u:\b)"
+
+
+def respelt(tables: Tables, word: str) -> str | None:
+    """The word of some name that `word` misses by a slip of the hand, if there is one."""
+    from rapidfuzz.distance import OSA
+    from rapidfuzz.process import extract
+
+    from relgrams.english.nouns import is_region
+
+    typed = fold(word)
+    # Slovenia is no slip for Slovakia, even in a corpus that has only the one.
+    if len(typed) < SHORTEST_MISSPELT or not typed.isalpha() or is_region(word.title()):
+        return None
+    words = (
+        tables.whole.once(all_names)
+        .filter(pl.col("plain").str.contains(rf"\b{typed[0]}"))
+        .select("mentions", word=pl.col("plain").str.extract_all(rf"\b{typed[0]}\w+"))
+        .explode("word")
+        .group_by("word")
+        .agg(pl.max("mentions"))
+        .sort("mentions", "word", descending=True)
+    )
+    slips = 1 + (len(typed) >= LONG_WORD)
+    near = extract(typed, words["word"].to_list(), scorer=OSA.distance, score_cutoff=slips, limit=1)
+    return near[0][0].title() if near and near[0][0] != typed else None
+
+
+def find_entities(tables: Tables, name: str) -> list[Entity]:
+    """The entities with this name or id, the likeliest first. Case, accents, initials and a typo do not matter."""
+    name = valid_text(name)
+    if name.isascii() and name.isdecimal() and len(name) < 20 and int(name) < 2**63:
+        ids = pl.Series("entity_id", [int(name)], pl.Int64)
+        if found := _entities(tables, ids):
+            return found
+    if found := entities_named(tables, [name]).get(name_key(name), []):
+        return found
+    words = name.split()
+    guesses = [
+        " ".join([*words[:n], guess, *words[n + 1 :]])
+        for n, word in enumerate(words)
+        if (guess := respelt(tables, word))
+    ]
+    return next(iter(entities_named(tables, guesses).values()), []) if guesses else []
+
+
+def names_like(tables: Tables, words: str, top: int) -> pl.DataFrame:
+    """The rows of `entities` with a name that holds every one of `words`, the most mentioned first."""
+    holds = [pl.col("plain").str.contains(rf"\b{pl.escape_regex(word)}") for word in fold(words).split()]
+    found = tables.whole.once(all_names).filter(holds or pl.lit(False))["entity_id"]
+    ids = pl.concat([found, pl.Series([e.entity_id for e in find_entities(tables, words)], dtype=pl.Int64)])
+    rows = tables.table("entities").filter(pl.col("entity_id").is_in(ids.implode()))
+    return rows.sort("mentions", "name", descending=[True, False]).head(top).collect()
+
+
+def places_within(tables: Tables, places: Iterable[Entity]) -> list[int]:
+    """The entities that lie in one of these places: Mosul, for Iraq."""
+    ids = [place.geonames_id for place in places if place.geonames_id is not None]
+    if not ids:
+        return []
+    inside = pl.any_horizontal(pl.col("part_of").list.contains(geonames_id) for geonames_id in ids)
+    return tables.whole.table("entities").filter(inside).select("entity_id").collect().to_series().to_list()
+
+
+def same(tables: Tables, first: str, second: str) -> pl.DataFrame:
+    one, other = (_uses(tables, given) for given in (first, second))
+    if one.is_empty() or other.is_empty():
+        return pl.DataFrame(schema=SAME)
+    both = one.join(other, on="entity_id").select("entity_id", joint=pl.col("share") * pl.col("share_right"))
+    names = tables.whole.rows("entities", both["entity_id"], ["entity_id", "name"]).collect()
+    named = both.join(names, on="entity_id").sort("joint", "name", descending=True)
+    shared = named.filter(pl.col("joint") >= LEAST_SHARE)["name"].to_list()
+    return pl.DataFrame(
+        [(valid_text(first), valid_text(second), round(named["joint"].sum(), 4), shared)], SAME, orient="row"
+    )
+
+
+def _uses(tables: Tables, given: str) -> pl.DataFrame:
+    """Each entity's `share` of the uses of `NAME`, or of `NAME@DOCUMENT`."""
+    name, document = valid_text(given), ""
+    if "@" in name and name_key(name) not in entities_named(tables, [name]):
+        name, _, document = name.partition("@")
+    entities = entities_named(tables, [name]).get(name_key(name), [])
+    ids = pl.Series("entity_id", [entity.entity_id for entity in entities], pl.Int64)
+    uses = tables.rows("entity_mentions", ids, ["doc_id", "entity_id", "text"]).collect()
+    if document:
+        uses = uses.filter(doc_id=find_document(tables, document.strip()))
+    spellings = [text for text in uses["text"].drop_nulls().unique() if name_key(text) == name_key(name)]
+    # A country may be named only by its adjective, and a release may leave the wording out.
+    counts = (uses.filter(pl.col("text").is_in(spellings)) if spellings else uses).group_by("entity_id").len()
+    return counts.select("entity_id", share=pl.col("len") / pl.col("len").sum())
+
+
+def find_document(tables: Tables, given: str) -> str:
+    """The `doc_id` of the one document that has this `doc_id` or `source_id`."""
+    found = tables.table("documents").filter((pl.col("doc_id") == given) | (pl.col("source_id") == given))
+    ids = found.select("doc_id").collect().to_series()
+    if len(ids) != 1:
+        cause = (
+            "several documents have that source_id"
+            if len(ids)
+            else "no document has that doc_id or source_id"
+        )
+        raise RelgramsError(f"Cannot tell which document {given!r} is: {cause}. Give its doc_id.")
+    return ids[0]

@@ -1,0 +1,156 @@
+"""All that a release knows of one entity, by date."""
+
+import logging
+
+import polars as pl
+
+from relgrams.errors import RelgramsError
+from relgrams.query.arguments import valid_text
+from relgrams.query.names import Entity, find_entities, name_key, names_like, places_within
+from relgrams.query.search import SENTENCE, with_sources
+from relgrams.release.tables import Tables
+
+log = logging.getLogger(__name__)
+
+SUGGESTED = 5
+PROFILE = pl.Schema(
+    {
+        "kind": pl.Enum(["name", "fact", "implied fact", "incident", "quote"]),
+        "date": pl.Date(),
+        "text": pl.String(),
+        "reports": pl.Int64(),
+        "probability": pl.Float64(),
+        "asserted": pl.Boolean(),
+        "id": pl.Int64(),
+        "doc_id": pl.String(),
+        "sentence_no": pl.Int32(),
+        "title": pl.String(),
+        "publisher": pl.String(),
+        "url": pl.String(),
+        "entity_id": pl.Int64(),
+        "name": pl.String(),
+        "type": pl.String(),
+    }
+)
+
+
+def the_entity(tables: Tables, name: str) -> Entity:
+    """The likeliest entity of this name or id."""
+    name = valid_text(name)
+    entities = find_entities(tables, name)
+    if not entities:
+        near = ", ".join(names_like(tables.whole, name, SUGGESTED)["name"]) if name else ""
+        raise RelgramsError(
+            f"No entity is named {name!r}. {f'Near matches: {near}.' if near else 'Try `relgrams search`.'}"
+        )
+    first, *others = entities
+    if others:
+        listed = ", ".join(f"{other.name} ({other.entity_id})" for other in others[:SUGGESTED])
+        log.warning("This is %s. %r also stands for: %s.", first.name, name, listed)
+    elif not name.isdecimal() and name_key(name) not in map(name_key, [first.name, *first.aliases]):
+        log.warning("The corpus never has %r; this is %s.", name, first.name)
+    return first
+
+
+def profile(tables: Tables, name: str) -> pl.DataFrame:
+    entity = the_entity(tables, name)
+    names = _names(tables, entity)
+    cited = pl.concat(
+        [
+            _facts(tables, entity),
+            _implied_facts(tables, entity),
+            _incidents(tables, entity),
+            _quotes(tables, entity),
+        ],
+        how="diagonal_relaxed",
+    )
+    dated = with_sources(tables, cited).with_columns(date=pl.coalesce("date_from", "date"))
+    order = dated.sort(
+        "date",
+        "kind",
+        "reports",
+        "text",
+        "id",
+        descending=[False, False, True, False, False],
+        nulls_last=True,
+    )
+    rows = pl.concat([names, order], how="diagonal_relaxed")
+    own = {"entity_id": entity.entity_id, "name": pl.lit(entity.name), "type": pl.lit(entity.type)}
+    return rows.with_columns(**own).select(PROFILE.names()).cast(PROFILE).cast({"kind": pl.String})
+
+
+def _own(column: str, entity: Entity) -> pl.Series:
+    return pl.Series(column, [entity.entity_id], pl.Int64)
+
+
+def _names(tables: Tables, entity: Entity) -> pl.DataFrame:
+    uses = tables.rows("entity_mentions", _own("entity_id", entity), ["doc_id", "text"]).collect()
+    written = pl.col("text").str.replace_all(r"\s+", " ").fill_null(entity.name)
+    return (
+        with_sources(tables, uses)
+        .group_by(text=written)
+        .agg(pl.min("date"), reports=pl.len())
+        .with_columns(kind=pl.lit("name"))
+        .sort("reports", "text", descending=[True, False])
+    )
+
+
+def _about(entity: Entity) -> pl.Expr:
+    return pl.any_horizontal(pl.col("arg1_id", "arg2_id") == entity.entity_id)
+
+
+def _facts(tables: Tables, entity: Entity) -> pl.DataFrame:
+    return (
+        tables.table("facts")
+        .filter(_about(entity))
+        .select(
+            pl.col("evidence").list.first().struct.field(*SENTENCE),
+            "probability",
+            "asserted",
+            kind=pl.lit("fact"),
+            date_from="first_seen",
+            text="statement",
+            reports="mentions",
+            id="fact_id",
+        )
+        .collect()
+    )
+
+
+def _implied_facts(tables: Tables, entity: Entity) -> pl.DataFrame:
+    implied = tables.table("implied_facts").filter(_about(entity))
+    return implied.select(
+        "probability", kind=pl.lit("implied fact"), text="statement", id="fact_id"
+    ).collect()
+
+
+def incidents_of(tables: Tables, entity: Entity) -> pl.LazyFrame:
+    """The rows of `incidents` in which it takes part, or which happened in it."""
+    took_part = pl.col("participants").list.eval(pl.element().struct.field("entity_id") == entity.entity_id)
+    there = pl.col("place_id").is_in([entity.entity_id, *places_within(tables, [entity])])
+    return tables.table("incidents").filter(took_part.list.any() | there)
+
+
+def _incidents(tables: Tables, entity: Entity) -> pl.DataFrame:
+    role = pl.format("{}: {}", *map(pl.element().struct.field, ("role", "text")))
+    roles = pl.col("participants").list.eval(role).list.join("; ").replace("", None)
+    where = pl.concat_str("label", "place", separator=", in ", ignore_nulls=True)
+    text = pl.concat_str(where, roles, separator=". ", ignore_nulls=True)
+    found = incidents_of(tables, entity).select("incident_id", "date_from", "reports", text=text).collect()
+    surest = (
+        tables.rows("events", found["incident_id"], ["incident_id", *SENTENCE, "probability"])
+        .sort("probability", *SENTENCE, descending=True)
+        .unique("incident_id", keep="first", maintain_order=True)
+        .collect()
+    )
+    return (
+        found.join(surest, on="incident_id")
+        .rename({"incident_id": "id"})
+        .with_columns(kind=pl.lit("incident"))
+    )
+
+
+def _quotes(tables: Tables, entity: Entity) -> pl.DataFrame:
+    quotes = tables.rows("quotes", _own("speaker_id", entity), [*SENTENCE, "text"]).collect()
+    counted = tables.rows("sentences", quotes["doc_id"], [*SENTENCE, "counted"]).filter("counted").collect()
+    return quotes.join(counted, on=SENTENCE, how="semi").with_columns(kind=pl.lit("quote"))

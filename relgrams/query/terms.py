@@ -1,0 +1,201 @@
+"""The words of a search or a question as terms: names and other words, each with the ways that a text may put it."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import polars as pl
+
+from relgrams.english.folding import fold, is_acronym
+from relgrams.english.inflection import forms_of, lemmas_of, listed_lemmas
+from relgrams.english.nouns import nouns
+from relgrams.english.questions import FUNCTION_WORDS, LEADERS, LEADING, LIKE_WORDS
+from relgrams.english.synonyms import synonyms
+from relgrams.english.titles import TITLES
+from relgrams.errors import RelgramsError
+from relgrams.query.arguments import valid_text
+from relgrams.query.names import Entity, entities_named, name_key, places_within
+from relgrams.release.tables import Tables
+
+MOST_WORDS = 40
+LONGEST_WORD = 100
+LONGEST_NAME = 8
+MOST_SPELLINGS = 12
+SURE_NAME = 3
+"""Mentions that make an entity of words typed in lower case. A large corpus has a false name for most words."""
+
+_WORD = re.compile(
+    r"""["“][^"“”]*\w[^"“”]*["”] | \? | ['’][sS]\b | n['’]t\b | (?:[^\W\d]\.){2,}
+    | \w(?:(?!n['’]t\b)\w | [.&-](?=\w) | (?<=\d),(?=\d) | ['’](?![sS]\b)(?=\w))* | [\u2600-\u27bf\U0001f000-\U0001faff]""",
+    re.VERBOSE,
+)
+_PHRASES = frozenset(word for group in LIKE_WORDS for word in group if " " in word)
+
+
+@dataclass(eq=False)
+class Term:
+    """One thing that the typed words speak of."""
+
+    text: str
+    place: int
+    """Its first word's place among the typed words."""
+    size: int
+    """How many words it has."""
+    spellings: list[str]
+    """Its inflections, or its entity's other names."""
+    like: list[str] = field(default_factory=list)
+    """Spellings of words that mean nearly the same."""
+    lemmas: frozenset[str] = frozenset()
+    like_lemmas: frozenset[str] = frozenset()
+    converse_lemmas: frozenset[str] = frozenset()
+    """Verbs that say the same with another subject: `die`, for `kill`."""
+    entity_ids: frozenset[int] = frozenset()
+    inner_places: frozenset[int] = frozenset()
+    proper: bool = False
+    """Whether it is a name, be it an entity's or not."""
+    weight: float = 1.0
+    """How rare it is in the corpus, once that is known."""
+
+    @cached_property
+    def pattern(self) -> str:
+        """A regular expression for its spellings, which Polars and Python read alike."""
+        return _pattern(self.spellings)
+
+    @cached_property
+    def loose_pattern(self) -> str:
+        return _pattern([*self.spellings, *self.like])
+
+    def spans_in(self, text: str) -> list[tuple[int, int]]:
+        return [found.span() for found in re.finditer(self.loose_pattern, text)]
+
+
+def words_of(text: str) -> list[str]:
+    """The typed words. A quoted phrase is one, and so are a question mark and `'s`."""
+    words = [word.replace("’", "'") for word in _WORD.findall(valid_text(text))]
+    if len(words) > MOST_WORDS or any(len(word) > LONGEST_WORD for word in words):
+        raise RelgramsError(f"Give at most {MOST_WORDS} words, of at most {LONGEST_WORD} characters each.")
+    return words
+
+
+def terms_of(tables: Tables, words: Sequence[str]) -> list[Term]:
+    """The terms among `words`, in order. The longest name wins."""
+    cased = any(word != word.lower() for word in words[1:]) and not "".join(words).isupper()
+    spans = {
+        (start, end): " ".join(words[start:end]).replace(" 's", "'s")
+        for start in range(len(words))
+        for end in range(start + 1, min(start + LONGEST_NAME, len(words)) + 1)
+        if _may_be_name(words[start:end], cased)
+    }
+    known = entities_named(tables, spans.values()) if spans else {}
+    terms, start = [], 0
+    while start < len(words):
+        term = None
+        for end in range(len(words), start, -1):
+            entities = known.get(name_key(spans[start, end]), []) if (start, end) in spans else []
+            if entities and (cased or entities[0].mentions >= SURE_NAME or end > start + 1):
+                term = _name_term(tables, spans[start, end], start, end - start, entities, cased)
+                break
+        term = term or _word_term(words, start, cased)
+        terms += [term] if term else []
+        start += term.size if term else 1
+    return terms
+
+
+def _is_function_word(word: str, cased: bool) -> bool:
+    """`US` and `WHO` are names, and so is `May` in a text with capitals."""
+    return word.lower() in FUNCTION_WORDS and not (cased and (is_acronym(word) or word in ("May", "Will")))
+
+
+def _may_be_name(words: Sequence[str], cased: bool) -> bool:
+    first, last = words[0], words[-1]
+    if any(word[0] in '?"“' for word in words) or (len(words) == 1 and first.lower() in TITLES):
+        return False
+    if _is_function_word(last, cased) or (_is_function_word(first, cased) and first.lower() != "new"):
+        return False
+    return not cased or (not (first.islower() and "-" not in first) and not last.islower())
+
+
+def _name_term(tables: Tables, text: str, place: int, size: int, entities: list[Entity], cased: bool) -> Term:
+    # A name that is mostly one entity's is taken as that one's.
+    entities = [entity for entity in entities if entity.mentions * 20 >= entities[0].mentions]
+    names = [name for entity in entities for name in (entity.name, *entity.aliases)]
+    # A surname alone may be a relative's, so `entity_mentions` must say whose it is.
+    sure = [n for n in names if name_key(n) == name_key(text) or is_acronym(n) or " " in n]
+    adjectives = [word for word, country in nouns().places.items() if country in names]
+    term = _word_term([text], 0, cased=False) if not cased and size == 1 else None
+    spellings = [text, *(term.spellings if term else ()), *sure[:MOST_SPELLINGS], *adjectives]
+    return Term(
+        text,
+        place,
+        size,
+        list(dict.fromkeys(spellings)),
+        lemmas=term.lemmas if term else frozenset(),
+        entity_ids=frozenset(entity.entity_id for entity in entities),
+        inner_places=frozenset(places_within(tables, entities)),
+        proper=True,
+    )
+
+
+def _word_term(words: Sequence[str], place: int, cased: bool) -> Term | None:
+    word, pair = words[place], " ".join(words[place : place + 2]).lower()
+    if word[0] in '"“':
+        return Term(word[1:-1], place, 1, [word[1:-1].strip()], proper=True)
+    if word == "?" or _is_function_word(word, cased and place > 0):
+        return None
+    text = pair if pair in _PHRASES else word
+    lower = text.lower().replace("vice-", "vice ")
+    lemmas = frozenset([lower, *(listed_lemmas(lower) or lemmas_of(lower))])
+    like, converse = _like_lemmas(lemmas)
+    proper = cased and place > 0 and word[0].isupper() and lower not in TITLES and not like
+    spellings = [lower, fold(word) if word.isalpha() else lower, *(() if proper else _inflected(lemmas))]
+    return Term(
+        text,
+        place,
+        len(text.split()),
+        [text] if proper and is_acronym(text) else list(dict.fromkeys(spellings)),
+        _inflected(like | converse),
+        lemmas,
+        like,
+        converse,
+        proper=proper,
+    )
+
+
+def _like_lemmas(lemmas: frozenset[str]) -> tuple[frozenset[str], frozenset[str]]:
+    """The words that mean the same as one of `lemmas`, and the verbs that do so with another subject."""
+    like = {word for group in LIKE_WORDS if group & lemmas for word in group}
+    like |= LEADERS | LEADING if lemmas & LEADING else set()
+    like |= {variant for lemma in lemmas for variant in _other_spellings(lemma)}
+    meanings = {verb.meaning for verb in synonyms() if verb.verb in lemmas}
+    undergoing = {verb.verb for verb in synonyms() if verb.slot == "subject"}
+    near = {verb.verb for verb in synonyms() if verb.meaning in meanings}
+    converse = {verb for verb in near if (verb in undergoing) != bool(lemmas & undergoing)}
+    like |= near - converse
+    return frozenset(like - lemmas), frozenset(converse - like - lemmas)
+
+
+def _other_spellings(lemma: str) -> set[str]:
+    endings = (("ise", "ize"), ("ence", "ense"), ("our", "or"), ("tre", "ter"))
+    return {
+        lemma.removesuffix(one) + other
+        for pair in endings
+        for one, other in (pair, pair[::-1])
+        if lemma.endswith(one) and len(lemma) > len(one) + 2
+    }
+
+
+def _inflected(lemmas: Iterable[str]) -> list[str]:
+    """Of several words, the first is inflected if they are a verb and its particle."""
+    parts = (lemma.partition(" ") for lemma in sorted(lemmas))
+    return [form + space + rest for first, space, rest in parts for form in (first, *forms_of(first))]
+
+
+def _pattern(spellings: Iterable[str]) -> str:
+    def one(spelling: str) -> str:
+        words = r"[\s-]+".join(pl.escape_regex(word) for word in re.split(r"[\s-]+", spelling) if word)
+        words = words.replace("'", "['’]")
+        edges = [r"\b" * bool(re.match(r"\w", end)) for end in (spelling[0], spelling[-1])]
+        return f"{edges[0]}(?{'' if is_acronym(spelling) and len(spelling) < 5 else 'i'}:{words}){edges[1]}"
+
+    return "|".join(map(one, sorted(set(spellings), key=lambda spelling: (-len(spelling), spelling))))
