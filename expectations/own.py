@@ -43,19 +43,19 @@ def unmet(files: Mapping[str, Path], table: Callable[[str], pl.LazyFrame]) -> li
 
 def _load(file: Path) -> Any:
     import great_expectations as gx
+    from great_expectations.expectations.expectation_configuration import ExpectationConfiguration
 
     pandas_batches()  # a suite belongs to the current context
     try:
         saved = json.loads(file.read_bytes())
-        suite = gx.ExpectationSuite(
-            saved.get("name", file.stem), saved["expectations"], saved.get("suite_parameters")
-        )
+        # Given these as they are saved, a suite would drop in silence each one that it cannot build.
+        expectations = [ExpectationConfiguration(**each).to_domain_obj() for each in saved["expectations"]]
+        return gx.ExpectationSuite(file.stem, expectations, saved.get("suite_parameters"))
     except Exception as error:  # Great Expectations has many, with no common base
         cause = f"it has no {error}" if isinstance(error, KeyError) else error
         raise RelgramsError(
             f"Cannot read {file}, from publish.expectations, as a suite of Great Expectations 1: {cause}"
         ) from error
-    return suite
 
 
 def _needed(rows: pl.LazyFrame, suite: Any) -> pl.LazyFrame:

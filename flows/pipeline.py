@@ -9,7 +9,7 @@ from relgrams.grams import stages as grams
 from relgrams.tasks.ingest import ingest
 from relgrams.tasks.job import Job
 from relgrams.tasks.publish import Outcome, publish
-from relgrams.tasks.report import notifying, report
+from relgrams.tasks.report import report, reporting
 from relgrams.tasks.shards import annotate_and_extract
 from relgrams.tasks.stages import build
 from relgrams.templates import stages as templates
@@ -21,8 +21,8 @@ CORPUS_STAGES = (identify, normalize, *entities.STAGES, *grams.STAGES, *template
 @flow(name="relgrams", validate_parameters=False, persist_result=False)
 def pipeline(job: Job) -> Outcome:
     """Add the job's documents to its store, bring every stage up to date, and publish."""
-    with notifying(job.settings), job.store.lock():
-        tables = annotate_and_extract(job, ingest(job))
+    with reporting(job) as tables:
+        tables |= annotate_and_extract(job, ingest(job))
         for stage in CORPUS_STAGES:
             tables |= build(job, stage, tables)
         return report(job, publish(job, tables))

@@ -85,7 +85,7 @@ def load_settings(file: Path | None = None, overrides: Mapping[str, Any] | None 
             f"Bad settings (in {file}, a RELGRAMS_ variable or an option): {faults}"
         ) from None
     sources = {name: source.starting_at(file.parent) for name, source in settings.sources.items()}
-    return settings.model_copy(update={"sources": sources})
+    return settings.model_copy(update={"sources": sources, "publish": settings.publish.starting_at(file.parent)})
 
 
 def _merge(values: dict[str, Any], changes: Mapping[str, Any]) -> None:

@@ -8,6 +8,7 @@ from pathlib import Path
 from relgrams.annotation.annotate import fetch_models
 from relgrams.annotation.fetching import fetch_pipeline
 from relgrams.errors import RelgramsError
+from relgrams.expectations.own import load_suites
 from relgrams.settings import Settings
 from relgrams.store.layout import Store
 from relgrams.store.sources import given_path
@@ -39,6 +40,7 @@ class Job:
             )
         if period and period[0] > period[1]:
             raise RelgramsError(f"The first date, {period[0]}, is after the last, {period[1]}.")
+        load_suites(settings.publish.expectations)
         self.settings = settings
         self.given = [given_path(path, settings, stable_ids=stable_ids) for path in paths or ()]
         self.source_names = list(settings.sources) if paths is None else []

@@ -87,7 +87,8 @@ def notify(block: str | None, message: str, run_id: object = None) -> None:
         cause = f"it answered {status}" if status else type(error).__name__
         warning = f"Warning: nobody was notified, since the block {block} (publish.notify) failed: {cause}."
         note(warning)
-        get_logger("flow_runs").warning(warning, extra={"flow_run_id": run_id, "flow_run_name": ""})
+        if run_id:
+            get_logger("flow_runs").warning(warning, extra={"flow_run_id": run_id, "flow_run_name": ""})
 
 
 def _is_news(run: FlowRun) -> bool:

@@ -8,6 +8,7 @@ from typing import Any, Literal
 import polars as pl
 
 from relgrams.expectations.collapse import collapses
+from relgrams.expectations.own import unmet
 from relgrams.query.release import open as open_release
 from relgrams.release.changes import match_ids
 from relgrams.schemas.catalogue import TABLES
@@ -18,6 +19,7 @@ from relgrams.store.files import move_into_place
 from relgrams.store.ledger import Ledger
 from relgrams.store.releases import faults, intact_twin, latest, manifest_of, mend, release_folders
 from relgrams.store.upkeep import erase_all_but, promote
+from relgrams.tasks.history import erase_history
 from relgrams.tasks.job import Job
 from relgrams.tasks.stages import uncached
 from relgrams.tasks.validated import keep, without_wording
@@ -64,18 +66,17 @@ def publish(job: Job, tables: StoredTables) -> Outcome:
     ledger.save(store)
 
     if ledger.purge_pending:
+        erase_history(store)
         return Outcome(erase_all_but(store, release, settings.publish), "published", None)
     if release == previous:
         promote(store, release, settings.publish)
         return Outcome(release, "unchanged", previous)
     if ledger.rolled_back and previous:
         return Outcome(release, "rolled back", previous)
-    if (
-        previous
-        and release.parent == store.held
-        and (reasons := _collapses(previous, release, settings.publish.collapse))
-    ):
-        return Outcome(release, "held", previous, tuple(reasons))
+    if release.parent == store.held:
+        reasons = _collapses(previous, release, settings.publish.collapse) if previous else []
+        if reasons := reasons + unmet(settings.publish.expectations, open_release(release).table):
+            return Outcome(release, "held", previous, tuple(reasons))
     return Outcome(promote(store, release, settings.publish), "published", previous)
 
 

@@ -4,7 +4,7 @@ import logging
 import re
 import shlex
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import polars as pl
@@ -16,15 +16,13 @@ from relgrams.console import note, printable
 from relgrams.errors import RelgramsError
 from relgrams.query.release import open as open_release
 from relgrams.release.changes import HEADLINE_TABLES, compare
-from relgrams.settings import Settings
 from relgrams.store.artifacts import StoredTables
 from relgrams.store.files import read_json
 from relgrams.store.releases import faults, latest
-from relgrams.tasks import notify as notifications
 from relgrams.tasks.account import Holdings, articles_lines, files_lines
 from relgrams.tasks.history import marked_as_running
 from relgrams.tasks.job import Job
-from relgrams.tasks.notify import notify, remember_block
+from relgrams.tasks.notify import explained, notify, notifying, remember_block
 from relgrams.tasks.publish import Outcome
 from relgrams.tasks.stages import uncached
 
@@ -34,15 +32,11 @@ LISTED_AT_TERMINAL = 10
 LISTED_ON_PAGE = 500
 
 
-def notifying(settings: Settings) -> AbstractContextManager[None]:
-    return notifications.notifying(settings.publish.notify)
-
-
 @contextmanager
 def reporting(job: Job) -> Iterator[StoredTables]:
     """Hold the store for a run, and tell what the run did however it ends. The run fills the dict that this yields."""
     store, block = job.store, job.settings.publish.notify
-    with notifications.notifying(block), store.lock(), marked_as_running(store, block):
+    with notifying(block), store.lock(), marked_as_running(store, block):
         remember_block(store, block)
         previous = latest(store)
         before, tables = _holdings(previous), StoredTables()
@@ -52,7 +46,7 @@ def reporting(job: Job) -> Iterator[StoredTables]:
             try:
                 _give_account(job, previous, before, tables)
             except Exception as error:  # which must not hide how the run itself ended
-                log.warning("Cannot sum up this run: %s", notifications.explained(error))
+                log.warning("Cannot sum up this run: %s", explained(error))
 
 
 @uncached

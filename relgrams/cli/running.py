@@ -67,10 +67,12 @@ def run(
 ) -> None:
     """Add documents to the store, bring every stage up to date, and publish."""
     from relgrams.cli.summary import print_summary
+    from relgrams.flows.server import notifying_at_start
     from relgrams.tasks.job import Job
 
-    settings = settings_from(config, assignments, reading | {"models.entities": entities})
-    job = Job(data, settings, paths or None, stable_ids=stable_ids)
+    with notifying_at_start(data, config):
+        settings = settings_from(config, assignments, reading | {"models.entities": entities})
+        job = Job(data, settings, paths or None, stable_ids=stable_ids)
     print_summary(execute(job), data)
 
 

@@ -74,8 +74,7 @@ def erase_all_but(store: Store, release: Path, settings: PublishSettings) -> Pat
     for folder in [*others, store.scratch, *(f for f in store.artifacts.glob("*/*") if f.name not in wanted)]:
         store.discard(folder)
     if settings.s3_url:
-        mirror = Mirror(settings)
-        mirror.delete([version for version in mirror.versions() if version != kept.name])
+        Mirror(settings).erase(folder.name for folder in others)
     ledger.purge_pending = False
     ledger.save(store)
     return kept
