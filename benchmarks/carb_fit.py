@@ -45,7 +45,7 @@ def examples(gold: dict[str, list[Triple]], parses: pl.DataFrame) -> list[Exampl
     found = []
     for (text,), rows in parses.partition_by("text_id", as_dict=True).items():
         triples, turned, features = [], [], []
-        for analysis in analyse([Sentence(*row) for row in rows.select(PARSE_COLUMNS).iter_rows()]):
+        for analysis in analyse([Sentence(*row) for row in rows.select(PARSE_COLUMNS).iter_rows()], []):
             for found_triple in analysis.triples:
                 spans = (found_triple.arg1_span, found_triple.rel_span, found_triple.arg2_span)
                 arg1, rel, arg2 = (analysis.sentence.written(span) if span else "" for span in spans)

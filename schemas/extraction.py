@@ -146,6 +146,23 @@ CLAUSES = Table(
     published=False,
 )
 
+QUOTE_NO = Column("quote_no", pl.Int32, "The quotation's place in its document, from 0.", low=0)
+QUOTATION_COLUMNS = (
+    Column("start", pl.Int32, "The code point of the text where the quoted words start.", low=0),
+    Column("end", pl.Int32, "The code point just past them.", low=0),
+    Column("text", pl.String, "The quoted words, without the marks around them.", wording=True),
+    ATTRIBUTION.but(meaning="The speaker's name or head noun, in lower case; null if it is not known."),
+    SPEAKER_NAME,
+)
+QUOTATIONS = Table(
+    "quotations",
+    "a quotation in a distinct text, at the sentence where it starts",
+    (TEXT_ID, SENTENCE_NO, QUOTE_NO, *QUOTATION_COLUMNS),
+    key=("text_id", "sentence_no", "quote_no"),
+    references=(TO_PARSE,),
+    published=False,
+)
+
 NAME_PAIRS = Table(
     "name_pairs",
     "two names and their path, in a sentence of a distinct text",
@@ -155,4 +172,4 @@ NAME_PAIRS = Table(
     published=False,
 )
 
-TABLES = (CLAUSES, NAME_PAIRS)
+TABLES = (CLAUSES, NAME_PAIRS, QUOTATIONS)

@@ -20,6 +20,12 @@ DOUBTING = BELIEVING | PROMISING | word_set("speculate fear hope expect predict 
 DENYING = word_set("deny doubt dispute reject dismiss refute")
 CONTESTING = DENYING | word_set("wonder ask question")
 REPORTING = SAYING | DOUBTING | CONTESTING
+# Beside a quotation, these give its speaker too.
+QUOTING = REPORTING | word_set(
+    "call describe label dub brand accuse criticize criticise blast slam praise hail condemn denounce dismiss "
+    "quip fume sigh sob snap laugh exclaim yell scream cry chant whisper mutter retort recount reflect muse pledge "
+    "advise plead offer begin elaborate clarify specify highlight underline underscore opine text email rule find"
+)
 PRESUPPOSING = word_set(
     "know realize realise regret reveal discover learn find notice remember forget see hear watch show prove "
     "recognize recognise understand mean make cause force help leave keep have get let enable lead prompt rule "
@@ -130,6 +136,16 @@ INTRANSITIVE = word_set(
     "come go arrive die flee leave resign return rise fall stand sit stop turn wait try stay live work escape "
     "agree fail laugh smile run walk retire land crash explode collapse appear win lose speak listen be grow"
 )
+# Joined to a passive, these are active: "was questioned and confessed".
+SELDOM_PASSIVE = (INTRANSITIVE - {"return", "stop", "turn", "try", "leave"}) | word_set(
+    "confess plead admit apologize apologise appeal reply respond refuse decline comply cooperate consent object "
+    "complain protest testify vanish disappear remain recover survive succumb faint bleed slip stumble jump leap "
+    "swim fly travel proceed continue emerge occur happen become begin serve graduate enrol enroll participate "
+    "struggle fight scream cry weep shout talk lie sleep wake drown sink surrender skid swerve veer plunge rush "
+    "drift head compete depart resort insist hope look seem belong depend result suffer benefit thrive"
+)
+# After a comma, these tell what came of the whole clause: "..., prompting an inquiry".
+RESULTING = word_set("lead result prompt spark mean trigger allow enable fuel cause provoke stoke culminate")
 # With joined subjects and no object, these say one thing of them all.
 MUTUAL = word_set(
     "meet merge agree disagree marry divorce collide clash fight negotiate talk compete differ cooperate "
@@ -184,32 +200,24 @@ ORGANIZATIONS = word_set(
     "company firm corporation airline bank agency organization organisation carmaker retailer"
 )
 
+ANY_COMPANY = word_set("company firm corporation")
+# Writers call a speaker by one of these without ever having said that the speaker is one.
+ANY_SPEAKER = word_set(
+    "diplomat envoy official politician lawmaker legislator leader chief head boss expert analyst economist "
+    "scientist researcher executive businessman billionaire tycoon star veteran pontiff"
+)
 GENDERS = {
     **dict.fromkeys(
         word_set(
             "man boy father son brother husband uncle king prince spokesman chairman congressman businessman "
-            "gunman policeman pope priest bishop aaron abdul adam ahmed alan albert alberto alexander alfredo ali "
-            "andrew anthony antonio arthur barack ben benjamin bernie bill bob boris brian bruce carl carlos "
-            "charles christopher dan daniel david dennis dick donald doug edward emmanuel eric francisco francois "
-            "frank fred gary george gerald gordon greg hans harry hassan henry howard hugo ian ivan jack jacob "
-            "james jason jeff jeffrey jeremy jim jimmy joe john jonathan jorge jose joseph josh juan justin keith "
-            "ken kenneth kevin larry luis manuel marco mario mark martin matt matthew michael miguel mike mitch "
-            "mitt mohamed mohammed muhammad nicholas nick nicolas omar patrick paul pedro peter philip pierre "
-            "rafael ralph raymond rex richard rick robert roberto roger ronald ryan samuel scott sean sergei "
-            "simon stephen steve steven ted thomas tim timothy todd tom tony victor vladimir walter william"
+            "gunman policeman pope priest bishop"
         ),
         "he",
     ),
     **dict.fromkeys(
         word_set(
             "woman girl mother daughter sister wife aunt queen princess spokeswoman chairwoman congresswoman "
-            "businesswoman actress widow nun alice amanda amy ana angela ann anna anne barbara betty carmen carol "
-            "caroline catherine charlotte christine claire clara deborah diana diane donna elena elizabeth ellen "
-            "emily emma fatima hannah helen hillary irene isabel ivanka jacqueline jane janet jennifer jessica "
-            "jill joan judith julia julie kamala karen kate katherine kathleen kellyanne laura lauren linda lisa "
-            "lucy margaret maria marie marine martha mary megan melania melissa michelle monica nancy natalie "
-            "nicola nicole nikki olga olivia pamela patricia rachel rebecca rosa ruth sally sandra sara sarah "
-            "sofia sonia sophie stephanie susan teresa theresa ursula valerie victoria"
+            "businesswoman actress widow nun"
         ),
         "she",
     ),

@@ -6,10 +6,10 @@ from relgrams.extraction.appositions import appositions, noun_triples
 from relgrams.extraction.clauses import Clause, find_clauses
 from relgrams.extraction.names import mark_names
 from relgrams.extraction.nominals import nominal_triples
-from relgrams.extraction.quotations import quoted_speakers
+from relgrams.extraction.quotations import Quotation, quoted_tokens
 from relgrams.extraction.referents import NO_ARGUMENT, Argument, Referents
 from relgrams.extraction.repairs import repair
-from relgrams.extraction.sentence import Sentence
+from relgrams.extraction.sentence import Sentence, Span
 from relgrams.extraction.stance import mark_stances
 from relgrams.extraction.triples import Triple
 from relgrams.extraction.verbs import clause_triples
@@ -29,34 +29,29 @@ class Analysis:
     """The argument that each token heads, for each argument, speaker and pronoun, and for -1."""
     named: dict[int, Argument]
     """The same, but with the name for a noun that has one apposed: `the mayor, Ann Lee, resigned`."""
-    quoted: Argument
-    """The speaker of the quotation that the sentence lies in, if it names none itself."""
+    in_quotes: set[int]
+    """The tokens between quotation marks."""
+    quoted: list[tuple[Span, Argument]]
+    """The stretches that lie in a quotation, each with its speaker. `speakers.attribute` fills this in."""
 
     def speaker_of(self, clause: Clause | None) -> Argument:
         """Who says a clause; `NO_ARGUMENT` if the article does."""
-        return self.named[clause.speaker] if clause and clause.speaker >= 0 else self.quoted
+        own = self.named[clause.speaker] if clause else NO_ARGUMENT
+        if own is not NO_ARGUMENT and own.head not in ("i", "we"):
+            return own
+        token = clause.verb if clause else len(self.sentence.words) // 2
+        return next((speaker for (first, last), speaker in self.quoted if first <= token <= last), own)
 
 
-def analyse(sentences: list[Sentence]) -> list[Analysis]:
+def analyse(sentences: list[Sentence], quotations: list[Quotation]) -> list[Analysis]:
     """The analysis of each sentence of one text."""
     mark_names(sentences)
     referents = Referents()
-    analyses = [_analyse_sentence(sentence, referents) for sentence in sentences]
-    speakers = [
-        next((each.named[clause.speaker] for clause in each.clauses.values() if clause.speaker >= 0), None)
-        for each in analyses
-    ]
-    by_head = {speaker.head: speaker for speaker in speakers if speaker}
-    heads = [speaker.head if speaker else "" for speaker in speakers]
-    for analysis, head in zip(
-        analyses, quoted_speakers([each.text for each in sentences], heads), strict=True
-    ):
-        if head:
-            analysis.quoted = by_head.get(head) or Argument(head, "", None, None, None)
-    return analyses
+    quoted = quoted_tokens(sentences, quotations)
+    return [_analyse_sentence(*each, referents) for each in zip(sentences, quoted, strict=True)]
 
 
-def _analyse_sentence(sentence: Sentence, referents: Referents) -> Analysis:
+def _analyse_sentence(sentence: Sentence, in_quotes: set[int], referents: Referents) -> Analysis:
     repair(sentence)
     clauses = find_clauses(sentence)
     mark_stances(sentence, clauses)
@@ -65,12 +60,13 @@ def _analyse_sentence(sentence: Sentence, referents: Referents) -> Analysis:
     for clause in clauses.values():
         triples += clause_triples(sentence, clause)
 
-    tokens = {clause.speaker for clause in clauses.values()}
+    tokens = {token for clause in clauses.values() for token in (clause.speaker, clause.subject)}
     for triple in triples:
         tokens.update((triple.arg1, triple.arg2, triple.object))
     tokens.update(token for token, tag in enumerate(sentence.tags) if tag in ("PRP", "PRP$"))
+    tokens.update(name.head for name in sentence.names if name.type == "person")
     tokens.discard(-1)
-    written = named = referents.resolve(sentence, tokens, apposed)
+    written = named = referents.resolve(sentence, tokens, apposed, in_quotes)
     written[-1] = NO_ARGUMENT
     if apposed:
         named = written | {
@@ -85,7 +81,7 @@ def _analyse_sentence(sentence: Sentence, referents: Referents) -> Analysis:
     if len(triples) > 1:
         triples.sort(key=_place)
         _demote_repeats(triples, written)
-    return Analysis(sentence, clauses, apposed, triples, written, named, NO_ARGUMENT)
+    return Analysis(sentence, clauses, apposed, triples, written, named, in_quotes, [])
 
 
 def _demote_repeats(triples: list[Triple], arguments: dict[int, Argument]) -> None:

@@ -1,5 +1,6 @@
 """A sentence's clauses: each verb with its dependents sorted by role, its subject, and its stance."""
 
+from relgrams.english.event_nouns import EVENT_NOUNS
 from relgrams.english.lexicon import (
     ACHIEVING,
     ALLEGING,
@@ -8,6 +9,10 @@ from relgrams.english.lexicon import (
     JUDGING,
     OBJECT_CONTROL,
     PREVENTING,
+    RESULTING,
+    SAYING,
+    SELDOM_PASSIVE,
+    word_set,
 )
 from relgrams.english.nouns import class_of
 from relgrams.extraction.sentence import Sentence
@@ -17,14 +22,17 @@ _CLAUSE_DEPS = frozenset(
     {"ROOT", "conj", "ccomp", "xcomp", "advcl", "relcl", "acl", "pcomp", "parataxis", "csubj", "dep"}
 )
 _VERB_GROUP = frozenset({"aux", "auxpass", "neg", "advmod"})
+_SUBJECTS = frozenset({"nsubj", "nsubjpass"})
 _RELATIVES = frozenset({"who", "whom", "which", "that"})
 _CATENATIVES = ACHIEVING | FAILING | INTENDING
 _OBJECT_GERUNDS = ALLEGING | JUDGING | PREVENTING
 # Nouns whose infinitive is done by their owner, or by whoever has or makes them.
-_UNDERTAKINGS = frozenset(
-    {"plan", "decision", "attempt", "effort", "agreement", "intention", "offer", "proposal", "bid", "promise",
-     "failure", "refusal", "right", "option", "deal", "contract", "approval", "permission", "threat", "pledge"}
-)  # fmt: skip
+_UNDERTAKINGS = word_set(
+    "plan decision attempt effort agreement intention offer proposal bid promise failure refusal right option deal "
+    "contract approval permission threat pledge"
+)
+_UNDERTAKING_VERBS = word_set("have make announce reach sign win get receive unveil")
+_BOUND_PREPOSITIONS = word_set("at in on of to from about")
 HEDGES = ("", "claimed", "planned", "hypothetical", "denied")
 DEEPEST = 40
 """A clause nested deeper than this is read on its own, which bounds the recursion."""
@@ -101,18 +109,40 @@ def _read_clause(
         if above in verbs:
             governor = clauses.get(above) or _read_clause(sentence, above, verbs, clauses, depth + 1)
     clause = clauses[verb] = Clause(sentence, verb, governor)
-    if clause.link == "conj" and _is_finite(sentence, clause):
-        # In "told us to go and left", "left" is joined to "told", wherever the parser hung it.
-        while (
-            governor and governor.governor and governor.link != "conj" and not _is_finite(sentence, governor)
-        ):
-            governor = clause.governor = governor.governor
+    if governor and clause.link == "conj" and _is_finite(sentence, clause):
+        clause.governor = _first_conjunct(sentence, clause, governor)
     _find_subject(sentence, clause)
     return clause
 
 
+def _first_conjunct(sentence: Sentence, clause: Clause, governor: Clause) -> Clause:
+    """The clause that a finite verb is joined to, which is often higher than where the parser hung it."""
+    # In "told us to go and left", "left" is joined to "told".
+    while governor.governor and governor.link != "conj" and not _is_finite(sentence, governor):
+        governor = governor.governor
+    outer = governor.governor
+    if outer is None or outer.verb > governor.verb or not _SUBJECTS.isdisjoint(clause.by_dep):
+        return governor
+    lemmas, tags = sentence.lemmas, sentence.tags
+    alike = tags[_finite_word(clause)] == tags[_finite_word(outer)]
+    if governor.link == "ccomp":
+        # "Said the plan was sound and added that ..."
+        higher = lemmas[clause.verb] in SAYING and lemmas[outer.verb] in SAYING and "ccomp" in clause.by_dep
+    else:
+        # "Left before Lee was sworn in and told nobody": the voice or the tense changes back.
+        changes = (governor.passive and not clause.passive and not outer.passive) or (
+            tags[_finite_word(governor)] != tags[_finite_word(clause)]
+        )
+        higher = changes and governor.link in ("advcl", "relcl")
+    return outer if alike and higher else governor
+
+
+def _finite_word(clause: Clause) -> int:
+    return min(clause.by_dep.get("aux", clause.verb), clause.by_dep.get("auxpass", clause.verb))
+
+
 def _is_finite(sentence: Sentence, clause: Clause) -> bool:
-    first = min(clause.by_dep.get("aux", clause.verb), clause.by_dep.get("auxpass", clause.verb))
+    first = _finite_word(clause)
     return sentence.tags[first] in ("VBD", "VBZ", "MD") or (
         sentence.tags[first] == "VBP" and clause.link != "conj"
     )
@@ -173,12 +203,9 @@ def _share_subject(sentence: Sentence, clause: Clause, governor: Clause, bare_pa
     if "aux" not in clause.by_dep or clause.infinitive:
         clause.controller = governor.controller
     past = bare_participle or (sentence.tags[clause.verb] == "VBD" and "aux" not in clause.by_dep)
-    if (
-        past
-        and "dobj" not in clause.by_dep
-        and ("agent" in clause.by_dep or (bare_participle and governor.passive))
-    ):
-        clause.passive = True
+    if past and "dobj" not in clause.by_dep:
+        shares = bare_participle and governor.passive and sentence.lemmas[clause.verb] not in SELDOM_PASSIVE
+        clause.passive = clause.passive or shares or "agent" in clause.by_dep
 
 
 def _describe_noun(sentence: Sentence, clause: Clause, noun: int) -> None:
@@ -196,17 +223,7 @@ def _describe_noun(sentence: Sentence, clause: Clause, noun: int) -> None:
             and sentence.deps[noun] == "dobj"
             and (clause.subject < 0 or sentence.tags[clause.subject] == "PRP$")
         ):
-            own = sentence.lemmas[governor.verb] in (
-                "have",
-                "make",
-                "announce",
-                "reach",
-                "sign",
-                "win",
-                "get",
-                "receive",
-                "unveil",
-            )
+            own = sentence.lemmas[governor.verb] in _UNDERTAKING_VERBS
             clause.subject = governor.subject if own else clause.subject
     elif clause.link == "relcl" and ("dobj" in clause.by_dep or clause.passive):
         # "A law to ban guns" bans them; "a way to ban guns" does not.
@@ -235,7 +252,7 @@ def _control(sentence: Sentence, clause: Clause, governor: Clause, head: int) ->
     complement = clause.link == "xcomp" or (clause.infinitive and not sentence.set_off(clause.verb))
     if not complement or clause.verb < head:
         clause.link = "advcl"
-        if "expl" in governor.by_dep or (lemma == "be" and clause.infinitive):
+        if "expl" in governor.by_dep or (lemma == "be" and clause.infinitive) or _is_result(sentence, clause):
             clause.subject = -1
     elif target >= 0:
         if (
@@ -260,9 +277,27 @@ def _control(sentence: Sentence, clause: Clause, governor: Clause, head: int) ->
         clause.link = "advcl"
 
 
+def _is_result(sentence: Sentence, clause: Clause) -> bool:
+    """`Lee was accused of fraud, prompting an inquiry`: it was not Lee who prompted it."""
+    governor = clause.governor
+    if governor is None or sentence.tags[clause.verb] != "VBG" or clause.verb < governor.verb:
+        return False
+    name = sentence.name_at.get(governor.subject)
+    personal = name is not None and name.type == "person"
+    lemma = sentence.lemmas[clause.verb]
+    if governor.passive and lemma in ("kill", "wound", "injure"):
+        return personal or class_of(sentence.lemmas[governor.subject]) == "person"
+    return lemma in RESULTING and (personal or governor.passive)
+
+
 def _pass_on(clause: Clause, governor: Clause) -> None:
     governor.passes_on = True
     clause.first = min(clause.first, governor.first)
+
+
+def _is_actor(sentence: Sentence, noun: int) -> bool:
+    kind = class_of(sentence.lemmas[noun])
+    return noun in sentence.name_at or sentence.tags[noun] == "PRP" or kind in ("person", "organization")
 
 
 def _control_gerund(sentence: Sentence, clause: Clause, governor: Clause, preposition: int) -> None:
@@ -271,19 +306,19 @@ def _control_gerund(sentence: Sentence, clause: Clause, governor: Clause, prepos
     clause.controller = f"{sentence.lemmas[above]} {sentence.lemmas[preposition]}"
     target = governor.by_dep.get("dobj", -1)
     pair = f"{sentence.lemmas[governor.verb]} {sentence.lemmas[preposition]}"
+    word = sentence.lemmas[preposition]
+    if not sentence.kids[clause.verb] and sentence.words[clause.verb].lower() in EVENT_NOUNS:
+        return  # "Died after shelling": a noun.
     if pair in _OBJECT_GERUNDS and above in (governor.verb, target):
         clause.controller = pair
         clause.subject = target if target >= 0 else governor.subject
+    elif word == "for" and 0 <= target < preposition and _is_actor(sentence, target):
+        # "Ousted Lee for lying" gives Lee's fault, whatever the verb.
+        clause.subject = target
+    elif governor.passive and word in ("by", "during") and not clause.passive:
+        return  # "Was freed by bribing a guard" does not say who paid.
     elif above == governor.verb or sentence.deps[above] == "acomp":
         clause.subject = governor.subject
-    bound = preposition == above + 1 and sentence.lemmas[preposition] in (
-        "at",
-        "in",
-        "on",
-        "of",
-        "to",
-        "from",
-        "about",
-    )
+    bound = preposition == above + 1 and sentence.lemmas[preposition] in _BOUND_PREPOSITIONS
     if bound and clause.subject == governor.subject and target < 0:
         _pass_on(clause, governor)

@@ -4,7 +4,8 @@ from collections import deque
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
-from relgrams.english.lexicon import SAYING, word_set
+from relgrams.english.lexicon import QUOTING, SAYING
+from relgrams.english.words import word_set
 from relgrams.extraction.sentence import Sentence
 
 Thing = TypeVar("Thing")
@@ -23,7 +24,9 @@ PRONOUNS = {
     for form in forms
 }
 REACH = 4
-"""The sentences searched for `he` and `she`, the pronoun's own included: a quotation often takes two."""
+"""The sentences searched for a pronoun's antecedent, its own included."""
+SPEAKER_REACH = 8
+"""The sentences, wholly quoted ones aside, after which `he said` no longer goes back to a person."""
 
 _SUBJECTS = ("nsubj", "nsubjpass")
 _EMPTY_IT = word_set(
@@ -41,6 +44,8 @@ class Mention(Generic[Thing]):
     """Whether it is a person, an organization or a country."""
     sentence: Sentence
     token: int
+    quoted: bool
+    """Whether it lies in a quotation."""
 
     @property
     def is_subject(self) -> bool:
@@ -54,6 +59,20 @@ class Mention(Generic[Thing]):
     def speaks(self) -> bool:
         return self.acts and self.is_subject and self.sentence.lemmas[self.verb] in SAYING
 
+    @property
+    def leads(self) -> bool:
+        """Whether it is the subject of the sentence's main verb."""
+        return self.is_subject and self.sentence.deps[self.verb] == "ROOT"
+
+
+def is_speaker(sentence: Sentence, token: int) -> bool:
+    """Whether `token` is the subject of a main verb of speech."""
+    verb = sentence.heads[token]
+    reports = sentence.lemmas[verb] in SAYING or (sentence.lemmas[verb] in QUOTING and "''" in sentence.tags)
+    return (
+        sentence.deps[token] == "nsubj" and reports and sentence.deps[verb] in ("ROOT", "parataxis", "conj")
+    )
+
 
 class Recent(Generic[Thing]):
     """The mentions in the last few sentences."""
@@ -61,16 +80,40 @@ class Recent(Generic[Thing]):
     def __init__(self) -> None:
         self._sentences: deque[list[Mention[Thing]]] = deque(maxlen=REACH)
         self._genders: dict[int, str] = {}
+        self._narrated = 0
+        """The sentences so far that are not wholly quoted."""
+        self._leading: deque[tuple[int, Mention[Thing]]] = deque(maxlen=SPEAKER_REACH)
+        """The people who were the writer's main subjects or speakers, latest first, each with its `_narrated`."""
 
-    def start_sentence(self) -> None:
+    def start_sentence(self, *, narrated: bool) -> None:
         self._sentences.appendleft([])
+        self._narrated += narrated
 
     def add(self, mention: Mention[Thing]) -> None:
         if mention.pronoun in ("he", "she"):
             self._genders.setdefault(mention.referent, mention.pronoun)
         self._sentences[0].append(mention)
+        personal = mention.pronoun in ("he", "she", "person")
+        if personal and not mention.quoted and (mention.leads or mention.speaks):
+            self._leading.appendleft((self._narrated, mention))
 
-    def antecedent(self, sentence: Sentence, token: int, pronoun: str) -> Thing | None:
+    def in_focus(self, pronoun: str, reach: int) -> Mention[Thing] | None:
+        """The person whom the writer last made a main subject, unless another was speaking just before."""
+        found = [
+            (self._narrated - place, mention)
+            for place, mention in self._leading
+            if self._narrated - place <= reach and (pronoun == "person" or self._fitting([mention], pronoun))
+        ]
+        if not found:
+            return None
+        (age, last), *earlier = found
+        interrupts = last.sentence.lemmas[last.verb] not in QUOTING and any(
+            other.speaks and other.referent != last.referent and other_age <= age + 1
+            for other_age, other in earlier
+        )
+        return None if interrupts else last
+
+    def antecedent(self, sentence: Sentence, token: int, pronoun: str, *, quoted: bool) -> Thing | None:
         """What the pronoun at `token` stands for. It then counts as a mention of that."""
         verb = sentence.heads[token]
         here = self._fitting(self._sentences[0], pronoun)
@@ -78,35 +121,43 @@ class Recent(Generic[Thing]):
             found = next((mention for mention in reversed(here) if mention.is_subject), None)
         elif _precedes_its_name(sentence, verb) or (pronoun == "it" and _may_be_empty(sentence, token)):
             found = None
+        elif pronoun in ("he", "she") and not quoted and is_speaker(sentence, token):
+            found = self.in_focus(pronoun, SPEAKER_REACH) or self._nearest(
+                sentence, token, pronoun, quoted=False
+            )
         else:
-            # Nobody is the object of their own verb, and speakers do not name themselves.
-            own = sentence.heads[verb] if sentence.deps[token] == "pobj" else verb
-            speaks = sentence.deps[token] == "nsubj" and sentence.lemmas[verb] in SAYING
-            quoted = speaks and 0 <= sentence.kid(verb, "ccomp") < token and "''" in sentence.tags[:token]
-            others = {
-                mention.referent
-                for mention in here
-                if quoted
-                or mention.verb == own
-                or (mention.speaks and "``" in sentence.tags[mention.token : token][-3:])
-            }
-            history = [
-                [mention for mention in self._fitting(mentions, pronoun) if mention.referent not in others]
-                for mentions in self._sentences
-            ]
-            if speaks and (speakers := next(filter(None, map(_speakers, history)), None)):
-                # Whoever spoke last goes on, unless another has come to the fore since.
-                nearest = next(filter(None, history))
-                rivals = [] if _speakers(nearest) else [each for each in _prominent(nearest) if each.acts]
-                found = _only(speakers + (rivals if pronoun != "it" else []))
-            elif pronoun in ("he", "she"):
-                found = _person(history)
-            else:
-                found = _group_or_thing(history, sentence.deps[token] in _SUBJECTS, main=token == 0)
+            found = self._nearest(sentence, token, pronoun, quoted=quoted)
         if found is None:
             return None
-        self.add(Mention(found.thing, found.referent, pronoun, found.acts, sentence, token))
+        self.add(Mention(found.thing, found.referent, pronoun, found.acts, sentence, token, quoted))
         return found.thing
+
+    def _nearest(
+        self, sentence: Sentence, token: int, pronoun: str, *, quoted: bool
+    ) -> Mention[Thing] | None:
+        """The one who stands out among those that the pronoun could stand for."""
+        verb = sentence.heads[token]
+        own = sentence.heads[verb] if sentence.deps[token] == "pobj" else verb
+        speaks = is_speaker(sentence, token)
+        # Nobody is the object of their own verb, and speakers do not call themselves "he".
+        others = {mention.referent for mention in self._sentences[0] if mention.verb == own}
+        if quoted:
+            if self._leading and self._leading[0][1].speaks:
+                others.add(self._leading[0][1].referent)
+            others.update(each.referent for each in self._sentences[0] if each.speaks and not each.quoted)
+        history = [
+            [
+                mention
+                for mention in self._fitting(mentions, pronoun)
+                if mention.referent not in others and (quoted or not mention.quoted)
+            ]
+            for mentions in self._sentences
+        ]
+        if pronoun in ("he", "she"):
+            return _person(history)
+        if speaks and not quoted and (speakers := next(filter(None, map(_speakers, history)), None)):
+            return _only(speakers)
+        return _group_or_thing(history, sentence.deps[token] in _SUBJECTS, main=token == 0)
 
     def _fitting(self, mentions: list[Mention[Thing]], pronoun: str) -> list[Mention[Thing]]:
         return [

@@ -6,11 +6,11 @@ from itertools import count
 
 from relgrams.english.lexicon import GENDERS, NO_ONE, ORGANIZATIONS
 from relgrams.english.nouns import nouns
-from relgrams.english.titles import HONORIFICS
-from relgrams.extraction.appositions import title_of
+from relgrams.extraction.appositions import qualifier_of, title_of
+from relgrams.extraction.descriptions import Descriptions
 from relgrams.extraction.heads import common_head, content_head, of_object
 from relgrams.extraction.names import Name
-from relgrams.extraction.pronouns import PRONOUNS, Mention, Recent
+from relgrams.extraction.pronouns import PRONOUNS, Mention, Recent, is_speaker
 from relgrams.extraction.sentence import Sentence
 from relgrams.extraction.triples import joint
 
@@ -18,6 +18,9 @@ _INDEFINITE = frozenset({"a", "an", "another", "other", "no", "any"})
 _VAGUE = frozenset({"someone", "somebody", "anyone", "anybody", "everyone", "everybody", "nobody", "who"})
 _VAGUE_THINGS = frozenset({"something", "anything", "everything", "one", "other"}) | NO_ONE
 _EDGE_MARKS = re.compile(r"^\W+|\W+$")
+DESCRIPTION_REACH = 3
+"""The sentences, wholly quoted ones aside, after which `the minister` no longer goes back to a name."""
+_DESCRIBING_DEPS = frozenset({"attr", "appos", "compound", "nmod", "oprd"})
 _VALUES = frozenset({"time", "number"})
 
 
@@ -35,6 +38,12 @@ class Argument:
 NO_ARGUMENT = Argument("", "", None, None, None)
 
 
+def _acts(argument: Argument) -> bool:
+    return argument.type in ("person", "organization") or (
+        argument.type == "place" and argument.kind == "name"
+    )
+
+
 class Referents:
     """The things that a document has spoken of so far. Give it the sentences in order."""
 
@@ -42,14 +51,20 @@ class Referents:
         self._numbers = count()
         self._named: dict[str, Argument] = {}
         self._by_head: dict[str, int] = {}
-        self._organization: int | None = None
+        self._organization: Argument | None = None
+        """The last to have been a subject."""
+        self._statement_maker: Argument | None = None
+        """Who last spoke `in a statement`."""
+        self._descriptions = Descriptions()
+        self._quoted: set[int] = set()
         self._recent: Recent[Argument] = Recent()
 
     def resolve(
-        self, sentence: Sentence, tokens: set[int], pairs: list[tuple[int, int]]
+        self, sentence: Sentence, tokens: set[int], pairs: list[tuple[int, int]], quoted: set[int]
     ) -> dict[int, Argument]:
-        """The argument that each of `tokens` heads, given the sentence's (thing, description) appositions."""
-        self._recent.start_sentence()
+        """The argument that each of `tokens` heads, given the (thing, description) pairs and the quoted tokens."""
+        self._recent.start_sentence(narrated=len(quoted) < len(sentence.words) - 2)
+        self._quoted = quoted
         found: dict[int, Argument] = {}
         named_by = {description: thing for thing, description in pairs if thing in sentence.name_at}
         joined = [token for token in tokens if token < 0]
@@ -60,16 +75,36 @@ class Referents:
             found[token] = self._argument(sentence, token, named_by.get(token, -1))
         for thing, description in pairs:
             if thing in found and description in found:
-                self._equate(found[description], found[thing])
+                self._equate(sentence, description, found[description], found[thing])
         for name in sentence.names:
             if name.type == "person" and (title := title_of(sentence, name)) in found:
-                self._equate(found[title], found[name.head])
+                self._equate(sentence, title, found[title], found[name.head])
         for token in joined:
-            parts = [found[item] for item in sentence.conjuncts(joint(token))]
-            head = " and ".join(part.head for part in parts)
-            phrase = sentence.written(sentence.phrase(joint(token), joined=True))
-            found[token] = Argument(head, phrase, parts[0].type, parts[0].kind, self._referent(head))
+            found[token] = self._together(sentence, joint(token), found)
+        self._remember_lists(sentence, found)
+        if "statement" in sentence.lemmas:
+            speakers = [found[token] for token in found if token >= 0 and is_speaker(sentence, token)]
+            if not any(speaker.head == "statement" and speaker.name for speaker in speakers):
+                self._statement_maker = next((speaker for speaker in speakers if speaker.name), None)
         return found
+
+    def _together(self, sentence: Sentence, noun: int, found: dict[int, Argument]) -> Argument:
+        """A noun and its conjuncts as one argument."""
+        parts = [found[item] for item in sentence.conjuncts(noun) if item in found]
+        head = " and ".join(part.head for part in parts)
+        phrase = sentence.written(sentence.phrase(noun, joined=True))
+        return Argument(head, phrase, parts[0].type, parts[0].kind, self._referent(head))
+
+    def _remember_lists(self, sentence: Sentence, found: dict[int, Argument]) -> None:
+        """`Lee and Diaz` can be a later `they`."""
+        if "conj" not in sentence.deps:
+            return
+        for token, first in found.items():
+            if token >= 0 and sentence.deps[token] != "conj" and sentence.kid(token, "conj") in found:
+                both, acts = self._together(sentence, token, found), _acts(first)
+                if first.head and both.referent is not None and first.kind != "value":
+                    quoted = token in self._quoted
+                    self._recent.add(Mention(both, both.referent, "they", acts, sentence, token, quoted))
 
     def name(self, sentence: Sentence, name: Name) -> Argument:
         argument = self._named.get(name.text)
@@ -87,9 +122,12 @@ class Referents:
                     argument.head, argument.type = argument.head[:-1], "person"
         return argument
 
-    def _equate(self, description: Argument, thing: Argument) -> None:
+    def _equate(self, sentence: Sentence, noun: int, description: Argument, thing: Argument) -> None:
         if description.kind == "noun" and thing.referent is not None:
             description.referent = self._by_head[description.head] = thing.referent
+            description.name = None
+            if thing.name and not qualifier_of(sentence, noun):
+                self._descriptions.add(thing.name, description.head)
 
     def _referent(self, head: str, *, new: bool = False) -> int:
         if new or head not in self._by_head:
@@ -107,13 +145,17 @@ class Referents:
         if name and (tag[0] != "J" or name.last > name.first):
             argument = self.name(sentence, name)
             if argument.type == "organization" and sentence.deps[token] in ("nsubj", "nsubjpass"):
-                self._organization = argument.referent
+                self._organization = argument
         elif tag in ("DT", "WP", "WDT", "EX") or lemma in _VAGUE or lemma in _VAGUE_THINGS:
             return Argument(
                 lemma, sentence.words[head], "person" if lemma in _VAGUE else "other", "pronoun", None
             )
         else:
             argument = self._common(sentence, token, head)
+            if named < 0 and argument.kind == "noun" and (holder := self._holder(sentence, head, argument)):
+                argument.name, argument.referent = holder.name, holder.referent
+                self._remember(sentence, token, head, holder, None)
+                return argument
             if named >= 0:
                 name = sentence.name_at[named]
                 self._remember(sentence, token, named, self.name(sentence, name), name)
@@ -143,15 +185,39 @@ class Referents:
             and lemma not in self._by_head
             and self._organization is not None
         ):
-            return Argument(lemma, phrase, kind, "noun", self._organization)
+            return Argument(lemma, phrase, kind, "noun", self._organization.referent)
         return Argument(lemma, phrase, kind, "noun", self._referent(lemma, new=opening in _INDEFINITE))
+
+    def _holder(self, sentence: Sentence, noun: int, description: Argument) -> Argument | None:
+        """The name that a description such as `the minister` nearly surely stands for."""
+        if sentence.tags[noun] not in ("NN", "NNP") or sentence.deps[noun] in _DESCRIBING_DEPS:
+            return None
+        first, head = sentence.first(noun), description.head
+        if sentence.lemmas[first] != "the":
+            if sentence.lemmas[first] in _INDEFINITE:
+                self._descriptions.add_unnamed(head)
+            return None
+        speaks = is_speaker(sentence, noun)
+        bare = first + 1 + head.count(" ") == noun and sentence.last(noun) == noun
+        if noun in self._quoted or not (bare or speaks) or qualifier_of(sentence, noun):
+            return None
+        if head == "statement" and speaks:
+            return self._statement_maker
+        if description.type == "person":
+            focus = self._recent.in_focus("person", DESCRIPTION_REACH)
+            person = focus.thing if focus and (focus.sentence is not sentence or speaks) else NO_ARGUMENT
+            fits = person.name and self._descriptions.fits_person(head, person.name, speaks=speaks)
+            return person if fits else None
+        body = self._organization
+        fits = body and body.name and self._descriptions.fits_organization(head, body.name)
+        return body if fits else None
 
     def _remember(
         self, sentence: Sentence, token: int, head: int, argument: Argument, name: Name | None
     ) -> None:
         """Make an argument a candidate for later pronouns."""
         dep = sentence.deps[token]
-        if argument.referent is None or dep in ("attr", "appos", "compound", "nmod", "oprd"):
+        if argument.referent is None or dep in _DESCRIBING_DEPS:
             return
         plural = sentence.tags[head] in ("NNS", "NNPS") and (name is None or name.type == "other")
         if plural:
@@ -159,19 +225,18 @@ class Referents:
         elif argument.type != "person":
             pronoun = "it"
         else:
-            pronoun = GENDERS.get(argument.head.partition(" ")[0], "person")
-            if name and name.first:
-                before = sentence.lemmas[name.first - 1]
-                pronoun = HONORIFICS.get(before) or GENDERS.get(before, pronoun)
-        acts = argument.type in ("person", "organization") or (argument.type == "place" and name is not None)
-        self._recent.add(Mention(argument, argument.referent, pronoun, acts, sentence, token))
+            pronoun = (name.gender if name else GENDERS.get(argument.head)) or "person"
+        quoted = token in self._quoted
+        self._recent.add(
+            Mention(argument, argument.referent, pronoun, _acts(argument), sentence, token, quoted)
+        )
 
     def _pronoun(self, sentence: Sentence, token: int) -> Argument:
         word = sentence.words[token]
         pronoun = PRONOUNS.get(word.lower(), sentence.lemmas[token])
         if pronoun in ("i", "we", "you"):
             return Argument(pronoun, word, "person", "pronoun", self._referent(pronoun))
-        antecedent = self._recent.antecedent(sentence, token, pronoun)
+        antecedent = self._recent.antecedent(sentence, token, pronoun, quoted=token in self._quoted)
         if antecedent:
             return antecedent
         return Argument(pronoun, word, "person" if pronoun in ("he", "she") else "other", "pronoun", None)

@@ -2,12 +2,14 @@
 
 from itertools import pairwise
 
-from relgrams.english.lexicon import PREFIXES, SAYING
-from relgrams.english.nouns import is_region
+from relgrams.english.lexicon import PREFIXES, QUOTING
+from relgrams.english.nouns import class_of, is_region
 from relgrams.english.titles import TITLES
 from relgrams.extraction.sentence import Sentence
 
 _HELD_BY_CONJUNCT = ("cc", "conj")
+_CLOSING_MARKS = ('"', "”", "''", "’", "'")
+_SUBORDINATORS = frozenset({"unless", "if", "when", "once", "although", "though", "while", "because"})
 
 
 def repair(sentence: Sentence) -> None:
@@ -21,6 +23,9 @@ def repair(sentence: Sentence) -> None:
             _drop_tickers(sentence)
     if "appos" in sentence.deps:
         _join_lists(sentence)
+    if "relcl" in sentence.deps:
+        _raise_relatives(sentence)
+    _recover_subjects(sentence)
     root = sentence.deps.index("ROOT") if "ROOT" in sentence.deps else 0
     if sentence.tags[root][0] == "N":
         if sentence.kid(root, "nsubj") >= 0 and sentence.kid(root, "dobj") >= 0:
@@ -28,8 +33,7 @@ def repair(sentence: Sentence) -> None:
             sentence.tags[root] = "VBZ" if sentence.tags[root] == "NNS" else "VB"
         else:
             _promote_participle(sentence, root)
-    elif sentence.lemmas[root] in SAYING:
-        _find_inverted_speaker(sentence, root)
+    _find_inverted_speakers(sentence)
 
 
 def _join_prefixes(sentence: Sentence) -> None:
@@ -125,8 +129,79 @@ def _promote_participle(sentence: Sentence, root: int) -> None:
         sentence.tags[verb] = "VBD"
 
 
-def _find_inverted_speaker(sentence: Sentence, verb: int) -> None:
+def _find_inverted_speakers(sentence: Sentence) -> None:
     """In `"...," said the mayor`, the parser may take the mayor for an object."""
-    speaker = sentence.kid(verb, "dobj")
-    if speaker > verb and sentence.kid(verb, "nsubj") < 0 and 0 <= sentence.kid(verb, "ccomp") < verb:
-        sentence.deps[speaker] = "nsubj"
+    words, tags = sentence.words, sentence.tags
+    for verb in range(2, len(words) - 1):
+        if tags[verb] not in ("VBD", "VBZ") or (
+            words[verb - 1] != "," and words[verb - 1] not in _CLOSING_MARKS
+        ):
+            continue
+        speaker, subject = sentence.kid(verb, "dobj"), sentence.kid(verb, "nsubj")
+        after_quote = words[verb - 1] in _CLOSING_MARKS
+        clausal = subject < 0 and 0 <= sentence.kid(verb, "ccomp") < verb
+        quoting = sentence.lemmas[verb] in QUOTING
+        inverted = (
+            (after_quote and clausal)
+            or (quoting and clausal)
+            or (after_quote and sentence.lemmas[verb] == "say")
+        )
+        if speaker > verb and inverted and sentence.first(speaker) == verb + 1:
+            if 0 <= subject < verb:
+                sentence.deps[subject] = "dep"
+            sentence.deps[speaker] = "nsubj"
+
+
+def _raise_relatives(sentence: Sentence) -> None:
+    """In `a man from Leeds who fled`, the parser may hang the clause from the place."""
+    heads, deps = sentence.heads, sentence.deps
+    for verb, dep in enumerate(deps):
+        if dep != "relcl" or sentence.lemmas[sentence.first(verb)] not in ("who", "whom", "whose"):
+            continue
+        noun = heads[verb]
+        if deps[noun] == "pobj" and _kind(sentence, noun) not in ("person", "other"):
+            above = noun
+            while deps[above] in ("pobj", "prep") and _kind(sentence, above) != "person":
+                above = heads[above]
+            if _kind(sentence, above) == "person" and sentence.tags[above][0] == "N":
+                sentence.attach(verb, above, "relcl")
+
+
+def _kind(sentence: Sentence, noun: int) -> str:
+    name = sentence.name_at.get(noun)
+    return name.type if name else class_of(sentence.lemmas[noun])
+
+
+def _recover_subjects(sentence: Sentence) -> None:
+    """The parser takes `the state intervenes` for one noun phrase, or its noun for part of the verb."""
+    deps, tags, words = sentence.deps, sentence.tags, sentence.words
+    for noun, dep in enumerate(deps[:-1]):
+        verb = noun + 1
+        if dep != "compound" or sentence.heads[noun] != verb or verb in sentence.name_at:
+            continue
+        if (
+            tags[verb] in ("VBZ", "VBD")
+            and deps[verb] in ("ROOT", "advcl")
+            and sentence.kid(verb, "nsubj") < 0
+        ):
+            _make_subject(sentence, noun, verb)
+        elif tags[verb] == "NNS" and words[verb + 1 : verb + 2] == [","]:
+            mark, head = sentence.first(verb) - 1, sentence.heads[verb]
+            if mark < 0 or sentence.lemmas[mark] not in _SUBORDINATORS:
+                continue
+            main = sentence.heads[mark] if head == mark else head
+            others = [
+                kid for kid in sentence.kids[main] if kid > verb and deps[kid] in ("nsubj", "nsubjpass")
+            ]
+            if others and deps[verb] in ("nsubj", "pobj") and main != mark:
+                _make_subject(sentence, noun, verb)
+                sentence.attach(verb, main, "advcl")
+                sentence.attach(mark, verb, "mark")
+                tags[verb] = "VBZ"
+
+
+def _make_subject(sentence: Sentence, noun: int, verb: int) -> None:
+    for kid in sentence.kids[verb]:
+        if kid < noun and sentence.deps[kid] in ("det", "amod", "compound", "poss"):
+            sentence.attach(kid, noun, sentence.deps[kid])
+    sentence.deps[noun] = "nsubj"

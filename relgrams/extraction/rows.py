@@ -1,4 +1,4 @@
-"""The rows of `clauses`: a sentence's tuples with their text, their resolved arguments and their stance."""
+"""The rows of `clauses` and `quotations`: what the rules found, with its text and its offsets."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -7,6 +7,7 @@ from relgrams.extraction.analysis import Analysis
 from relgrams.extraction.appositions import qualifier_of
 from relgrams.extraction.confidence import confidence, features
 from relgrams.extraction.quantities import quantity_of
+from relgrams.extraction.quotations import Quotation, written_out
 from relgrams.extraction.referents import Argument
 from relgrams.extraction.sentence import Sentence, Span
 from relgrams.extraction.triples import Triple
@@ -66,6 +67,30 @@ class ClauseRow(NamedTuple):
     arg1_name: str | None
     arg2_name: str | None
     speaker_name: str | None
+
+
+class QuotationRow(NamedTuple):
+    """The columns of `schemas.extraction.QUOTATIONS`, in order."""
+
+    text_id: str
+    sentence_no: int
+    quote_no: int
+    start: int
+    end: int
+    text: str
+    attribution: str | None
+    speaker_name: str | None
+
+
+def quotation_rows(
+    text_id: str, sentences: list[Sentence], quotations: list[tuple[Quotation, Argument]]
+) -> Iterator[QuotationRow]:
+    for number, (quotation, speaker) in enumerate(quotations):
+        start, end, text = written_out(sentences, quotation)
+        yield QuotationRow(
+            text_id, sentences[quotation.first.sentence].sentence_no, number, start, end, text,
+            speaker.head if speaker.kind else None, speaker.name,
+        )  # fmt: skip
 
 
 def clause_rows(text_id: str, analysis: Analysis) -> Iterator[ClauseRow]:

@@ -13,6 +13,7 @@ from relgrams.extraction.triples import Triple, joint
 MOST_COMBINATIONS = 64
 """Past this many pairs of joined subjects and joined objects, the subjects stay together."""
 
+_Item = tuple[int, Span]
 _OPERATIVES = word_set("member guerrilla commando rebel fighter militant terrorist gunman soldier troop unit")
 _NOUN_TAGS = frozenset(
     {"NN", "NNS", "NNP", "NNPS", "PRP", "PRP$", "CD", "DT", "JJ", "JJS", "JJR", "VBG", "FW", "$"}
@@ -42,15 +43,25 @@ def clause_triples(sentence: Sentence, clause: Clause) -> list[Triple]:
         # "Is president of" restates "is president", and "the problem is that" only points at what follows.
         core = complement.pattern != "role" and (relation.text != "be" or complement.token >= 0)
         own_object = predicate.object if relation.preposition else -1
-        for arg2, arg2_span, denied in _objects(sentence, complement):
-            for arg1, arg1_span in subjects:
+        objects = _objects(sentence, complement)
+        for place, (arg2, arg2_span, denied) in enumerate(objects):
+            for arg1, arg1_span in _partners(sentence, subjects, place, len(objects)):
                 triples.append(
                     Triple(
                         complement.pattern, arg1, relation, arg2, arg1_span, complement.rel_span, arg2_span,
                         clause.verb, clause, clause.negated or denied, clause.hedge, when, core, own_object,
                     )
                 )  # fmt: skip
-    return triples + _for_organization(sentence, triples[0])
+    return triples + _for_organization(sentence, triples[0]) if triples else []
+
+
+def _partners(sentence: Sentence, items: list[_Item], place: int, others: int) -> list[_Item]:
+    """The `items` that go with the one at `place` in another list: all, unless the lists pair off `respectively`."""
+    if others == 1 or "respectively" not in sentence.lemmas:
+        return items
+    if len(items) == 1 and sentence.tags[items[0][0]] in ("NN", "NNP"):
+        return items
+    return [items[place]] if len(items) == others else []
 
 
 def _for_organization(sentence: Sentence, triple: Triple) -> list[Triple]:
@@ -108,7 +119,7 @@ def _before_verb(sentence: Sentence, clause: Clause, span: Span) -> Span:
 def _is_joint(sentence: Sentence, clause: Clause, predicate: Predicate) -> bool:
     """Whether what is said holds of the subjects together, as in `are rivals`, and not of each."""
     lemmas = sentence.lemmas
-    if lemmas[sentence.first(clause.subject)] in ("both", "neither", "either"):
+    if lemmas[sentence.first(clause.subject)] in ("both", "neither", "either") or "respectively" in lemmas:
         return False
     verb, main = lemmas[clause.verb], predicate.complements[0]
     after = lemmas[clause.verb : clause.verb + 8]
@@ -163,9 +174,9 @@ def _turned_active(
     time = predicate.adjuncts.time
     shared = (clause.verb, clause, negated, clause.hedge, sentence.phrase(time) if time >= 0 else None)
     triples = []
-    for agent in agents:
+    for place, agent in enumerate(agents):
         span = sentence.phrase(agent)
-        for subject, subject_span in subjects:
+        for subject, subject_span in _partners(sentence, subjects, place, len(agents)):
             triples.append(Triple("active", agent, main.relation, subject, span, verb, subject_span, *shared))
         for other in others:
             for arg2, arg2_span, _ in _objects(sentence, other):
@@ -173,4 +184,4 @@ def _turned_active(
                 triples.append(
                     Triple("further", agent, other.relation, arg2, *spans, *shared, object=subjects[0][0])
                 )
-    return triples + _for_organization(sentence, triples[0])
+    return triples + _for_organization(sentence, triples[0]) if triples else []

@@ -64,7 +64,7 @@ def broken(frames):
 def test_any_tree_gives_valid_tables():
     parses = random_parses(0, 8000)
     tables = extract_rules(parses.lazy())
-    assert min(table.height for table in tables.values()) > 50
+    assert min(table.height for table in tables.values()) > 10
     assert broken({"parses": parses, **tables}) == set()
 
 

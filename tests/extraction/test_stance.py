@@ -2,7 +2,6 @@
 
 import pytest
 
-from relgrams.extraction.quotations import quoted_speakers
 from tests.extraction.examples import extract, one
 
 
@@ -99,8 +98,13 @@ def test_a_quotation_keeps_its_own_words():
 
 
 def test_a_mark_that_nothing_closes_attributes_nothing():
-    assert quoted_speakers(["He spoke.", '"It rained.', "It snowed."], ["ann", "", ""]) == ["", "", ""]
+    assert (
+        extract('The mayor spoke. "The bank paid the fine. The mill closed.')["attribution"].null_count() == 3
+    )
 
 
 def test_a_quotation_with_no_speaker_is_still_not_the_articles_word():
-    assert quoted_speakers(["“It rained.”", "It snowed."], ["", ""]) == ["unknown", ""]
+    assert extract("“The bank paid the fine.” The mill cut jobs.")["attribution"].to_list() == [
+        "unknown",
+        None,
+    ]

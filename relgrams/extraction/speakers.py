@@ -1,0 +1,230 @@
+"""Who speaks each quotation. A speaker that is in doubt is left unknown."""
+
+from dataclasses import replace
+
+from relgrams.english.lexicon import QUOTING, SAYING, word_set
+from relgrams.extraction.analysis import Analysis
+from relgrams.extraction.appositions import enclosing_clause
+from relgrams.extraction.clauses import Clause
+from relgrams.extraction.quotations import Quotation
+from relgrams.extraction.referents import Argument
+from relgrams.extraction.sentence import Sentence, Span
+
+UNKNOWN = Argument("unknown", "", None, None, None)
+FEWEST_WORDS = 3
+"""Of a quotation that is a clause. Shorter ones are mostly scare quotes and titles."""
+
+_LONGEST_TAG = 8
+_FINITE = frozenset({"VBD", "VBZ", "VBP", "MD"})
+_DASHES = frozenset({"-", "--", "–", "—", "―"})
+_FIRST_PERSON = word_set("i me my myself")
+
+
+def attribute(analyses: list[Analysis], marked: list[Quotation]) -> list[tuple[Quotation, Argument]]:
+    """Each quotation of a text with its speaker, who is also noted in the `quoted` of its sentences."""
+    sentences = [analysis.sentence for analysis in analyses]
+    found: list[tuple[Quotation, Argument]] = []
+    for quotation in marked:
+        if not _is_utterance(sentences, quotation):
+            continue
+        speaker = _speaker(analyses, quotation, found[-1] if found else None)
+        if speaker is None and not _is_whole(sentences, quotation):
+            continue
+        found.append((quotation, speaker or UNKNOWN))
+        for index, span in quotation.stretches(sentences):
+            _note(analyses[index], span, speaker or UNKNOWN)
+    return found
+
+
+def _is_utterance(sentences: list[Sentence], quotation: Quotation) -> bool:
+    """A term, a title or a phrase that the writer's own sentence takes up is no utterance."""
+    if quotation.first.sentence < quotation.last.sentence:
+        return True
+    sentence, first, last = sentences[quotation.first.sentence], quotation.first.token, quotation.last.token
+    words = [word for word in sentence.words[first : last + 1] if word[0].isalnum()]
+    long = [word for word in words if len(word) > 3]
+    if len(words) < FEWEST_WORDS or (len(long) > 1 and all(word.istitle() for word in long)):
+        return False
+    tokens = range(first, last + 1)
+    return (first == 1 and sentence.words[last] in ",.?!") or any(
+        sentence.deps[token] in ("nsubj", "nsubjpass", "expl")
+        and sentence.tags[token] not in ("WP", "WDT")
+        and sentence.heads[token] in tokens
+        and not _FINITE.isdisjoint(sentence.tags[token : last + 1])
+        for token in tokens
+    )
+
+
+def _is_whole(sentences: list[Sentence], quotation: Quotation) -> bool:
+    """Whether it starts as a sentence does."""
+    return sentences[quotation.first.sentence].words[quotation.first.token][0].isupper()
+
+
+def _note(analysis: Analysis, span: Span, speaker: Argument) -> None:
+    """In a person's quotation, `I` is that person."""
+    analysis.quoted.append((span, speaker))
+    if speaker.name and speaker.type == "person" and speaker.kind != "pronoun":
+        words = analysis.sentence.words
+        for token in range(span[0], span[1] + 1):
+            if (
+                words[token].lower() in _FIRST_PERSON
+                and token in analysis.named
+                and not _is_nested(words, span, token)
+            ):
+                analysis.named[token] = replace(analysis.named[token], name=speaker.name)
+
+
+def _is_nested(words: list[str], span: Span, token: int) -> bool:
+    """Whether the speaker may be quoting another by then."""
+    return any(
+        word in ("‘", "'", "`", ":") or word.lower() in ("said", "says") for word in words[span[0] : token]
+    )
+
+
+def _speaker(
+    analyses: list[Analysis],
+    quotation: Quotation,
+    previous: tuple[Quotation, Argument] | None,
+) -> Argument | None:
+    """The speaker that its own sentences give or, if it stands alone, that the one before gives."""
+    first, last = quotation
+    opening, closing = analyses[first.sentence], analyses[last.sentence]
+    ends_sentence = not any(word[0].isalnum() for word in closing.sentence.words[last.token + 1 :])
+    following = analyses[last.sentence + 1 : last.sentence + 2] if ends_sentence else []
+    speaker = (
+        _tag_after(closing, last.token)
+        or _signature(closing, last.token + 2)
+        or (following and (_signature(following[0], 0) or _split_tag(following[0])))
+        or _lead_in(opening, first.token)
+    )
+    if speaker:
+        return speaker
+    if previous and previous[0].last.sentence == first.sentence:
+        return _known(previous[1])
+    if (
+        first.token > 1
+        or not first.sentence
+        or not (ends_sentence or closing.sentence.words[last.token] == ".")
+    ):
+        return None
+    if previous and previous[0].last.sentence == first.sentence - 1 and previous[1] is not UNKNOWN:
+        return previous[1]
+    return _introduced(analyses[first.sentence - 1])
+
+
+def _known(speaker: Argument) -> Argument | None:
+    return None if speaker is UNKNOWN else speaker
+
+
+def _subject(analysis: Analysis, clause: Clause) -> Argument | None:
+    """Whose words a verb of speech gives: `Lee said`, `Lee was quoted as saying`, `the paper quoted Lee as saying`."""
+    sentence, subject = analysis.sentence, clause.subject
+    lemma = sentence.lemmas[clause.verb]
+    quoting = clause.governor if clause.link == "pcomp" and clause.governor else clause
+    if sentence.lemmas[quoting.verb] in ("quote", "cite"):
+        subject = quoting.subject if quoting.passive else quoting.by_dep.get("dobj", -1)
+    elif clause.passive or clause.negated or (lemma == "report" and clause.verb > subject > 1):
+        # A paper that "reported" a quotation only passes it on.
+        return None
+    speaker = analysis.named.get(subject)
+    return speaker if speaker and speaker.head and speaker.kind != "value" else None
+
+
+def _tag_after(analysis: Analysis, last: int) -> Argument | None:
+    """`"...," Lee said`, `"...," said Lee`."""
+    sentence = analysis.sentence
+    after = last + 2
+    if sentence.words[after : after + 1] == [","]:
+        after += 1
+    elif sentence.words[last][-1] not in ",?!.":
+        return None
+    for verb in sorted(analysis.clauses):
+        clause = analysis.clauses[verb]
+        if (
+            verb < after
+            or verb in analysis.in_quotes
+            or clause.subject < after
+            or clause.link in ("relcl", "acl")
+        ):
+            continue
+        starts = min(clause.first, sentence.first(clause.subject)) <= after
+        governs = clause.by_dep.get("ccomp", verb) < after
+        if (sentence.lemmas[verb] in QUOTING and (starts or governs)) or (starts and governs):
+            return _subject(analysis, clause)
+    return _tag_by_order(analysis, after)
+
+
+def _tag_by_order(analysis: Analysis, start: int) -> Argument | None:
+    """A tag that the parser missed, as it may after a long quotation: `Lee said`, `said Mayor Lee`."""
+    sentence = analysis.sentence
+    tokens = range(start, min(start + _LONGEST_TAG, len(sentence.words)))
+    end = next((token for token in tokens if sentence.tags[token] in (",", ".", "IN", "``")), tokens.stop)
+    verbs = [token for token in range(start, end) if sentence.tags[token][0] == "V"]
+    if not verbs or sentence.lemmas[verbs[0]] not in SAYING or sentence.words[verbs[0]].endswith("ing"):
+        return None
+    verb = verbs[0]
+    subject = end - 1 if verb == start else verb - 1
+    if name := sentence.name_at.get(subject):
+        return analysis.named.get(name.head) if name.type == "person" else None
+    return analysis.named.get(subject) if sentence.tags[subject] == "PRP" else None
+
+
+def _signature(analysis: Analysis, dash: int) -> Argument | None:
+    """`"..." - Senator Ann Lee`."""
+    sentence = analysis.sentence
+    if _DASHES.isdisjoint(sentence.words[dash : dash + 1]) or not _FINITE.isdisjoint(sentence.tags[dash:]):
+        return None
+    person = next((name for name in sentence.names if name.first > dash and name.type == "person"), None)
+    return analysis.named[person.head] if person else None
+
+
+def _split_tag(analysis: Analysis) -> Argument | None:
+    """`"Why?" Lee asked.`, where the tag was taken for a sentence of its own."""
+    main = _main_clause(analysis)
+    sentence = analysis.sentence
+    if main is None or sentence.lemmas[main.verb] not in SAYING | {"ask"} or sentence.words[-1] != ".":
+        return None
+    bare = {"ccomp", "xcomp", "dobj", "prep"}.isdisjoint(main.by_dep) and "," not in sentence.words
+    return _subject(analysis, main) if bare else None
+
+
+def _lead_in(analysis: Analysis, first: int) -> Argument | None:
+    """`Lee said: "..."`, `Lee warned that "..."`, `Lee: "..."`."""
+    sentence = analysis.sentence
+    if first <= 1:
+        return None
+    announced = sentence.words[first - 2] in (":", ",")
+    before = [
+        clause
+        for verb, clause in sorted(analysis.clauses.items())
+        if verb < first and verb not in analysis.in_quotes and sentence.lemmas[verb] in QUOTING
+    ]
+    if announced and before and (before[-1].verb >= first - 3 or len(before) == 1):
+        return _subject(analysis, before[-1])
+    clause = enclosing_clause(sentence, first, analysis.clauses)
+    while clause and clause not in before and clause.link not in ("relcl", "acl"):
+        clause = clause.governor
+    if clause in before and clause:
+        return _subject(analysis, clause)
+    if sentence.words[first - 2] != ":":
+        return None
+    name = sentence.name_at.get(first - 3)
+    if name and name.type == "person" and not any(verb < first for verb in analysis.clauses):
+        return analysis.named[name.head]
+    return _introduced(analysis)
+
+
+def _main_clause(analysis: Analysis) -> Clause | None:
+    return next((clause for clause in analysis.clauses.values() if clause.link == "ROOT"), None)
+
+
+def _introduced(analysis: Analysis) -> Argument | None:
+    """Who speaks in a sentence that leads up to a quotation: `Lee defended the plan.`"""
+    main = _main_clause(analysis)
+    speaker = _subject(analysis, main) if main else None
+    if main is None or speaker is None:
+        return None
+    speaks = analysis.sentence.lemmas[main.verb] in QUOTING
+    people = {name.text for name in analysis.sentence.names if name.type == "person"}
+    alone = people <= {speaker.name} or ":" in analysis.sentence.words
+    return speaker if speaks or (speaker.type == "person" and speaker.name and alone) else None
