@@ -5,9 +5,14 @@ import polars as pl
 from relgrams.expectations.rule import rule
 
 
-@rule("records", "a record has a text or a reason, never both")
+@rule("records", "a record has a text or a reason")
 def _(records: pl.LazyFrame) -> pl.LazyFrame:
-    return records.filter(pl.col("text_id").is_null() == pl.col("reason").is_null())
+    return records.filter(pl.col("text_id").is_null(), pl.col("reason").is_null())
+
+
+@rule("records", "a record has a doc_id just when it has a text")
+def _(records: pl.LazyFrame) -> pl.LazyFrame:
+    return records.filter(pl.col("text_id").is_null() != pl.col("doc_id").is_null())
 
 
 @rule("texts", "a text is not blank")
@@ -31,6 +36,6 @@ def _(documents: pl.LazyFrame, sentences: pl.LazyFrame) -> pl.LazyFrame:
     return documents.join(sentences.select("doc_id").unique(), on="doc_id", how="anti")
 
 
-@rule("sentences", "no sentence of a duplicate counts")
-def _(documents: pl.LazyFrame, sentences: pl.LazyFrame) -> pl.LazyFrame:
-    return sentences.filter("counted").join(documents.drop_nulls("duplicate_of"), on="doc_id", how="semi")
+@rule("sentences", "a sentence counts just when it repeats no other")
+def _(sentences: pl.LazyFrame) -> pl.LazyFrame:
+    return sentences.filter(pl.col("counted") != pl.col("repeats_doc_id").is_null())

@@ -17,7 +17,7 @@ from relgrams.errors import RelgramsError
 from relgrams.flows.pipeline import CORPUS_STAGES, pipeline
 from relgrams.release.format import DEFAULT_DATA
 from relgrams.settings import load_settings
-from relgrams.store.intake import INGEST
+from relgrams.store.batches import INGEST
 from relgrams.store.layout import Store
 from relgrams.tasks.job import Job
 from relgrams.tasks.notify import find_block, notifying

@@ -11,9 +11,22 @@ SOURCE = Column("source", pl.String, "The file it came from, after its source's 
 SOURCE_ID = Column("source_id", pl.String, "The archive's own id for it, if any.", nullable=True)
 PLACE = Column("place", pl.String, "Where it stands in the file, such as `line 12`.", nullable=True)
 RECORD_NO = Column("record_no", pl.Int64, "Its place among the file's records, from 0.", low=0)
-READING = Column("reading", pl.String, "A hash of a file's name, its bytes and how it was read.")
+FILE_READ_ID = Column("file_read_id", pl.String, "A hash of a file's name, its bytes and how it was read.")
+FILE_VERSION = Column(
+    "file_version", pl.Int32, "Which of the file's stored versions holds it, from 0.", low=0
+)
 REASON = Column("reason", pl.String, "Why it was set aside.")
 ARTICLE_COLUMNS = (DOC_ID, SOURCE_ID, SOURCE, *FIELDS, TEXT_ID)
+
+SENTENCE_COLUMNS = (
+    SENTENCE_NO,
+    Column("start", pl.Int32, "The code point of the document's text where it starts.", low=0),
+    Column("text", pl.String, "The sentence as written.", wording=True),
+)
+REPEATS = (
+    DOC_ID.but(name="repeats_doc_id", meaning="The document whose sentence counts in this one's place."),
+    SENTENCE_NO.but(name="repeats_sentence_no", meaning="That sentence's place in its document."),
+)
 
 RECORD_COLUMNS = (
     RECORD_NO,
@@ -31,8 +44,14 @@ RECORD_COLUMNS = (
 RECORDS = Table(
     "records",
     "an article or a reject, as one read of a file gave it",
-    (READING, *RECORD_COLUMNS, TEXT_ID.but(nullable=True)),
-    key=("reading", "record_no"),
+    (
+        FILE_READ_ID,
+        *RECORD_COLUMNS,
+        TEXT_ID.but(nullable=True),
+        Column("identity", pl.String, "A hash of what the record alone says of its identity.", nullable=True),
+        DOC_ID.but(nullable=True),
+    ),
+    key=("file_read_id", "record_no"),
     published=False,
 )
 
@@ -44,29 +63,21 @@ TEXTS = Table(
     published=False,
 )
 
-READINGS = Table(
-    "readings",
-    "one reading of one version of a file",
-    (
-        SOURCE,
-        Column("source_name", pl.String, "The name of the file's source; empty for a file given singly."),
-        Column("stable_ids", pl.Boolean, "Whether the source's ids hold from file to file."),
-        Column("version", pl.Int32, "The place of these bytes among the file's versions, from 0.", low=0),
-        READING,
-    ),
-    key=("source", "version", "reading"),
+FILE_READS = Table(
+    "file_reads",
+    "one read of one version of a file",
+    (SOURCE, FILE_VERSION, FILE_READ_ID),
+    key=("source", "file_version", "file_read_id"),
     published=False,
 )
 
-WITHDRAWALS = Table(
-    "withdrawals",
-    "a revision of a document that has been withdrawn",
-    (DOC_ID, TEXT_ID, SOURCE_ID),
-    key=("doc_id", "text_id"),
+SET_ASIDE = Table(
+    "set_aside",
+    "a text that is withdrawn, or on which a stage fails",
+    (TEXT_ID, REASON),
+    key=("text_id",),
     published=False,
 )
-
-CRASHES = Table("crashes", "a text on which a worker dies", (TEXT_ID,), key=("text_id",), published=False)
 
 TEXT_SKETCHES = Table(
     "text_sketches",
@@ -76,51 +87,70 @@ TEXT_SKETCHES = Table(
     published=False,
 )
 
-SENTENCE_KEYS = Table(
-    "sentence_keys",
+TEXT_SENTENCES = Table(
+    "text_sentences",
     "a sentence of a distinct text",
-    (TEXT_ID, SENTENCE_NO, Column("key", pl.Int64, "A hash of its words, without case or punctuation.")),
+    (
+        TEXT_ID,
+        *SENTENCE_COLUMNS,
+        Column("key", pl.Int64, "A hash of its words and of what they say."),
+        Column("has_tuple", pl.Boolean, "Whether it gives a tuple to count."),
+    ),
     key=("text_id", "sentence_no"),
     published=False,
 )
 
-PAIR_KEYS = Table(
-    "pair_keys",
-    "a pair of names that stands well into its sentence",
-    (
-        TEXT_ID,
-        SENTENCE_NO,
-        PAIR_NO,
-        Column("key", pl.Int64, "A hash of the pair with the words that lead up to it."),
-    ),
-    key=("text_id", "sentence_no", "pair_no"),
-    published=False,
-)
-
 ARTICLES = Table(
-    "articles", "the current revision of a document", ARTICLE_COLUMNS, key=("doc_id",), published=False
+    "articles",
+    "the standing revision of a document",
+    ARTICLE_COLUMNS,
+    key=("doc_id",),
+    published=False,
+    user_columns=True,
 )
 
 REJECTS = Table(
     "rejects",
-    "a piece of input that was set aside",
-    (SOURCE, RECORD_NO, PLACE, SOURCE_ID, REASON),
-    key=("source", "record_no"),
+    "a piece of input that was set aside or replaced",
+    (
+        SOURCE,
+        FILE_VERSION,
+        RECORD_NO,
+        PLACE,
+        SOURCE_ID,
+        REASON,
+        DOC_ID.but(meaning="The document that it is a revision of, if it has a text.", nullable=True),
+        DOC_ID.but(name="replaced_by", meaning="The document that stands in its place.", nullable=True),
+    ),
+    key=("source", "file_version", "record_no"),
+    references=(Reference(("replaced_by",), "articles"),),
     main=True,
 )
 
 DOCUMENTS = Table(
     "documents",
-    "an article",
+    "an article, with the other columns of the file that it came from",
     (
         *ARTICLE_COLUMNS,
         DOC_ID.but(
-            name="duplicate_of", meaning="The article that counts in this one's place.", nullable=True
+            name="duplicate_of",
+            meaning="The earlier article that this one reprints. Only the sentences that it adds count.",
+            nullable=True,
         ),
     ),
     key=("doc_id",),
     references=(Reference(("duplicate_of",), "documents"),),
     main=True,
+    user_columns=True,
+)
+
+REPEATED_SENTENCES = Table(
+    "repeated_sentences",
+    "a sentence that says what an earlier one said, in the same words",
+    (DOC_ID, SENTENCE_NO, *REPEATS),
+    key=("doc_id", "sentence_no"),
+    references=(TO_DOCUMENT,),
+    published=False,
 )
 
 SENTENCES = Table(
@@ -128,10 +158,9 @@ SENTENCES = Table(
     "a sentence",
     (
         DOC_ID,
-        SENTENCE_NO,
-        Column("start", pl.Int32, "The code point of the document's text where it starts.", low=0),
-        Column("text", pl.String, "The sentence as written.", wording=True),
-        Column("counted", pl.Boolean, "False in a duplicate article, and for a sentence counted elsewhere."),
+        *SENTENCE_COLUMNS,
+        Column("counted", pl.Boolean, "False if it repeats an earlier sentence."),
+        *(column.but(nullable=True) for column in REPEATS),
     ),
     key=("doc_id", "sentence_no"),
     references=(TO_DOCUMENT,),
@@ -151,15 +180,14 @@ COUNTED_PAIRS = Table(
 TABLES = (
     RECORDS,
     TEXTS,
-    READINGS,
-    WITHDRAWALS,
-    CRASHES,
+    FILE_READS,
+    SET_ASIDE,
     TEXT_SKETCHES,
-    SENTENCE_KEYS,
-    PAIR_KEYS,
+    TEXT_SENTENCES,
     ARTICLES,
     DOCUMENTS,
     REJECTS,
+    REPEATED_SENTENCES,
     SENTENCES,
     COUNTED_PAIRS,
 )

@@ -49,6 +49,8 @@ class Table:
     published: bool = True
     main: bool = False
     """Whether a downstream team wants it. The other published tables are model internals."""
+    user_columns: bool = False
+    """Whether the user's own columns follow the declared ones."""
     row_group: int = 131_072
     """Rows in a Parquet row group: the least that a filtered read can fetch."""
 
@@ -72,8 +74,18 @@ class Table:
         return after.fill_null(False)
 
     def typed(self, frame: Frame) -> Frame:
-        """The declared columns of `frame`, in their declared types."""
-        return frame.select(pl.col(column.name).cast(column.dtype) for column in self.columns)
+        """The declared columns of `frame`, in their declared types; then the user's, if the table takes them."""
+        declared = [pl.col(column.name).cast(column.dtype) for column in self.columns]
+        return frame.select(*declared, *([pl.exclude(self.schema.names())] if self.user_columns else []))
+
+    def with_user_columns(self, stored: pl.Schema) -> "Table":
+        """This table with the user's columns that its files have. Any text in them may quote an article."""
+        added = [
+            Column(name, dtype, "A column of the user's files.", nullable=True, wording=dtype == pl.String)
+            for name, dtype in stored.items()
+            if name not in self.schema
+        ]
+        return replace(self, columns=(*self.columns, *added), user_columns=False)
 
     def conform(self, frame: Frame) -> Frame:
         """The declared columns of `frame`, in their declared types, with the rows in their declared order."""

@@ -7,11 +7,11 @@ from pathlib import Path
 
 from relgrams.annotation.annotate import fetch_models
 from relgrams.annotation.fetching import fetch_pipeline
+from relgrams.corpus.sources import Given, given_path
 from relgrams.errors import RelgramsError
 from relgrams.expectations.own import load_suites
 from relgrams.settings import Settings
 from relgrams.store.layout import Store
-from relgrams.store.sources import given_path
 
 TROUBLES_TOLD = 5
 
@@ -42,7 +42,16 @@ class Job:
             raise RelgramsError(f"The first date, {period[0]}, is after the last, {period[1]}.")
         load_suites(settings.publish.expectations)
         self.settings = settings
-        self.given = [given_path(path, settings, stable_ids=stable_ids) for path in paths or ()]
+        self.tally = Tally()
+        self.given: list[list[Given]] = []
+        for path in paths or ():
+            try:
+                self.given.append(given_path(path, settings, stable_ids=stable_ids))
+            except RelgramsError as error:
+                self.tally.unread.append(str(error))
+        if paths and not self.given:
+            raise RelgramsError(" ".join(self.tally.troubles()))
+        load_suites(settings.publish.expectations)
         self.source_names = list(settings.sources) if paths is None else []
         self.period = period
         self.redo = set(redo)
@@ -52,7 +61,6 @@ class Job:
             vectors = fetch_pipeline(settings.world.vectors)
             self.models["world"] = {vectors.name: vectors.version}
         self.store = Store(data).create(demo=demo)
-        self.tally = Tally()
 
 
 class Tally:
@@ -60,7 +68,7 @@ class Tally:
 
     def __init__(self) -> None:
         self.unread: list[str] = []
-        """Why each configured source or file that could not be read was passed over."""
+        """Why each source or file that could not be read was passed over."""
         self.files_read: list[str] = []
         """The files that were new or changed."""
         self.built: Counter[str] = Counter()

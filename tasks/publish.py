@@ -1,115 +1,122 @@
-"""The task that publishes a release, or holds it back."""
+"""The tasks that make a release, and publish it or hold it back."""
 
 import time
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 import polars as pl
 
 from relgrams.expectations.collapse import collapses
 from relgrams.expectations.own import unmet
 from relgrams.query.release import open as open_release
-from relgrams.release.changes import match_ids
-from relgrams.schemas.catalogue import TABLES
-from relgrams.schemas.release import ID_CHANGES
+from relgrams.release.changes import INPUTS, since_previous
 from relgrams.store.artifacts import StoredTables
 from relgrams.store.assembly import assemble, release_fingerprint
 from relgrams.store.files import move_into_place
-from relgrams.store.ledger import Ledger
-from relgrams.store.releases import faults, intact_twin, latest, manifest_of, mend, release_folders
-from relgrams.store.upkeep import erase_all_but, promote
-from relgrams.tasks.history import erase_history
+from relgrams.store.ledger import WITHDRAWN, Ledger
+from relgrams.store.publishing import Outcome, promote, publish_or_hold
+from relgrams.store.releases import (
+    faults,
+    intact_twin,
+    latest,
+    manifest_of,
+    mend,
+    published_table,
+    release_folders,
+)
 from relgrams.tasks.job import Job
 from relgrams.tasks.stages import uncached
 from relgrams.tasks.validated import keep, without_wording
 
 
-@dataclass(frozen=True)
-class Outcome:
-    """How a run ended."""
-
-    release: Path
-    status: Literal["published", "unchanged", "held", "rolled back"]
-    previous: Path | None
-    reasons: tuple[str, ...] = ()
-    """Why the release is held."""
-
-
 @uncached
 def publish(job: Job, tables: StoredTables) -> Outcome:
     """Make a release of `tables` unless there is one, and point `latest.json` at it unless it must wait."""
-    store, settings = job.store, job.settings
-    previous = latest(store)
-    ledger = Ledger.load(store)
-    originals = tables
-    if not settings.publish.wording:
-        tables = {name: without_wording(store, table) for name, table in tables.items()}
-    fingerprint = release_fingerprint(tables, settings, job.models)
-    release = intact_twin(store.releases, fingerprint) or intact_twin(store.held, fingerprint)
-    whole_before = previous
-    if not release and previous and faults(previous):
-        # Releases share their files with artifacts, so one flipped byte reaches several, and one rebuild mends all.
-        whole = {part.checksum: part.file for table in tables.values() for part in table.parts}
-        for folder in release_folders(store.releases):
-            mend(folder, whole)
-        release = intact_twin(store.releases, fingerprint)
-        whole_before = None if faults(previous) else previous
-    release = release or _make(job, tables, fingerprint, whole_before)
+    store, shown = job.store, _as_published(job, tables)
+    release = _existing(job, shown)
+    if not release:
+        # Every release starts among the held ones, where no reader looks.
+        stale = release_folders(store.held)
+        release = _make(job, shown, store.held, latest(store))
+        for folder in set(stale) - {release}:
+            store.discard(folder)
 
+    ledger = Ledger.load(store)
     in_use = sorted(
-        {maker.folder.name for table in [*originals.values(), *tables.values()] for maker in table.makers}
+        {maker.folder.name for table in [*tables.values(), *shown.values()] for maker in table.makers}
     )
     if in_use != ledger.in_use:
         ledger.in_use, ledger.finished = in_use, time.time()
-    ledger.newest = release.name
     ledger.save(store)
-
-    if ledger.purge_pending:
-        erase_history(store)
-        return Outcome(erase_all_but(store, release, settings.publish), "published", None)
-    if release == previous:
-        promote(store, release, settings.publish)
-        return Outcome(release, "unchanged", previous)
-    if ledger.rolled_back and previous:
-        return Outcome(release, "rolled back", previous)
-    if release.parent == store.held:
-        reasons = _collapses(previous, release, settings.publish.collapse) if previous else []
-        if reasons := reasons + unmet(settings.publish.expectations, open_release(release).table):
-            return Outcome(release, "held", previous, tuple(reasons))
-    return Outcome(promote(store, release, settings.publish), "published", previous)
+    return publish_or_hold(store, release, job.settings.publish, lambda: _objections(job, release))
 
 
-def _make(job: Job, tables: StoredTables, fingerprint: str, previous: Path | None) -> Path:
-    """Every release starts among the held ones, where no reader looks."""
+@uncached
+def replace_latest(job: Job, tables: StoredTables) -> None:
+    """Publish `tables` in the place of the latest release, while the run's own release goes on waiting."""
     store = job.store
-    before = open_release(previous).table if previous else lambda name: TABLES[name].empty().lazy()
-    changes = match_ids(before, lambda name: tables[name].scan())
-    inputs = {name: tables[name] for name in ("template_tuples", "mentions", "entities")}
-    tables = tables | keep(store, "publish", {ID_CHANGES.name: changes}, inputs).tables
+    promote(
+        store, _make(job, _as_published(job, tables), store.releases, latest(store)), job.settings.publish
+    )
+
+
+def _as_published(job: Job, tables: StoredTables) -> StoredTables:
+    if job.settings.publish.wording:
+        return tables
+    return {name: without_wording(job.store, table) for name, table in tables.items()}
+
+
+def _existing(job: Job, tables: StoredTables) -> Path | None:
+    store = job.store
+    fingerprint = release_fingerprint(tables, job.settings, job.models)
+    release = intact_twin(store.releases, fingerprint) or intact_twin(store.held, fingerprint)
+    if release or not (previous := latest(store)) or not faults(previous):
+        return release
+    # Releases share their files with artifacts, so one flipped byte reaches several, and one rebuild mends all.
+    whole = {part.checksum: part.file for table in tables.values() for part in table.parts}
+    for folder in release_folders(store.releases):
+        mend(folder, whole)
+    return intact_twin(store.releases, fingerprint)
+
+
+def _make(job: Job, tables: StoredTables, parent: Path, previous: Path | None) -> Path:
+    store = job.store
+    previous = previous if previous and not faults(previous) else None
     about = {
-        "fingerprint": fingerprint,
+        "fingerprint": release_fingerprint(tables, job.settings, job.models),
         "previous": previous and previous.name,
         "measures": _measures(tables),
     }
+    inputs = {name: tables[name] for name in INPUTS if name in tables}
+    changes = since_previous(
+        open_release(previous) if previous else None, {n: t.scan() for n, t in inputs.items()}
+    )
+    tables = tables | keep(store, "publish", changes, inputs).tables
     with store.draft() as draft:
         version = assemble(draft, tables, job.settings, job.models, about)["version"]
-        for stale in release_folders(store.held):
-            store.discard(stale)
-        move_into_place(draft, store.held / version)
-    return store.held / version
+        store.discard(parent / version)
+        move_into_place(draft, parent / version)
+    return parent / version
 
 
 def _measures(tables: StoredTables) -> dict[str, Any]:
     sentences = tables["sentences"].rows
+    withdrawn = (
+        tables["rejects"].scan().filter(reason=WITHDRAWN).select(pl.col("doc_id").drop_nulls().n_unique())
+    )
     return {
         "documents": tables["documents"].rows,
-        "withdrawn": tables["withdrawals"].scan().select(pl.col("doc_id").n_unique()).collect().item(),
+        "withdrawn": withdrawn.collect().item(),
         "sentences": sentences,
         "tuples_per_sentence": tables["extractions"].rows / max(1, sentences),
     }
 
 
-def _collapses(previous: Path, release: Path, share: float) -> list[str]:
-    before, after = (manifest_of(folder)["relgrams"]["measures"] for folder in (previous, release))
-    return collapses(before, after, share)
+def _objections(job: Job, release: Path) -> list[str]:
+    """Why a new release should wait: it has collapsed, or it breaks one of the user's own suites."""
+    settings = job.settings.publish
+    reasons = unmet(settings.expectations, lambda name: published_table(release, name))
+    if previous := latest(job.store):
+        before, after = (manifest_of(folder)["relgrams"]["measures"] for folder in (previous, release))
+        reasons += collapses(before, after, settings.collapse)
+    return reasons

@@ -3,25 +3,27 @@
 import logging
 from collections import deque
 from collections.abc import Collection
-from typing import NoReturn
 
 import polars as pl
 
 from relgrams.annotation.stages import annotate
-from relgrams.corpus.repeats import sketch
+from relgrams.corpus.sketches import sketch
 from relgrams.errors import RelgramsError
 from relgrams.extraction import stages as extraction
 from relgrams.ids import digest
+from relgrams.schemas.catalogue import TABLES
 from relgrams.settings import Settings
 from relgrams.store.artifacts import Artifact, StoredTables, gather
-from relgrams.store.code import code_hash
-from relgrams.store.intake import Intake
+from relgrams.store.batches import Batches
 from relgrams.store.layout import Store
+from relgrams.store.ledger import Failure
+from relgrams.store.partitions import document_key
 from relgrams.store.stage import Models, Stage
+from relgrams.tasks.culprits import could_be_a_text, reason_for
 from relgrams.tasks.job import Job
 from relgrams.tasks.progress import Progress
 from relgrams.tasks.stages import uncached
-from relgrams.tasks.validated import keep, make, reuse
+from relgrams.tasks.validated import make, reuse
 from relgrams.tasks.workers import Parameters, Workers
 
 log = logging.getLogger(__name__)
@@ -29,14 +31,14 @@ log = logging.getLogger(__name__)
 SHARD_STAGES = (annotate, *extraction.STAGES, sketch)
 # A shard that fails is tried in this many pieces, and so on down to the one text at fault.
 PIECES = 8
-# More failures than this in a row are the machine's fault or ours, and no reason to reject articles.
-MOST_FAILURES = 12
+# Before any text is blamed, this one must pass. If it fails too, the fault is the machine's or ours.
+CONTROL_TEXT = "The mayor of Oslo, Anna Berg, opened the bridge on Monday."
 
 
 @uncached
-def annotate_and_extract(job: Job, intake: Intake) -> StoredTables:
-    """Bring every shard up to date. Returns their tables, and the ledger's."""
-    shards = _Shards(job, intake)
+def annotate_and_extract(job: Job, batches: Batches, recipe: str) -> StoredTables:
+    """Bring every shard up to date. Returns their tables, and the records."""
+    shards = _Shards(job, batches, recipe)
     if shards.waiting:
         total = sum(parameters["texts"].tables["texts"].rows for parameters in shards.waiting)
         with (
@@ -47,14 +49,12 @@ def annotate_and_extract(job: Job, intake: Intake) -> StoredTables:
             for parameters, result in workers.run(shard, shards.waiting):
                 if isinstance(result, BaseException):
                     shards.failed(parameters["texts"], result)
-                else:
-                    shards.finished(*result)
+                elif parameters["texts"] is not shards.control:
+                    shards.finished(parameters["texts"], *result)
                     progress.advance(parameters["texts"].tables["texts"].rows)
-        if not shards.artifacts:
-            shards.give_up()
-    ledger = keep(job.store, "ledger", intake.ledger.frames())
-    names = {name for artifact in shards.artifacts for name in artifact.tables}
-    return intake.tables() | ledger.tables | {name: gather(shards.artifacts, name) for name in names}
+    batches.ledger.failures |= shards.blamed
+    batches.ledger.save(job.store)
+    return shards.tables() | batches.tables()
 
 
 @uncached
@@ -72,12 +72,12 @@ def _walk(
     tables, artifacts, built = dict(texts.tables), [], []
     for function in SHARD_STAGES:
         stage = Stage(function, tables, settings, models)
-        artifact = None if stage.name in redo else reuse(store, stage, tables)
+        artifact = None if stage.name in redo else reuse(store, stage)
         if not artifact:
             built.append(stage.name)
             if not making:
                 break
-            artifact = make(store, stage, tables)
+            artifact = make(store, stage)
         artifacts.append(artifact)
         tables |= artifact.tables
     return artifacts, built
@@ -86,86 +86,93 @@ def _walk(
 class _Shards:
     """Which shards are done and which are waiting."""
 
-    def __init__(self, job: Job, intake: Intake) -> None:
+    def __init__(self, job: Job, batches: Batches, recipe: str) -> None:
         self.job = job
-        self.intake = intake
-        self.artifacts: list[Artifact] = []
+        self.batches = batches
+        self.recipe = recipe
+        self.done: dict[str, list[Artifact]] = {}
         self.waiting: deque[Parameters] = deque()
-        self.failures: list[BaseException] = []
-        # New code or models deserve another try at a text that crashed the old.
-        self.recipe = digest(
-            *(code_hash(f.__module__) for f in SHARD_STAGES), job.settings.models.model_dump_json()
-        )
-        crashes = intake.ledger.crashes
-        intake.ledger.crashes = {
-            text: recipe
-            for text, recipe in crashes.items()
-            if recipe == self.recipe and "annotate" not in job.redo
+        self.blamed: dict[str, Failure] = {}
+        self.control: Artifact | None = None
+        # New code, models or settings deserve another try at a text that failed under the old.
+        ledger = batches.ledger
+        ledger.failures = {
+            text: failure
+            for text, failure in ledger.failures.items()
+            if failure.recipe == recipe and not job.redo
         }
         redone = self._texts_to_redo()
-        for name in intake.ledger.texts:
-            texts = intake.batches[name]
-            self._enter(texts, job.redo if not redone.isdisjoint(_text_ids(texts) if redone else ()) else ())
+        for name in ledger.texts:
+            texts = batches.artifacts[name]
+            self._enter(texts, job.redo if redone and not redone.isdisjoint(_text_ids(texts)) else ())
+
+    def tables(self) -> StoredTables:
+        """Each table of the shard stages. Where there is no shard, they are empty."""
+        holders: dict[str, dict[str, Artifact]] = {
+            name: {} for name in TABLES if document_key(name) == "text_id"
+        }
+        for shard_name, artifacts in sorted(self.done.items()):
+            for artifact in artifacts:
+                for name in artifact.tables:
+                    holders[name][shard_name] = artifact
+        return {name: gather(artifacts, name) for name, artifacts in holders.items()}
 
     def _texts_to_redo(self) -> set[str]:
         if self.job.redo.isdisjoint(function.__name__ for function in SHARD_STAGES):
             return set()
-        records = self.intake.tables()["records"].scan()
+        records = self.batches.tables()["records"].scan()
         dated = records.filter(pl.col("date").is_between(*self.job.period)) if self.job.period else records
         return set(dated.select("text_id").collect()["text_id"])
 
-    def _enter(self, texts: Artifact, redo: Collection[str] = ()) -> None:
-        if texts.tables["texts"].rows == 1 and _text_ids(texts)[0] in self.intake.ledger.crashes:
-            return
+    def _work(self, texts: Artifact, redo: Collection[str]) -> Parameters:
         job = self.job
-        work: Parameters = {
+        return {
             "store": job.store,
             "settings": job.settings,
             "models": job.models,
             "texts": texts,
             "redo": redo,
         }
+
+    def _enter(self, texts: Artifact, redo: Collection[str] = ()) -> None:
+        if texts.tables["texts"].rows == 1 and _text_ids(texts)[0] in self.batches.ledger.failures:
+            return
+        work = self._work(texts, redo)
         found, missing = _walk(**work, making=False)
         if missing:
             self.waiting.append(work)
         else:
-            self.finished(found, [])
+            self.finished(texts, found, [])
 
-    def finished(self, artifacts: list[Artifact], built: list[str]) -> None:
-        self.artifacts += artifacts
-        self.failures = []
+    def finished(self, texts: Artifact, artifacts: list[Artifact], built: list[str]) -> None:
+        self.done[texts.folder.name] = artifacts
         for function in SHARD_STAGES:
             self.job.tally.note(function.__name__, built=function.__name__ in built)
 
     def failed(self, texts: Artifact, error: BaseException) -> None:
         """Narrow a failure down to one text, which then goes to `rejects`."""
-        ledger = self.intake.ledger
-        if isinstance(error, RelgramsError | OSError) or not isinstance(
-            error, Exception | pl.exceptions.PanicException
-        ):
+        if not could_be_a_text(error):
             raise error
-        self.failures.append(error)
-        rows = texts.tables["texts"].scan().collect()
-        if len(self.failures) > MOST_FAILURES:
-            self.give_up()
+        if texts is self.control:
+            raise RelgramsError(
+                f"The workers fail on every text, perhaps for want of memory: {error!r}"
+            ) from error
+        if not self.control:
+            control = pl.DataFrame({"text_id": [digest(CONTROL_TEXT)], "text": [CONTROL_TEXT]})
+            self.control = self.batches.keep({"texts": control})
+            self.waiting.appendleft(self._work(self.control, [stage.__name__ for stage in SHARD_STAGES]))
+        ledger, rows = self.batches.ledger, texts.tables["texts"].scan().collect()
         log.warning("A worker failed on %d text(s), with %s.", rows.height, type(error).__name__)
         if rows.height == 1:
-            ledger.crashes[rows["text_id"].item()] = self.recipe
-        else:
-            others = set(ledger.texts)
-            self.intake.replace(texts.folder.name, "texts", list(rows.iter_slices(-(-rows.height // PIECES))))
-            for name in [name for name in ledger.texts if name not in others]:
-                self._enter(self.intake.batches[name])
+            self.blamed[rows["text_id"].item()] = Failure(
+                reason=reason_for(error, "extraction"), recipe=self.recipe
+            )
+            return
+        others = set(ledger.texts)
+        self.batches.replace(texts.folder.name, "texts", rows.iter_slices(-(-rows.height // PIECES)))
         ledger.save(self.job.store)
-
-    def give_up(self) -> NoReturn:
-        """Stop the run, and blame no text."""
-        self.intake.ledger.crashes = {}
-        self.intake.ledger.save(self.job.store)
-        error = self.failures[-1]
-        raise RelgramsError(
-            f"The workers fail on every text, perhaps for want of memory: {error!r}"
-        ) from error
+        for name in [name for name in ledger.texts if name not in others]:
+            self._enter(self.batches.artifacts[name])
 
 
 def _text_ids(texts: Artifact) -> pl.Series:

@@ -8,31 +8,33 @@ from typing import Any
 
 import polars as pl
 
+from relgrams.corpus.migration import upgrade
 from relgrams.expectations.checks import checks_of
 from relgrams.expectations.suite import validate
 from relgrams.ids import digest
 from relgrams.schemas.catalogue import TABLES
-from relgrams.store.artifacts import Artifact, Outputs, StoredTable, StoredTables
+from relgrams.store.artifacts import Artifact, Outputs, StoredTable, StoredTables, gather
+from relgrams.store.batches import INGEST, Batches
 from relgrams.store.files import move_into_place, write_json
-from relgrams.store.intake import INGEST, Intake
 from relgrams.store.layout import Store
-from relgrams.store.ledger import Ledger
 from relgrams.store.stage import Stage, has_current_shape, shape
 
 
-def reuse(store: Store, stage: Stage, tables: StoredTables) -> Artifact | None:
+def reuse(store: Store, stage: Stage) -> Artifact | None:
     """The stage's artifact, if the store has it whole."""
     artifact = Artifact.find(store.artifacts / stage.name / stage.fingerprint)
-    return vouch(artifact, tables) if artifact and has_current_shape(artifact) else None
+    return vouch(artifact, stage.tables) if artifact and has_current_shape(artifact) else None
 
 
-def make(store: Store, stage: Stage, tables: StoredTables, **facilities: Any) -> Artifact:
+def make(store: Store, stage: Stage, **facilities: Any) -> Artifact:
     """Run the stage. Its scratch folder outlives a failure, so that it can resume."""
     scratch = store.scratch / stage.fingerprint
     scratch.mkdir(parents=True, exist_ok=True)
     with _drafting(store) as draft:
         written = _write(draft, stage.run(scratch=scratch, **facilities), stage.lineage)
-        artifact = _commit(store, vouch(written, tables), store.artifacts / stage.name / stage.fingerprint)
+        artifact = _commit(
+            store, vouch(written, stage.tables), store.artifacts / stage.name / stage.fingerprint
+        )
     shutil.rmtree(scratch, ignore_errors=True)
     return artifact
 
@@ -44,50 +46,62 @@ def keep(store: Store, stage_name: str, outputs: Outputs, inputs: StoredTables |
         written = _write(draft, outputs, lineage)
         folder = store.artifacts / stage_name / written.record["seal"]
         found = Artifact.find(folder)
-        return vouch(found, {}) if found else _commit(store, vouch(written, {}), folder)
+        return vouch(found, inputs or {}) if found else _commit(store, vouch(written, inputs or {}), folder)
 
 
-def open_intake(store: Store) -> Intake:
-    """What the store has taken in, validated."""
-    intake = Intake(store, Ledger.load(store), lambda outputs: keep(store, INGEST, outputs))
-    for batch in intake.batches.values():
-        vouch(batch, {})
-    return intake
+def open_batches(store: Store) -> Batches:
+    """What the store has taken in, in today's format, and validated."""
+    batches = Batches(store, lambda outputs: keep(store, INGEST, outputs))
+    upgrade(batches)
+    for table in batches.tables().values():
+        for batch in table.makers:
+            vouch(batch, {})
+    return batches
 
 
 def without_wording(store: Store, table: StoredTable) -> StoredTable:
-    """A copy of a published table in which the columns that quote the articles are null.
-
-    The copy carries the table's own results: its other columns are the same, and these hold nothing to check.
-    """
-    blanks = [pl.lit(None).alias(column.name) for column in TABLES[table.name].columns if column.wording]
-    if not blanks or not TABLES[table.name].published:
-        return table
-    (maker,) = table.makers
-    folder = (
-        store.artifacts
-        / "without_wording"
-        / digest(maker.folder.name, table.content, *(blank.meta.output_name() for blank in blanks))
+    """A copy of a published table in which the columns that quote the articles are null."""
+    quoting = (
+        [column for column in table.declared.columns if column.wording]
+        if TABLES[table.name].published
+        else []
     )
+    if not quoting:
+        return table
+    blanks = [pl.lit(None, column.dtype).alias(column.name) for column in quoting]
+    return gather(
+        {maker.folder.name: _blanked(store, maker, table.name, blanks) for maker in table.makers}, table.name
+    )
+
+
+def _blanked(store: Store, maker: Artifact, name: str, blanks: list[pl.Expr]) -> Artifact:
+    """The copy carries the table's own results: its other columns are the same, and these hold nothing to check."""
+    table = maker.tables[name]
+    fingerprint = digest(
+        maker.folder.name, name, table.content, *(blank.meta.output_name() for blank in blanks)
+    )
+    folder = store.artifacts / "without_wording" / fingerprint
     if not (artifact := Artifact.find(folder)):
         with _drafting(store) as draft:
             parts = (pl.scan_parquet(part.file, glob=False).with_columns(blanks) for part in table.parts)
-            artifact = _commit(store, _write(draft, {table.name: parts}, maker.record["lineage"]), folder)
+            artifact = _commit(store, _write(draft, {name: parts}, maker.record["lineage"]), folder)
     if artifact.validation() != maker.validation():
         write_json(artifact.validation_file, maker.validation())
-    return artifact.tables[table.name]
+    return artifact
 
 
-def vouch(artifact: Artifact, tables: StoredTables) -> Artifact:
+def vouch(artifact: Artifact, tables: Mapping[str, StoredTable]) -> Artifact:
     """Validate each table, unless it has passed these very checks against these very tables."""
-    known = tables | artifact.tables
     results = artifact.validation()
     for name in artifact.tables:
         checks = checks_of(TABLES[name])
-        read = sorted({name}.union(*(check.reads for check in checks)))
-        against = digest(*(check.statement for check in checks), *(known[other].content for other in read))
+        names = sorted({name}.union(*(check.reads for check in checks)))
+        read = {other: artifact.tables.get(other) or tables[other] for other in names}
+        against = digest(*(check.statement for check in checks), *(table.content for table in read.values()))
         if results.get(name, {}).get("against") != against:
-            frames = {other: known[other].scan() for other in read}
+            frames = {
+                other: table.scan().select(TABLES[other].schema.names()) for other, table in read.items()
+            }
             results[name] = validate(TABLES[name], frames) | {"against": against}
             write_json(artifact.validation_file, results)
     return artifact

@@ -84,12 +84,12 @@ def rollback(
     config: Config = None,
 ) -> None:
     """Make an earlier release the latest. Runs then hold their releases back until `accept`."""
-    from relgrams.store import upkeep
+    from relgrams.store import publishing
     from relgrams.store.layout import Store
 
     store = Store(data)
     with store.lock():
-        chosen = upkeep.roll_back(store, version, settings_from(config, None).publish)
+        chosen = publishing.roll_back(store, version, settings_from(config, None).publish)
     note(f"The latest release is now {chosen.name}. It stays so until `relgrams accept`.")
 
 
@@ -100,12 +100,12 @@ def accept(
     config: Config = None,
 ) -> None:
     """Publish a release that was held back, or end a rollback."""
-    from relgrams.store import upkeep
+    from relgrams.store import publishing
     from relgrams.store.layout import Store
 
     store = Store(data)
     with store.lock():
-        chosen = upkeep.accept(store, version, settings_from(config, None).publish)
+        chosen = publishing.accept(store, version, settings_from(config, None).publish)
     note(f"The latest release is now {chosen.name}.")
 
 

@@ -10,7 +10,7 @@ from relgrams.console import note
 
 if TYPE_CHECKING:
     from relgrams.tasks.job import Job
-    from relgrams.tasks.publish import Outcome
+    from relgrams.store.publishing import Outcome
 
 app = typer.Typer()
 
@@ -95,10 +95,10 @@ def forget(
 ) -> None:
     """Withdraw documents, and publish a release without them. No later run brings them back."""
     from relgrams.store.layout import Store
-    from relgrams.store.purge import withdraw
+    from relgrams.corpus.withdrawals import withdraw
     from relgrams.store.releases import latest, manifest_of
     from relgrams.tasks.job import Job
-    from relgrams.tasks.validated import open_intake
+    from relgrams.tasks.validated import open_batches
 
     store = Store(data).require()
     # Options given to the last run are not given here, and other models would parse everything again.
@@ -106,14 +106,15 @@ def forget(
     settings = settings_from(config, assignments, recorded=recorded)
     job = Job(data, settings, [], demo=store.is_demo)
     with store.lock():
-        intake = open_intake(store)
-        count = withdraw(intake, ids, purge=purge)
-        intake.ledger.save(store)
+        batches = open_batches(store)
+        count = withdraw(batches, ids, purge=purge)
+        batches.ledger.save(store)
     outcome = execute(job)
     done = "Erased" if purge else "Withdrew"
-    note(f"{done} {count} document{'s' * (count != 1)}. The release without them is {outcome.release.name}.")
+    published = (latest(store) or outcome.release).name
+    note(f"{done} {count} document{'s' * (count != 1)}. The release without them is {published}.")
     if outcome.status == "rolled back":
-        note("The store is rolled back, so the latest release still has them until `relgrams accept`.")
+        note(f"The store is still rolled back, and {outcome.release.name} waits for `relgrams accept`.")
 
 
 def execute(job: "Job") -> "Outcome":

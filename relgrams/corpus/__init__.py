@@ -1,1 +1,1 @@
-"""What depends on the whole corpus: identity, revisions, repeats and positions."""
+"""The documents: which records are one article, which revision stands, and which sentences repeat."""

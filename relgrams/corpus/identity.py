@@ -1,122 +1,235 @@
-"""Which records are one document, and which revision of it stands.
+"""Which document each record of a file belongs to.
 
-A document is its source's name with the archive's id or, lacking one, a hash of its content. An id holds only
-within its file, unless it is a URL or GUID or the source's ids are stable. Of two revisions the later update
-wins, then the later path, then the file's later version and row: never the later arrival of another file.
+Losing an article is worse than keeping it twice, so two records are one document only on evidence about those
+two: a URL, GUID or stable id that they share; or a file and a row id, and texts that are alike. A record gets its
+`doc_id` once, as it enters the store, so nothing that arrives or is erased later can change it.
 """
+
+import datetime
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
+from dataclasses import dataclass, fields
+from itertools import pairwise
 
 import polars as pl
 
 from relgrams.ids import digest
 
-_GLOBAL_ID = (
-    r"(?i)^([a-z][a-z0-9+.-]*://|urn:|tag:[^,]+,\d{4})|^\{?[0-9a-f]{8}(-?[0-9a-f]{4}){3}-?[0-9a-f]{12}\}?$"
+Texts = Callable[[Collection[str]], Mapping[str, str]]
+"""The texts with these `text_id`s, less any that were erased."""
+
+# Unrelated articles share about a quarter of their words and pairs of words. A five-word text with one word
+# corrected keeps two thirds, and so does an article that has doubled in length.
+ALIKE = 0.6
+# A rolling file has had a row 1 every day. Only its last few holders are compared with today's.
+HOLDERS_COMPARED = 3
+
+# A URL that is only a host names a site, not an article.
+_URL_OR_GUID = re.compile(
+    r"[a-z][a-z0-9+.-]*://[^/?]*[/?].|urn:|tag:[^,]+,\d{4}|\{?[0-9a-f]{8}(-?[0-9a-f]{4}){3}-?[0-9a-f]{12}\}?$",
+    re.IGNORECASE,
 )
-WITHDRAWN = "withdrawn"
-_CRASH = "a worker crashed each time it tried this text"
 
 
-def identify(
-    records: pl.LazyFrame, readings: pl.LazyFrame, withdrawals: pl.LazyFrame, crashes: pl.LazyFrame
-) -> dict[str, pl.DataFrame]:
-    """The standing revision of each document, and every other record of the files as they now are."""
-    rows = name_documents(records, readings)
-    withdrawn = is_withdrawn(rows, withdrawals.collect())
-    crashed = pl.col("text_id").is_in(crashes.collect()["text_id"].implode())
-    rows = rows.with_columns(
-        reason=pl.when(withdrawn)
-        .then(pl.lit(WITHDRAWN))
-        .when(crashed)
-        .then(pl.lit(_CRASH))
-        .otherwise("reason")
-    )
+@dataclass(slots=True)
+class Record:
+    """What identity needs of a row of `records` that has a text."""
 
-    standing = pl.col("doc_id").is_last_distinct()
-    winner = pl.concat_str("source", "place", separator=", ", ignore_nulls=True).last().over("doc_id")
-    same_text = pl.col("text_id") == pl.col("text_id").last().over("doc_id")
-    revisions = (
-        rows.filter(pl.col("reason").is_null())
-        .sort("updated", "source", "version", "part", "record_no", nulls_last=False)
-        .with_columns(
-            reason=pl.when(standing)
-            .then(None)
-            .when(same_text)
-            .then("the same document is read from " + winner)
-            .otherwise("replaced by a later revision in " + winner)
-        )
-    )
-    set_aside = pl.concat([rows, revisions]).filter(pl.col("reason").is_not_null(), "current")
-    return {"articles": revisions.filter(pl.col("reason").is_null()), "rejects": set_aside}
+    record_no: int
+    part: str | None
+    source_id: str | None
+    url: str | None
+    title: str | None
+    date: datetime.date | None
+    updated: datetime.datetime | None
+    publisher: str | None
+    text_id: str
+    identity: str = ""
+    doc_id: str = ""
+    same_bytes: bool = False
+    """Of an earlier record: whether it came from these very bytes, read another way."""
+    row_id: str | None = None
+    """Its `source_id`, unless that column is no id."""
+    has_global_id: bool = False
 
 
-def is_withdrawn(rows: pl.DataFrame, withdrawals: pl.DataFrame) -> pl.Expr:
-    """True of every revision of a document that a tombstone names, by `doc_id` or by its text and id."""
-    renamed = rows.join(withdrawals, on=["text_id", "source_id"], how="semi", nulls_equal=True)
-    return pl.col("doc_id").is_in(pl.concat([withdrawals["doc_id"], renamed["doc_id"]]).implode())
+@dataclass(frozen=True)
+class Origin:
+    """The file that records come from."""
+
+    name: str
+    """Its base name, which holds when it moves or when a namesake arrives."""
+    stable_source: str | None
+    """Its source's name, if an id means one article in all that source's files."""
 
 
-def name_documents(records: pl.LazyFrame, readings: pl.LazyFrame, *, edited: bool = False) -> pl.DataFrame:
-    """Every record ever read, with its file's `source` and `version`, `current`, and its `doc_id`.
+def name_documents(
+    records: pl.DataFrame, origin: Origin, history: pl.DataFrame, kept_ids: Mapping[str, str], texts: Texts
+) -> pl.DataFrame:
+    """`records` with their `identity` and `doc_id`.
 
-    A record that has left its file stays: feeds roll on, and an export that comes back empty deletes nothing.
-    One that has been edited away is left out, unless `edited`.
+    `history` holds the file's earlier records, newest first. A `doc_id` is its first record's identity, and
+    `kept_ids` has the `doc_id` of every other identity that a document has had.
     """
-    files = readings.with_columns(current=pl.col("version") == pl.col("version").max().over("source"))
-    rows = records.join(files, on="reading").unique(["source", "version", "record_no"]).collect()
-    rows = (rows if edited else _without_edited(rows)).join(
-        _editions(rows), on=["source", "version"], how="left"
+    new, earlier = _articles(records), _articles(history)
+    _set_identities(new, origin, texts)
+    _inherit(new, earlier, kept_ids, texts)
+    named = [(record.record_no, record.identity, record.doc_id or record.identity) for record in new]
+    ids = pl.DataFrame(
+        named, {"record_no": pl.Int64, "identity": pl.String, "doc_id": pl.String}, orient="row"
+    )
+    return records.drop("identity", "doc_id", strict=False).join(
+        ids, on="record_no", how="left", maintain_order="left"
     )
 
-    source_id = pl.col("source_id")
-    kind = (
-        pl.when(source_id.is_not_null() & (pl.col("stable_ids") | source_id.str.contains(_GLOBAL_ID)))
-        .then(pl.concat_list(pl.lit("id"), "source_name", source_id))
-        .when("whole_file")
-        .then(pl.concat_list(pl.lit("file"), "source", "part"))
-        .when(source_id.is_not_null())
-        .then(pl.concat_list(pl.lit("row"), "source", "part", pl.col("edition").cast(pl.String), source_id))
-        .otherwise(
-            pl.concat_list(
-                pl.lit("content"), "source_name", "text_id", "title", pl.col("date").cast(pl.String)
+
+def alike(one: str, other: str) -> bool:
+    """Whether two texts share most of their words and pairs of words (Dice's coefficient)."""
+    words = [re.findall(r"\w+", text.casefold()) for text in (one, other)]
+    first, second = (Counter([*each, *pairwise(each)]) for each in words)
+    return 2 * (first & second).total() >= ALIKE * (first.total() + second.total()) > 0
+
+
+def _articles(rows: pl.DataFrame) -> list[Record]:
+    names = [field.name for field in fields(Record) if field.name in rows.columns]
+    return [Record(**row) for row in rows.drop_nulls("text_id").select(names).iter_rows(named=True)]
+
+
+def _set_identities(records: Sequence[Record], origin: Origin, texts: Texts) -> None:
+    """A record's identity is its GUID or stable id, else its URL, else all that it says and where it stands."""
+    by_id, by_url = _repeats(records, "source_id"), _repeats(records, "url")
+    # A log may list the revisions of an article. Any other repeat shows that the column is no id.
+    logged = {key: group for key, group in by_id.items() if all(record.updated for record in group)}
+    by_guid = {key: group for key, group in by_id.items() if _URL_OR_GUID.match(key[1])}
+    revised = _revisions(logged | by_guid, texts)
+    parts_without_id = {part for part, _ in by_id.keys() - by_guid.keys() - revised}
+    void = (by_guid.keys() - revised) | (by_url.keys() - _revisions(by_url, texts))
+
+    def is_global(record: Record, value: str | None) -> bool:
+        return bool(value and _URL_OR_GUID.match(value)) and (record.part, value) not in void
+
+    for record in records:
+        if record.part not in parts_without_id and (record.part, record.source_id) not in void:
+            record.row_id = record.source_id
+        parts: tuple[object, ...]
+        if is_global(record, record.source_id):
+            parts = ("id", "", record.source_id)
+        elif record.row_id and origin.stable_source is not None:
+            parts = ("id", origin.stable_source, record.row_id)
+        elif is_global(record, record.url):
+            parts = ("id", "", record.url)
+        else:
+            where = (origin.name, record.part, record.source_id) if record.source_id else ()
+            parts = ("row", *where, record.text_id, record.title, record.date, record.publisher, record.url)
+        record.has_global_id = parts[0] == "id"
+        record.identity = digest(*(str(part or "") for part in parts), size=8)
+
+
+Groups = dict[tuple[str | None, str], list[Record]]
+
+
+def _repeats(records: Sequence[Record], column: str) -> Groups:
+    """The records of each value that stands beside more than one text, in one part of the file."""
+    groups: Groups = defaultdict(list)
+    for record in records:
+        if value := getattr(record, column):
+            groups[record.part, value].append(record)
+    return {key: group for key, group in groups.items() if len({record.text_id for record in group}) > 1}
+
+
+def _revisions(groups: Groups, texts: Texts) -> set[tuple[str | None, str]]:
+    """The groups in which each text is like the one before it."""
+
+    def are_alike(checked: Groups, count: int | None) -> Groups:
+        known = texts({record.text_id for group in checked.values() for record in group[:count]})
+        return {
+            key: group
+            for key, group in checked.items()
+            if all(
+                alike(known.get(a.text_id, ""), known.get(b.text_id, "")) for a, b in pairwise(group[:count])
             )
-        )
-    )
-    identities = rows.select(pl.when(pl.col("text_id").is_not_null()).then(kind)).to_series().to_list()
-    ids = [parts and digest(*(part or "" for part in parts), size=8) for parts in identities]
-    return rows.with_columns(doc_id=pl.Series(ids, dtype=pl.String))
+        }
+
+    # A column that holds one URL for a million articles is ruled out by its first two.
+    return set(are_alike(are_alike(groups, 2), None))
 
 
-def _without_edited(rows: pl.DataFrame) -> pl.DataFrame:
-    """Drop a record with no id once a later version of its file has another under its title and date."""
-    keyed = pl.col("source_id").is_null() & pl.col("title").is_not_null() & pl.col("date").is_not_null()
-    newest = (
-        pl.col("version")
-        .filter(keyed & pl.col("text_id").is_not_null())
-        .max()
-        .over("source", "title", "date")
-    )
-    return rows.filter(~(keyed & (pl.col("version") < newest)).fill_null(False))
+def _inherit(
+    new: Sequence[Record], earlier: Sequence[Record], kept_ids: Mapping[str, str], texts: Texts
+) -> None:
+    """Give each record the `doc_id` of the earlier one that it repeats or revises, strongest evidence first."""
+    taken: set[str] = set()
+
+    def link(
+        key: Callable[[Record], Hashable],
+        fits: Callable[[Record, Record], bool],
+        *,
+        by_likeness: bool = False,
+    ) -> None:
+        waiting = [record for record in new if not record.doc_id]
+        holders = defaultdict(list)
+        for old in earlier if waiting else ():
+            if old.doc_id not in taken and (value := key(old)):
+                holders[value].append(old)
+        choices = [
+            (record, [old for old in holders[key(record)] if fits(record, old)])
+            for record in waiting
+            if key(record) in holders
+        ]
+        if by_likeness:
+            choices = [(record, olds[:HOLDERS_COMPARED]) for record, olds in choices if olds]
+            known = texts({each.text_id for record, olds in choices for each in (record, *olds)})
+            choices = [
+                (
+                    record,
+                    [old for old in olds if alike(known.get(record.text_id, ""), known.get(old.text_id, ""))],
+                )
+                for record, olds in choices
+            ]
+        for record, olds in choices:
+            record.doc_id = next((old.doc_id for old in olds if old.doc_id not in taken), "")
+            taken.add(record.doc_id)
+
+    link(lambda record: (record.identity, record.text_id), lambda record, old: True)
+    in_file = {old.identity: old.doc_id for old in reversed(earlier)}
+    for record in new:
+        record.doc_id = record.doc_id or kept_ids.get(record.identity) or in_file.get(record.identity, "")
+        taken.add(record.doc_id)
+    if earlier:
+        link(lambda record: record.source_id and (record.source_id, record.text_id), _same_outlet)
+        link(lambda record: (record.text_id, record.title, record.date), _renumbered)
+        link(lambda record: record.source_id and (record.part, record.source_id), _same_row, by_likeness=True)
+        link(_headline, _same_headline, by_likeness=True)
+        link(lambda record: (record.record_no,), lambda record, old: old.same_bytes, by_likeness=True)
 
 
-def _editions(rows: pl.DataFrame) -> pl.DataFrame:
-    """Count how often each file has been overwritten by one with wholly other articles.
+def _agree(one: object, other: object) -> bool:
+    return one is None or other is None or one == other
 
-    Yesterday's `export.csv` and today's both number their rows from 1, and neither revises the other.
-    """
-    articles = rows.filter(pl.col("text_id").is_not_null(), pl.col("version").max().over("source") > 0)
-    seen_before = [
-        pl.col(name).is_not_null() & (pl.col("version") > pl.col("version").min().over("source", name))
-        for name in ("text_id", "title")
-    ]
+
+def _same_outlet(record: Record, old: Record) -> bool:
+    return old.same_bytes or (_agree(record.url, old.url) and _agree(record.publisher, old.publisher))
+
+
+def _renumbered(record: Record, old: Record) -> bool:
+    """A story that is carried over, or an export that is sorted anew, has the same article under another id."""
+    return old.same_bytes or (not record.has_global_id and _same_outlet(record, old))
+
+
+def _same_row(record: Record, old: Record) -> bool:
+    """A daily market report keeps its row and most of its words, so another date means another article."""
     return (
-        articles.with_columns(seen=pl.any_horizontal(seen_before))
-        .group_by("source", "version")
-        .agg(fresh=~pl.col("seen").any() & (pl.len() > 1))
-        .sort("source", "version")
-        .select(
-            "source",
-            "version",
-            edition=(pl.col("fresh") & ~pl.col("source").is_first_distinct()).cum_sum().over("source"),
-        )
-        .filter(pl.col("edition") > 0)
+        bool(record.row_id)
+        and _same_outlet(record, old)
+        and (old.same_bytes or _agree(record.date, old.date))
     )
+
+
+def _headline(record: Record) -> Hashable:
+    return record.title and record.date and (record.title, record.date)
+
+
+def _same_headline(record: Record, old: Record) -> bool:
+    """Where there is no id, the title and the date stand for one."""
+    return not record.row_id and not record.has_global_id and _same_outlet(record, old)

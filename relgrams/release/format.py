@@ -2,7 +2,7 @@
 
 from relgrams.errors import RelgramsError
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 """The version of the store's layout and of a release's files."""
 
 MANIFEST = "datapackage.json"

@@ -23,7 +23,7 @@ RECORD = "artifact.json"
 
 
 @dataclass(frozen=True)
-class Part:
+class ParquetFile:
     """One Parquet file of a table."""
 
     file: Path
@@ -35,18 +35,31 @@ class Part:
 class StoredTable:
     """A table as the files that hold it."""
 
-    def __init__(self, name: str, parts: Sequence[Part], makers: Sequence["Artifact"]) -> None:
+    def __init__(self, name: str, parts: Sequence[ParquetFile], makers: Sequence["Artifact"]) -> None:
         self.name = name
         self.parts = parts
         self.makers = makers
         self.rows = sum(part.rows for part in parts)
         self.content = digest(*sorted(part.checksum for part in parts))
         """A hash of its bytes. A stage that is rebuilt to the same bytes disturbs nothing after it."""
+        self.files = [part.file for part in parts]
+        self.pieces: dict[str, StoredTable] = {}
+        """Its rows in each shard or partition, if it was made in those."""
 
     def scan(self) -> pl.LazyFrame:
-        if not self.parts:
-            return TABLES[self.name].empty().lazy()
-        return pl.scan_parquet([part.file for part in self.parts], glob=False, hive_partitioning=False)
+        declared = TABLES[self.name]
+        if not self.files:
+            return declared.empty().lazy()
+        # A batch of records outlives the code that wrote it, and lacks any field that was declared since.
+        schema = None if declared.user_columns else declared.schema
+        return pl.scan_parquet(
+            self.files, schema=schema, missing_columns="insert", glob=False, hive_partitioning=False
+        )
+
+    @property
+    def declared(self) -> Table:
+        """Its declaration, with any of the user's columns."""
+        return TABLES[self.name].with_user_columns(self.scan().collect_schema())
 
 
 StoredTables = dict[str, StoredTable]
@@ -60,7 +73,9 @@ class Artifact:
         self.record: dict[str, Any] = read_json(folder / RECORD)
         self.tables: StoredTables = {
             name: StoredTable(
-                name, [Part(folder / f["path"], f["rows"], f["bytes"], f["hash"]) for f in files], [self]
+                name,
+                [ParquetFile(folder / f["path"], f["rows"], f["bytes"], f["hash"]) for f in files],
+                [self],
             )
             for name, files in self.record["tables"].items()
         }
@@ -102,10 +117,15 @@ class Artifact:
         return cls(folder)
 
 
-def gather(artifacts: Iterable[Artifact], name: str) -> StoredTable:
-    """One table from the shards that hold it."""
-    makers = [artifact for artifact in artifacts if name in artifact.tables]
-    return StoredTable(name, [part for maker in makers for part in maker.tables[name].parts], makers)
+def gather(artifacts: Mapping[str, Artifact], name: str) -> StoredTable:
+    """One table from the artifacts of its shards or partitions, each under the name of that."""
+    pieces = {
+        piece: artifact.tables[name] for piece, artifact in artifacts.items() if name in artifact.tables
+    }
+    parts = [part for table in pieces.values() for part in table.parts]
+    whole = StoredTable(name, parts, [maker for table in pieces.values() for maker in table.makers])
+    whole.pieces = pieces
+    return whole
 
 
 def part_names(table: str, count: int) -> list[str]:

@@ -11,7 +11,14 @@ from typing import Any
 import polars as pl
 
 from relgrams.ids import digest
-from relgrams.release.datapackage import Manifest, dataset_card, table_schema, views_sql
+from relgrams.release.datapackage import (
+    Manifest,
+    dataset_card,
+    main_first,
+    table_role,
+    table_schema,
+    views_sql,
+)
 from relgrams.release.format import FORMAT_VERSION, MANIFEST, VIEWS_FILE
 from relgrams.schemas.catalogue import TABLES
 from relgrams.settings import Settings
@@ -38,7 +45,8 @@ def assemble(
     """Fill the empty `folder`. `about` goes into the manifest, and holds the release's `fingerprint`."""
     now = datetime.now(UTC)
     present = [tables[name] for name in TABLES if name in tables]
-    published = [table for table in present if TABLES[table.name].published]
+    declared = main_first(TABLES[table.name] for table in present if TABLES[table.name].published)
+    published = [tables[table.name] for table in declared]
     manifest: Manifest = {
         "name": "relgrams",
         "version": f"{now:%Y%m%dT%H%M%SZ}-{about['fingerprint'][:8]}",
@@ -75,20 +83,21 @@ def assemble(
 
 def _link(table: StoredTable, folder: Path, wording: bool) -> list[dict[str, Any]]:
     """Hard links share an unchanged file among releases, and keep it when its artifact is cleaned away."""
-    resources = []
+    resources, declared = [], table.declared
     for part, path in zip(table.parts, part_names(table.name, len(table.parts)), strict=True):
         share(part.file, folder / path)
         resources.append(
             {
                 "name": path.removesuffix(".parquet").replace("/", "-"),
                 "table": table.name,
+                "role": table_role(declared),
                 "path": path,
                 "format": "parquet",
                 "mediatype": "application/vnd.apache.parquet",
                 "bytes": part.size,
                 "hash": part.checksum,
                 "rows": part.rows,
-                "schema": table_schema(TABLES[table.name], wording=wording),
+                "schema": table_schema(declared, wording=wording),
             }
         )
     return resources

@@ -72,6 +72,9 @@ class Store:
             lock.acquire()
         try:
             shutil.rmtree(self.drafts, ignore_errors=True)
+            # From here on the ledger may be one that an older relgrams would misread.
+            if (marker := read_json(self.marker))["format_version"] < FORMAT_VERSION:
+                write_json(self.marker, marker | {"format_version": FORMAT_VERSION})
             yield
         finally:
             lock.release()

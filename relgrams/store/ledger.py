@@ -4,23 +4,24 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 import polars as pl
-from pydantic import BaseModel, ValidationError
+from pydantic import AliasChoices, BaseModel, Field, ValidationError
 
 from relgrams.errors import RelgramsError
-from relgrams.schemas.corpus import READINGS, WITHDRAWALS
+from relgrams.schemas.corpus import FILE_READS, SET_ASIDE
 from relgrams.store.files import write_text
 from relgrams.store.layout import Store
 
 WHOLE = "all"
-"""The period of a reading that no backfill's dates have narrowed."""
+"""The extent of a read that took all of a file."""
+WITHDRAWN = "withdrawn"
 
 
 class FileVersion(BaseModel):
     """The bytes that a file once had."""
 
     checksum: str
-    readings: dict[str, str] = {}
-    """The hash of each reading, by the period that it covers."""
+    reads: dict[str, str] = Field(default={}, validation_alias=AliasChoices("reads", "readings"))
+    """Each `file_read_id`, by its extent: `WHOLE`, a backfill's dates, or what a damaged file gave."""
 
 
 class KnownFile(BaseModel):
@@ -33,7 +34,7 @@ class KnownFile(BaseModel):
 
 
 class Withdrawal(BaseModel, frozen=True):
-    """A tombstone. The text and id find the document again if its file comes back under another path."""
+    """A text that is never published again, under any id. The ids are those that it had."""
 
     doc_id: str
     text_id: str
@@ -41,16 +42,23 @@ class Withdrawal(BaseModel, frozen=True):
     purged: bool
 
 
+class Failure(BaseModel, frozen=True):
+    """Why a text is set aside, until the code or the settings change."""
+
+    reason: str
+    recipe: str
+
+
 class Ledger(BaseModel):
     files: dict[str, KnownFile] = {}
     """By location, which is written nowhere else."""
     records: dict[str, list[str]] = {}
-    """The readings in each artifact of `records`, by its fingerprint."""
+    """The `file_read_id`s in each batch of `records`, by its fingerprint."""
     texts: list[str] = []
     """The fingerprints of the shards of `texts`."""
     withdrawals: list[Withdrawal] = []
-    crashes: dict[str, str] = {}
-    """For each text that kills a worker, a hash of the code and models that it killed."""
+    failures: dict[str, Failure] = {}
+    """By `text_id`."""
     purge_pending: bool = False
     """True from a purge until the releases and artifacts that held its documents are gone."""
     rolled_back: bool = False
@@ -70,7 +78,7 @@ class Ledger(BaseModel):
             raise RelgramsError(f"{store.ledger} is damaged. Restore it from a backup.") from error
 
     def save(self, store: Store) -> None:
-        live = {reading for _, _, reading in self.readings()}
+        live = {read for _, _, read in self.file_reads()}
         self.records = {batch: held for batch, held in self.records.items() if not live.isdisjoint(held)}
         text = self.model_dump_json(indent=1)
         if not store.ledger.exists() or store.ledger.read_bytes() != text.encode():
@@ -80,12 +88,16 @@ class Ledger(BaseModel):
         """The artifacts that the next run will look for."""
         return {*self.in_use, *self.records, *self.texts}
 
-    def readings(self) -> Iterator[tuple[str, int, str]]:
-        """The location, version and hash of each reading."""
+    def withdrawn(self, *, purged_only: bool = False) -> set[str]:
+        """The `text_id`s that are withdrawn."""
+        return {each.text_id for each in self.withdrawals if each.purged or not purged_only}
+
+    def file_reads(self) -> Iterator[tuple[str, int, str]]:
+        """The location, version and id of each read."""
         for location, file in self.files.items():
             for number, version in enumerate(file.versions):
-                for reading in version.readings.values():
-                    yield location, number, reading
+                for read in version.reads.values():
+                    yield location, number, read
 
     def sources(self) -> dict[str, str]:
         """Each location's `source`: its path, or as much more of the location as tells it from a namesake."""
@@ -103,25 +115,10 @@ class Ledger(BaseModel):
     def frames(self) -> dict[str, pl.DataFrame]:
         """The ledger as the tables that `identify` reads."""
         sources = self.sources()
-        readings = [
-            (
-                sources[location],
-                self.files[location].source_name,
-                self.files[location].stable_ids,
-                version,
-                reading,
-            )
-            for location, version, reading in self.readings()
-        ]
+        reads = [(sources[location], version, read) for location, version, read in self.file_reads()]
+        reasons = {text_id: failure.reason for text_id, failure in self.failures.items()}
+        reasons |= dict.fromkeys(self.withdrawn(), WITHDRAWN)
         return {
-            "readings": pl.DataFrame(readings, schema=READINGS.schema, orient="row"),
-            "withdrawals": tombstones(self.withdrawals),
-            "crashes": pl.DataFrame({"text_id": list(self.crashes)}, schema={"text_id": pl.String}),
+            "file_reads": pl.DataFrame(reads, schema=FILE_READS.schema, orient="row"),
+            "set_aside": pl.DataFrame(list(reasons.items()), schema=SET_ASIDE.schema, orient="row"),
         }
-
-
-def tombstones(withdrawals: list[Withdrawal]) -> pl.DataFrame:
-    rows = {(stone.doc_id, stone.text_id): stone.source_id for stone in withdrawals}
-    return pl.DataFrame(
-        [(*key, value) for key, value in rows.items()], schema=WITHDRAWALS.schema, orient="row"
-    )

@@ -7,7 +7,7 @@ from pathlib import Path
 import polars as pl
 
 from relgrams.errors import RelgramsError
-from relgrams.release.datapackage import Manifest
+from relgrams.release.datapackage import Manifest, table_files
 from relgrams.release.format import MANIFEST, POINTER, VERSION_PATTERN
 from relgrams.store.files import checksum, read_json, share, write_json
 from relgrams.store.layout import Store
@@ -81,6 +81,11 @@ def manifest_of(folder: Path) -> Manifest:
         return read_json(folder / MANIFEST)
     except (FileNotFoundError, ValueError) as error:
         raise RelgramsError(f"{folder / MANIFEST} is missing or damaged.") from error
+
+
+def published_table(release: Path, name: str) -> pl.LazyFrame:
+    files = [release / path for path in table_files(manifest_of(release))[name]]
+    return pl.scan_parquet(files, glob=False, hive_partitioning=False)
 
 
 def faults(folder: Path) -> dict[str, str]:

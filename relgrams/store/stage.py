@@ -10,7 +10,7 @@ from pydantic import BaseModel
 from relgrams.ids import digest
 from relgrams.schemas.catalogue import TABLES
 from relgrams.settings import Settings
-from relgrams.store.artifacts import Artifact, Outputs, StoredTables
+from relgrams.store.artifacts import Artifact, Outputs, StoredTable
 from relgrams.store.code import code_hash
 
 Models = Mapping[str, Mapping[str, str]]
@@ -29,13 +29,14 @@ class Stage:
     def __init__(
         self,
         function: Callable[..., Outputs],
-        tables: StoredTables,
+        tables: Mapping[str, StoredTable],
         settings: Settings,
         models: Models,
     ) -> None:
         parameters = inspect.signature(function).parameters.values()
         keywords = [parameter.name for parameter in parameters if parameter.kind is parameter.KEYWORD_ONLY]
         self.function = function
+        self.tables = tables
         self.name = function.__name__
         self.inputs = {
             parameter.name: tables[parameter.name]

@@ -1,21 +1,20 @@
 """Which records are one document, through the real intake."""
 
+import gzip
 import itertools
+import logging
 import shutil
-from contextlib import suppress
 from datetime import date
 
 import polars as pl
 import pytest
 
-from relgrams.corpus.identity import identify
+from relgrams.corpus.preview import Preview
+from relgrams.corpus.sources import given_path
 from relgrams.errors import RelgramsError
 from relgrams.ids import content_id, digest
-from relgrams.settings import load_settings
-from relgrams.store.layout import Store
-from relgrams.store.purge import scrub, withdraw
-from relgrams.store.sources import given_path, given_source
-from relgrams.tasks.validated import open_intake
+from relgrams.reading.records import read_records
+from tests.corpus.shelf import SETTINGS, Shelf
 from tests.newsroom import save
 
 FERRY, STRIKE, STORM, VOTE = (
@@ -24,39 +23,9 @@ FERRY, STRIKE, STORM, VOTE = (
     "The storm damaged the pier.",
     "The council approved the budget.",
 )
-
-
-class Shelf:
-    """A store that takes files in, and runs no model."""
-
-    def __init__(self, folder):
-        self.store = Store(folder).create()
-
-    def add(self, *paths, period=None, stable_ids=False, settings=None):
-        """With no paths, reads the configured sources."""
-        intake, chosen = open_intake(self.store), load_settings(None, settings)
-        sources = [given_path(str(path), chosen, stable_ids=stable_ids) for path in paths]
-        for source in sources or [given_source(name, chosen) for name in chosen.sources]:
-            intake.add(source, period=period, again=False, progress=lambda count: None)
-        intake.finish()
-        scrub(intake)
-        intake.ledger.save(self.store)
-        return self
-
-    def forget(self, *ids, purge=False):
-        intake = open_intake(self.store)
-        withdraw(intake, ids, purge=purge)
-        intake.ledger.save(self.store)
-
-    def tables(self):
-        intake = open_intake(self.store)
-        ledger = {name: frame.lazy() for name, frame in intake.ledger.frames().items()}
-        found = identify(intake.tables()["records"].scan(), **ledger)
-        articles = found["articles"].join(intake.tables()["texts"].scan().collect(), on="text_id")
-        return articles.select("doc_id", "source", "source_id", "text").sort("doc_id"), found["rejects"]
-
-    def texts(self):
-        return sorted(self.tables()[0]["text"])
+WRONG, RIGHT = (
+    f"Police arrested {name} on Monday over the fire at the mill." for name in ("Ivo Lund", "Ivo Lind")
+)
 
 
 @pytest.fixture
@@ -74,35 +43,122 @@ def test_daily_exports_that_number_their_rows_alike_keep_every_article(shelf, tm
     assert shelf.add(tmp_path / "wire").texts() == sorted([FERRY, STRIKE, STORM, VOTE])
 
 
-def test_an_export_overwritten_with_other_articles_loses_none(shelf, tmp_path):
-    shelf.add(save(tmp_path / "export.jsonl", numbered(FERRY, STRIKE)))
-    shelf.add(save(tmp_path / "export.jsonl", numbered(STORM, VOTE)))
-    assert shelf.texts() == sorted([FERRY, STRIKE, STORM, VOTE])
+@pytest.mark.parametrize(
+    "tuesday",
+    [
+        numbered(STORM, VOTE),
+        numbered(STORM),
+        numbered(STRIKE, STORM),
+        [{"id": 1, "title": "In brief", "text": STORM}, {"id": 2, "text": VOTE}],
+    ],
+    ids=["other articles", "one row", "a story carried over", "a recurring headline"],
+)
+def test_a_rolling_file_loses_no_article_and_moves_no_id(shelf, tmp_path, tuesday):
+    monday = [{"id": 1, "title": "In brief", "text": FERRY}, {"id": 2, "text": STRIKE}]
+    before = shelf.add(save(tmp_path / "latest.jsonl", monday)).ids()
+    shelf.add(save(tmp_path / "latest.jsonl", tuesday))
+    assert shelf.texts() == sorted({row["text"] for row in monday + tuesday})
+    assert before.items() <= shelf.ids().items()
 
 
-def test_a_corrected_row_replaces_its_earlier_text_and_keeps_its_id(shelf, tmp_path):
-    before = shelf.add(save(tmp_path / "news.jsonl", numbered(FERRY, STRIKE))).tables()[0]
-    after = shelf.add(save(tmp_path / "news.jsonl", numbered(FERRY, STORM))).tables()[0]
-    assert sorted(after["text"]) == sorted([FERRY, STORM])
-    assert after["doc_id"].equals(before["doc_id"])
+def test_a_daily_report_in_one_wording_is_a_new_article_each_day(shelf, tmp_path):
+    for day, text in (("2024-01-05", WRONG), ("2024-01-06", RIGHT)):
+        shelf.add(save(tmp_path / "latest.jsonl", [{"id": 1, "date": day, "text": text}]))
+    assert shelf.texts() == [RIGHT, WRONG]
 
 
-def test_a_corrected_row_with_no_id_is_known_by_its_title_and_date(shelf, tmp_path):
-    for text in (FERRY, STORM):
-        shelf.add(save(tmp_path / "news.jsonl", [{"title": "Port", "date": "2024-01-05", "text": text}]))
-    assert shelf.texts() == [STORM]
-
-
-def test_files_of_one_name_in_two_folders_never_overwrite_each_other(tmp_path):
-    files = [
-        save(tmp_path / "2023/news.jsonl", numbered(FERRY)),
-        save(tmp_path / "2024/news.jsonl", numbered(STORM)),
+def test_corrected_rows_replace_their_earlier_texts_keep_their_ids_and_are_listed(shelf, tmp_path):
+    mended = "The ferry left the old harbour."
+    before = shelf.add(save(tmp_path / "news.jsonl", numbered(WRONG, FERRY))).ids()
+    assert shelf.add(save(tmp_path / "news.jsonl", numbered(RIGHT, mended))).ids() == {
+        RIGHT: before[WRONG],
+        mended: before[FERRY],
+    }
+    assert shelf.tables()[1].sort("record_no").select("source_id", "reason", "replaced_by").rows() == [
+        ("1", "replaced by a later revision in news.jsonl, line 1", before[WRONG]),
+        ("2", "replaced by a later revision in news.jsonl, line 2", before[FERRY]),
     ]
-    one, other = (
-        Shelf(tmp_path / f"s{n}").add(a).add(b).tables()[0] for n, (a, b) in enumerate([files, files[::-1]])
-    )
-    assert one.equals(other)
-    assert sorted(one["source"]) == ["2023/news.jsonl", "2024/news.jsonl"]
+
+
+@pytest.mark.parametrize(("second", "left"), [(RIGHT, [RIGHT]), (STORM, [WRONG, STORM])])
+def test_with_no_id_a_title_and_date_replace_only_a_text_that_is_alike(shelf, tmp_path, second, left):
+    for text in (WRONG, second):
+        shelf.add(save(tmp_path / "news.jsonl", [{"title": "In brief", "date": "2024-01-05", "text": text}]))
+    assert shelf.texts() == left
+
+
+@pytest.mark.parametrize("stable_ids", [False, True])
+@pytest.mark.parametrize("column", [{"id": "Norwire"}, {"url": "https://example.org/news"}])
+def test_a_value_that_repeats_within_a_file_is_no_id(shelf, tmp_path, column, stable_ids):
+    file = save(tmp_path / "news.jsonl", [column | {"text": text} for text in (FERRY, STRIKE, STORM)])
+    assert shelf.add(file, stable_ids=stable_ids).texts() == sorted([FERRY, STRIKE, STORM])
+
+
+def test_a_site_s_own_address_is_no_id(shelf, tmp_path):
+    for day, text in enumerate((FERRY, STORM)):
+        shelf.add(save(tmp_path / f"{day}.jsonl", [{"url": "https://example.org/", "text": text}]))
+    assert shelf.texts() == sorted([FERRY, STORM])
+
+
+@pytest.mark.parametrize("names", [("mon/a", "tue/a"), ("day-9", "day-10")])
+def test_the_next_day_s_correction_under_the_same_url_stands(shelf, tmp_path, names):
+    for name, text, number in zip(names, (WRONG, RIGHT), (4, 7), strict=True):
+        shelf.add(
+            save(
+                tmp_path / f"{name}.jsonl", [{"id": number, "url": "https://example.org/fire", "text": text}]
+            )
+        )
+    articles, rejects = shelf.tables()
+    assert articles["text"].to_list() == [RIGHT]
+    assert rejects.select("source_id", "replaced_by").rows() == [("4", articles["doc_id"].item())]
+
+
+def test_a_correction_that_is_appended_to_a_log_stands(shelf, tmp_path):
+    rows = [{"url": "https://example.org/fire", "text": text} for text in (WRONG, RIGHT)]
+    assert shelf.add(save(tmp_path / "log.jsonl", rows)).texts() == [RIGHT]
+
+
+def test_a_namesake_moves_no_id_in_either_order(tmp_path):
+    folders = [
+        save(tmp_path / "a/news/x.jsonl", numbered(FERRY)).parent,
+        save(tmp_path / "b/news/x.jsonl", numbered(STORM)).parent,
+    ]
+    ends = []
+    for number, (first, second) in enumerate([folders, folders[::-1]]):
+        shelf = Shelf(tmp_path / f"s{number}")
+        assert shelf.add(first).ids().items() < shelf.add(second).ids().items()
+        ends.append(shelf.tables()[0])
+    assert ends[0].equals(ends[1])
+    assert sorted(ends[0]["source"]) == ["a/news/x.jsonl", "b/news/x.jsonl"]
+
+
+def test_the_user_s_columns_are_typed_and_never_take_the_place_of_ours(shelf, tmp_path):
+    file = tmp_path / "news.csv"
+    file.write_text(f"text,words,zip,Text_ID,paid,^a$\n{FERRY},5,0150,x,true,1.5\n{STORM},,1200,y,False,2\n")
+    rows = shelf.add(file).tables()[0].sort("text")
+    assert [rows[name].to_list() for name in ("words", "zip", "user_Text_ID", "paid", "user_^a$")] == [
+        [5, None],
+        ["0150", "1200"],
+        ["x", "y"],
+        [True, False],
+        [1.5, 2.0],
+    ]
+
+
+def test_a_preview_warns_of_what_a_run_would_replace(tmp_path, caplog):
+    for name, text in (("mon", WRONG), ("tue", RIGHT)):
+        save(
+            tmp_path / f"wire/{name}.jsonl",
+            [{"url": "https://example.org/fire", "text": text}, {"text": name}],
+        )
+    preview = Preview()
+    for given in given_path(str(tmp_path / "wire"), SETTINGS):
+        assert sum(map(len, preview.watch(given, read_records(given.file, given.settings)))) == 2
+    with caplog.at_level(logging.WARNING):
+        preview.warn()
+    assert caplog.messages == [
+        "A run would set aside wire/mon.jsonl, line 1: replaced by a later revision in wire/tue.jsonl, line 1."
+    ]
 
 
 def test_a_file_that_has_moved_is_the_same_file(shelf, tmp_path):
@@ -150,7 +206,7 @@ def test_a_file_that_comes_back_empty_deletes_nothing(shelf, tmp_path):
 def test_a_file_that_only_grows_is_held_once(shelf, tmp_path):
     for count in (1, 2, 3):
         shelf.add(save(tmp_path / "log.jsonl", numbered(FERRY, STRIKE, STORM)[:count]))
-    assert open_intake(shelf.store).tables()["records"].rows == 3
+    assert shelf.batches().tables()["records"].rows == 3
 
 
 def test_a_backfill_takes_only_its_dates_and_twice_adds_nothing(shelf, tmp_path):
@@ -170,34 +226,71 @@ def test_reading_a_file_with_the_right_column_replaces_the_wrong_reading(shelf, 
     assert shelf.add(file).add(file, settings={"reading.text_column": "story"}).texts() == [STORM]
 
 
-def test_a_source_that_fails_halfway_adds_nothing(shelf, tmp_path):
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("b.jsonl", f'{{"date": "01/02/2024", "text": "{STORM}"}}'.encode()),
+        ("b.jsonl", b'{"text": "The sto'),
+        ("b.jsonl", b'{"text": "The sto\n' * 30),
+        ("b.jsonl.gz", gzip.compress(f'{{"text": "{STORM}"}}'.encode())[:30]),
+        ("b.parquet", b"PAR1" + bytes(60)),
+    ],
+    ids=[
+        "an ambiguous date",
+        "one broken line",
+        "thirty broken lines",
+        "gzip cut short",
+        "Parquet cut short",
+    ],
+)
+def test_a_file_that_cannot_be_read_is_named_at_each_run_and_holds_back_no_other(
+    shelf, tmp_path, name, content
+):
     save(tmp_path / "wire/a.jsonl", numbered(FERRY))
-    save(tmp_path / "wire/b.jsonl", [{"date": "01/02/2024", "text": STORM}])
-    with pytest.raises(RelgramsError, match=r"b\.jsonl"):
-        shelf.add(tmp_path / "wire")
-    assert shelf.texts() == []
+    save(tmp_path / "wire/c.jsonl", numbered(VOTE))
+    (tmp_path / "wire" / name).write_bytes(content)
+    for _ in range(2):
+        assert shelf.add(tmp_path / "wire").texts() == sorted([FERRY, VOTE])
+        assert [f"wire/{name}" in trouble for trouble in shelf.unread] == [True]
+    assert STORM not in shelf.everything()
 
 
-def test_a_source_that_fails_takes_nothing_from_the_sources_around_it(shelf, tmp_path):
-    files = [
-        save(tmp_path / "a.jsonl", numbered(FERRY)),
-        save(tmp_path / "b.jsonl", [{"date": "01/02/2024", "text": STORM}]),
-        save(tmp_path / "c.jsonl", numbered(VOTE, FERRY)),
-    ]
-    intake = open_intake(shelf.store)
-    for file in files:
-        with suppress(RelgramsError):
-            intake.add(given_path(str(file), load_settings()), period=None, again=False, progress=print)
-    intake.finish()
-    intake.ledger.save(shelf.store)
-    assert shelf.texts() == sorted([FERRY, FERRY, VOTE])
+def test_a_half_copied_file_is_whole_once_the_copy_ends(shelf, tmp_path):
+    rows = numbered(*(f"The ferry {digest(str(n))} left the harbour." for n in range(400)))
+    packed, file = gzip.compress(save(tmp_path / "all.jsonl", rows).read_bytes()), tmp_path / "news.jsonl.gz"
+    file.write_bytes(packed[: len(packed) // 2])
+    before = shelf.add(file).ids()
+    assert shelf.unread
+    file.write_bytes(packed)
+    assert before.items() < shelf.add(file).ids().items()
+    assert (len(shelf.texts()), shelf.tables()[1].height, shelf.unread) == (400, 0, [])
 
 
-def test_a_withdrawn_document_stays_out_when_revised_or_reached_by_another_path(shelf, tmp_path):
-    file = save(tmp_path / "wire/news.jsonl", numbered(FERRY, STRIKE))
-    shelf.add(file).forget("2")
-    assert shelf.add(file.parent).texts() == [FERRY]
-    assert shelf.add(save(file, numbered(FERRY, STORM)).parent).texts() == [FERRY]
+def test_a_purge_takes_that_text_alone_and_for_good(shelf, tmp_path):
+    file = tmp_path / "latest.jsonl"
+    shelf.add(save(file, numbered(FERRY, STRIKE))).add(save(file, numbered(STORM, WRONG)))
+    before = shelf.ids()
+    shelf.forget(before.pop(WRONG), purge=True).publish()
+    shelf.add(save(file, numbered(WRONG, VOTE))).publish()
+    assert shelf.texts() == sorted([FERRY, STRIKE, STORM, VOTE])
+    assert before.items() < shelf.ids().items()
+    assert "Lund" not in shelf.everything()
+
+
+def test_a_purge_takes_every_revision_and_every_copy(shelf, tmp_path):
+    file = save(tmp_path / "news.jsonl", numbered(WRONG, FERRY))
+    shelf.add(file, save(tmp_path / "other.jsonl", [{"title": "Ivo held", "text": RIGHT}])).publish()
+    shelf.add(save(file, numbered(RIGHT, FERRY))).forget("1", purge=True).publish()
+    assert shelf.texts() == [FERRY]
+    assert "Ivo" not in shelf.everything()
+
+
+@pytest.mark.parametrize("purge", [False, True])
+def test_a_withdrawn_text_stays_out_when_its_file_is_read_another_way(shelf, tmp_path, purge):
+    file = save(tmp_path / "news.jsonl", [{"id": 1, "text": WRONG, "story": f"{WRONG} More follows."}])
+    shelf.add(file).forget("1", purge=purge).publish()
+    shelf.add(file, settings={"reading.text_column": "story"}).publish()
+    assert (shelf.texts(), "Lund" in shelf.everything()) == ([], not purge)
 
 
 def test_an_id_that_names_two_documents_or_none_withdraws_nothing(shelf, tmp_path):

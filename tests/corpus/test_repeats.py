@@ -6,33 +6,44 @@ from datetime import date
 import polars as pl
 import pytest
 
-from relgrams.corpus.repeats import first_sentences, mark_duplicates, repeated_pairs, sketch
+from relgrams.annotation.settings import ModelSettings
+from relgrams.annotation.stages import annotate
+from relgrams.corpus.repeats import find_repeats
+from relgrams.corpus.settings import RepeatSettings
+from relgrams.corpus.sketches import sketch
+from relgrams.extraction.stages import extract_rules
 from relgrams.ids import digest
 from relgrams.schemas.corpus import TEXT_SKETCHES
-from relgrams.schemas.extraction import NAME_PAIRS
+from relgrams.schemas.extraction import CLAUSES
 
 
 def prose(rng, length):
     return [f"w{rng.randrange(3000)}" for _ in range(length)]
 
 
-def marked(rows):
-    """`rows` are (doc_id, day, text), and sentences end in a full stop."""
-    articles = pl.DataFrame(
+def marked(rows, *, parsed=False):
+    """Each document's `duplicate_of`, and the sentences that count. `rows` are (doc_id, day, text)."""
+    articles = pl.LazyFrame(
         [(doc_id, day and date(2024, 1, day), digest(text), text) for doc_id, day, text in rows],
         schema={"doc_id": pl.String, "date": pl.Date, "text_id": pl.String, "text": pl.String},
         orient="row",
     )
-    texts = articles.lazy().select("text_id", "text").unique()
-    parses = texts.with_columns(pl.col("text").str.split(". ")).explode("text")
-    found = sketch(
-        texts,
-        parses.with_columns(sentence_no=pl.int_range(pl.len()).over("text_id"), start=0),
-        NAME_PAIRS.empty().lazy(),
-    )
-    documents = mark_duplicates(articles, TEXT_SKETCHES.conform(found["text_sketches"].lazy()), 0.7)
-    counted = first_sentences(documents, found["sentence_keys"]).collect().join(documents, on="precedence")
-    return dict(documents.select("doc_id", "duplicate_of").iter_rows()), sorted(
+    texts = articles.select("text_id", "text").unique()
+    if parsed:
+        parses = annotate(texts, models=ModelSettings(entities="spacy"))["parses"].lazy()
+        clauses = extract_rules(parses)["clauses"]
+    else:
+        split = texts.with_columns(pl.col("text").str.split(". ")).explode("text")
+        parses = split.with_columns(
+            sentence_no=pl.int_range(pl.len(), dtype=pl.Int32).over("text_id"), start=0
+        )
+        clauses = CLAUSES.empty()
+    keys = sketch(texts, parses, clauses.lazy())
+    sketches = TEXT_SKETCHES.conform(keys["text_sketches"].lazy())
+    found = find_repeats(articles.drop("text"), sketches, keys["text_sentences"], repeats=RepeatSettings())
+    sentences = articles.drop("text").join(parses, on="text_id")
+    counted = sentences.join(found["repeated_sentences"], on=["doc_id", "sentence_no"], how="anti").collect()
+    return dict(found["documents"].select("doc_id", "duplicate_of").rows()), sorted(
         counted.select("doc_id", "sentence_no").rows()
     )
 
@@ -79,19 +90,48 @@ def test_a_repeated_sentence_counts_where_it_first_stood():
     assert marked(rows)[1] == [("a", 0), ("a", 1), ("b", 1)]
 
 
-def test_a_pair_of_names_in_boilerplate_counts_once_but_a_common_title_every_time():
-    lines = [
-        f"{news}. Share this story with your friends on Digg or Reddit" for news in ("Rain fell", "It snowed")
-    ]
-    lines += [
-        f"{news} Digg or Reddit"
-        for news in ("Investors in the city said they prefer", "Teenagers across the country abandoned")
-    ]
-    parses = pl.LazyFrame({"text_id": list("abcd"), "text": lines}).with_columns(sentence_no=0, start=0)
-    end = pl.col("text").str.len_chars().cast(pl.Int32)
-    pairs = parses.select(
-        "text_id", "sentence_no", pair_no=0, path=pl.lit("->conj->"), arg1_start=end - 14, arg2_end=end
+STATEMENT = (
+    "Norda Bank {} rates by a quarter of a point. Inflation remains above the level that it seeks over the longer run. "
+    "Job gains have been strong in recent months across most of the country. Spending by households has risen at a "
+    "modest pace since the last meeting. Officials will watch all new information closely before they act again."
+)
+
+
+def test_what_differs_between_two_reports_in_one_formula_counts():
+    duplicates, counted = marked(
+        [("a", 1, STATEMENT.format("raised")), ("b", 2, STATEMENT.format("cut"))], parsed=True
     )
-    documents = pl.DataFrame({"text_id": list("bacd"), "precedence": range(4), "duplicate_of": None})
-    keys = sketch(parses.select("text_id", "text"), parses, pairs)["pair_keys"]
-    assert repeated_pairs(documents, keys).collect()["text_id"].to_list() == ["a"]
+    assert duplicates == {"a": None, "b": None}
+    assert [number for doc_id, number in counted if doc_id == "b"] == [0]
+
+
+def test_a_reprint_is_a_duplicate_and_only_what_it_adds_counts():
+    story = STATEMENT.format("cut")
+    duplicates, counted = marked([("a", 1, story), ("b", 2, f"{story} Traders sold bonds.")], parsed=True)
+    assert duplicates == {"a": None, "b": "a"}
+    assert [number for doc_id, number in counted if doc_id == "b"] == [5]
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [
+        ("Vexo bought Norda?", "Vexo bought Norda."),
+        [f"{name} runs a farm. He was arrested on Monday." for name in ("Daniel Frost", "Omar Haddad")],
+        [f"Two men ran {place}. He was arrested on Monday." for place in ("a farm", "the mill")],
+        [f"Shares of {kind} fell. The company cut 400 jobs." for kind in ("an airline", "a brewer")],
+    ],
+    ids=["stance", "two men", "two unknown men", "two unknown firms"],
+)
+def test_the_same_words_count_twice_if_they_say_two_things(texts):
+    _, counted = marked([("a", 1, texts[0]), ("b", 2, texts[1])], parsed=True)
+    assert [number for doc_id, number in counted if doc_id == "b"] == [
+        n for doc_id, n in counted if doc_id == "a"
+    ]
+
+
+def test_boilerplate_repeats_whatever_stands_before_it():
+    rows = [
+        (name, 1, f"{news} We use cookies.")
+        for name, news in (("a", "Rain fell."), ("b", "The port closed."))
+    ]
+    assert marked(rows, parsed=True)[1] == [("a", 0), ("a", 1), ("b", 0)]

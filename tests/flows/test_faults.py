@@ -189,7 +189,7 @@ def test_a_cluster_gives_the_same_tables_though_a_worker_is_killed(
 ):
     address, once = cluster
     once.touch()
-    monkeypatch.setattr("relgrams.store.intake.SHARD_CHARACTERS", 12_000)
+    monkeypatch.setattr("relgrams.store.batches.SHARD_CHARACTERS", 12_000)
     with Client(address, set_as_default=False) as client:
         client.get_task_stream()
         _, tally = run(tmp_path / "data", archive, settings={"resources.cluster": address})

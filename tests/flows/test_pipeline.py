@@ -3,6 +3,7 @@
 import hashlib
 import json
 import threading
+from datetime import date
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
@@ -14,7 +15,10 @@ import pytest
 
 import relgrams
 from relgrams.errors import RelgramsError
+from relgrams.ids import digest
 from relgrams.schemas.catalogue import TABLES
+from relgrams.store.layout import Store
+from relgrams.store.ledger import Ledger
 from tests import newsroom
 from tests.running import QUICK_OPTIONS, contents, pointer, run, table
 
@@ -61,7 +65,7 @@ def test_the_files_are_what_the_manifest_says_in_four_readers(built):
 def test_the_release_says_how_it_was_made_and_names_no_local_path(built):
     release = relgrams.open(built)
     about = release.manifest["relgrams"]
-    assert (about["format_version"], about["seed"], about["settings"]["world"]["sweeps"]) == (1, 0, 16)
+    assert (about["format_version"], about["seed"], about["settings"]["world"]["sweeps"]) == (2, 0, 16)
     assert about["libraries"]["polars"] == pl.__version__
     assert "en_core_web_sm" in about["models"]
     assert about["tables"]["sentences"]["lineage"]["stage"] == "normalize"
@@ -110,7 +114,7 @@ def test_a_changed_setting_rebuilds_only_the_stage_that_reads_it(data, archive):
     outcome, tally = run(data, archive, settings={"world.sweeps": 20})
     assert (outcome.status, set(tally.built)) == ("published", {"infer"})
     assert (outcome.release / "extractions.parquet").samefile(
-        next(data.glob("artifacts/normalize/*/extractions.parquet"))
+        next(data.glob("artifacts/resolve/*/extractions.parquet"))
     )
 
 
@@ -125,18 +129,91 @@ def test_batches_in_another_order_give_the_same_bytes_and_parse_each_text_once(b
     assert contents(data) == contents(built)
 
 
-def test_a_large_corpus_is_published_in_parts_with_the_same_rows(data, archive, monkeypatch):
-    whole = table(data, "extractions")
-    monkeypatch.setattr("relgrams.corpus.normalize.DOCUMENTS_A_PART", 70)
-    outcome, _ = run(data, archive, redo=["normalize"])
-    assert len(list((outcome.release / "extractions").glob("*.parquet"))) == 3
-    assert table(data, "extractions").equals(whole)
+def test_a_new_day_rebuilds_only_its_own_partition_and_refits_nothing(data, archive, monkeypatch, tmp_path):
+    whole = table(data, "sentences")
+    monkeypatch.setattr("relgrams.store.partitions.SMALL_CORPUS", 100)
+    monkeypatch.setattr("relgrams.store.partitions.PARTITION_DOCUMENTS", 70)
+    before, _ = run(data, archive)
+    assert table(data, "sentences").sort("doc_id", "sentence_no").equals(whole)
+
+    news = [{"date": "2024-06-02", "text": "The ferry left the harbour."}]
+    after, tally = run(data, archive, newsroom.save(tmp_path / "more.jsonl", news))
+    parts = sorted(path.relative_to(after.release) for path in after.release.glob("extractions/*.parquet"))
+    shared = [(before.release / part).samefile(after.release / part) for part in parts]
+    assert len(parts) > 2
+    assert shared == [True] * (len(parts) - 1) + [False]
+    assert [tally.built[stage] for stage in ("normalize", "resolve", "fit_names")] == [1, 1, 0]
 
 
-def test_a_corpus_with_text_but_no_tuple_is_not_published(prefect, tmp_path):
-    file = newsroom.save(tmp_path / "menu.jsonl", [{"text": "Markets and Commodities"}])
-    with pytest.raises(RelgramsError, match=r"extractions(.|\n)*a corpus with text has a tuple"):
-        run(tmp_path / "data", file)
+def test_the_user_s_columns_and_the_publisher_reach_the_release(data, tmp_path):
+    row = {
+        "url": "https://www.example.org/ferry",
+        "desk": "ports",
+        "words": 5,
+        "text": "The ferry left the harbour.",
+    }
+    run(data, newsroom.save(tmp_path / "more.jsonl", [row]))
+    release = relgrams.open(data)
+    assert release.sql("SELECT publisher, desk FROM documents WHERE words = 5").rows() == [
+        ("example.org", "ports")
+    ]
+    (resource,) = (entry for entry in release.manifest["resources"] if entry["name"] == "documents")
+    assert [field["name"] for field in resource["schema"]["fields"]] == table(data, "documents").columns
+
+
+def test_a_text_that_breaks_any_stage_is_a_reject_and_stops_nothing(data, monkeypatch, tmp_path):
+    from relgrams.store.stage import Stage
+
+    texts = {name: f"The {name} reached the river." for name in ("acid", "oil", "dye", "barge")}
+    ids, real = {name: digest(text) for name, text in texts.items()}, Stage.run
+
+    def faulty(stage, **facilities):
+        def holds(table, name):
+            return stage.tables[table].scan().filter(text_id=ids[name]).collect().height
+
+        if (stage.name == "sketch" and holds("texts", "acid")) or (
+            stage.name == "resolve" and holds("documents", "oil")
+        ):
+            raise IndexError
+        made = real(stage, **facilities)
+        if stage.name == "normalize":
+            made = {
+                "sentences": made["sentences"].with_columns(
+                    start=pl.when(text_id=ids["dye"]).then(-1).otherwise("start")
+                )
+            }
+        return made
+
+    monkeypatch.setattr(Stage, "run", faulty)
+    file = newsroom.save(
+        tmp_path / "more.jsonl", [{"id": name, "text": text} for name, text in texts.items()]
+    )
+    run(data, file)
+    assert dict(table(data, "rejects").filter(source="more.jsonl").select("source_id", "reason").rows()) == {
+        "acid": "extraction fails on this text, with IndexError",
+        "oil": "resolve fails on this text, with IndexError",
+        "dye": "its rows of sentences break a rule",
+    }
+    assert table(data, "documents").filter(source="more.jsonl")["source_id"].to_list() == ["barge"]
+    outcome, tally = run(data, file)
+    assert (outcome.status, dict(tally.built)) == ("unchanged", {})
+
+
+def test_a_fault_that_any_text_meets_is_blamed_on_none(data, monkeypatch, tmp_path):
+    file = newsroom.save(tmp_path / "more.jsonl", [{"text": "The ferry left the harbour."}])
+    for broken, message in (
+        ("sketches.content_id", "fail on every text"),
+        ("normalize.pl", "has no attribute"),
+    ):
+        with monkeypatch.context() as patch, pytest.raises(Exception, match=message):
+            patch.setattr(f"relgrams.corpus.{broken}", None)
+            run(data, file)
+    assert Ledger.load(Store(data)).failures == {}
+
+
+def test_a_backfill_of_days_with_no_article_says_so_and_publishes_nothing(prefect, archive, tmp_path):
+    with pytest.raises(RelgramsError, match="no article dated 1999-01-01 to 1999-01-02"):
+        run(tmp_path / "data", archive, period=(date(1999, 1, 1), date(1999, 1, 2)))
     assert not (tmp_path / "data/releases").exists()
 
 

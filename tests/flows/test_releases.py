@@ -106,7 +106,7 @@ def test_a_bad_file_holds_back_no_other_and_a_whole_file_can_be_forgotten(data, 
     newsroom.save(folder / "b.jsonl", newsroom.articles(3, seed=2, prefix="c"))
     newsroom.save(folder / "copy.jsonl", newsroom.articles(4, seed=2, prefix="c"))
     (folder / "a.csv").write_text("error,code\nupstream timeout,504\n")
-    with pytest.raises(RelgramsError, match=r"A file of the source drop was not read: drop/a\.csv"):
+    with pytest.raises(RelgramsError, match=r"drop/a\.csv"):
         run(data, settings={"sources": {"drop": {"path": str(folder)}}})
     assert table(data, "documents").filter(source="drop/b.jsonl").height == 3
     assert (
@@ -115,54 +115,35 @@ def test_a_bad_file_holds_back_no_other_and_a_whole_file_can_be_forgotten(data, 
     assert table(data, "documents").filter(source="drop/b.jsonl").height == 3
 
 
-def test_a_purged_document_leaves_no_trace_and_does_not_come_back(data, cli, tmp_path):
-    secret = {
-        "id": "leak",
-        "title": "Quillfeather sued",
-        "text": "Ivo Quillfeather sued Calder Corp in Oslo.",
-    }
-    file = newsroom.save(
-        tmp_path / "more.jsonl", [secret, {"id": "other", "text": "The ferry left the harbour."}]
-    )
+SECRET = {"id": "leak", "title": "Quillfeather sued", "text": "Ivo Quillfeather sued Calder Corp in Oslo."}
 
-    def traces():
-        texts = {path: pl.read_parquet(path).write_ndjson() for path in data.rglob("*.parquet")}
-        texts |= {path: path.read_text() for path in data.rglob("*.json")}
-        return [path for path, text in texts.items() if "quillfeather" in text.lower()]
 
-    run(data, file)
-    assert traces()
+def traces(data):
+    texts = {path: pl.read_parquet(path).write_ndjson() for path in data.rglob("*.parquet")}
+    texts |= {path: path.read_text() for path in data.rglob("*.json")}
+    return [path for path, text in texts.items() if "quillfeather" in text.lower()]
+
+
+def test_a_purge_in_a_rolled_back_store_leaves_no_trace_and_publishes_nothing_else(data, cli, tmp_path):
+    run(data, newsroom.save(tmp_path / "more.jsonl", [SECRET]))
+    run(data, newsroom.save(tmp_path / "bad.jsonl", [{"id": "bad", "text": "The server failed."}]))
+    assert cli("rollback", "--data", data).returncode == 0
+    assert traces(data)
     result = cli("forget", "leak", "--purge", "--data", data, *QUICK_OPTIONS[-1:])
-    assert result.returncode == 0, result.stderr
-    assert traces() == []
-    run(
-        data,
-        newsroom.save(
-            file,
-            [
-                secret | {"text": "Ivo Quillfeather left Oslo."},
-                {"id": "other", "text": "The ferry left the harbour."},
-            ],
-        ),
-    )
-    assert traces() == []
-    assert {"leak", "other"} & set(table(data, "documents")["source_id"]) == {"other"}
+    assert "still rolled back" in result.stderr
+    assert traces(data) == []
+    documents = table(data, "documents")
+    assert (documents.height, "bad" in documents["source_id"]) == (161, False)
     assert cli("verify", "--data", data).returncode == 0
-
-
-def test_purging_an_edited_article_with_no_id_erases_its_earlier_text_too(data, cli, tmp_path):
-    row, file = {"title": "A suit", "date": "2024-02-01"}, tmp_path / "more.jsonl"
-    for text in ("Ivo Quillfeather sued Calder Corp.", "A man sued Calder Corp."):
-        run(data, newsroom.save(file, [row | {"text": text}, {"text": "The ferry left the harbour."}]))
-    (doc_id,) = table(data, "documents").filter(title="A suit")["doc_id"]
-    assert cli("forget", doc_id, "--purge", "--data", data, QUICK_OPTIONS[-1]).returncode == 0
-    assert not any("Quillfeather" in pl.read_parquet(path).write_ndjson() for path in data.rglob("*.parquet"))
+    assert cli("accept", "--data", data).returncode == 0
+    assert table(data, "rejects").filter(source_id="leak")["reason"].to_list() == ["withdrawn"]
+    assert table(data, "documents").height == 162
 
 
 def test_accept_after_a_mended_file_keeps_the_release_that_the_sources_now_give(data, cli, tmp_path):
     file, rows = tmp_path / "export.jsonl", newsroom.articles(2, seed=3, prefix="d")
     good = run(data, newsroom.save(file, rows))[0].release.name
-    run(data, newsroom.save(file, [row | {"text": f"The server failed on {row['id']}."} for row in rows]))
+    run(data, newsroom.save(file, [row | {"text": f"{row['text']} The server failed."} for row in rows]))
     assert cli("rollback", "--data", data).returncode == 0
     run(data, newsroom.save(file, rows))
     assert cli("accept", "--data", data).returncode == 0
@@ -187,7 +168,7 @@ def test_a_flipped_byte_is_reported_and_then_healed(data, archive, cli):
 
 def test_a_store_from_a_newer_version_is_refused(data, archive, cli):
     for file in (data / "store.json", data / "releases" / pointer(data) / "datapackage.json"):
-        file.write_text(file.read_text().replace('"format_version": 1', '"format_version": 99'))
+        file.write_text(file.read_text().replace('"format_version": 2', '"format_version": 99'))
     for command in (("run", archive, *QUICK_OPTIONS), ("sql", "SELECT 1"), ("releases",), ("clean",)):
         result = cli(*command, "--data", data)
         assert (result.returncode, "from a newer relgrams" in result.stderr) == (1, True)

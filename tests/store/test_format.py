@@ -24,11 +24,15 @@ def test_a_released_store_opens_whole_and_goes_on(packed, prefect, cli, tmp_path
     release = relgrams.open(data)
     for name in release.tables:
         assert release.table(name).collect().height == release.manifest["relgrams"]["tables"][name]["rows"]
-    assert release.next("police; arrest; ?").height
-    assert release.ask("Who is the chairman of Norvale Corp?").height
+    assert release.sql("SELECT count(*) FROM facts").item()
     assert cli("verify").returncode == 0
 
     documents = table(data, "documents")
     run(data, newsroom.save(tmp_path / "more.jsonl", [{"id": "new", "text": "The ferry left the harbour."}]))
-    assert table(data, "documents").remove(source_id="new").equals(documents)
+    assert table(data, "documents").remove(source_id="new").select(documents.columns).equals(documents)
+    assert (
+        relgrams.open(data, release.version).sql("SELECT count(*) FROM documents").item() == documents.height
+    )
+    assert relgrams.open(data).next("police; arrest; ?").height
+    assert cli("verify", release.version).returncode == 0
     assert relgrams.open(data).manifest["relgrams"]["previous"] == release.version

@@ -17,7 +17,7 @@ import relgrams
 from relgrams.downloads import Package
 from relgrams.errors import RelgramsError
 from relgrams.release.format import FORMAT_VERSION
-from relgrams.store import upkeep
+from relgrams.store import publishing, upkeep
 from relgrams.store.layout import Store
 from relgrams.store.mirror import Mirror
 from relgrams.store.settings import PublishSettings
@@ -140,18 +140,18 @@ def test_the_pointer_moves_last_and_follows_a_rollback(releases, s3, monkeypatch
     first, second, third = releases
     url, store = "s3://news/world", Store(first.parent.parent)
     settings = PublishSettings(s3_url=url, s3_endpoint=s3.meta.endpoint_url, keep=1)
-    upkeep.promote(store, first, settings)
+    publishing.promote(store, first, settings)
     with monkeypatch.context() as patch, pytest.raises(RelgramsError, match="Cannot update s3://"):
         put = Mirror._put
         patch.setattr(Mirror, "_put", lambda self, *what: (setattr(self, "url", "s3://?"), put(self, *what)))
-        upkeep.promote(store, second, settings)
+        publishing.promote(store, second, settings)
     assert relgrams.open(url).version == first.name
 
-    upkeep.promote(store, second, settings)
+    publishing.promote(store, second, settings)
     assert relgrams.open(url).table("sentences").collect().item() == "text 1"
-    upkeep.roll_back(store, None, settings)
+    publishing.roll_back(store, None, settings)
     assert relgrams.open(url).version == first.name
-    upkeep.accept(store, third.name, settings)
+    publishing.accept(store, third.name, settings)
     upkeep.clean(store, settings)
     assert Mirror(settings).versions() == {third.name}
 

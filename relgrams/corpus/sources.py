@@ -19,7 +19,7 @@ class Given:
     path: str
     configured: bool
     stable_ids: bool
-    reading: ReadSettings
+    settings: ReadSettings
 
 
 def given_path(path: str, settings: Settings, *, stable_ids: bool = False) -> list[Given]:
@@ -46,8 +46,8 @@ def given_path(path: str, settings: Settings, *, stable_ids: bool = False) -> li
 def given_source(name: str, settings: Settings) -> list[Given]:
     """The files of the configured source `name`."""
     source = settings.sources[name]
-    reading = source.over(settings.reading)
+    chosen = source.over(settings.reading)
     return [
-        Given(file, name, f"{name}/{file.path_in_source}", True, source.stable_ids, reading)
+        Given(file, name, f"{name}/{file.path_in_source}", True, source.stable_ids, chosen)
         for file in find_files(source.path.get_secret_value())
     ]

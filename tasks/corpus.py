@@ -1,0 +1,44 @@
+"""Bringing the stages after the shards up to date, without the texts that break one."""
+
+import logging
+from collections.abc import Callable, Sequence
+
+from relgrams.store.artifacts import Outputs, StoredTables
+from relgrams.store.ledger import Failure, Ledger
+from relgrams.tasks.culprits import TextsAtFault
+from relgrams.tasks.job import Job
+from relgrams.tasks.stages import build
+from relgrams.tasks.validated import keep
+
+log = logging.getLogger(__name__)
+
+# A stage that fails on more texts than this in one run is itself at fault.
+MOST_BLAMED = 10
+
+Stages = Sequence[Callable[..., Outputs]]
+
+
+def build_corpus(job: Job, stages: Stages, stored: StoredTables, recipe: str) -> StoredTables:
+    """Every table. Each time that a stage fails on a few texts, they are set aside and the stages start again."""
+    ledger = Ledger.load(job.store)
+    blamed: dict[str, Failure] = {}
+    while True:
+        failures = ledger.failures | blamed
+        frames = ledger.model_copy(update={"failures": failures}).frames()
+        try:
+            tables = build_stages(job, stages, stored | keep(job.store, "ledger", frames).tables)
+        except TextsAtFault as fault:
+            blamed |= dict.fromkeys(fault.text_ids, Failure(reason=fault.reason, recipe=recipe))
+            if len(blamed) > MOST_BLAMED:
+                raise (fault.__cause__ or fault) from None
+            log.warning("Set aside %d text(s): %s.", len(fault.text_ids), fault.reason)
+        else:
+            ledger.failures = failures
+            ledger.save(job.store)
+            return tables
+
+
+def build_stages(job: Job, stages: Stages, tables: StoredTables) -> StoredTables:
+    for stage in stages:
+        tables = tables | build(job, stage, tables)
+    return tables
