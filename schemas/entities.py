@@ -3,7 +3,7 @@
 import polars as pl
 
 from relgrams.schemas.columns import DOC_ID, SENTENCE_NO, TO_DOCUMENT, TO_SENTENCE, TUPLE_ID
-from relgrams.schemas.extraction import CLAUSE_COLUMNS, CLAUSE_NO
+from relgrams.schemas.extraction import CLAUSE_COLUMNS, CLAUSE_NO, QUOTATION_COLUMNS, QUOTE_NO
 from relgrams.schemas.names import GENDER, MENTION_COLUMNS, TEXT_NAMES, TYPE
 from relgrams.schemas.table import Column, Table
 
@@ -120,4 +120,14 @@ EXTRACTIONS = Table(
     main=True,
 )
 
-TABLES = (TEXT_NAMES, KNOWN_NAMES, SHORT_NAMES, DOCUMENT_ENTITIES, ENTITY_MENTIONS, EXTRACTIONS)
+QUOTES = Table(
+    "quotes",
+    "a quotation",
+    (DOC_ID, SENTENCE_NO, QUOTE_NO, *QUOTATION_COLUMNS, SPEAKER_ID),
+    key=("doc_id", "sentence_no", "quote_no"),
+    references=(TO_SENTENCE,),
+    row_group=32_768,
+    main=True,
+)
+
+TABLES = (TEXT_NAMES, KNOWN_NAMES, SHORT_NAMES, DOCUMENT_ENTITIES, ENTITY_MENTIONS, EXTRACTIONS, QUOTES)

@@ -30,7 +30,6 @@ TEXT_NAMES = Table(
         Column("form", pl.String, "The name as written, with its case restored and single spaces."),
         GENDER,
         Column("declared", pl.Boolean, "Whether the article says outright that `form` means `full_name`."),
-        Column("owner", pl.String, "The place that it is said to be of: `French Senate`.", nullable=True),
     ),
     key=("text_id", "start"),
     references=(TO_PARSE,),

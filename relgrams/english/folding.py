@@ -10,6 +10,7 @@ from relgrams.english.words import word_set
 LEGAL_FORMS = word_set("inc incorporated corp corporation co ltd limited plc llc llp ag sa nv gmbh spa")
 
 _DOTTED = re.compile(r"\b(?:[a-z]\. ?){2,}|\b(?:[a-z]\.)+[a-z]\b")
+_HYPHEN = re.compile(r"(?<=\w)(?<!\b[AaEe]l)[-‐‑](?=\w)")
 _WORD = re.compile(r"[a-z0-9+#]+")
 
 
@@ -23,6 +24,12 @@ def fold(name: str) -> str:
     while len(words) > 1 and (words[-1] in LEGAL_FORMS or words[-1] == "and"):
         del words[-1]
     return " ".join(words) or name
+
+
+@lru_cache(maxsize=100_000)
+def name_key(name: str) -> str:
+    """As `fold`, but a hyphen holds its word together, so `Kara-Murza` is one surname. `al-Assad` is `al assad`."""
+    return fold(_HYPHEN.sub("", name))
 
 
 def is_acronym(name: str) -> bool:

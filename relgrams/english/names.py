@@ -15,6 +15,8 @@ GENERATIONS = word_set("jr sr ii iii iv")
 HONORIFIC_GENDERS = {"mr": "he", "mrs": "she", "ms": "she", "miss": "she", "lady": "she", "lord": "he"}
 """The honorifics that stay in a name when they are all that tells two spouses apart."""
 
+_GIVEN_TOO = word_set("al ben van della")
+"""`Al Gore` and `Ben Carson` start with given names."""
 _LOCALES = (
     *("en", "en_US", "en_GB", "en_IE", "en_IN", "en_KE", "en_NZ", "de_DE", "de_CH", "es_ES", "es_MX"),
     *("fr_FR", "fr_BE", "fr_DZ", "it_IT", "nl_NL", "pt_BR", "sv_SE", "pl_PL", "ro_RO", "tr_TR"),
@@ -56,3 +58,19 @@ def _nicknames() -> NickNamer:
 def is_nickname(short: str, given_name: str) -> bool:
     """Whether `bill` may stand for `william`."""
     return short in _nicknames().nicknames_of(given_name)
+
+
+def personal_words(key: str) -> list[str]:
+    """The words of a person's folded name, less an honorific and particles: `mrs le pen` gives `pen`."""
+    *before, last = key.split()
+    if before and before[0] in HONORIFIC_GENDERS:
+        del before[0]
+    kept = [
+        word for at, word in enumerate(before) if word not in PARTICLES or (at == 0 and word in _GIVEN_TOO)
+    ]
+    return [*kept, last]
+
+
+def split_generation(words: list[str]) -> tuple[list[str], str]:
+    """The words of a name without its `jr`, and that word if it has one."""
+    return (words[:-1], words[-1]) if len(words) > 1 and words[-1] in GENERATIONS else (words, "")

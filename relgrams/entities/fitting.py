@@ -7,11 +7,19 @@ from itertools import chain, pairwise
 import polars as pl
 from scipy.cluster.hierarchy import DisjointSet
 
-from relgrams.english.folding import fold
+from relgrams.english.folding import name_key
+from relgrams.english.names import personal_words
 from relgrams.entities.keys import with_keys
-from relgrams.entities.people import personal_words, same_people
+from relgrams.entities.people import same_people
 from relgrams.entities.settings import EntitySettings
-from relgrams.entities.things import Alias, join_aliases, same_groups, same_spellings
+from relgrams.entities.things import (
+    TEXTS_A_WITNESS,
+    Alias,
+    join_aliases,
+    same_but_for_acronyms,
+    same_groups,
+    same_spellings,
+)
 from relgrams.entities.usage import Contexts, Usage, usages_of
 from relgrams.schemas.entities import KNOWN_NAMES, SHORT_NAMES
 from relgrams.stage_kinds import fitted
@@ -27,8 +35,8 @@ def fit_names(
     """Join the spellings, abbreviations and aliases of each entity, and learn whom each surname stands for."""
     texts = documents.group_by("text_id").agg(pl.col("date").min()).sort("text_id").with_row_index("text_no")
     names = with_keys(text_names, entities).join(texts, on="text_id")
-    detached = {fold(name) for group in entities.split for name in group[1:]}
-    detached -= {fold(group[0]) for group in entities.split}
+    detached = {name_key(name) for group in entities.split for name in group[1:]}
+    detached -= {name_key(group[0]) for group in entities.split}
     in_texts = names.group_by("text_no", "key").agg(
         pl.col("type", "gender", "date").sort_by("start").first(), name=pl.col("local_name").min()
     )
@@ -40,10 +48,12 @@ def fit_names(
     for one, other in chain(same_spellings(free), same_people(free, Contexts(usages)), same_groups(free)):
         groups.merge(one, other)
     of_people = {alias for alias in shortened if usages[alias.full].type == "person"}
-    aliases = [alias for alias in shortened if alias not in of_people or _is_other_name(alias)]
+    aliases = [alias for alias in shortened if alias not in of_people or _is_other_name(alias, free)]
     join_aliases(aliases, free, groups)
+    for one, other in list(same_but_for_acronyms(free, groups)):
+        groups.merge(one, other)
     for joined in entities.join:
-        for one, other in pairwise(map(fold, joined)):
+        for one, other in pairwise(map(name_key, joined)):
             groups.add(one), groups.add(other), groups.merge(one, other)
 
     known = _known_names(groups, usages, entities)
@@ -62,18 +72,22 @@ def _shortened(names: pl.LazyFrame) -> list[Alias]:
     return [Alias(*row) for row in rows.collect().iter_rows()]
 
 
-def _is_other_name(alias: Alias) -> bool:
-    return alias.declared and len(personal_words(alias.short)) > 1
+def _is_other_name(alias: Alias, usages: dict[str, Usage]) -> bool:
+    """Whether a person's alias is a full name too, and not one that is far better known by itself."""
+    texts = len(usages[alias.short].texts) if alias.short in usages else 0
+    return len(personal_words(alias.short)) > 1 and texts <= TEXTS_A_WITNESS * alias.texts
 
 
 def _known_names(groups: DisjointSet, usages: dict[str, Usage], settings: EntitySettings) -> pl.DataFrame:
-    chosen = {fold(name): joined[0] for joined in reversed(settings.join) for name in joined}
+    chosen = {name_key(name): joined[0] for joined in reversed(settings.join) for name in joined}
     rows = []
     for keys in map(sorted, groups.subsets()):
         used = {key: usages[key] for key in keys if key in usages}
+        if not used and keys[0] not in chosen:
+            continue
         total = _total(used.values())
         name = next((chosen[key] for key in keys if key in chosen), None) or total.name
-        entity_key = _first_key(used) if used else fold(name)
+        entity_key = _first_key(used) if used else name_key(name)
         for key in keys:
             # A person's name joins no other type's, so a bare word keeps its own doubt: "Jordan".
             types = used[key].usual_types if key in used and total.type != "person" else total.usual_types

@@ -2,14 +2,16 @@
 
 import polars as pl
 
-from relgrams.english.folding import fold
+from relgrams.english.folding import name_key
 from relgrams.entities.settings import EntitySettings
 
 
 def folded(column: str) -> pl.Expr:
     def fold_all(names: pl.Series) -> pl.Series:
         distinct = names.drop_nulls().unique().to_list()
-        return names.replace_strict(distinct, list(map(fold, distinct)), default=None, return_dtype=pl.String)
+        return names.replace_strict(
+            distinct, list(map(name_key, distinct)), default=None, return_dtype=pl.String
+        )
 
     return pl.col(column).map_batches(fold_all, return_dtype=pl.String, is_elementwise=True)
 
@@ -24,8 +26,8 @@ def with_keys(names: pl.LazyFrame, settings: EntitySettings) -> pl.LazyFrame:
     names = names.with_columns(local_name="full_name", detached=False)
     for group in settings.split:
         # "Isis" and "ISIS" have one key, so they are told apart as written.
-        exact = len(set(map(fold, group))) < len(group)
-        listed = list(group if exact else map(fold, group))
+        exact = len(set(map(name_key, group))) < len(group)
+        listed = list(group if exact else map(name_key, group))
         full, form = (pl.col("local_name"), pl.col("form")) if exact else (pl.col("key"), pl.col("form_key"))
         stands = form.is_in(listed[1:]) | (form.is_in(listed) & full.is_in(listed))
         names = names.with_columns(

@@ -5,8 +5,7 @@ from typing import NamedTuple
 
 import polars as pl
 
-from relgrams.english.names import HONORIFIC_GENDERS, is_given_name
-from relgrams.entities.people import personal_words
+from relgrams.english.names import HONORIFIC_GENDERS, is_given_name, personal_words
 
 SURE = 0.8
 """The share of the weight that a person needs to be given a bare surname."""
@@ -42,7 +41,7 @@ def link_names(names: pl.DataFrame, known_names: pl.LazyFrame, short_names: pl.L
     """For each `doc_id` and `key` of the mentions, its `entity_key`, `name`, `type` and `settled`."""
     local = names.lazy().group_by("doc_id", "key")
     local = local.agg(pl.col("local_name", "type", "gender", "detached").sort_by("start").first())
-    surnames = short_names.select("key", surname=True).unique()
+    surnames = short_names.filter(pl.col("texts") > 0).select("key", surname=True).unique()
     # The corpus overrules the tagger, except that a known surname may be a person's whatever else it is.
     plausible = pl.col("types").list.contains(pl.col("type")) & pl.col("type").is_in(["person", "place"])
     plausible |= (pl.col("type") == "person") & pl.col("surname").fill_null(False)

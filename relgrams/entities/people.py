@@ -9,7 +9,7 @@ from itertools import combinations
 
 from rapidfuzz.distance import Levenshtein
 
-from relgrams.english.names import GENERATIONS, HONORIFIC_GENDERS, PARTICLES, is_nickname
+from relgrams.english.names import HONORIFIC_GENDERS, is_nickname, personal_words, split_generation
 from relgrams.entities.usage import Contexts, Usage
 
 _SOUNDS = (("dzh|dj", "j"), ("ph", "f"), ("x", "ks"), ("kh|gh|ck|q", "k"), ("dh", "d"), ("ou|oo|o", "u"),
@@ -26,25 +26,11 @@ class FullName:
     generation: str
 
 
-def personal_words(key: str) -> list[str]:
-    """The words of a person's key, less an honorific and particles: `mrs le pen` gives `pen`."""
-    *before, last = key.split()
-    if before and before[0] in HONORIFIC_GENDERS:
-        del before[0]
-    # "Al Gore" and "Ben Carson" start with given names, so an opening particle stays unless it is none.
-    kept = [word for at, word in enumerate(before) if word not in PARTICLES or (at == 0 and word in _GIVEN)]
-    return [*kept, last]
-
-
-_GIVEN = ("al", "ben", "van", "della", "del")
-
-
 def same_people(usages: dict[str, Usage], contexts: Contexts) -> Iterator[tuple[str, str]]:
     """Pairs of keys that name one person."""
     blocks: dict[tuple[str, ...], list[FullName]] = defaultdict(list)
     for key, usage in usages.items():
-        words = personal_words(key)
-        generation = words.pop() if len(words) > 2 and words[-1] in GENERATIONS else ""
+        words, generation = split_generation(personal_words(key))
         if usage.type == "person" and len(words) > 1 and key.split()[0] not in HONORIFIC_GENDERS:
             name = FullName(key, tuple(words), generation)
             blocks["ends", generation, _sounds(words[-1])].append(name)

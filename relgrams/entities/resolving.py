@@ -16,13 +16,14 @@ def resolve(
     documents: pl.LazyFrame,
     sentences: pl.LazyFrame,
     clauses: pl.LazyFrame,
+    quotations: pl.LazyFrame,
     text_names: pl.LazyFrame,
     known_names: pl.LazyFrame,
     short_names: pl.LazyFrame,
     *,
     entities: EntitySettings,
 ) -> dict[str, pl.LazyFrame]:
-    """Give each document the names and tuples of its text, with their entities, and number the tuples that count."""
+    """Give each document the names, tuples and quotes of its text, with their entities."""
     texts = documents.select("doc_id", "text_id", "date")
     names = with_keys(text_names, entities).join(texts, on="text_id").sort("doc_id", "start").collect()
     linked = link_names(names, known_names, short_names)
@@ -37,6 +38,7 @@ def resolve(
     return {
         "entity_mentions": mentions,
         "document_entities": forms.agg(pl.col("name", "type", "geonames_id").min(), mentions=pl.len()),
+        "quotes": _with_entity(quotations.join(texts, on="text_id"), mentions, "speaker_name", "speaker_id"),
         "extractions": number_tuples(with_dates(rows), pl.col("counted")),
     }
 

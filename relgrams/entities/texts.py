@@ -15,7 +15,7 @@ from relgrams.entities.settings import EntitySettings
 from relgrams.errors import RelgramsError
 from relgrams.extraction.stages import extract_rules
 from relgrams.schemas.annotation import PARSES
-from relgrams.schemas.entities import ENTITY_MENTIONS, EXTRACTIONS
+from relgrams.schemas.entities import ENTITY_MENTIONS, EXTRACTIONS, QUOTES
 from relgrams.settings import load_settings
 
 _SURROGATE = re.compile(r"[\ud800-\udfff]")
@@ -27,6 +27,7 @@ class TextTables(NamedTuple):
     sentences: pl.DataFrame
     extractions: pl.DataFrame
     entity_mentions: pl.DataFrame
+    quotes: pl.DataFrame
 
 
 def extract(texts: Iterable[str | None] | str, *, models: ModelSettings | None = None) -> pl.DataFrame:
@@ -63,7 +64,7 @@ def read_texts(
         sentences.sort(index, "sentence_no"),
         *(
             table.conform(found[table.name]).sort(index, maintain_order=True).collect()
-            for table in (EXTRACTIONS, ENTITY_MENTIONS)
+            for table in (EXTRACTIONS, ENTITY_MENTIONS, QUOTES)
         ),
     )
 
@@ -79,6 +80,7 @@ def resolve_parses(
         documents.lazy(),
         sentences.lazy(),
         found["clauses"],
+        found["quotations"],
         found["text_names"],
         fitted["known_names"].lazy(),
         fitted["short_names"].lazy(),

@@ -17,7 +17,7 @@ AGREEMENT = 0.8
 TEXTS_A_WITNESS = 10
 """One article can vouch for a short name that this many others use. Past that it takes two."""
 
-_RESPELLINGS = (("isation", "ization"), ("centre", "center"), ("defence", "defense"), ("labour", "labor"),
+_RESPELLINGS = (("isation", "ization"), ("centre", "center"), ("defence", "defense"),
                 ("programme", "program"), (r"\bdept\b", "department"), (r"\bal qaida\b", "al qaeda"))  # fmt: skip
 _INVERTED = re.compile(r"(department|ministry|university) (?:of|for) (?:the )?(.+)")
 
@@ -45,8 +45,19 @@ def same_spellings(usages: dict[str, Usage]) -> Iterator[tuple[str, str]]:
         yield key, first.setdefault((spelling.replace(" ", ""), usage.type == "person"), key)
 
 
+def same_but_for_acronyms(usages: dict[str, Usage], entities: DisjointSet) -> Iterator[tuple[str, str]]:
+    """`UN Security Council` is `United Nations Security Council`, if `UN` is `United Nations`."""
+    for key, usage in usages.items():
+        first, _, rest = key.partition(" ")
+        if rest and first in entities and is_acronym(usage.name.split()[0]) and usage.type != "person":
+            spelt_out = (f"{full} {rest}" for full in sorted(entities.subset(first)))
+            yield from ((key, other) for other in spelt_out if other in usages)
+
+
 def same_groups(usages: dict[str, Usage]) -> Iterator[tuple[str, str]]:
     """`Muslims` is the plural of `Muslim`, and `Democrats` and `Democratic` stand for the `Democratic Party`."""
+    if "gop" in usages and "republican" in usages:
+        yield "gop", "republican"
     for key, usage in usages.items():
         if " " in key or usage.type in ("person", "place") or is_acronym(usage.name):
             continue
@@ -88,8 +99,10 @@ def join_aliases(aliases: list[Alias], usages: dict[str, Usage], entities: Disjo
 
 
 def _is_own(key: str, usages: dict[str, Usage]) -> bool:
-    """Whether a name by itself is mostly a person's or a place's."""
-    return key in usages and usages[key].type in ("person", "place") and not is_acronym(usages[key].name)
+    """Whether a word by itself is mostly a person's or a place's."""
+    if key not in usages or " " in key:
+        return False
+    return usages[key].type in ("person", "place") and not is_acronym(usages[key].name)
 
 
 def _is_within(one: str, other: str) -> bool:

@@ -3,7 +3,6 @@
 import pytest
 
 from relgrams.english.nouns import nouns, place_of
-from relgrams.extraction.aliases import full_names
 from relgrams.schemas.extraction import ARGUMENT_TYPES
 from tests.extraction.examples import clauses, extract, one
 
@@ -35,28 +34,6 @@ def test_a_name_in_a_skipped_sentence_takes_its_full_form_and_type_from_elsewher
     row = one(clauses("[Zora Quill|person] joined [Vexo Corp|organization]. Later Quill sued Vexo."), "sue")
     assert [row[name] for name in ("arg1", "arg1_type", "arg1_kind")] == ["zora quill", "person", "name"]
     assert [row[name] for name in ("arg2", "arg2_type", "arg2_text")] == ["vexo corp", "organization", "Vexo"]
-
-
-@pytest.mark.parametrize(
-    ("types", "short", "full"),
-    [
-        (
-            {"Federal Bureau of Investigation": "organization", "FBI": ""},
-            "FBI",
-            "Federal Bureau of Investigation",
-        ),
-        ({"Bill Clinton": "person", "Hillary Clinton": "person", "Clinton": "person"}, "Clinton", None),
-        ({"China Airlines": "organization", "China": "place"}, "China", None),
-        ({"George Washington": "person", "Washington": "place"}, "Washington", None),
-        (
-            {"Robert Gabriel Mugabe": "person", "Robert Mugabe": "person", "Mugabe": ""},
-            "Mugabe",
-            "Robert Mugabe",
-        ),
-    ],
-)
-def test_a_short_name_stands_for_a_full_one_only_if_that_is_clear(types, short, full):
-    assert full_names(types, dict.fromkeys(types, 1)).get(short) == full
 
 
 @pytest.mark.parametrize(

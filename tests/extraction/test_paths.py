@@ -38,7 +38,7 @@ ANN, BOB, VEXO, OSLO = "[Ann Lee|person]", "[Bob Ray|person]", "[Vexo|organizati
         ),
         (
             f"[French|other] [Senate|organization] President {ANN} resigned.",
-            ["Senate <-compound<-president<-compound<- Ann Lee"],
+            ["French Senate <-compound<-president<-compound<- Ann Lee"],
         ),
         (
             f"{ANN} is a professor of [English|other] at [Vexo University|organization].",
@@ -68,7 +68,10 @@ ANN, BOB, VEXO, OSLO = "[Ann Lee|person]", "[Bob Ray|person]", "[Vexo|organizati
             f"[Vexo Press|organization] Secretary {ANN} resigned.",
             ["Vexo <-compound<-press_secretary<-compound<- Ann Lee"],
         ),
-        (f"{ANN} chairs the [Board of|organization] Trade.", []),
+        (
+            f"{ANN} chairs the [Board of|organization] Trade.",
+            ["Ann Lee <-nsubj<-chair->dobj-> Board of Trade"],
+        ),
         ("It rained in [Wuhan|place], [Hubei|place] province.", []),
     ],
 )

@@ -1,0 +1,51 @@
+"""The words of which the names of places and organizations are made."""
+
+from functools import lru_cache
+
+from relgrams.annotation.spellings import spellings
+from relgrams.english.nouns import class_of, is_region, nouns
+from relgrams.english.titles import BEFORE_NAMES
+from relgrams.english.words import word_set
+
+LINKS = word_set("of for and the on in at to &")
+"""Small words that may stand inside a name, and never end one."""
+
+INSTITUTIONS = word_set(
+    "academy administration agency airport army assembly association authority bank board bureau cabinet center "
+    "centre chamber church college commission committee congress council court department embassy federation "
+    "force forces foundation fund house institute league ministry museum navy office organisation organization "
+    "parliament party police republic reserve school senate service state society union university"
+)
+"""Nouns that head the name of a body."""
+
+TRADES = word_set(
+    "inc corp corporation co company ltd plc llc ag sa nv group holdings holding airlines airways air motors motor "
+    "industries technologies technology systems electronics energy news media entertainment communications "
+    "pharmaceuticals capital partners bank university college party international"
+)
+"""Words at the end of an organization's name that writers drop after the first time."""
+
+
+@lru_cache(maxsize=50_000)
+def is_common(word: str) -> bool:
+    """Whether a word, however it is capitalized here, is also an ordinary word in lower case."""
+    return spellings().is_common(word.lower()) or word.lower() in LINKS
+
+
+def is_title(word: str) -> bool:
+    """Whether a lower-case word names someone's post or calling: `senators`, `treasurer`."""
+    singular = word.removesuffix("s")
+    return word in BEFORE_NAMES or singular in BEFORE_NAMES or class_of(word) == "person"
+
+
+def demonym_place(name: str) -> str | None:
+    """`Iraq` for `Iraqi` and `Iraqis`."""
+    places = nouns().places
+    place = places.get(name) or places.get(name.removesuffix("s"))
+    return place if place != name else None
+
+
+def is_place_word(name: str) -> bool:
+    """Whether a name is a country's, a state's or a well-known place's, or their people's."""
+    known = nouns().classes.get(name.replace(".", "")) == "place" and not (name.istitle() and is_common(name))
+    return known or is_region(name) or demonym_place(name) is not None

@@ -1,0 +1,193 @@
+"""Whom each of an article's personal names stands for: `Khatib` for `Samir al-Khatib`, but not `Mrs Khatib`."""
+
+from dataclasses import dataclass, field
+
+from relgrams.english.folding import name_key
+from relgrams.english.names import (
+    HONORIFIC_GENDERS,
+    gender_of,
+    is_given_name,
+    personal_words,
+    split_generation,
+)
+from relgrams.english.proper import is_common, is_place_word
+from relgrams.english.titles import BEFORE_NAMES, HONORIFICS
+from relgrams.english.words import word_set
+from relgrams.extraction.name import Name
+from relgrams.extraction.sentence import Sentence
+
+_REIGNING = word_set("pope king queen prince princess emperor")
+"""Their holders go by a given name, so the title is a part of the full one."""
+_HEADS_OF_STATE = word_set("president chancellor minister premier")
+"""The news names these by their surnames alone, even in a story about a relative."""
+
+
+@dataclass(slots=True)
+class Mention:
+    """A name that is, or may be, a person's."""
+
+    name: Name
+    order: int
+    """Its place among the article's names; -1 in a headline, which introduces nobody."""
+    words: list[str]
+    generation: str
+    title: str
+    """The title or honorific before it, in lower case and without a stop."""
+
+    @property
+    def gender(self) -> str | None:
+        return HONORIFICS.get(self.title) or None
+
+
+@dataclass(slots=True)
+class Person:
+    """The mentions of one full name and of those that only leave out a middle name."""
+
+    mentions: list[Mention] = field(default_factory=list)
+    gender: str | None = None
+
+    @property
+    def text(self) -> str:
+        """`Robert Mugabe`, not `Robert Gabriel Mugabe`, if the article prefers it. An initial tells namesakes apart."""
+        sound = [mention for mention in self.mentions if not _has_stray_word(mention)] or self.mentions
+        ends = (sound[0].words[0], sound[0].words[-1])
+        forms = [each.name.text for each in sound if (each.words[0], each.words[-1]) == ends]
+        return max(forms, key=lambda form: (forms.count(form), "." in form, -len(form), form))
+
+    def has_title(self, title: str) -> bool:
+        return any(mention.title == title for mention in self.mentions)
+
+
+def _has_stray_word(mention: Mention) -> bool:
+    """A tagger may take in the word before a name, or the first of a headline after it: `Wing George North`."""
+    first, *middle, last = mention.words
+    strays = (is_common(first) and not is_given_name(first)) or (len(last) > 3 and is_common(last))
+    return bool(middle) and (strays or len(set(mention.words)) < len(mention.words))
+
+
+def link_people(sentences: list[Sentence]) -> None:
+    """Give each name of a person the article's full name for them, and their gender."""
+    mentions = _mentions(sentences)
+    people = _people([each for each in mentions if each.name.type == "person" and len(each.words) > 1])
+    for person in people:
+        text = person.text
+        for mention in person.mentions:
+            mention.name.text, mention.name.gender = text, person.gender
+    shorts: dict[tuple[str, ...], list[Mention]] = {}
+    for mention in mentions:
+        if mention.name.type != "person" or len(mention.words) == 1:
+            shorts.setdefault((*mention.words, mention.generation), []).append(mention)
+    for same in shorts.values():
+        _link_short(same, people)
+
+
+def _mentions(sentences: list[Sentence]) -> list[Mention]:
+    mentions: list[Mention] = []
+    for sentence in sentences:
+        headline = sentence is sentences[0] and len(sentences) > 1 and sentence.words[-1][-1].isalnum()
+        for name in sentence.names:
+            before = sentence.words[name.first - 1].lower().rstrip(".") if name.first else ""
+            title = before if before in BEFORE_NAMES else ""
+            words, generation = split_generation(personal_words(name_key(name.text)))
+            if name.text[:3].lower() == "al-" and len(words) > 1:
+                del words[0]  # "al-Khatib", unlike "Al Gore", is a surname
+            if name.type == "person" and title in _REIGNING and len(words) == 1:
+                name.text = f"{title.title()} {name.text}"
+                words.insert(0, title)
+            if name.type == "person" or (len(words) == 1 and not name.demonym and not name.text.isupper()):
+                mentions.append(Mention(name, -1 if headline else len(mentions), words, generation, title))
+    return mentions
+
+
+def _people(mentions: list[Mention]) -> list[Person]:
+    people: list[Person] = []
+    for mention in sorted(mentions, key=lambda each: -len(each.words)):
+        fuller = [person for person in people if _is_form_of(mention, person.mentions[0])]
+        same = [person for person in fuller if any(each.words == mention.words for each in person.mentions)]
+        found = same or fuller
+        if len(found) == 1:
+            found[0].mentions.append(mention)
+        else:
+            people.append(Person([mention]))
+    for person in people:
+        addressed = next((mention.gender for mention in person.mentions if mention.gender), None)
+        first = person.mentions[0].words[0]
+        person.gender = addressed or _GENDER_OF_TITLE.get(first) or gender_of(first)
+    return people
+
+
+_GENDER_OF_TITLE = {title: "she" if title in ("queen", "princess") else "he" for title in _REIGNING}
+
+
+def _is_form_of(short: Mention, full: Mention) -> bool:
+    """Whether `short` is `full` with some words left out. `George W. Bush` is not `George H. W. Bush`."""
+    if short.generation != full.generation:
+        return False
+    if "".join(short.words) == "".join(full.words):
+        return True
+    if len(short.words) < len(full.words) and any(len(word) == 1 for word in short.words[1:]):
+        return False
+    rest = iter(full.words)
+    return all(word in rest for word in short.words)
+
+
+def _link_short(same: list[Mention], people: list[Person]) -> None:
+    """Link the mentions of one surname or given name."""
+    word, generation = same[0].words[0], same[0].generation
+    bearers = [person for person in people if person.mentions[0].words[-1] == word]
+    if generation:
+        bearers = [person for person in bearers if person.mentions[0].generation == generation]
+    elif not bearers and any(mention.name.type == "person" for mention in same):
+        # "Xi Jinping" has its surname first, and "Alfredo Cristiani Burkard" second.
+        bearers = [person for person in people if word in person.mentions[0].words[:-1]]
+    personal = [mention for mention in same if mention.name.type == "person" or _is_mistyped(mention, same)]
+    if not bearers:
+        personal = [mention for mention in personal if mention.name.type == "person"]
+    strangers = [person for person in bearers if _is_famous_namesake(personal, person)]
+    genders = {mention.gender for mention in personal} | {person.gender for person in bearers}
+    for mention in personal:
+        name = mention.name
+        if bearers:
+            name.type = "person"
+        if (person := _bearer(mention, bearers, genders)) and (person not in strangers or mention.gender):
+            name.text, name.gender = person.text, person.gender or mention.gender
+        elif mention.title in HONORIFIC_GENDERS and (
+            bearers or {"he", "she"} <= genders or _is_wife(mention, same)
+        ):
+            name.text, name.gender = f"{mention.title.title()} {name.text}", mention.gender
+        else:
+            name.gender = next(
+                (each.gender for each in personal if each.gender and len(genders - {None}) == 1), None
+            )
+
+
+def _is_wife(mention: Mention, same: list[Mention]) -> bool:
+    """`Mrs Frost` is not the `Governor Frost` of the same article."""
+    return mention.gender == "she" and any(each.title and each.title not in HONORIFICS for each in same)
+
+
+def _is_mistyped(mention: Mention, same: list[Mention]) -> bool:
+    """Taggers often mistype a bare surname, but `Washington` may be the city and `Ford` the company."""
+    if is_place_word(mention.name.text):
+        return False
+    return len(same) < 3 or 4 * sum(each.name.type == "person" for each in same) >= len(same)
+
+
+def _is_famous_namesake(mentions: list[Mention], person: Person) -> bool:
+    """Whether the surname is used as if the reader knew it already, so that it may not be this person's at all."""
+    introduced = min(mention.order for mention in person.mentions)
+    return any(
+        0 <= mention.order < introduced
+        or (mention.title in _HEADS_OF_STATE and not person.has_title(mention.title))
+        for mention in mentions
+    )
+
+
+def _bearer(mention: Mention, bearers: list[Person], genders: set[str | None]) -> Person | None:
+    """The one person whom the honorific or title leaves."""
+    if mention.gender:
+        disputed = {"he", "she"} <= genders
+        bearers = [each for each in bearers if each.gender == mention.gender or not (each.gender or disputed)]
+    if len(bearers) > 1 and mention.title:
+        bearers = [person for person in bearers if person.has_title(mention.title)]
+    return bearers[0] if len(bearers) == 1 else None
