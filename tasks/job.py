@@ -40,7 +40,6 @@ class Job:
             )
         if period and period[0] > period[1]:
             raise RelgramsError(f"The first date, {period[0]}, is after the last, {period[1]}.")
-        load_suites(settings.publish.expectations)
         self.settings = settings
         self.tally = Tally()
         self.given: list[list[Given]] = []
