@@ -85,8 +85,8 @@ CLAUSE_COLUMNS = (
         "rule",
         pl.String,
         "What states it: a verb, an apposition, a title; a restated `role` or group `member`; an event noun's "
-        "participant (`nominal`), or that noun itself (`event`).",
-        choices=("verb", "apposition", "title", "role", "member", "nominal", "event"),
+        "participant (`nominal`), or that noun itself (`event`); or another noun's `date`.",
+        choices=("verb", "apposition", "title", "role", "member", "nominal", "event", "date"),
     ),
     Column("predicate_no", pl.Int32, "Equal for the tuples of a sentence that have one trigger.", low=0),
     *span("trigger", "the verb or noun that states it"),

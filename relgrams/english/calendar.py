@@ -7,6 +7,7 @@ a length or a habit (`for a year`, `on Mondays`) names none.
 import re
 from collections.abc import Callable
 from datetime import date, timedelta
+from functools import lru_cache
 from typing import NamedTuple
 
 from dateutil.relativedelta import relativedelta
@@ -23,6 +24,8 @@ _NEAR_DAYS = {"yesterday": -1, "last night": -1, "today": 0, "tonight": 0, "tomo
 }
 _STEPS = {"last": -1, "this past": -1, "this": 0, "the current": 0, "next": 1, "this coming": 1}
 _COUNTS = CARDINALS | {"a": 1}
+NEAR = timedelta(45)
+"""A day of a month this near the article's date is that one, whatever the tense: `set May 3 as the deadline`."""
 _QUARTERS = ("first", "second", "third", "fourth")
 
 _MONTH = rf"(?P<month>{'|'.join(sorted(MONTH_NUMBERS, reverse=True))})"
@@ -62,6 +65,12 @@ def days_of(phrase: str, tense: str | None, today: date | None) -> Days | None:
         first, last = (_days(end, tense, today) for end in ends.groups())
         return Days(first.first, last.last) if first and last and first <= last else None
     return _days(text, tense, today)
+
+
+@lru_cache(maxsize=1 << 12)
+def names_days(phrase: str) -> bool:
+    """Whether `days_of` can read `phrase`, given an article's date."""
+    return days_of(phrase, None, date(2001, 1, 1)) is not None
 
 
 def _days(text: str, tense: str | None, today: date | None) -> Days | None:
@@ -106,7 +115,8 @@ def _choose(candidates: list[Days], step: str | None, context: _Context) -> Days
         return [days for days in candidates if days.first <= today][-1]
     if context.tense == "future":
         return next(days for days in candidates if days.last >= today)
-    return min(candidates, key=lambda days: max(days.first - today, today - days.last))
+    # News looks back more than ahead.
+    return min(candidates, key=lambda days: max(2 * (days.first - today), today - days.last))
 
 
 def _in_year(parts: _Parts, context: _Context, days_in: Callable[[int], Days]) -> Days | None:
@@ -115,11 +125,18 @@ def _in_year(parts: _Parts, context: _Context, days_in: Callable[[int], Days]) -
     year = context.today.year
     if "year_step" in parts:
         return days_in(year + _STEPS[parts["year_step"]])
+    if parts.get("step") == "this" and context.tense != "future":
+        return days_in(year)
     return _choose([days_in(year + step) for step in (-1, 0, 1)], parts.get("step"), context)
 
 
 def _day_of_month(parts: _Parts, context: _Context) -> Days | None:
     month, day = MONTH_NUMBERS[parts["month"]], int(parts["day"])
+    years = range(context.today.year - 1, context.today.year + 2)
+    if parts.keys() == {"month", "day"}:
+        for year in years:
+            if abs(date(year, month, 1) + timedelta(day - 1) - context.today) <= NEAR:
+                return _period("day", date(year, month, day))
     return _in_year(parts, context, lambda year: _period("day", date(year, month, day)))
 
 

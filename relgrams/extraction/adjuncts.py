@@ -1,4 +1,4 @@
-"""A verb's dependents other than its subject and object: particle, prepositions, agent and time."""
+"""A verb's dependents other than its subject and object: particle, prepositions and agent."""
 
 from dataclasses import dataclass, field
 
@@ -44,7 +44,6 @@ class Adjuncts:
     amount: int = -1
     """As in `rose 5%`."""
     agent: int = -1
-    time: int = -1
 
 
 def read_adjuncts(sentence: Sentence, clause: Clause) -> Adjuncts:
@@ -57,9 +56,8 @@ def read_adjuncts(sentence: Sentence, clause: Clause) -> Adjuncts:
         elif dep == "advmod":
             _read_adverb(sentence, clause, kid, found)
         elif dep == "npadvmod":
-            if is_time(sentence, kid) and sentence.lemmas[verb] not in ("last", "spend"):
-                found.time = kid
-            elif kid > verb and (sentence.lemmas[kid] in NUMBERS or sentence.kid(kid, "nummod") >= 0):
+            lasts = sentence.lemmas[verb] in ("last", "spend") or not is_time(sentence, kid)
+            if kid > verb and lasts and (sentence.lemmas[kid] in NUMBERS or sentence.kid(kid, "nummod") >= 0):
                 found.amount = kid
     if len(found.obliques) > 1:
         found.obliques.sort(key=lambda oblique: oblique.first < verb)
@@ -81,9 +79,8 @@ def _read_preposition(sentence: Sentence, clause: Clause, token: int, found: Adj
             continue
         noun = oblique.noun
         if is_time(sentence, noun):
-            if found.time < 0 and noun > preposition:
-                found.time = preposition
-        elif oblique.words == "by" and clause.passive and found.agent < 0 and _may_act(sentence, noun):
+            continue
+        if oblique.words == "by" and clause.passive and found.agent < 0 and _may_act(sentence, noun):
             found.agent = noun
         elif preposition > clause.verb or noun == clause.antecedent or oblique.is_location(sentence):
             found.obliques.append(oblique)
@@ -91,9 +88,7 @@ def _read_preposition(sentence: Sentence, clause: Clause, token: int, found: Adj
 
 def _read_adverb(sentence: Sentence, clause: Clause, adverb: int, found: Adjuncts) -> None:
     lemma = sentence.lemmas[adverb]
-    if lemma == "ago":
-        found.time = adverb
-    elif lemma == "where" and clause.antecedent >= 0:
+    if lemma == "where" and clause.antecedent >= 0:
         found.obliques.append(Oblique("in", adverb, adverb, clause.antecedent))
     elif adverb > clause.verb and lemma in PARTICLES and found.particle < 0 and "attr" not in clause.by_dep:
         found.particle = adverb

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from relgrams.extraction.appositions import appositions, noun_triples
 from relgrams.extraction.clauses import Clause, find_clauses
+from relgrams.extraction.dated import dated_triples
 from relgrams.extraction.names import mark_names
 from relgrams.extraction.nominals import nominal_triples
 from relgrams.extraction.quotations import Quotation, quoted_tokens
@@ -11,6 +12,7 @@ from relgrams.extraction.referents import NO_ARGUMENT, Argument, Referents
 from relgrams.extraction.repairs import repair
 from relgrams.extraction.sentence import Sentence, Span
 from relgrams.extraction.stance import mark_stances
+from relgrams.extraction.times import mark_times
 from relgrams.extraction.triples import Triple
 from relgrams.extraction.verbs import clause_triples
 
@@ -55,10 +57,12 @@ def _analyse_sentence(sentence: Sentence, in_quotes: set[int], referents: Refere
     repair(sentence)
     clauses = find_clauses(sentence)
     mark_stances(sentence, clauses)
+    mark_times(sentence, clauses)
     apposed = appositions(sentence)
     triples = noun_triples(sentence, apposed, clauses) + nominal_triples(sentence, clauses)
     for clause in clauses.values():
         triples += clause_triples(sentence, clause)
+    triples += dated_triples(sentence, clauses, triples)
 
     tokens = {token for clause in clauses.values() for token in (clause.speaker, clause.subject)}
     for triple in triples:

@@ -15,7 +15,7 @@ from relgrams.english.lexicon import (
     word_set,
 )
 from relgrams.english.nouns import class_of
-from relgrams.extraction.sentence import Sentence
+from relgrams.extraction.sentence import Sentence, Span
 
 _VERB_TAGS = frozenset({"VB", "VBD", "VBG", "VBN", "VBP", "VBZ"})
 _CLAUSE_DEPS = frozenset(
@@ -43,7 +43,7 @@ class Clause:
 
     __slots__ = (
         "antecedent", "by_dep", "controller", "first", "governor", "hedge", "infinitive", "link", "modal",
-        "negated", "passes_on", "passive", "speaker", "subject", "tense", "verb",
+        "negated", "passes_on", "passive", "speaker", "subject", "tense", "time", "verb",
     )  # fmt: skip
 
     def __init__(self, sentence: Sentence, verb: int, governor: "Clause | None") -> None:
@@ -70,6 +70,7 @@ class Clause:
         """Whether this verb only leads up to another, as in `tried to`."""
         self.negated = False
         self.hedge = self.tense = self.modal = ""
+        self.time: Span | None = None
         self.speaker = -1
         first = verb
         while first and deps[first - 1] in _VERB_GROUP and sentence.tags[first - 1] != "WRB":

@@ -13,6 +13,7 @@ from relgrams.extraction.clauses import Clause, is_relative
 from relgrams.extraction.heads import common_head, is_time, of_object
 from relgrams.extraction.sentence import Sentence, Span
 from relgrams.extraction.stance import reports
+from relgrams.extraction.times import is_misread_date
 from relgrams.extraction.triples import Relation
 
 _OBJECT_DEPS = ("dobj", "attr", "acomp", "oprd")
@@ -140,7 +141,12 @@ class Predicate:
         sentence, clause, after = self.sentence, self.clause, self.last + 1
         if "expl" in clause.by_dep:
             self.complements += _existence(sentence, clause)
-        elif self.relation == _BE and self.adjuncts.time == after and sentence.deps[after] == "prep":
+        elif (
+            self.relation == _BE
+            and clause.time
+            and clause.time[0] == after
+            and sentence.kid(after, "pobj") > after
+        ):
             # "The vote is on Friday": here alone a date is the argument.
             self._add(
                 "preposition", _BE.to(sentence.lemmas[after]), sentence.kid(after, "pobj"), after, self.end
@@ -180,7 +186,11 @@ def _object(sentence: Sentence, clause: Clause, obliques: list[Oblique]) -> int:
     if "expl" in by_dep:
         return -1
     for dep in _OBJECT_DEPS:
-        if dep in by_dep and (token := by_dep[dep]) != clause.subject:
+        if (
+            dep in by_dep
+            and (token := by_dep[dep]) != clause.subject
+            and not is_misread_date(sentence, token)
+        ):
             if token < clause.verb and is_relative(sentence, token):
                 return antecedent
             return -1 if sentence.tags[token] in QUESTION_TAGS else token

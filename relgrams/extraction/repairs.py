@@ -2,9 +2,11 @@
 
 from itertools import pairwise
 
+from relgrams.english.calendar import names_days
 from relgrams.english.lexicon import PREFIXES, QUOTING
 from relgrams.english.nouns import class_of, is_region
 from relgrams.english.titles import TITLES
+from relgrams.extraction.heads import is_time
 from relgrams.extraction.sentence import Sentence
 
 _HELD_BY_CONJUNCT = ("cc", "conj")
@@ -26,6 +28,7 @@ def repair(sentence: Sentence) -> None:
     if "relcl" in sentence.deps:
         _raise_relatives(sentence)
     _recover_subjects(sentence)
+    _free_dates(sentence)
     root = sentence.deps.index("ROOT") if "ROOT" in sentence.deps else 0
     if sentence.tags[root][0] == "N":
         if sentence.kid(root, "nsubj") >= 0 and sentence.kid(root, "dobj") >= 0:
@@ -165,6 +168,24 @@ def _raise_relatives(sentence: Sentence) -> None:
                 above = heads[above]
             if _kind(sentence, above) == "person" and sentence.tags[above][0] == "N":
                 sentence.attach(verb, above, "relcl")
+
+
+def _free_dates(sentence: Sentence) -> None:
+    """In `met on Monday in Rome`, the parser may hang the place from the date."""
+    deps, heads = sentence.deps, sentence.heads
+    for token, dep in enumerate(deps):
+        noun = heads[token]
+        if dep != "prep" or noun > token or sentence.lemmas[token] == "of" or not is_time(sentence, noun):
+            continue
+        top = heads[noun] if deps[noun] == "pobj" else noun
+        inner = sentence.kid(token, "pobj")
+        dated = (
+            inner >= 0
+            and not is_time(sentence, inner)
+            and names_days(sentence.spelled(min(top, sentence.first(noun)), noun))
+        )
+        if dated and deps[top] in ("prep", "npadvmod") and sentence.tags[heads[top]][0] == "V":
+            sentence.attach(token, heads[top], "prep")
 
 
 def _kind(sentence: Sentence, noun: int) -> str:

@@ -13,7 +13,7 @@ from relgrams.extraction.sentence import Sentence, Span
 from relgrams.extraction.triples import Triple
 
 _DESCRIBING = ("apposition", "title")
-_OF_NOUNS = (*_DESCRIBING, "nominal", "event")
+_OF_NOUNS = (*_DESCRIBING, "nominal", "event", "date")
 
 
 class ClauseRow(NamedTuple):
@@ -107,7 +107,6 @@ def clause_rows(text_id: str, analysis: Analysis) -> Iterator[ClauseRow]:
         amount1, amount2 = quantity_of(sentence, triple.arg1), quantity_of(sentence, triple.arg2)
         trigger = sentence.start + sentence.offsets[triple.trigger]
         verbal = clause if rule not in _OF_NOUNS and clause and triple.trigger == clause.verb else None
-        timed = clause if verbal or triple.time else None
         yield ClauseRow(
             text_id=text_id, sentence_no=sentence.sentence_no, clause_no=number,
             arg1_text=text1, rel_text=text, arg2_text=text2,
@@ -126,7 +125,7 @@ def clause_rows(text_id: str, analysis: Analysis) -> Iterator[ClauseRow]:
             preposition=relation.preposition or None,
             object=relation.complement or analysis.written[triple.object].head or None,
             qualifier=_qualifier(sentence, triple, arg2),
-            tense=(timed and timed.tense) or None, modal=(verbal and verbal.modal) or None,
+            tense=(verbal.tense if verbal else _noun_tense(triple)) or None, modal=(verbal and verbal.modal) or None,
             hedge=triple.hedge or None,
             arg1_quantity=amount1.value, arg1_bound=amount1.bound,
             arg2_quantity=amount2.value, arg2_bound=amount2.bound,
@@ -138,6 +137,14 @@ def _rel(triple: Triple) -> str:
     """An event noun is its own first argument, so its verb is not its relation."""
     relation = triple.relation._replace(verb="happen") if triple.pattern == "event" else triple.relation
     return "not " + relation.text if triple.negated else relation.text
+
+
+def _noun_tense(triple: Triple) -> str:
+    """A dated noun has its clause's tense, except in `will study Monday's attack` and `the vote due in May`."""
+    clause = triple.clause
+    if clause is None or triple.time is None or triple.pattern == "date":
+        return ""
+    return clause.tense if clause.tense == "past" or clause.subject == triple.trigger else ""
 
 
 def _surface(sentence: Sentence, span: Span | None, default: str) -> tuple[str, int | None, int | None]:

@@ -113,7 +113,7 @@ def _read_own_words(sentence: Sentence, clause: Clause, clauses: dict[int, Claus
                 clause.add_hedge(_complement_hedge(lemma))
     if clause.subject >= 0 and clause.link not in ("acl", "relcl") and not clause.controller:
         clause.negated = clause.negated or is_denied(sentence, clause.subject)
-    if clause.negated and _happened_late(sentence, clause):
+    if clause.negated and happened_late(sentence, clause):
         clause.negated = False
 
 
@@ -124,7 +124,7 @@ def _is_will(sentence: Sentence, clause: Clause, modal: int) -> bool:
     return word in _WILL or (word == "would" and reported)
 
 
-def _happened_late(sentence: Sentence, clause: Clause) -> bool:
+def happened_late(sentence: Sentence, clause: Clause) -> bool:
     """`Did not disclose it until March` says that it was disclosed; `had not, until now` need not."""
     lemmas, by_dep = sentence.lemmas, clause.by_dep
     auxiliary = by_dep.get("aux", by_dep.get("auxpass", -1))

@@ -55,7 +55,7 @@ class Triple:
         return self.pattern if self.pattern in _OWN_RULES else "verb"
 
 
-_OWN_RULES = frozenset({"apposition", "title", "role", "member", "nominal", "event"})
+_OWN_RULES = frozenset({"apposition", "title", "role", "member", "nominal", "event", "date"})
 
 
 def joint(token: int) -> int:

@@ -36,8 +36,6 @@ def clause_triples(sentence: Sentence, clause: Clause) -> list[Triple]:
     if predicate.adjuncts.agent >= 0:
         return _turned_active(sentence, clause, predicate, subjects)
     triples = []
-    time = predicate.adjuncts.time
-    when = sentence.phrase(time) if time >= 0 else None
     for complement in predicate.complements:
         relation = complement.relation
         # "Is president of" restates "is president", and "the problem is that" only points at what follows.
@@ -49,7 +47,7 @@ def clause_triples(sentence: Sentence, clause: Clause) -> list[Triple]:
                 triples.append(
                     Triple(
                         complement.pattern, arg1, relation, arg2, arg1_span, complement.rel_span, arg2_span,
-                        clause.verb, clause, clause.negated or denied, clause.hedge, when, core, own_object,
+                        clause.verb, clause, clause.negated or denied, clause.hedge, clause.time, core, own_object,
                     )
                 )  # fmt: skip
     return triples + _for_organization(sentence, triples[0]) if triples else []
@@ -171,8 +169,7 @@ def _turned_active(
     main, *others = predicate.complements
     verb = (clause.verb, clause.verb)
     negated = clause.negated or is_denied(sentence, predicate.adjuncts.agent)
-    time = predicate.adjuncts.time
-    shared = (clause.verb, clause, negated, clause.hedge, sentence.phrase(time) if time >= 0 else None)
+    shared = (clause.verb, clause, negated, clause.hedge, clause.time)
     triples = []
     for place, agent in enumerate(agents):
         span = sentence.phrase(agent)

@@ -104,7 +104,7 @@ def test_a_mark_that_nothing_closes_attributes_nothing():
 
 
 def test_a_quotation_with_no_speaker_is_still_not_the_articles_word():
-    assert extract("“The bank paid the fine.” The mill cut jobs.")["attribution"].to_list() == [
+    assert extract("“The bank paid the fine.” The mill closed its doors.")["attribution"].to_list() == [
         "unknown",
         None,
     ]

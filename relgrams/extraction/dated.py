@@ -1,0 +1,57 @@
+"""Dates that no verb's tuple holds: `the 1971 treaty`, `bonds due in 1999`, `agreed in June to buy it`.
+
+Their tuples are not core. They let a question or a filter find the date.
+"""
+
+from relgrams.english.calendar import names_days
+from relgrams.english.lexicon import DATES
+from relgrams.extraction.appositions import enclosing_clause
+from relgrams.extraction.clauses import Clause
+from relgrams.extraction.heads import is_time
+from relgrams.extraction.sentence import Sentence, Span
+from relgrams.extraction.times import noun_time
+from relgrams.extraction.triples import Relation, Triple
+
+_DATED = Relation("date", passive=True)
+_HINTS = DATES | {"today", "yesterday", "tomorrow", "year", "month", "week"}
+
+
+def dated_triples(sentence: Sentence, clauses: dict[int, Clause], triples: list[Triple]) -> list[Triple]:
+    """A tuple for each noun or leading verb whose date none of `triples` has."""
+    if _HINTS.isdisjoint(sentence.lemmas) and "CD" not in sentence.tags:
+        return []
+    taken = {token for each in triples if each.time for token in range(each.time[0], each.time[1] + 1)}
+
+    def is_new(time: Span | None) -> bool:
+        return time is not None and time[1] not in taken and names_days(sentence.written(time))
+
+    found = [
+        _leading_verb(sentence, clause)
+        for clause in clauses.values()
+        if clause.passes_on and 0 <= clause.subject < clause.verb and is_new(clause.time)
+    ]
+    for noun, tag in enumerate(sentence.tags):
+        if tag[0] != "N" or not sentence.kids[noun] or is_time(sentence, noun):
+            continue
+        time = noun_time(sentence, noun) or _adjective_time(sentence, noun)
+        if is_new(time):
+            span, clause = sentence.phrase(noun), enclosing_clause(sentence, noun, clauses)
+            found.append(
+                Triple("date", noun, _DATED, -1, span, None, None, noun, clause, time=time, core=False)
+            )
+    return found
+
+
+def _leading_verb(sentence: Sentence, clause: Clause) -> Triple:
+    """`Agreed in June to buy it` dates the agreeing and not the buying."""
+    relation = Relation(sentence.lemmas[clause.verb], passive=clause.passive)
+    first, last = sentence.phrase(clause.subject)
+    spans = ((first, min(last, clause.verb - 1)), (clause.verb, clause.verb), None)
+    stance = (clause.negated, clause.hedge, clause.time)
+    return Triple("bare", clause.subject, relation, -1, *spans, clause.verb, clause, *stance, core=False)
+
+
+def _adjective_time(sentence: Sentence, noun: int) -> Span | None:
+    """`A dividend payable on May 3`."""
+    adjectives = (kid for kid in sentence.kids[noun] if kid > noun and sentence.tags[kid] == "JJ")
+    return next(filter(None, (noun_time(sentence, adjective) for adjective in adjectives)), None)
