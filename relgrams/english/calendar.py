@@ -6,6 +6,7 @@ a length or a habit (`for a year`, `on Mondays`) names none.
 
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from datetime import date, timedelta
 from functools import lru_cache
 from typing import NamedTuple
@@ -36,7 +37,7 @@ _OF_YEAR = rf"(?: (?:of )?(?:{_YEAR}|(?P<year_step>last|this|next) year))?"
 _NO_DATE = re.compile(
     r"^(?:\w+ )?(?:since|before|after|by|than|until|till|through|prior|ahead|following|beyond)\b"
     r"|\b(?:every|each|fiscal)\b|\b(?:days?|weeks?|months?|years?) (?:later|after|before|earlier(?! this))\b"
-    r"|\bthe (?:following|previous)\b"
+    r"|\bthe (?:following|previous|next|same)\b|\bthat (?:year|month|week)\b"
 )
 _BETWEEN = re.compile(r"(?:from|between) (.+?) (?:to|and|until|through) (.+)")
 
@@ -62,7 +63,10 @@ def days_of(phrase: str, tense: str | None, today: date | None) -> Days | None:
     if _NO_DATE.search(text):
         return None
     if ends := _BETWEEN.fullmatch(text):
-        first, last = (_days(end, tense, today) for end in ends.groups())
+        start, end = ends.groups()
+        if (year := re.search(_YEAR, end)) and not re.search(_YEAR, start):
+            start += " " + year[0]
+        first, last = _days(start, tense, today), _days(end, tense, today)
         return Days(first.first, last.last) if first and last and first <= last else None
     return _days(text, tense, today)
 
@@ -108,13 +112,13 @@ def _choose(candidates: list[Days], step: str | None, context: _Context) -> Days
     today = context.today
     direction = _STEPS.get(step or "", 0)
     if direction < 0:
-        return [days for days in candidates if days.last < today][-1]
+        return max((days for days in candidates if days.last < today), default=None)
     if direction > 0:
-        return next(days for days in candidates if days.first > today)
+        return min((days for days in candidates if days.first > today), default=None)
     if context.tense == "past":
-        return [days for days in candidates if days.first <= today][-1]
+        return max((days for days in candidates if days.first <= today), default=None)
     if context.tense == "future":
-        return next(days for days in candidates if days.last >= today)
+        return min((days for days in candidates if days.last >= today), default=None)
     # News looks back more than ahead.
     return min(candidates, key=lambda days: max(2 * (days.first - today), today - days.last))
 
@@ -127,7 +131,11 @@ def _in_year(parts: _Parts, context: _Context, days_in: Callable[[int], Days]) -
         return days_in(year + _STEPS[parts["year_step"]])
     if parts.get("step") == "this" and context.tense != "future":
         return days_in(year)
-    return _choose([days_in(year + step) for step in (-1, 0, 1)], parts.get("step"), context)
+    candidates = []
+    for step in (-1, 0, 1):
+        with suppress(ValueError):  # February 29
+            candidates.append(days_in(year + step))
+    return _choose(candidates, parts.get("step"), context) if candidates else None
 
 
 def _day_of_month(parts: _Parts, context: _Context) -> Days | None:

@@ -30,7 +30,7 @@ SPEAKER_REACH = 8
 
 _SUBJECTS = ("nsubj", "nsubjpass")
 _EMPTY_IT = word_set(
-    "be seem appear take rain snow turn become remain happen look matter feel sound mean come"
+    "be seem appear take rain snow turn become remain emerge follow help happen look matter feel sound mean come"
 )
 
 
@@ -50,6 +50,10 @@ class Mention(Generic[Thing]):
     @property
     def is_subject(self) -> bool:
         return self.sentence.deps[self.token] in _SUBJECTS
+
+    @property
+    def is_object(self) -> bool:
+        return self.sentence.deps[self.token] == "dobj" and self.sentence.lemmas[self.verb] != "tell"
 
     @property
     def verb(self) -> int:
@@ -154,10 +158,13 @@ class Recent(Generic[Thing]):
             for mentions in self._sentences
         ]
         if pronoun in ("he", "she"):
-            return _person(history)
+            # A quotation was spoken elsewhere, so only what stands right before it is a guide.
+            return _person(history[:2] if quoted else history)
+        if pronoun == "it" and sentence.deps[token] not in _SUBJECTS and sentence.tags[token] != "PRP$":
+            return None
         if speaks and not quoted and (speakers := next(filter(None, map(_speakers, history)), None)):
             return _only(speakers)
-        return _group_or_thing(history, sentence.deps[token] in _SUBJECTS, main=token == 0)
+        return _group_or_thing(history, sentence.deps[token] in _SUBJECTS, main=_is_main(sentence, token))
 
     def _fitting(self, mentions: list[Mention[Thing]], pronoun: str) -> list[Mention[Thing]]:
         return [
@@ -177,7 +184,8 @@ def _person(history: list[list[Mention[Thing]]]) -> Mention[Thing] | None:
     here, *earlier = history
     subjects = [mention for mention in here if mention.is_subject]
     if subjects:
-        return _only(subjects)
+        # "Lee would not pardon Diaz until he ..." may be either.
+        return _only(subjects + [each for each in here if each.token > subjects[-1].token and each.is_object])
     return _only(_prominent(next(filter(None, earlier), [])) + here)
 
 
@@ -192,7 +200,7 @@ def _group_or_thing(
     here, last = history[0], history[1] if len(history) > 1 else []
     if here and here[-1].speaks and subject:
         return here[-1]
-    if not here and not subject:
+    if not here and not main:
         return None
     candidates = here or last
     found = _only([mention for mention in candidates if mention.acts] or (candidates if main else []))
@@ -200,6 +208,11 @@ def _group_or_thing(
         mention for mention in candidates if mention.is_subject or (mention.pronoun == "it" and not subject)
     ]
     return found if found and found.is_subject and _only(rivals) else None
+
+
+def _is_main(sentence: Sentence, token: int) -> bool:
+    """Whether a pronoun opens its sentence as a subject, perhaps after `But`."""
+    return token <= 1 and sentence.deps[token] in _SUBJECTS
 
 
 def _precedes_its_name(sentence: Sentence, verb: int) -> bool:

@@ -44,6 +44,12 @@ def _acts(argument: Argument) -> bool:
     )
 
 
+def _other_organization(sentence: Sentence, body: Argument, before: int) -> bool:
+    """Whether the sentence names another organization than `body`, ahead of it and of the token `before`."""
+    first = next((name for name in sentence.names if name.type == "organization"), None)
+    return first is not None and first.text != body.name and first.first < before
+
+
 class Referents:
     """The things that a document has spoken of so far. Give it the sentences in order."""
 
@@ -52,7 +58,7 @@ class Referents:
         self._named: dict[str, Argument] = {}
         self._by_head: dict[str, int] = {}
         self._organization: Argument | None = None
-        """The last to have been a subject."""
+        """The last to have been a subject, until another comes to the fore."""
         self._statement_maker: Argument | None = None
         """Who last spoke `in a statement`."""
         self._descriptions = Descriptions()
@@ -82,6 +88,8 @@ class Referents:
         for token in joined:
             found[token] = self._together(sentence, joint(token), found)
         self._remember_lists(sentence, found)
+        if self._organization and _other_organization(sentence, self._organization, len(sentence.words)):
+            self._organization = None
         if "statement" in sentence.lemmas:
             speakers = [found[token] for token in found if token >= 0 and is_speaker(sentence, token)]
             if not any(speaker.head == "statement" and speaker.name for speaker in speakers):
@@ -209,6 +217,8 @@ class Referents:
             fits = person.name and self._descriptions.fits_person(head, person.name, speaks=speaks)
             return person if fits else None
         body = self._organization
+        if body and _other_organization(sentence, body, noun):
+            return None
         fits = body and body.name and self._descriptions.fits_organization(head, body.name)
         return body if fits else None
 
