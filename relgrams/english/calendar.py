@@ -143,8 +143,9 @@ def _day_of_month(parts: _Parts, context: _Context) -> Days | None:
     years = range(context.today.year - 1, context.today.year + 2)
     if parts.keys() == {"month", "day"}:
         for year in years:
-            if abs(date(year, month, 1) + timedelta(day - 1) - context.today) <= NEAR:
-                return _period("day", date(year, month, day))
+            with suppress(ValueError):
+                if abs(date(year, month, day) - context.today) <= NEAR:
+                    return _period("day", date(year, month, day))
     return _in_year(parts, context, lambda year: _period("day", date(year, month, day)))
 
 

@@ -43,6 +43,8 @@ def is_time(sentence: Sentence, noun: int) -> bool:
     """Whether the phrase of `noun` is a date, a time of day or a stretch of time."""
     lemmas = sentence.lemmas
     lemma = lemmas[noun].removeprefix("mid-")
+    if sentence.words[noun] in ("march", "marches", "may"):
+        return False
     if lemma in TIMES:
         return noun not in sentence.name_at or lemma in ("christmas", "easter", "eve", "day", "gmt")
     if sentence.tags[noun] == "CD" or lemma[:1].isdigit():

@@ -72,7 +72,8 @@ class Mention(Generic[Thing]):
 def is_speaker(sentence: Sentence, token: int) -> bool:
     """Whether `token` is the subject of a main verb of speech."""
     verb = sentence.heads[token]
-    reports = sentence.lemmas[verb] in SAYING or (sentence.lemmas[verb] in QUOTING and "''" in sentence.tags)
+    lemma = sentence.lemmas[verb]
+    reports = lemma in SAYING or (lemma in QUOTING and sentence.kid(verb, "ccomp") >= 0)
     return (
         sentence.deps[token] == "nsubj" and reports and sentence.deps[verb] in ("ROOT", "parataxis", "conj")
     )

@@ -45,7 +45,7 @@ def find_quotations(sentences: list[Sentence]) -> Iterator[Quotation]:
         sentence = sentences[mark.sentence]
         if mark.sentence - last_seen > LONGEST_SILENCE:
             opened = None
-        is_single = sentence.words[mark.token] in _SINGLE
+        is_single = _spelling(sentence, mark.token) in _SINGLE
         if opened and is_single and not single:
             continue
         opens = _opens(sentence, mark.token, inside=opened is not None and not single)
@@ -54,13 +54,18 @@ def find_quotations(sentences: list[Sentence]) -> Iterator[Quotation]:
         last_seen = mark.sentence
         if opens:
             # A quotation of several paragraphs opens each, and closes only the last.
-            if opened is None or mark.token > 0 or single != is_single:
+            if opened is None or not opens_sentence(sentence, mark.token + 1) or single != is_single:
                 opened, single = mark, is_single
         elif opened and single == is_single:
             first, last = _step(sentences, opened, 1), _step(sentences, mark, -1)
             if first <= last:
                 yield Quotation(first, last)
             opened = None
+
+
+def opens_sentence(sentence: Sentence, token: int) -> bool:
+    """Whether nothing but quotation marks comes before `token`."""
+    return _MARKS.issuperset(sentence.words[:token])
 
 
 def quoted_tokens(sentences: list[Sentence], quotations: list[Quotation]) -> list[set[int]]:
@@ -75,12 +80,19 @@ def quoted_tokens(sentences: list[Sentence], quotations: list[Quotation]) -> lis
 def _marks(sentences: list[Sentence]) -> Iterator[Place]:
     for index, sentence in enumerate(sentences):
         if not _MARKS.isdisjoint(sentence.words):
-            yield from (Place(index, token) for token, word in enumerate(sentence.words) if word in _MARKS)
+            for token, word in enumerate(sentence.words):
+                if word in _MARKS and sentence.words[token : token + 2] != ["`", "`"]:
+                    yield Place(index, token)
+
+
+def _spelling(sentence: Sentence, token: int) -> str:
+    """The tokenizer splits the two grave accents that open a wire's quotations."""
+    return "``" if token and sentence.words[token - 1 : token + 1] == ["`", "`"] else sentence.words[token]
 
 
 def _opens(sentence: Sentence, token: int, *, inside: bool) -> bool | None:
     """Whether a mark opens or closes; None for an apostrophe."""
-    word, start = sentence.words[token], sentence.offsets[token]
+    word, start = _spelling(sentence, token), sentence.offsets[token]
     if word in _OPENING or word in _CLOSING:
         return word in _OPENING
     before, after = sentence.text[max(start - 1, 0) : start], sentence.text[start + len(word) :][:1]

@@ -6,7 +6,7 @@ from relgrams.english.lexicon import QUOTING, SAYING, word_set
 from relgrams.extraction.analysis import Analysis
 from relgrams.extraction.appositions import enclosing_clause
 from relgrams.extraction.clauses import Clause
-from relgrams.extraction.quotations import Quotation
+from relgrams.extraction.quotations import Quotation, opens_sentence
 from relgrams.extraction.referents import Argument
 from relgrams.extraction.sentence import Sentence, Span
 
@@ -46,7 +46,7 @@ def _is_utterance(sentences: list[Sentence], quotation: Quotation) -> bool:
     if len(words) < FEWEST_WORDS or (len(long) > 1 and all(word.istitle() for word in long)):
         return False
     tokens = range(first, last + 1)
-    return (first == 1 and sentence.words[last] in ",.?!") or any(
+    return (opens_sentence(sentence, first) and sentence.words[last] in ",.?!") or any(
         sentence.deps[token] in ("nsubj", "nsubjpass", "expl")
         and sentence.tags[token] not in ("WP", "WDT")
         and sentence.heads[token] in tokens
@@ -102,7 +102,7 @@ def _speaker(
     if previous and previous[0].last.sentence == first.sentence:
         return _known(previous[1])
     if (
-        first.token > 1
+        not opens_sentence(opening.sentence, first.token)
         or not first.sentence
         or not (ends_sentence or closing.sentence.words[last.token] == ".")
     ):
@@ -191,24 +191,25 @@ def _split_tag(analysis: Analysis) -> Argument | None:
 def _lead_in(analysis: Analysis, first: int) -> Argument | None:
     """`Lee said: "..."`, `Lee warned that "..."`, `Lee: "..."`."""
     sentence = analysis.sentence
-    if first <= 1:
+    if opens_sentence(sentence, first):
         return None
-    announced = sentence.words[first - 2] in (":", ",")
+    last = first - 2 - (sentence.words[first - 2] == "`")  # The writer's last word.
+    announced = sentence.words[last] in (":", ",")
     before = [
         clause
         for verb, clause in sorted(analysis.clauses.items())
         if verb < first and verb not in analysis.in_quotes and sentence.lemmas[verb] in QUOTING
     ]
-    if announced and before and (before[-1].verb >= first - 3 or len(before) == 1):
+    if announced and before and (before[-1].verb >= last - 1 or len(before) == 1):
         return _subject(analysis, before[-1])
     clause = enclosing_clause(sentence, first, analysis.clauses)
     while clause and clause not in before and clause.link not in ("relcl", "acl"):
         clause = clause.governor
     if clause in before and clause:
         return _subject(analysis, clause)
-    if sentence.words[first - 2] != ":":
+    if sentence.words[last] != ":":
         return None
-    name = sentence.name_at.get(first - 3)
+    name = sentence.name_at.get(last - 1)
     if name and name.type == "person" and not any(verb < first for verb in analysis.clauses):
         return analysis.named[name.head]
     return _introduced(analysis)

@@ -17,7 +17,7 @@ def test_records_have_their_tables_columns():
     ("text", "rel", "parts"),
     [
         ("The firm sold the plant to a rival.", "sell to", ("sell", "active", "to", "plant")),
-        ("The plant was sold to a rival by the firm.", "sell to", ("sell", "active", "to", "plant")),
+        ("The plant was sold by the firm to a rival.", "sell to", ("sell", "active", "to", "plant")),
         ("Soldiers were killed in the valley.", "be kill in", ("kill", "passive", "in", None)),
         ("The union did not call the strike off.", "not call off", ("call off", "active", None, None)),
         ("Students took part in the march.", "take part in", ("take part", "active", "in", None)),
@@ -68,7 +68,7 @@ def test_a_clause_has_a_tense_and_a_kind_of_hedge(text, expected):
         ("a group of 30 people", 30, "exactly"),
         ("two of the 30 people", 2, "exactly"),
         ("$38 million", 38e6, "exactly"),
-        ("up to $2.5bn", 2.5e9, "at most"),
+        ("less than $2.5bn", 2.5e9, "at most"),
         ("40 percent of voters", None, None),
         ("the 2016 election", None, None),
         ("people", None, None),

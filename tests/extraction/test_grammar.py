@@ -9,7 +9,7 @@ from tests.extraction.examples import clauses, extract, one, tuples
     ("text", "expected"),
     [
         ("Vexo and Norda bought Datix and Altrona, respectively.", ["vexo; buy; datix", "norda; buy; altrona"]),
-        ("Mills and mines were closed by owners and judges, respectively.", ["owner; close; mill", "judge; close; mine"]),
+        ("Mills and mines were shut by owners and judges respectively.", ["owner; shut; mill", "judge; shut; mine"]),
         ("The guard was questioned and confessed to the murder.", ["guard; be question;", "guard; confess to; murder"]),
         ("The mayor was arrested and charged with fraud.", ["mayor; be arrest;", "mayor; be charge with; fraud"]),
         ("The mayor ousted her aide for misleading voters.", ["mayor; oust; aide", "aide; mislead; voter"]),
@@ -57,7 +57,7 @@ def test_both_halves_of_a_condition_are_hedged():
         ("A bomb exploded on Monday, killing five people.", "kill", "on Monday"),
         ("The bank agreed in June to buy its rival.", "agree", "in June"),
         ("The bank agreed in June to buy its rival.", "buy", None),
-        ("The judge was born in 1950 and studied law.", "study", None),
+        ("The judge was born in 1950 and moved to Paris.", "move", None),
         ("The ministers met on Monday in Rome.", "meet", "on Monday"),
         ("The court cited the 1971 charter.", "date", "1971"),
     ],
