@@ -1,11 +1,18 @@
 # From the repository's root: docker build -f infra/Dockerfile -t relgrams .
-FROM python:3.11-slim-bookworm
+# For another Python, add: --build-arg PYTHON=3.14
+ARG PYTHON=3.11
 
+# pycld2 has no wheel for ARM Linux or Python 3.14, so the libraries are installed where there is a compiler.
+FROM python:${PYTHON}-slim-bookworm AS build
+RUN apt-get update && apt-get install --yes --no-install-recommends g++
 COPY . /src
-RUN pip install --no-cache-dir --constraint /src/infra/constraints.txt /src \
-    && rm -rf /src \
-    && useradd --create-home relgrams \
-    && install -d -o relgrams /data /cache
+RUN python -m venv /opt/relgrams \
+    && /opt/relgrams/bin/pip install --no-cache-dir --constraint /src/infra/constraints.txt /src
+
+FROM python:${PYTHON}-slim-bookworm
+COPY --from=build /opt/relgrams /opt/relgrams
+ENV PATH=/opt/relgrams/bin:$PATH
+RUN useradd --create-home relgrams && install -d -o relgrams /data /cache
 
 USER relgrams
 WORKDIR /home/relgrams

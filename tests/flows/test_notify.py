@@ -2,10 +2,12 @@
 
 import sqlite3
 import subprocess
+import threading
 from contextlib import closing
 from datetime import UTC, datetime
 from pathlib import Path
 
+import httpx
 import pytest
 from prefect import flow, get_client, task
 from prefect.artifacts import create_markdown_artifact
@@ -35,6 +37,12 @@ BLOCK = "custom-webhook/night-desk"
 def heard(prefect):
     with webhook("night-desk") as messages:
         yield messages
+
+
+@pytest.fixture
+def database(prefect):
+    url = get_current_settings().server.database.connection_url
+    return Path(url.get_secret_value().partition("///")[2])
 
 
 @pytest.fixture
@@ -108,11 +116,7 @@ def test_a_run_from_the_command_line_notifies_of_a_typo(heard, cli, tmp_path):
     assert ["sede: there is no such setting" in message for message in heard] == [True]
 
 
-def test_erasing_the_history_leaves_no_word_of_an_error_in_the_database(prefect):
-    database = Path(
-        get_current_settings().server.database.connection_url.get_secret_value().partition("///")[2]
-    )
-
+def test_erasing_the_history_leaves_no_word_of_an_error_in_the_database(database):
     @task
     def quoting():
         get_run_logger().warning("Quokka one")
@@ -183,3 +187,22 @@ def test_a_run_left_running_by_a_killed_server_is_queued_again_once(prefect, sto
             watch.resume(crashed_since=datetime.now(UTC))
         assert client.read_flow_run(run.id).state.is_crashed()
     assert [queued.idempotency_key for queued in watch._runs("SCHEDULED")] == [f"resumes {run.id}"]
+
+
+def test_a_run_submitted_while_another_writes_waits_and_gets_no_503(prefect, database, monkeypatch):
+    url = f"{prefect['PREFECT_API_URL']}/deployments/{_deploy(Runner(), daily, 'busy', None)}/create_flow_run"
+
+    def submit():
+        with closing(sqlite3.connect(database, timeout=60, check_same_thread=False)) as writer:
+            writer.execute("BEGIN IMMEDIATE")
+            done = threading.Timer(2, writer.rollback)
+            done.start()
+            reply = httpx.post(
+                url, json={}, auth=tuple(prefect["PREFECT_API_AUTH_STRING"].split(":")), timeout=60
+            )
+            done.join()
+        return reply.status_code
+
+    assert submit() == 201
+    monkeypatch.setattr("relgrams.flows.retrying.PATIENCE_SECONDS", -1)
+    assert submit() == 503
