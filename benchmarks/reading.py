@@ -2,7 +2,7 @@
 
 python -m benchmarks.reading DATA [--articles N] [--files N]
 
-DATA holds `news/*.jsonl.gz`, and `formats/html/` with the article-extraction-benchmark's `ground_truth.json`.
+DATA holds `news/*.jsonl.gz`, `formats/exports/`, and `formats/html/` with the article-extraction-benchmark's `ground_truth.json`.
 """
 
 import argparse
@@ -11,6 +11,7 @@ import json
 import re
 import tempfile
 import time
+import zipfile
 from collections import Counter
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
@@ -25,6 +26,15 @@ from relgrams.reading.records import read_articles, stream_articles
 from relgrams.reading.settings import ReadSettings
 
 COLUMNS = dict.fromkeys(["id", "date", "title", "text"], pl.String)
+# Where the articles of each sample begin and end.
+REPEATED = {
+    "proquest_star.txt.gz": (b"_" * 60, b"_" * 60),
+    "nexis_sun.html": (b'<A NAME="DOC_ID', b"</BODY>"),
+    "nexisuni_guardian.docx": (b"<w:p", b"<w:sectPr"),
+    "factiva_nyt.html": (b'<div id="article-', b'<div id="lastArticle"'),
+    "factiva_reut.xml": (b"<ppsarticle>", b"</ppsarticleResultSet>"),
+    "wordpress_export.xml": (b"<item>", b"</channel>"),
+}
 
 
 def with_relgrams(path: Path) -> int:
@@ -70,6 +80,33 @@ def speed(lines: list[bytes], files: int) -> None:
                 )
 
 
+def exports(folder: Path) -> None:
+    """Each export beside one with ten times as many copies of its articles. Flat memory and linear time show."""
+    with tempfile.TemporaryDirectory() as scratch:
+        print(f"{'export':26}{'MB':>7}{'articles':>9}{'CPU s':>8}{'peak MB':>9}")
+        for name, (start, end) in REPEATED.items():
+            for megabytes in (3, 30):
+                path = Path(scratch, name.removesuffix(".gz"))
+                _write_repeated(folder / name, path, start, end, megabytes << 20)
+                with ProcessPoolExecutor(1, get_context("spawn")) as fresh:
+                    articles, seconds, peak = fresh.submit(measure, with_relgrams, path).result()
+                print(f"{name:26}{megabytes:7}{articles:9,}{seconds:8.2f}{peak:9}")
+
+
+def _write_repeated(sample: Path, path: Path, start: bytes, end: bytes, size: int) -> None:
+    data = sample.read_bytes()
+    if sample.suffix == ".docx":
+        data = zipfile.ZipFile(sample).read("word/document.xml")
+    data = gzip.decompress(data) if sample.suffix == ".gz" else data
+    first, last = data.index(start), data.rindex(end)
+    data = data[:first] + data[first:last] * max(1, size // (last - first)) + data[last:]
+    if sample.suffix == ".docx":
+        with zipfile.ZipFile(path, "w") as archive:
+            archive.writestr("word/document.xml", data)
+    else:
+        path.write_bytes(data)
+
+
 def pages(folder: Path) -> None:
     """F1 over runs of four words, a page at a time."""
 
@@ -111,6 +148,7 @@ def main() -> None:
         with gzip.open(corpus) as stream:
             lines += islice(stream, options.articles)
     speed(lines, options.files)
+    exports(options.data / "formats/exports")
     pages(options.data / "formats/html")
     language(lines)
 

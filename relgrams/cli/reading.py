@@ -31,7 +31,7 @@ _OPTIONS = {
     "byline_column": ("NAME", "The column of their authors."),
     "section_column": ("NAME", "The column of their sections."),
     "date_order": ("ORDER", "How to read 01/02/2024: day-first or month-first."),
-    "format": ("FORMAT", "json, csv, excel, parquet, text, html, feed, warc, nitf or sgml."),
+    "format": ("FORMAT", "The format of every file, such as json, csv, text or html."),
     "encoding": ("NAME", "The encoding of text, such as cp1250."),
 }
 

@@ -91,8 +91,13 @@ def require_columns(names: Sequence[str], fields: Iterable[str], settings: ReadS
         )
 
 
+@lru_cache(maxsize=16)
 def _named(settings: ReadSettings) -> dict[str, str]:
     return {field: name for field, key in _SETTINGS.items() if (name := getattr(settings, key, None))}
+
+
+def names_columns(settings: ReadSettings) -> bool:
+    return bool(_named(settings))
 
 
 def telling_fields(fields: Iterable[str]) -> int:

@@ -89,8 +89,9 @@ class Content:
         self, name: str, source: Any, settings: ReadSettings, allowance: Allowance, member: str | None = None
     ) -> None:
         self.name, self.member, self.settings, self.allowance = name, member, settings, allowance
-        self._on_disk = source is allowance.packed
-        replay = _Replay(source, None if self._on_disk else allowance)
+        self.as_stored = source is allowance.packed
+        """Whether these are the file's own bytes, not unpacked from it."""
+        replay = _Replay(source, None if self.as_stored else allowance)
         self.head = replay.head
         self.stream = io.BufferedReader(replay, 1 << 16)
 
@@ -129,7 +130,7 @@ class Content:
     @contextmanager
     def seekable(self) -> Iterator[IO[bytes]]:
         """The bytes as a file on disk, for formats that keep their index at the end."""
-        if self._on_disk:
+        if self.as_stored:
             self.allowance.packed.seek(0)
             yield self.allowance.packed
             return

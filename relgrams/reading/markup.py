@@ -2,15 +2,22 @@
 
 import html
 import re
-from typing import Any
+from collections.abc import Callable, Iterator
+from typing import IO, Any
 
 from lxml import etree
 
+from relgrams.reading.drafts import Unreadable
+
 _BLOCKS = frozenset(
-    "p div li dt dd tr table ul ol blockquote pre section article h1 h2 h3 h4 h5 h6 hl2 hr block bq".split()  # noqa: SIM905
+    "p div li dt dd tr table ul ol blockquote pre section article h1 h2 h3 h4 h5 h6 hl2 hr block bq paragraph".split()  # noqa: SIM905
 )
-_UNSPOKEN = frozenset(["script", "style", "head", "figure", "iframe", "noscript", "svg", "media"])
+_UNSPOKEN = frozenset(
+    ["script", "style", "head", "figure", "iframe", "noscript", "svg", "media", "aside", "byttl"]
+)
 _NAME_IN_PATH = re.compile(r"(?:^|(?<=/))(?=[A-Za-z])")
+_NOT_IN_XML = bytes([*range(9), 11, 12, *range(14, 32)])
+_CHUNK = 1 << 16
 _BREAK = "\x00"
 _LINE_BREAKS = re.compile(r"\x01\s*\x01[\s\x01]*")
 
@@ -42,6 +49,95 @@ def element_text(root: Any) -> str:
             pieces.append(html.unescape(element.text or ""))
     text = _LINE_BREAKS.sub(_BREAK, "".join(pieces)).replace("\x01", " ")
     return paragraphs(text.split(_BREAK))
+
+
+def html_lines(text: IO[str], label: Callable[[Any], str]) -> Iterator[str]:
+    """The lines of a page of any length, with an empty one after each block. `label` may mark an element."""
+    parser = etree.HTMLParser(
+        target=(lines := _Lines(label)), no_network=True, huge_tree=True, encoding="utf-8"
+    )
+    while chunk := text.read(_CHUNK):
+        parser.feed(chunk.encode("utf-8", "replace"))
+        yield from lines.take()
+    parser.feed(b" ")
+    parser.close()
+    yield from lines.take()
+
+
+class _Lines:
+    """Collects lines from the parser's events, so that no tree is built."""
+
+    def __init__(self, label: Callable[[Any], str]) -> None:
+        self._label = label
+        self._lines: list[str] = []
+        self._words: list[str] = []
+        self._mark = ""
+        self._unspoken = 0
+
+    def take(self) -> list[str]:
+        lines, self._lines = self._lines, []
+        return lines
+
+    def start(self, tag: str, attributes: Any) -> None:
+        self._unspoken += tag in _UNSPOKEN
+        if tag in _BLOCKS or tag == "td":
+            self.close()
+        elif tag == "br":
+            self._end_line()
+        self._mark = self._label(attributes) or self._mark
+
+    def end(self, tag: str) -> None:
+        self._unspoken -= tag in _UNSPOKEN
+        if tag in _BLOCKS or tag == "td":
+            self.close()
+
+    def data(self, text: str) -> None:
+        if not self._unspoken:
+            self._words.append(text)
+
+    def close(self) -> None:
+        self._end_line()
+        self._lines.append("")
+
+    def _end_line(self) -> None:
+        if line := " ".join("".join(self._words).split()):
+            line, self._mark = self._mark + line, ""
+        self._lines += line.split("\n")
+        self._words = []
+
+
+def xml_elements(stream: IO[bytes], *names: str, under: str | None = None) -> Iterator[Any]:
+    """The elements of these names, each dropped when the next is asked for. Nothing outside is fetched."""
+    parser = etree.XMLPullParser(
+        tag=[f"{{*}}{name}" for name in names], resolve_entities=False, load_dtd=False, no_network=True
+    )
+    # Exporters leave space before the declaration, and control characters in the text.
+    chunk, fault = stream.read(_CHUNK).lstrip(), None
+    unfit = b"" if b"\x00" in chunk[:4] else _NOT_IN_XML
+    while True:
+        try:
+            parser.feed(chunk.translate(None, unfit)) if chunk else parser.close()
+        except etree.XMLSyntaxError as error:
+            fault = error
+        for _, element in parser.read_events():
+            # At a fault, the parser ends the elements that were still open. Nothing follows those.
+            unclosed = fault and element.tail is None and element.getnext() is None
+            if not unclosed and (under is None or getattr(element.getparent(), "tag", None) == under):
+                yield element
+                release(element)
+        if fault:
+            raise Unreadable(f"the XML is broken or cut short: {fault.msg}") from fault
+        if not chunk:
+            return
+        chunk = stream.read(_CHUNK)
+
+
+def release(element: Any) -> None:
+    """Drop an element that has been read, and all that came before it, so that memory stays flat."""
+    element.clear(keep_tail=True)
+    for inner in (element, *element.iterancestors()):
+        while inner.getparent() is not None and inner.getprevious() is not None:
+            del inner.getparent()[0]
 
 
 def text_at(element: Any, *paths: str) -> str | None:

@@ -64,7 +64,9 @@ def _is_office_file(content: Content) -> bool:
     """Whether a zip file is a workbook or a word processor's document, and so no archive."""
     marks = (b"[Content_Types].xml", b"_rels/.rels", b"xl/workbook.", b"mimetypeapplication/")
     first_member = content.head[30:130]
-    return first_member.startswith((*marks, b"xl/", b"docProps/")) or content.suffix in (
+    return first_member.startswith(
+        (*marks, b"xl/", b"word/", b"customXml/", b"docProps/")
+    ) or content.suffix in (
         ".xlsx",
         ".ods",
         ".docx",

@@ -39,7 +39,7 @@ def fetched(remote: Remote, name: str) -> io.BufferedReader:
     if remote not in _latest:
         _latest.clear()
         with _explained(name):
-            _latest[remote] = _waiting.pop(remote, None) or _copy(remote)
+            _latest[remote] = _waiting.pop(remote) if remote in _waiting else _copy(remote)
     return io.BufferedReader(_Cursor(_latest[remote]))
 
 

@@ -6,7 +6,26 @@ from pydantic import Field, field_validator
 
 from relgrams.section import Section
 
-Format = Literal["json", "csv", "excel", "parquet", "text", "html", "feed", "warc", "nitf", "sgml"]
+Format = Literal[
+    "json",
+    "csv",
+    "excel",
+    "parquet",
+    "arrow",
+    "text",
+    "docx",
+    "rtf",
+    "pdf",
+    "html",
+    "feed",
+    "wordpress",
+    "warc",
+    "nitf",
+    "newsml",
+    "rcv1",
+    "factiva-xml",
+    "sgml",
+]
 DateOrder = Literal["day-first", "month-first"]
 
 

@@ -88,3 +88,24 @@ def test_an_article_with_an_unreadable_date_is_kept_with_a_warning(read, caplog)
     assert [(row["date"], row["text"]) for row in records] == [(None, "It rained.")] * 3
     assert "1 date(s)" in caplog.text
     assert "'last spring' (line 4)" in caplog.text
+
+
+@pytest.mark.parametrize(
+    "written",
+    [
+        "Mar. 5, 2024, 4:12 p.m. ET",
+        "March 5th, 2024 Tuesday, Late Edition - Final",
+        "Tuesday 5 March 2024 14.05 BST",
+        "Published: 10:32 EST, 5 March 2024 | Updated: 09:10 EST, 7 March 2024",
+        "Updated 9:05 AM ET, Tue March 5, 2024",
+        "Di, 05 Mar 2024 08:30:00",
+        "March 5-11, 2024",
+        "the 5th of March, 2024",
+        "5. März 2024",
+        "5 de marzo de 2024",
+        "2024年3月5日",
+        "2024-03-05 at teatime",
+    ],
+)
+def test_newspapers_styles_give_the_day(written):
+    assert parse_moment(written).date() == date(2024, 3, 5)

@@ -4,6 +4,7 @@ import gzip
 import io
 from datetime import date, datetime
 
+import brotli
 import pytest
 from warcio.statusandheaders import StatusAndHeaders
 from warcio.warcwriter import WARCWriter
@@ -69,8 +70,9 @@ def test_a_feed_that_is_cut_short_says_so(read):
     assert [row["reason"] for row in records] == [None, "the feed is cut short"]
 
 
-def test_a_pages_ambiguous_date_is_not_guessed(read):
+def test_a_pages_ambiguous_date_is_not_guessed(read, caplog):
     assert read("a.html", PAGE.replace("2024-03-05T23:10:00-05:00", "05/03/2024"))[0]["date"] is None
+    assert "could not be read" in caplog.text
 
 
 def test_an_unclosed_wire_does_not_take_the_next_with_it(read):
@@ -126,6 +128,51 @@ def test_a_crawl_gives_its_pages_and_sets_the_rest_aside(read):
     assert (gone["reason"], gone["place"]) == ("not an article: the server answered 404", "record 2")
     assert image["reason"] == "not an article: image/png"
     assert (page["source_id"], page["date"], page["text"]) == ("https://example.org/2", DAY, TEXT)
+
+
+def response(body, *headers, uri="https://example.org/a", warc=None):
+    writer = WARCWriter(stream := io.BytesIO(), gzip=False)
+    http = StatusAndHeaders("200 OK", list(headers), "HTTP/1.1")
+    writer.write_record(
+        writer.create_warc_record(
+            uri, "response", io.BytesIO(body), http_headers=http, warc_headers_dict=warc
+        )
+    )
+    return stream.getvalue()
+
+
+def test_a_crawls_page_may_be_in_brotli_and_in_the_charset_that_its_server_names(read):
+    page = PAGE.replace("São Paulo", "Łódź").encode("iso-8859-2")
+    headers = ("Content-Type", 'text/html; charset="ISO-8859-2"'), ("Content-Encoding", "br")
+    good, bad = read("a.warc", response(brotli.compress(page), *headers) + response(page, *headers))
+    assert good["text"] == TEXT.replace("São Paulo", "Łódź")
+    assert bad["text"] is None
+
+
+def test_a_crawlers_own_log_and_a_truncated_page_are_no_articles(read):
+    writer = WARCWriter(log := io.BytesIO(), gzip=False)
+    words = io.BytesIO(b"The crawl ran with --password hunter2.")
+    uri = "metadata://gnu.org/software/wget/warc/wget.log"
+    writer.write_record(writer.create_warc_record(uri, "resource", words, warc_content_type="text/plain"))
+    (row,) = read("a.warc", log.getvalue() + response(PAGE.encode(), warc={"WARC-Truncated": "length"}))
+    assert row["reason"].startswith("cut short")
+
+
+def test_a_crawl_that_is_cut_short_says_so(read):
+    whole = response(PAGE.encode()) * 2
+    assert read("a.warc", whole[:-50], damaged="cut short, at record 2")[0]["text"] == TEXT
+
+
+def test_a_body_in_several_blocks_is_read_whole(read):
+    texts = [
+        f"The harbour board met for time number {n}, and it dismissed nobody that day." for n in range(9)
+    ]
+    blocks = ("".join(f"<p>{text}</p>" for text in texts[at : at + 3]) for at in (0, 3, 6))
+    rows = (f'<div class="row"><div class="story-body">{block}</div></div>' for block in blocks)
+    page = (
+        "<html><body>" + '<div class="promo"><a href="/s">Subscribe</a></div>'.join(rows) + "</body></html>"
+    )
+    assert read("a.html", page)[0]["text"] == "\n\n".join(texts)
 
 
 def wet_record(text, error=0):

@@ -48,6 +48,9 @@ def test_a_table_is_read_without_the_other_formats_libraries(write):
         "lxml",
         "feedparser",
         "warcio",
+        "requests",
+        "pypdfium2",
+        "dateparser",
         "pyarrow",
         "python_calamine",
     }

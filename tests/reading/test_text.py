@@ -106,3 +106,21 @@ def test_a_plain_text_file_is_one_article_under_its_own_name(read):
 @pytest.mark.parametrize("content", ["", "  \n", "\ufeff"])
 def test_an_empty_file_is_one_reject(read, content):
     assert [row["reason"] for row in read("a.txt", content)] == ["empty document"]
+
+
+@pytest.mark.parametrize(
+    ("written", "text"),
+    [
+        (
+            "Marsh &amp; Sons didn&#39;t say &amp;quot;no&amp;quot; to R&D; yet.",
+            'Marsh & Sons didn\'t say "no" to R&D; yet.',
+        ),
+        ("&lt;p&gt;It rained.&lt;/p&gt;&lt;p&gt;It froze.&lt;/p&gt;", "It rained.\n\nIt froze."),
+        ("""['It rained.', "It didn't freeze.\\xa0"]""", "It rained.\n\nIt didn't freeze."),
+        ("['It rained.'\n 'It froze.']", "It rained.\n\nIt froze."),
+        ('["It rained \\/ froze."]', "It rained / froze."),
+        ("['Tis true] that it rained [sic]", "['Tis true] that it rained [sic]"),
+    ],
+)
+def test_entities_and_printed_lists_become_plain_text(written, text):
+    assert clean_text(written) == text

@@ -13,6 +13,10 @@ _SUFFIXES: dict[Format, str] = {
     "csv": ".csv .tsv .tab .psv",
     "excel": ".xlsx .xlsm .xlsb .xls .ods",
     "parquet": ".parquet .pq",
+    "arrow": ".arrow .feather",
+    "docx": ".docx",
+    "rtf": ".rtf",
+    "pdf": ".pdf",
     "html": ".html .htm .xhtml",
     "feed": ".rss .atom",
     "warc": ".warc .wet",
@@ -28,15 +32,28 @@ _BY_ROOT: dict[str, Format] = {
     "feed": "feed",
     "rdf": "feed",
     "nitf": "nitf",
+    "newsmessage": "newsml",
+    "ppsresponse": "factiva-xml",
+    "ppsarticleresponse": "factiva-xml",
     "doc": "sgml",
     "reuters": "sgml",
 }
 _NO_ARTICLE_SUFFIXES = frozenset(
     ".dtd .xsd .xsl .xslt .css .js .py .ipynb .r .sh .bat .sql .toml .yaml .yml .ini .cfg .log .md5 .sha1 "  # noqa: SIM905
-    ".sha256 .crc .cdx .idx .svg .png .jpg .jpeg .gif .webp .ico .mp3 .mp4 .pdf .doc .docx .odt .pptx .rtf "
+    ".sha256 .crc .cdx .idx .svg .png .jpg .jpeg .gif .webp .ico .mp3 .mp4 .doc .odt .pptx "
     ".db .sqlite .pkl .bak .tmp .part .crdownload".split()
 )
 _PAPERWORK = re.compile(r"(readme|licen[cs]e|copying|_success|(md5|sha\d+)sums)(\.\w+)?", re.IGNORECASE)
+_HUGGING_FACE_NOTES = re.compile(r"dataset_(?:info|infos|dict)\.json|cache-[0-9a-f_of]+\.arrow")
+_BY_FIRST_BYTES: dict[bytes, Format] = {
+    b"PAR1": "parquet",
+    b"ARROW1": "arrow",
+    b"\xff\xff\xff\xff": "arrow",
+    b"WARC/": "warc",
+    b"%PDF-": "pdf",
+    b"{\\rtf": "rtf",
+}
+_NEVER_EMPTY = (".parquet", ".arrow", ".xlsx", ".docx", ".pdf", ".zip", ".gz", ".bz2", ".xz", ".zst")
 _PROLOGUE = re.compile(r"(?:\s+|<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^>\[]*(?:\[.*?\]\s*)?>)*+", re.DOTALL | re.I)
 _ROOT = re.compile(r"<(?:[\w.-]+:)?([A-Za-z][\w.-]*)[\s>/]")
 _JSON_START = re.compile(r'\s*(?:\[\s*)?\{\s*"')
@@ -45,16 +62,26 @@ _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1a\ufffd]")
 
 def read_content(content: Content, *, alone: bool) -> Iterator[Draft]:
     """The records of `content`. If it was not named `alone`, a README beside the articles is not one of them."""
-    if not alone and _PAPERWORK.fullmatch(content.name.rpartition("/")[2]):
+    if not alone and _is_paperwork(content):
         raise NoArticles("a note on the collection")
+    if not content.head and content.as_stored and content.name.lower().endswith(_NEVER_EMPTY):
+        raise Unreadable("the file has no bytes, so it is probably cut short")
     if len(content.head) < HEAD_BYTES and not content.head.strip() and not content.stream.read().strip():
         yield Draft(whole_file=True)
         return
-    read = _reader(content.settings.format or _format_of(content))
+    name = content.settings.format or _format_of(content)
+    # Read as a feed, a WordPress export would give its drafts away.
+    read = _reader("wordpress" if name == "feed" and "://wordpress.org/export/" in content.opening else name)
     try:
         yield from read(content)
     except UnicodeError as error:
         raise Unreadable(f"the file is not {content.encoding} throughout") from error
+
+
+def _is_paperwork(content: Content) -> bool:
+    name = content.name.rpartition("/")[2]
+    is_state = name == "state.json" and b'"_data_files"' in content.head
+    return is_state or bool(_PAPERWORK.fullmatch(name) or _HUGGING_FACE_NOTES.fullmatch(name))
 
 
 def _reader(name: Format) -> Callable[[Content], Iterator[Draft]]:
@@ -67,7 +94,23 @@ def _reader(name: Format) -> Callable[[Content], Iterator[Draft]]:
         case "excel":
             from relgrams.reading.formats.workbooks import read
         case "parquet":
-            from relgrams.reading.formats.parquet import read
+            from relgrams.reading.formats.columnar import read_parquet as read
+        case "arrow":
+            from relgrams.reading.formats.columnar import read_arrow as read
+        case "docx":
+            from relgrams.reading.formats.word import read_docx as read
+        case "rtf":
+            from relgrams.reading.formats.word import read_rtf as read
+        case "pdf":
+            from relgrams.reading.formats.pdf import read
+        case "wordpress":
+            from relgrams.reading.formats.wordpress import read
+        case "newsml":
+            from relgrams.reading.formats.xml_items import read_newsml as read
+        case "rcv1":
+            from relgrams.reading.formats.xml_items import read_rcv1 as read
+        case "factiva-xml":
+            from relgrams.reading.formats.xml_items import read_factiva as read
         case "text":
             from relgrams.reading.formats.plain import read
         case "html":
@@ -84,19 +127,18 @@ def _reader(name: Format) -> Callable[[Content], Iterator[Draft]]:
 
 
 def _format_of(content: Content) -> Format:
-    if content.head.startswith(b"PAR1"):
-        return "parquet"
-    if content.head.startswith(b"WARC/"):
-        return "warc"
+    for first_bytes, name in _BY_FIRST_BYTES.items():
+        if content.head.startswith(first_bytes):
+            return name
     if content.suffix in _NO_ARTICLE_SUFFIXES:
         raise NoArticles(f"a {content.suffix} file")
     named = _BY_SUFFIX.get(content.suffix)
     if content.head.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        return "excel"
-    if named in ("excel", "parquet", "warc"):
+        return "docx" if named == "docx" or (not named and b"word/" in content.head) else "excel"
+    if named in ("excel", "parquet", "arrow", "docx", "pdf", "warc"):
         return named
     sample = content.opening[:4096].rstrip("\x00")
-    if not named and (sample.startswith("%PDF") or len(_CONTROL.findall(sample)) > 2 + len(sample) // 20):
+    if not named and len(_CONTROL.findall(sample)) > 2 + len(sample) // 20:
         raise NoArticles("binary data in no known format")
     if named in ("csv", "json", "sgml"):
         return named
@@ -110,12 +152,18 @@ def _markup_format(content: Content) -> Format | None:
         return _BY_ROOT[root[1].lower()]
     if content.opening.lstrip()[:14].lower() == "<!doctype html":
         return "html"
+    if root and re.search(r"<(?:\w+:)?newsItem[\s>]", content.opening):
+        return "newsml"
+    if root and "<newsitem " in content.opening:
+        return "rcv1"
+    if root and "<accessionNo>" in content.opening:
+        return "factiva-xml"
     if root and "<nitf" in content.opening:
         return "nitf"
     if root and re.search(r"<DOC[ >]", content.opening):
         return "sgml"
     if content.suffix == ".xml":
-        raise NoArticles("XML that is not RSS, Atom, NITF or a wire's SGML")
+        raise NoArticles("XML in no known format of news")
     return None
 
 

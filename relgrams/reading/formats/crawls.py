@@ -1,14 +1,18 @@
 """Web crawls: WARC files of pages, as CC-NEWS has, and WET files of their text.
 
-warcio parses each record and undoes its HTTP encodings. It cannot go on past a broken record, so the records
-are cut apart here.
+warcio parses each record. Its own iterator stops for good at a record of the wrong length, which is every record
+of a file whose line ends were converted, so the records are cut apart here.
 """
 
 import io
 import re
 from collections.abc import Iterator
+from contextlib import suppress
+from email.message import Message
 from typing import IO, Any
 
+import urllib3
+from warcio.bufferedreaders import ChunkedDataReader
 from warcio.exceptions import ArchiveLoadFailed
 from warcio.recordloader import ArcWarcRecordLoader
 
@@ -27,6 +31,8 @@ from relgrams.reading.drafts import NO_ARTICLE, Draft, Unreadable
 _DOCUMENTS = ("response", "resource", "conversion")
 _PAGES = ("text/html", "application/xhtml+xml")
 
+_CUT = "broken record: the file is cut short"
+
 _START = re.compile(rb"WARC/[01]\.\d+\r?\n(?=[\w-]+:)")
 _HEAD_END = re.compile(rb"\n\r?\n")
 _LENGTH = re.compile(rb"\nContent-Length: *(\d{1,18})", re.IGNORECASE)
@@ -41,10 +47,20 @@ def read(content: Content) -> Iterator[Draft]:
         try:
             record = loader.parse_record_stream(io.BytesIO(data), known_format="warc")
         except (ArchiveLoadFailed, EOFError, AttributeError):  # The last is for a header that lacks its URI.
-            yield Draft(f"record {number}", reason=fault or "broken record: its headers cannot be read")
+            yield Draft(
+                f"record {number}",
+                reason=fault or "broken record: its headers cannot be read",
+                cut_short=fault == _CUT,
+            )
             continue
-        if record.rec_type in _DOCUMENTS or (fault and not record.rec_type):
-            url = record.rec_headers.get_header("WARC-Target-URI")
+        url = record.rec_headers.get_header("WARC-Target-URI")
+        # A crawler also stores its own log and arguments, passwords and all, under other schemes.
+        is_document = record.rec_type in _DOCUMENTS and (url or "").lower().startswith(
+            ("http://", "https://")
+        )
+        if fault == _CUT or (fault and not record.rec_type):
+            yield Draft(f"record {number}", reason=fault, cut_short=fault == _CUT)
+        elif is_document:
             crawled = record.rec_headers.get_header("WARC-Date")
             draft = Draft(reason=fault) if fault else _document(record, url)
             draft.place, draft.source_id, draft.updated = f"record {number}", url, crawled
@@ -89,7 +105,8 @@ def _records(stream: IO[bytes]) -> Iterator[tuple[bytes, str | None]]:
             wanted, end = end, find(_START, 1) or len(window)
             # A file whose line ends were converted has lost one byte a line, and nothing else.
             if b"\r" in head or not 0 <= wanted - end <= window.count(b"\n", 0, end):
-                fault = "broken record: it is cut short, or not of the length that it states"
+                fault = "broken record: it is not of the length that it states"
+                fault = _CUT if end == len(window) < wanted else fault
         yield bytes(window[:end]), fault
         del window[:end]
 
@@ -102,14 +119,43 @@ def _document(record: Any, url: str | None) -> Draft:
     kind = content_type.partition(";")[0].strip().lower()
     if kind not in _PAGES and (kind != "text/plain" or (url or "").endswith("/robots.txt")):
         return Draft(reason=f"{NO_ARTICLE}: {kind[:60]}")
-    body = record.content_stream().read(LARGEST_PAGE + 1)
+    if record.rec_headers.get_header("WARC-Truncated") is not None:
+        return Draft(reason="cut short: the crawler kept only the start of the page")
+    try:
+        body = _body(record)
+    except urllib3.exceptions.HTTPError:
+        return Draft(reason="broken record: the page cannot be decompressed")
     if kind in _PAGES:
         from relgrams.reading.formats.pages import read_page
 
-        return read_page(body, encoding_of(body), url)
-    text = body.decode(encoding_of(body), "replace")
+        return read_page(body, _encoding(content_type, body), url)
+    text = body.decode(_encoding(content_type, body), "replace")
     if record.rec_type != "conversion":
         return Draft(text=text)
     # WET gives each block of the page one line, and the title comes first.
     lines = text.strip().split("\n")
     return Draft(text="\n\n".join(lines), fields={"title": lines[0] if len(lines) > 1 else None})
+
+
+def _body(record: Any) -> bytes:
+    """warcio undoes gzip and deflate. It fails on Brotli and knows no Zstandard, so urllib3 undoes those."""
+    http = record.http_headers
+    coding = (http.get_header("Content-Encoding", "") if http else "").strip().lower()
+    if coding not in ("br", "zstd"):
+        return record.content_stream().read(LARGEST_PAGE + 1)
+    chunked = "chunked" in http.get_header("Transfer-Encoding", "").lower()
+    packed = (ChunkedDataReader(record.raw_stream) if chunked else record.raw_stream).read()
+    response = urllib3.HTTPResponse(io.BytesIO(packed), {"Content-Encoding": coding}, preload_content=False)
+    return response.read(LARGEST_PAGE + 1)
+
+
+def _encoding(content_type: str, body: bytes) -> str:
+    """The charset that the server named, if the bytes are in it."""
+    header = Message()
+    header["Content-Type"] = content_type
+    with suppress(LookupError, ValueError):
+        if charset := header.get_content_charset():
+            body.decode(charset)
+            # Browsers read Latin-1 as Windows-1252, and pages rely on it.
+            return "cp1252" if charset in ("iso-8859-1", "latin1", "latin-1") else charset
+    return encoding_of(body)

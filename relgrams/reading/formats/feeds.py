@@ -22,6 +22,7 @@ def read(content: Content) -> Iterator[Draft]:
         stated = dict(entry)
         bodies = [*entry.get("content", []), entry.get("summary_detail")]
         text, title = max(map(_text, bodies), key=len), _text(entry.get("title_detail"))
+        tags = entry.get("tags", [])
         yield Draft(
             f"entry {number}",
             text=text,
@@ -32,7 +33,7 @@ def read(content: Content) -> Iterator[Draft]:
                 "url": entry.get("link"),
                 "publisher": entry.get("source", {}).get("title"),
                 "byline": entry.get("author_detail", {}).get("name"),
-                "section": next((tag.get("term") for tag in entry.get("tags", [])), None),
+                "section": tags[0].get("term") if len(tags) == 1 else None,
             },
             updated=stated.get("updated"),
             reason=HEADLINE_ONLY if title and not text else None,

@@ -1,4 +1,8 @@
-"""JSON Lines and JSON: a list of articles, one article, or an object that wraps them."""
+"""JSON Lines and JSON: a list of articles, one article, or an object that wraps them.
+
+The standard library parses each record. ijson would stream them, but it refuses a whole file for one NaN (which
+Python itself writes), one trailing comma or one raw line break in a string.
+"""
 
 import json
 import re
@@ -7,9 +11,17 @@ from io import TextIOWrapper
 from itertools import islice
 from typing import Any, cast
 
-from relgrams.reading.columns import Header, header_of, match_columns, require_columns, telling_fields
+from relgrams.reading.columns import (
+    Header,
+    header_of,
+    match_columns,
+    names_columns,
+    require_columns,
+    telling_fields,
+)
 from relgrams.reading.content import LARGEST_PIECE, MIB, Content, too_large
 from relgrams.reading.drafts import Draft
+from relgrams.reading.formats.news_apis import with_usual_names
 from relgrams.reading.settings import ReadSettings
 
 RECORDS_TO_JUDGE_BY = 1000
@@ -26,6 +38,11 @@ _FIRST_KEY = re.compile(r'\{\s*("[^"\n]*")')
 # MongoDB, WordPress and the New York Times wrap one value in an object.
 _BOXES = ("$date", "$oid", "$numberLong", "rendered", "main")
 _USUAL_WRAPPERS = ("articles", "items", "results", "docs", "documents", "records", "data")
+_WRAPPED_LIST = re.compile(
+    rf'\{{(?:[^\[\]]|\[[^\[\]{{}}]*\])*?"(?:{"|".join(_USUAL_WRAPPERS)})"\s*:\s*\[(?=\s*\{{)'
+)
+_BETWEEN_ITEMS = re.compile(r"[\s,]*")
+LONGEST_OPENING = 1000
 _ARTICLES_OWN_LISTS = ("comments", "paragraphs", "sentences", "entities")
 
 Value = tuple[str, Any]
@@ -106,9 +123,38 @@ class _Values:
         number, value = 0, None
         while self._skip_separators():
             number += 1
-            yield f"line {self._line}, record {number}", (value := self._next_value())
+            place = f"line {self._line}, record {number}"
+            if opening := self._long_wrapper():
+                yield from self._items(place, opening)
+            else:
+                yield place, (value := self._next_value())
         if self._open_lists > 0 and not isinstance(value, EOFError):
             yield f"line {self._line}", EOFError("the file is cut short: the list is never closed")
+
+    def _long_wrapper(self) -> re.Match[str] | None:
+        """The opening of an object that is longer than the window, as far as the list that holds its articles."""
+        opening = _WRAPPED_LIST.match(self._window, self._at, self._at + LONGEST_OPENING)
+        if self._open_lists or not opening or opening[0].count("{") <= opening[0].count("}"):
+            return None
+        if len(self._window) - self._at < MIB and self._widen():
+            return self._long_wrapper()
+        try:
+            _DECODER.raw_decode(self._window, self._at)
+        except (ValueError, RecursionError):
+            return opening
+        return None
+
+    def _items(self, place: str, opening: re.Match[str]) -> Iterator[Value]:
+        """The items of a wrapped list, one at a time. The wrapper is then read with its list empty."""
+        self._advance(opening.end())
+        outside, number, value = self._open_lists, 0, None
+        while self._skip_separators(_BETWEEN_ITEMS) and self._window[self._at] != "]":
+            number += 1
+            yield f"{place}, item {number}", (value := self._next_value())
+        self._open_lists = outside
+        if not isinstance(value, EOFError):
+            self._window, self._at = opening[0].replace("\n", " ") + self._window[self._at :], 0
+            yield f"{place}, after item {number}", self._next_value()
 
     def _next_value(self) -> Any:
         while True:
@@ -133,10 +179,10 @@ class _Values:
                 return len(self._window)
         return found.start()
 
-    def _skip_separators(self) -> bool:
+    def _skip_separators(self, between: re.Pattern[str] = _BETWEEN) -> bool:
         """Pass over commas, brackets and comments. False if nothing follows them."""
         while True:
-            gap = cast(re.Match[str], _BETWEEN.match(self._window, self._at))
+            gap = cast(re.Match[str], between.match(self._window, self._at))
             if gap.end() < len(self._window) or not self._widen():
                 break
         self._open_lists += gap[0].count("[") - gap[0].count("]")
@@ -166,6 +212,8 @@ def _records(value: Any, settings: ReadSettings) -> Iterator[Value]:
 
 def _wrapped(value: dict[str, Any], settings: ReadSettings, depth: int) -> list[Any] | None:
     """The articles inside an API's answer, a data frame's dump or a map from ids; None if `value` is one."""
+    if isinstance(value.get("content"), dict) and with_usual_names(value["content"]):
+        return [value["content"]]
     header, cells = _columns(value, settings)
     if "text" in header.fields and not _holds_objects(cells[header.fields["text"]]):
         texts = cells[header.fields["text"]]
@@ -209,6 +257,8 @@ def _has_text(value: Any, settings: ReadSettings) -> bool:
 
 def _columns(record: dict[str, Any], settings: ReadSettings) -> tuple[Header, list[Any]]:
     """A record as a row. The fields of an inner object are columns too, named as in `meta.date`."""
+    if not names_columns(settings):
+        record = with_usual_names(record) or record
     flat = dict(record)
     for name, value in record.items():
         if isinstance(value, dict):

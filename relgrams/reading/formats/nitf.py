@@ -3,27 +3,18 @@
 from collections.abc import Iterator
 from typing import Any
 
-from lxml import etree
-
 from relgrams.reading.content import Content
 from relgrams.reading.drafts import Draft, Unreadable
-from relgrams.reading.markup import element_text, text_at
+from relgrams.reading.markup import element_text, text_at, xml_elements
 
 
 def read(content: Content) -> Iterator[Draft]:
-    stories = etree.iterparse(
-        content.stream, tag="{*}nitf", resolve_entities=False, load_dtd=False, no_network=True
-    )
     number = 0
-    try:
-        for number, (_, story) in enumerate(stories, 1):
-            draft = _story(story)
-            draft.whole_file = story.getparent() is None
-            draft.place = None if draft.whole_file else f"story {number}"
-            yield draft
-            story.clear()
-    except etree.XMLSyntaxError as error:
-        raise Unreadable(f"the XML is broken: {error.msg}") from error
+    for number, story in enumerate(xml_elements(content.stream, "nitf"), 1):
+        draft = _story(story)
+        draft.whole_file = story.getparent() is None
+        draft.place = None if draft.whole_file else f"story {number}"
+        yield draft
     if not number:
         raise Unreadable("the XML holds no <nitf> element")
 
