@@ -10,6 +10,7 @@ import typer
 from relgrams.cli.options import Config, Json, Set, settings_from
 from relgrams.cli.output import MOST_ROWS_SHOWN, excerpt, print_rows
 from relgrams.console import note
+from relgrams.errors import RelgramsError
 
 app = typer.Typer()
 
@@ -62,6 +63,9 @@ def reads_files(command: Callable[..., None]) -> Callable[..., None]:
 def read(
     reading: Reading,
     paths: Paths,
+    stable_ids: Annotated[
+        bool, typer.Option("--stable-ids", help="An id means the same article in every file of a source.")
+    ] = False,
     as_json: Json = False,
     config: Config = None,
     assignments: Set = None,
@@ -69,19 +73,33 @@ def read(
     """Show documents as a run would see them. Nothing is stored."""
     import polars as pl
 
-    from relgrams.reading.records import stream_articles
+    from relgrams.corpus.preview import Preview
+    from relgrams.corpus.sources import given_path
+    from relgrams.reading.records import OpenFile, articles_in, read_records
 
-    shown, total = [], 0
-    for batch in stream_articles(paths, settings_from(config, assignments, reading).reading):
-        if as_json:
-            print_rows(batch, as_json=True)
-        elif total < MOST_ROWS_SHOWN:
-            shown.append(batch.head(MOST_ROWS_SHOWN - total).with_columns(excerpt("text", EXCERPT)))
-        total += batch.height
+    settings, preview = settings_from(config, assignments, reading), Preview()
+    given = [one for path in paths for one in given_path(path, settings, stable_ids=stable_ids)]
+    files = (
+        OpenFile(one.file.name, one.settings, preview.watch(one, read_records(one.file, one.settings)))
+        for one in given
+    )
+    shown, total, failure = [], 0, None
+    try:
+        for batch in articles_in(files):
+            if as_json:
+                print_rows(batch, as_json=True)
+            elif total < MOST_ROWS_SHOWN:
+                shown.append(batch.head(MOST_ROWS_SHOWN - total).with_columns(excerpt("text", EXCERPT)))
+            total += batch.height
+    except RelgramsError as error:
+        failure = error
+    preview.warn()
     if shown and total:
         print_rows(
             pl.concat(shown), as_json=False, columns=["source_id", "date", "publisher", "title", "text"]
         )
-    if not as_json:
+    if not as_json and (total or not failure):
         first = f" These are the first {MOST_ROWS_SHOWN}." if total > MOST_ROWS_SHOWN else ""
         note(f"{total:,} article{'s' * (total != 1)}.{first} --json prints every text in full.")
+    if failure:
+        raise failure

@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import polars as pl
 
@@ -34,13 +34,12 @@ BATCH_ROWS = 2048
 BATCH_CHARACTERS = 8_000_000
 
 FEW_REJECTS = 4
-"""So few say nothing of how a source was read, however small it is."""
+"""So few say nothing of how a file was read, however small it is."""
 
 _FIELDS = [field.name for field in (*FIELDS, OTHER_COLUMNS)]
 _OF_THE_RECORD = ["record_no", "place", "source_id", "part", "whole_file", "updated", *_FIELDS, "reason"]
 _COLUMNS = pl.Schema({name: RECORDS.schema[name] for name in _OF_THE_RECORD} | {"text": pl.String()})
-_WITH_SOURCE = pl.Schema([("source", pl.String()), *_COLUMNS.items()])
-_ARTICLE_COLUMNS = ["source", "source_id", *_FIELDS, "text"]
+_ARTICLE_COLUMNS = ["source_id", *_FIELDS, "text"]
 _THE_REST = "the rest of the file"
 _TAKE_THE_REST = "or take the rest with the setting reading.max_reject_share=1."
 
@@ -50,41 +49,69 @@ def read_records(file: File, settings: ReadSettings) -> Iterator[pl.DataFrame]:
 
     A damaged file gives all that can be read of it, and then raises `DamagedFile`.
     """
-    return _batches(_rows(file, settings), _COLUMNS)
+    return _batches(_rows(file, settings))
+
+
+class OpenFile(NamedTuple):
+    """A file that is about to be read."""
+
+    name: str
+    settings: ReadSettings
+    records: Iterator[pl.DataFrame]
 
 
 def read_articles(paths: Iterable[str], settings: ReadSettings) -> pl.DataFrame:
     """The articles under `paths`, in one frame. Rejects are logged."""
-    none = pl.DataFrame(schema=_WITH_SOURCE).select(_ARTICLE_COLUMNS)
-    return pl.concat([none, *stream_articles(paths, settings)])
+    none = _articles(pl.DataFrame(schema=_COLUMNS), "")
+    return pl.concat([none, *stream_articles(paths, settings)], rechunk=True)
 
 
 def stream_articles(paths: Iterable[str], settings: ReadSettings) -> Iterator[pl.DataFrame]:
-    """The articles under `paths`, in batches. Rejects are logged as each path ends, and faults raised last."""
-    faults: list[RelgramsError] = []
-    for path, files in [(without_secrets(str(path)), find_files(path)) for path in paths]:
-        if not files:
-            raise RelgramsError(f"{path} holds no files.")
-        verdicts = [pl.DataFrame(schema=dict.fromkeys(["reason", "place"], pl.String))]
-        earlier_faults = len(faults)
-        for batch in _batches(_rows_of_files(files, settings, faults), _WITH_SOURCE):
-            where = pl.concat_str("source", "place", separator=", ", ignore_nulls=True)
-            verdicts.append(batch.select("reason", place=pl.when(pl.col("reason").is_not_null()).then(where)))
-            yield batch.filter(pl.col("reason").is_null()).select(_ARTICLE_COLUMNS)
-        verdict = pl.concat(verdicts)
-        if len(faults) == earlier_faults:
-            refuse_if_mostly_rejects(path, verdict, settings)
-            if verdict.is_empty():
-                logger.warning("%s holds no records.", path)
-        for reason, count, place in _commonest(verdict).head(20).iter_rows():
-            others = f" and {count - 1:,} more" if count > 1 else ""
-            logger.warning("Set aside %s%s: %s.", place, others, reason)
+    """The articles under `paths`, in batches."""
+    files: list[File] = []
+    for path in paths:
+        if not (found := find_files(path)):
+            raise RelgramsError(f"{without_secrets(str(path))} holds no files.")
+        files += found
+    return articles_in(OpenFile(file.name, settings, read_records(file, settings)) for file in files)
+
+
+def articles_in(files: Iterable[OpenFile]) -> Iterator[pl.DataFrame]:
+    """The files' articles. At the end, rejects are logged, and then every file that failed is named in one error."""
+    faults: list[str] = []
+    rejects = [pl.DataFrame(schema=dict.fromkeys(["reason", "place"], pl.String))]
+    for name, settings, records in files:
+        verdicts = []
+        try:
+            for batch in records:
+                verdicts.append(batch["reason", "place"])
+                yield _articles(batch, name)
+            if not verdicts:
+                logger.warning("%s holds no records.", name)
+            elif any(verdict["reason"].count() for verdict in verdicts):
+                refuse_if_mostly_rejects(name, pl.concat(verdicts), settings)
+        except RelgramsError as fault:
+            faults.append(str(fault))
+        where = pl.concat_str(pl.lit(name), "place", separator=", ", ignore_nulls=True)
+        rejects += [
+            one.drop_nulls("reason").select("reason", place=where)
+            for one in verdicts
+            if one["reason"].count()
+        ]
+    for reason, count, place in _commonest(pl.concat(rejects)).head(20).iter_rows():
+        others = f" and {count - 1:,} more" if count > 1 else ""
+        logger.warning("Set aside %s%s: %s.", place, others, reason)
     if faults:
-        raise RelgramsError("\n".join(map(str, faults)))
+        raise RelgramsError("\n".join(faults))
+
+
+def _articles(batch: pl.DataFrame, source: str) -> pl.DataFrame:
+    kept = batch.filter(batch["reason"].is_null()) if batch["reason"].count() else batch
+    return kept[_ARTICLE_COLUMNS].insert_column(0, pl.Series("source", [source] * kept.height, pl.String))
 
 
 def refuse_if_mostly_rejects(source: str, rows: pl.DataFrame, settings: ReadSettings | None = None) -> None:
-    """Stop on a source that was probably misread. Images and bare headlines beside articles do not count."""
+    """Stop on a file that was probably misread. Images and bare headlines beside articles do not count."""
     reason = pl.col("reason")
     meant = rows.filter(reason.is_null() | ~(reason.str.starts_with(NO_ARTICLE) | (reason == HEADLINE_ONLY)))
     rows = rows if meant.is_empty() else meant
@@ -106,7 +133,7 @@ def _commonest(rows: pl.DataFrame) -> pl.DataFrame:
     return counts.sort("len", "reason", descending=[True, False])
 
 
-def _batches(rows: Iterable[dict[str, Any]], schema: pl.Schema) -> Iterator[pl.DataFrame]:
+def _batches(rows: Iterable[dict[str, Any]]) -> Iterator[pl.DataFrame]:
     batch: list[dict[str, Any]] = []
     characters, damage = 0, None
     try:
@@ -114,24 +141,14 @@ def _batches(rows: Iterable[dict[str, Any]], schema: pl.Schema) -> Iterator[pl.D
             batch.append(row)
             characters += len(row["text"] or "")
             if len(batch) == BATCH_ROWS or characters >= BATCH_CHARACTERS:
-                yield pl.from_dicts(batch, schema)
+                yield pl.from_dicts(batch, _COLUMNS)
                 batch, characters = [], 0
     except DamagedFile as error:
         damage = error
     if batch:
-        yield pl.from_dicts(batch, schema)
+        yield pl.from_dicts(batch, _COLUMNS)
     if damage:
         raise damage
-
-
-def _rows_of_files(
-    files: list[File], settings: ReadSettings, faults: list[RelgramsError]
-) -> Iterator[dict[str, Any]]:
-    for file in files:
-        try:
-            yield from (row | {"source": file.name} for row in _rows(file, settings))
-        except RelgramsError as fault:
-            faults.append(fault)
 
 
 def _rows(file: File, settings: ReadSettings) -> Iterator[dict[str, Any]]:

@@ -75,7 +75,7 @@ class ReadSettings(Section):
     """Past 64 MiB, a compressed file may unpack to this many times its size. News unpacks to 3 to 10."""
 
     max_reject_share: float = Field(default=0.5, ge=0, le=1)
-    """A source with a larger share of rejects stops the run, unless they are only a few. 1 never stops."""
+    """A file with a larger share of rejects fails the run, unless they are only a few. 1 never does."""
 
     @field_validator("encoding")
     @classmethod

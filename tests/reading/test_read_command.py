@@ -35,6 +35,19 @@ def test_people_get_the_start_of_each_text_and_a_count(write):
     assert "1 article." in result.stderr
 
 
+def test_it_warns_of_what_a_run_would_replace(write, caplog):
+    table = "url,text\nhttps://example.org/a,Jo Sample was held.\nhttps://example.org/a,Jo Simple was held.\n"
+    CliRunner().invoke(app, [str(write("a.csv", table))])
+    assert "A run would set aside a.csv, line 2" in caplog.text
+
+
+def test_a_damaged_file_holds_back_no_other(write):
+    write("news/a.parquet", b"PAR1")
+    result = CliRunner().invoke(app, [str(write("news/b.txt", "The port closed.").parent)])
+    assert "The port closed." in result.stdout
+    assert "Cannot read news/a.parquet" in str(result.exception)
+
+
 def test_a_table_is_read_without_the_other_formats_libraries(write):
     script = (
         "import sys; from relgrams.reading.records import ReadSettings, read_articles;"

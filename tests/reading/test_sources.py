@@ -257,10 +257,9 @@ def test_a_source_that_is_mostly_rejects_stops_unless_told_not_to(write):
     assert read_articles([path], ReadSettings(max_reject_share=1)).height == 2
 
 
-def test_images_beside_the_articles_do_not_stop_a_source(write, tmp_path):
-    for number in range(9):
-        write(f"news/{number}.png", PNG)
+def test_images_beside_the_articles_do_not_stop_a_file(write):
+    images = {f"{number}.png": PNG for number in range(9)}
     with pytest.raises(RelgramsError, match="mostly rejects"):
-        read_articles([str(tmp_path / "news")], ReadSettings())
-    write("news/a.txt", "The port closed.")
-    assert read_articles([str(tmp_path / "news")], ReadSettings()).height == 1
+        read_articles([str(write("a.zip", zipped(images)))], ReadSettings())
+    path = write("a.zip", zipped(images | {"a.txt": "The port closed."}))
+    assert read_articles([str(path)], ReadSettings()).height == 1
