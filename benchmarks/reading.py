@@ -2,7 +2,8 @@
 
 python -m benchmarks.reading DATA [--articles N] [--files N]
 
-DATA holds `news/*.jsonl.gz`, `formats/exports/`, and `formats/html/` with the article-extraction-benchmark's `ground_truth.json`.
+DATA holds `news/*.jsonl.gz`, vendors' samples in `formats/exports/`, and `formats/html/` with the
+article-extraction-benchmark's `ground_truth.json`.
 """
 
 import argparse

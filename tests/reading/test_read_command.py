@@ -36,9 +36,10 @@ def test_people_get_the_start_of_each_text_and_a_count(write):
 
 
 def test_it_warns_of_what_a_run_would_replace(write, caplog):
-    table = "url,text\nhttps://example.org/a,Jo Sample was held.\nhttps://example.org/a,Jo Simple was held.\n"
-    CliRunner().invoke(app, [str(write("a.csv", table))])
-    assert "A run would set aside a.csv, line 2" in caplog.text
+    write("news/a.csv", "url,date,text\nhttps://example.org/a,2024-03-05,Jo Sample was held on Monday.\n")
+    later = write("news/b.csv", "url,date,text\nhttps://example.org/a,2024-03-06,Jo Simple was held on Monday.\n")
+    CliRunner().invoke(app, [str(later.parent)])
+    assert "A run would set aside news/a.csv, line 2" in caplog.text
 
 
 def test_a_damaged_file_holds_back_no_other(write):

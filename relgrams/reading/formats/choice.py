@@ -76,6 +76,9 @@ def read_content(content: Content, *, alone: bool) -> Iterator[Draft]:
         yield from read(content)
     except UnicodeError as error:
         raise Unreadable(f"the file is not {content.encoding} throughout") from error
+    except (ValueError, LookupError, TypeError, ArithmeticError, RecursionError) as error:
+        # A library's parser may fail in any way on a damaged file, which must not hold back the others.
+        raise Unreadable(f"it cannot be read as {name} ({type(error).__name__})") from error
 
 
 def _is_paperwork(content: Content) -> bool:

@@ -33,6 +33,9 @@ _PAGES = ("text/html", "application/xhtml+xml")
 
 _CUT = "broken record: the file is cut short"
 
+# warcio raises the last two for a record that lacks its URI, and for a length of twenty digits.
+_BAD_HEADERS = (ArchiveLoadFailed, EOFError, AttributeError, OverflowError)
+
 _START = re.compile(rb"WARC/[01]\.\d+\r?\n(?=[\w-]+:)")
 _HEAD_END = re.compile(rb"\n\r?\n")
 _LENGTH = re.compile(rb"\nContent-Length: *(\d{1,18})", re.IGNORECASE)
@@ -46,7 +49,7 @@ def read(content: Content) -> Iterator[Draft]:
     for number, (data, fault) in enumerate(_records(content.stream), 1):
         try:
             record = loader.parse_record_stream(io.BytesIO(data), known_format="warc")
-        except (ArchiveLoadFailed, EOFError, AttributeError):  # The last is for a header that lacks its URI.
+        except _BAD_HEADERS:
             yield Draft(
                 f"record {number}",
                 reason=fault or "broken record: its headers cannot be read",

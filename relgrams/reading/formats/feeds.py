@@ -44,6 +44,6 @@ def read(content: Content) -> Iterator[Draft]:
 
 
 def _text(detail: Any) -> str:
-    if not detail:
+    if not detail or "value" not in detail:
         return ""
-    return html_to_text(detail["value"]) if "html" in detail["type"] else detail["value"]
+    return html_to_text(detail["value"]) if "html" in detail.get("type", "html") else detail["value"]
