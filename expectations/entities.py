@@ -17,3 +17,24 @@ def _(extractions: pl.LazyFrame) -> pl.LazyFrame:
 def _(extractions: pl.LazyFrame, sentences: pl.LazyFrame) -> pl.LazyFrame:
     uncounted = sentences.filter(~pl.col("counted"))
     return extractions.drop_nulls("position").join(uncounted, on=["doc_id", "sentence_no"], how="semi")
+
+
+@rule("entity_mentions", "a mention's text is what stands at its offsets")
+def _(entity_mentions: pl.LazyFrame, sentences: pl.LazyFrame) -> pl.LazyFrame:
+    located = entity_mentions.join(sentences, on=["doc_id", "sentence_no"], suffix="_of_sentence")
+    start = pl.col("start") - pl.col("start_of_sentence")
+    there = pl.col("text_of_sentence").str.slice(start, (pl.col("end") - pl.col("start")).clip(0))
+    return located.filter((pl.col("text") == "") | there.ne_missing(pl.col("text")))
+
+
+@rule("extractions", "a tuple's entities are named in its document")
+def _(extractions: pl.LazyFrame, entity_mentions: pl.LazyFrame) -> pl.LazyFrame:
+    ids = ["arg1_entity_id", "arg2_entity_id", "speaker_id"]
+    named = extractions.unpivot(ids, index="doc_id", value_name="entity_id").drop_nulls()
+    return named.join(entity_mentions, on=["doc_id", "entity_id"], how="anti")
+
+
+@rule("extractions", "a range of days has both ends, in order")
+def _(extractions: pl.LazyFrame) -> pl.LazyFrame:
+    first, last = pl.col("date_from"), pl.col("date_to")
+    return extractions.filter((first.is_null() != last.is_null()) | (first > last))

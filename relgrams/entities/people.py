@@ -10,7 +10,7 @@ from itertools import combinations
 from rapidfuzz.distance import Levenshtein
 
 from relgrams.english.names import HONORIFIC_GENDERS, is_nickname, personal_words, split_generation
-from relgrams.entities.usage import Contexts, Usage
+from relgrams.entities.usage import AGREEMENT, Contexts, Usage
 
 _SOUNDS = (("dzh|dj", "j"), ("ph", "f"), ("x", "ks"), ("kh|gh|ck|q", "k"), ("dh", "d"), ("ou|oo|o", "u"),
            ("w", "v"), ("y|ee", "i"), (r"(.)\1+", r"\1"))  # fmt: skip
@@ -37,26 +37,25 @@ def same_people(usages: dict[str, Usage], contexts: Contexts) -> Iterator[tuple[
             blocks["starts", generation, _sounds(words[0]), _sounds(words[-1])[:1]].append(name)
     fuller: dict[FullName, set[FullName]] = defaultdict(set)
     for block in blocks.values():
-        for one, other in combinations(sorted(block, key=lambda name: len(name.words)), 2):
+        for one, other in combinations(sorted(block, key=_fullness), 2):
             if one.words == other.words:
                 yield one.key, other.key
             elif _may_be(one, other) and _used_alike(one.key, other.key, usages, contexts):
-                if len(one.words) == len(other.words):
+                if len(one.words) == len(other.words) and all(map(_same_word, one.words, other.words)):
                     yield one.key, other.key
                 else:
                     fuller[one].add(other)
     for short, names in fuller.items():
         # "George W. Bush" and "George H. W. Bush" show that "George Bush" may be either.
-        ranked = sorted(names, key=lambda name: (-len(usages[name.key].texts), name.key))
-        usual = [name for name in ranked if name == ranked[0] or _may_be(name, ranked[0], middles=True)]
-        texts = sum(len(usages[name.key].texts) for name in usual)
-        if texts >= 0.8 * sum(len(usages[name.key].texts) for name in names) and not _has_twin(short, usual):
-            yield from ((short.key, name.key) for name in usual)
+        texts = {name: len(usages[name.key].texts) for name in sorted(names, key=_fullness)}
+        likeliest = max(texts, key=texts.__getitem__)
+        usual = [name for name in texts if _may_be(*sorted((name, likeliest), key=_fullness))]
+        if sum(map(texts.__getitem__, usual)) >= AGREEMENT * sum(texts.values()):
+            yield short.key, likeliest.key
 
 
-def _has_twin(short: FullName, fuller: list[FullName]) -> bool:
-    """A name with a middle initial is already full: `George W. Bush` is not short for `George H. W. Bush`."""
-    return len(short.words) > 2 and any(len(word) == 1 for word in short.words) and bool(fuller)
+def _fullness(name: FullName) -> tuple[int, int, str]:
+    return len(name.words), len(name.key), name.key
 
 
 def _used_alike(one: str, other: str, usages: dict[str, Usage], contexts: Contexts) -> bool:
@@ -64,13 +63,14 @@ def _used_alike(one: str, other: str, usages: dict[str, Usage], contexts: Contex
     return genders != {"he", "she"} and contexts.agree(one, other)
 
 
-def _may_be(one: FullName, other: FullName, *, middles: bool = False) -> bool:
-    """Whether `one` is `other` with words left out, shortened or respelt. With `middles`, none may be left out."""
+def _may_be(one: FullName, other: FullName) -> bool:
+    """Whether `one` is `other` with words left out, shortened or respelt."""
     short, full = one.words, other.words
     if len(short) == len(full):
         given = _same_given_name(short[0], full[0]) and _same_word(short[-1], full[-1])
         return given and all(map(_same_middle_name, short[1:-1], full[1:-1]))
-    if middles or not _same_word(short[-1], full[-1]):
+    # A name with a middle initial is already full: "George W. Bush" is not "George H. W. Bush".
+    if any(len(word) == 1 for word in short[1:]) or not _same_word(short[-1], full[-1]):
         return False
     rest = iter(full[:-1])
     return all(any(_same_given_name(word, candidate) for candidate in rest) for word in short[:-1])

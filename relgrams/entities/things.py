@@ -10,10 +10,8 @@ from scipy.cluster.hierarchy import DisjointSet
 
 from relgrams.english.folding import is_acronym
 from relgrams.english.nouns import place_of
-from relgrams.entities.usage import Usage
+from relgrams.entities.usage import AGREEMENT, Usage
 
-AGREEMENT = 0.8
-"""The share of the articles that spell a short name out which must agree on what it stands for."""
 TEXTS_A_WITNESS = 10
 """One article can vouch for a short name that this many others use. Past that it takes two."""
 

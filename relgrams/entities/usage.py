@@ -7,6 +7,8 @@ from datetime import date
 
 import polars as pl
 
+AGREEMENT = 0.8
+"""The share of the articles that spell a short name out which must agree on what it stands for."""
 LEAST_TYPE_SHARE = 0.25
 """A type that a name is given less often than this is the tagger's mistake."""
 

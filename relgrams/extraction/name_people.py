@@ -91,6 +91,9 @@ def _mentions(sentences: list[Sentence]) -> list[Mention]:
             words, generation = split_generation(personal_words(name_key(name.text)))
             if name.text[:3].lower() == "al-" and len(words) > 1:
                 del words[0]  # "al-Khatib", unlike "Al Gore", is a surname
+            if title == "mrs" and len(words) > 1 and gender_of(words[0]) == "he":
+                name.text, name.gender = f"Mrs {name.text}", "she"  # a wife, by her husband's name
+                continue
             if name.type == "person" and title in _REIGNING and len(words) == 1:
                 name.text = f"{title.title()} {name.text}"
                 words.insert(0, title)

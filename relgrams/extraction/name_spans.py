@@ -139,6 +139,8 @@ def _trimmed(sentence: Sentence, piece: Piece) -> Iterator[Piece]:
     def is_edge(token: int) -> bool:
         word = words[token]
         if word.islower():
+            if piece.type == "person" and token > piece.first + 1 and words[token - 1] == "-":
+                return word in ("led", "backed", "owned", "style", "era", "like")  # unlike "Ki-moon"
             personal = word in PARTICLES and token < piece.last + (piece.type == "person")
             return not personal and (word in LINKS or word in ("a", "an", "'s", "’s") or is_common(word))
         return not any(map(str.isalnum, word))

@@ -1,9 +1,6 @@
 """One parsed sentence, and the spans of its phrases."""
 
-from typing import TYPE_CHECKING
-
-if TYPE_CHECKING:
-    from relgrams.extraction.names import Name
+from relgrams.extraction.name import Name
 
 Span = tuple[int, int]
 """The first and last token of a stretch."""

@@ -1,0 +1,198 @@
+"""Across a corpus, one thing is one entity, and namesakes are not."""
+
+import random
+
+import polars as pl
+import pytest
+from polars.testing import assert_frame_equal
+from pydantic import ValidationError
+
+from relgrams.entities.settings import EntitySettings
+from tests.entities.corpora import Corpus
+
+
+def about(*names, kind="person"):
+    return [f"They praised [{name}|{kind}] today." for name in names]
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        ("Recep Tayyip Erdoğan", "Recep Tayyip Erdogan", "Tayyip Erdogan", "Recep Tayip Erdogan"),
+        ("Kim Jong-un", "Kim Jong Un", "Kim Jong-Un"),
+        ("Sergey Dubrov", "Sergei Dubrov"),
+        ("Michael Quill", "Mike Quill", "Michael T. Quill"),
+        ("Samir al-Khatib", "Samir Khatib"),
+        ("Mohammed Qaddari", "Muhammad Kadhari"),
+    ],
+)
+def test_the_spellings_of_a_persons_name_are_one_entity(names):
+    assert Corpus(*about(*names)).count(*names) == 1
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        ("Kim Jong-un", "Kim Jong-il", "Kim Jong-nam"),
+        ("George W. Ray", "George H. W. Ray"),
+        ("Tom Ray", "Tom Ray Jr.", "Tim Ray"),
+        ("Alexander Quill", "Alexandra Quill"),
+        ("Vladimir Kara-Murza", "Evgenia Kara-Murza"),
+        ("Christopher Quill", "Christine Quill"),
+    ],
+)
+def test_relatives_and_near_namesakes_stay_apart(names):
+    assert Corpus(*about(*names)).count(*names) == len(names)
+
+
+def test_a_shared_nickname_does_not_make_two_people_one():
+    corpus = Corpus(*about("Albert Quill", "Al Quill", "Alfred Quill"))
+    assert corpus.count("Albert Quill", "Alfred Quill") == 2
+
+
+def test_like_names_in_unlike_stories_stay_apart():
+    corpus = Corpus(
+        "[Michael Quill|person] of [Vexo|organization] sued [Norda|organization] and [Datix|organization].",
+        "[Mike Quill|person] scored for [Lumen|organization] against [Altrona|organization] in [Leeds|place].",
+    )
+    assert corpus.count("Michael Quill", "Mike Quill") == 2
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        ("Vexo Corp.", "Vexo", "Vexo Inc."),
+        ("World Food Organisation", "World Food Organization"),
+        ("Department of Justice", "Justice Department"),
+        ("Democrats", "Democratic Party"),
+    ],
+)
+def test_the_spellings_of_an_organization_are_one_entity(names):
+    assert Corpus(*about(*names, kind="organization")).count(*names) == 1
+
+
+def test_aliases_that_articles_declare_hold_in_other_articles():
+    corpus = Corpus(
+        "Troops fought [ISIL|organization], also known as [ISIS|organization].",
+        "The [Islamic State|organization] ([ISIS|organization]) lost the town.",
+        *about("ISIL", "ISIS", "Islamic State", kind="organization"),
+    )
+    assert corpus.count("ISIL", "ISIS", "Islamic State") == 1
+
+
+def test_an_acronym_of_two_bodies_joins_neither():
+    corpus = Corpus(
+        "The [Food Safety Agency|organization] ([FSA|organization]) met.",
+        "The [Free Southern Army|organization] ([FSA|organization]) met.",
+        *about("FSA", kind="organization"),
+    )
+    assert len({corpus.id_of("FSA", doc) for doc in range(3)}) == 3
+    assert corpus.id_of("FSA", 0) == corpus.id_of("Food Safety Agency")
+
+
+def test_a_country_is_no_university():
+    corpus = Corpus(
+        "The [University of Sheffield|organization] thanked the [US|organization].",
+        *about("U.S.", kind="place"),
+    )
+    assert corpus.id_of("US") == corpus.id_of("U.S.") != corpus.id_of("University of Sheffield")
+    assert corpus.entity("US")["type"] == "place"
+
+
+KNOWN = ["[Zora Quill|person] spoke. Later [Quill|person] left."] * 5
+
+
+def test_a_bare_surname_is_a_well_known_bearers():
+    corpus = Corpus(
+        *KNOWN, "[Daniel Quill|person] farms. President [Quill|person] praised him.", *about("Quill")
+    )
+    assert corpus.id_of("Quill", 6) == corpus.id_of("Zora Quill") != corpus.id_of("Daniel Quill")
+
+
+def test_a_husband_is_not_his_well_known_wife():
+    corpus = Corpus(*KNOWN, "They praised Mr [Quill|person] today.")
+    assert corpus.id_of("Quill", 5) != corpus.id_of("Zora Quill")
+
+
+def test_a_bare_surname_that_nobody_is_known_by_belongs_to_its_article():
+    corpus = Corpus(KNOWN[0], "They praised [Quill|person] today.", "They blamed [Quill|person] today.")
+    assert len({corpus.id_of("Quill", doc) for doc in range(3)}) == 3
+
+
+def test_a_surname_used_before_the_full_name_is_still_that_persons():
+    corpus = Corpus("They praised [Quill|person] today. [Zora Quill|person] runs the mill.")
+    assert corpus.count("Quill", "Zora Quill") == 1
+
+
+def test_tuples_and_quotes_carry_their_entities():
+    corpus = Corpus(
+        "[Daniel Frost|person] runs [Vexo|organization]. Mrs [Frost|person] sued [Vexo|organization]. "
+        '"We will win this case," he said. "The council wasted our taxes," said [Ann Lee|person].'
+    )
+    sued = corpus.extractions.row(by_predicate=pl.col("rel") == "sue", named=True)
+    assert sued["arg1_entity_id"] == corpus.id_of("Frost") != corpus.id_of("Daniel Frost")
+    assert sued["arg2_entity_id"] == corpus.id_of("Vexo")
+    assert corpus.quotes["speaker_id"][-1] == corpus.id_of("Ann Lee")
+
+
+def test_every_entity_has_a_mention_and_lists_its_names():
+    corpus = Corpus(*KNOWN[:2], "The [Federal Food Agency|organization] ([FFA|organization]) met.")
+    assert set(corpus.entities["entity_id"]) == set(corpus.mentions["entity_id"])
+    quill = corpus.entity("Quill")
+    assert [quill[name] for name in ("name", "mentions", "documents")] == ["Zora Quill", 4, 2]
+    assert quill["aliases"] == ["Quill", "Zora Quill"]
+
+
+def test_an_id_holds_when_a_later_spelling_becomes_the_commonest():
+    first = about("Sergei Dubrov")
+    grown = Corpus(*first, *about("Sergey Dubrov") * 3)
+    assert grown.id_of("Sergey Dubrov") == Corpus(*first).id_of("Sergei Dubrov")
+    assert grown.entity("Sergei Dubrov")["name"] == "Sergey Dubrov"
+
+
+def test_the_entities_do_not_depend_on_the_order_of_articles():
+    texts = [
+        *KNOWN,
+        *about("Quill", "Tom Ray", "Thomas Ray"),
+        *about("Vexo", "Vexo Inc", kind="organization"),
+    ]
+    shuffled = random.Random(0).sample(texts, len(texts))
+    one, other = (Corpus(*each).entities.drop("entity_id").sort("name") for each in (texts, shuffled))
+    assert_frame_equal(one, other)
+
+
+def test_a_user_joins_names_under_the_first():
+    texts = [*about("Norda", "Vexo Airways", kind="organization")]
+    corpus = Corpus(*texts, join=[["Vexo Group", "norda", "Vexo Airways"]])
+    assert corpus.entities["name"].to_list() == ["Vexo Group"]
+
+
+@pytest.mark.parametrize(
+    ("texts", "names"),
+    [
+        (about("Michael Quill", "Michael B. Quill"), ["Michael Quill", "Michael B. Quill"]),
+        (about("ISIS", "Isis", kind="organization"), ["ISIS", "Isis"]),
+        (["[Vexo Airways|organization] grew. [Vexo|organization] sued them."], ["Vexo Airways", "Vexo"]),
+    ],
+)
+def test_a_user_splits_names(texts, names):
+    assert Corpus(*texts).count(*names) == 1
+    assert Corpus(*texts, split=[names]).count(*names) == 2
+
+
+def test_a_split_within_an_article_reaches_its_tuples():
+    text = "[Vexo Airways|organization] bought a plane. [Vexo|organization] sued the maker."
+    corpus = Corpus(text, split=[["Vexo Airways", "Vexo"]])
+    assert corpus.extractions["arg1_entity_id"].to_list() == [
+        corpus.id_of("Vexo Airways"),
+        corpus.id_of("Vexo"),
+    ]
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [{"join": [["Vexo"]]}, {"split": [["Vexo", "Vexo"]]}, {"join": [["A", "B"]], "split": [["B", "A"]]}],
+)
+def test_settings_that_say_nothing_or_disagree_are_refused(settings):
+    with pytest.raises(ValidationError):
+        EntitySettings(**settings)

@@ -1,0 +1,92 @@
+"""A name is whole or absent, and stands for the right full name of its article."""
+
+import pytest
+
+from relgrams.extraction.stages import extract_rules
+from tests.extraction.examples import parse
+
+
+def names(marked):
+    short = {"|p]": "|person]", "|o]": "|organization]", "|l]": "|place]", "|m]": "|other]"}
+    for mark, kind in short.items():
+        marked = marked.replace(mark, kind)
+    return extract_rules(parse(marked).lazy())["text_names"]
+
+
+@pytest.mark.parametrize(
+    ("marked", "whole"),
+    [
+        ("She joined the [Port Authority of|o] [New York|l].", ["Port Authority of New York"]),
+        ("She joined the [Harbour Board of|o] the region.", []),
+        ("He flew to [Kuala|l] [Lumpur International Airport|l].", ["Kuala Lumpur International Airport"]),
+        ("The [White|l] [House|o] agreed.", ["White House"]),
+        ("She studied at the [University|o] of [Leeds|l].", ["University of Leeds"]),
+        ("[Airbus|o] of [France|l] won.", ["Airbus", "France"]),
+        ("The [German-Foreign|m] Minister [Ann Lee|p] spoke.", ["German", "Ann Lee"]),
+        ("The [US-backed|m] rebels won.", ["US"]),
+        ("The [US-China|m] talks ended.", ["US", "China"]),
+        ("[Rolls-Royce|o] won.", ["Rolls-Royce"]),
+        ("Former [Sen. Kelly Ayers|p] spoke.", ["Kelly Ayers"]),
+        ("They met [President|p] [Ann Lee|p].", ["Ann Lee"]),
+        ("They met [Martin King|p].", ["Martin King"]),
+        ("They met [Theresa|p] May in [Leeds|l].", ["Theresa May", "Leeds"]),
+        ("They met [Tom Ray|p] Jr. in [Leeds|l].", ["Tom Ray Jr.", "Leeds"]),
+        ("[Senate|o] Majority Leader [Tom Ray|p] spoke.", ["Senate", "Tom Ray"]),
+        ("[National Security|o] Adviser [Tom Ray|p] spoke.", ["Tom Ray"]),
+        ("The [Pakistani|m] [Taliban|o] denied it.", ["Pakistani", "Taliban"]),
+        ("They left [Lyon, France|l].", ["Lyon", "France"]),
+        ("They met [J\ufffd\ufffdrgen Ray|p] in [Leeds|l].", ["Leeds"]),
+        ("Write to [ann@vexo|p] in [Leeds|l].", ["Leeds"]),
+    ],
+)
+def test_a_name_is_whole_or_absent(marked, whole):
+    assert names(marked)["text"].to_list() == whole
+
+
+@pytest.mark.parametrize(
+    ("marked", "full"),
+    [
+        ("[Samir al-Khatib|p] heads the ministry. [Khatib|p] signed.", "Samir al-Khatib"),
+        ("[Ursula von der Berg|p] spoke. Later [Von der Berg|p] left.", "Ursula von der Berg"),
+        ("[Wang Peian|p] spoke. Later [Wang|p] left.", "Wang Peian"),
+        ("[Zora Quill|p] spoke. Later [Quill|o] left.", "Zora Quill"),
+        ("[Daniel Frost|p] runs the farm. Mr [Frost|p] sued.", "Daniel Frost"),
+        ("[Clara Frost|p] runs the farm. Mrs [Frost|p] sued.", "Clara Frost"),
+        ("[Daniel Frost|p] and [Clara Frost|p] run the farm. Mrs [Frost|p] sued.", "Clara Frost"),
+        ("Senator [Tom Ray|p] met [Bob Ray|p]. Later Senator [Ray|p] left.", "Tom Ray"),
+        ("The [Federal Food Agency|o] met. Later the [FFA|o] agreed.", "Federal Food Agency"),
+        ("The [Norda Workers' Party|o] ([PKN|o]) met. The [PKN|o] agreed.", "Norda Workers' Party"),
+        ("[Vexo Airways|o] grew. Later [Vexo|o] agreed.", "Vexo Airways"),
+        ("[Norda Front|o], also known as [Datix|o] or [Altrona|o], grew. [Altrona|o] won.", "Norda Front"),
+        ("[Russia|l]'s [Foreign Ministry|o] agreed.", "Russia's Foreign Ministry"),
+        ("They met Pope [Francis|p].", "Pope Francis"),
+    ],
+)
+def test_a_short_name_stands_for_the_articles_full_one(marked, full):
+    assert names(marked)["full_name"][-1] == full
+
+
+@pytest.mark.parametrize(
+    ("marked", "own"),
+    [
+        ("[Daniel Frost|p] runs the farm. Mrs [Frost|p] sued the council.", "Mrs Frost"),
+        ("[Clara Voss|p] runs the farm. Mr [Voss|p] sued the council.", "Mr Voss"),
+        ("[Xiu Voss|p] farms. Mr [Voss|p] spoke. Mrs [Voss|p] sued.", "Mrs Voss"),
+        ("[Daniel Frost|p] farms. Mrs [Daniel Frost|p] sued.", "Mrs Daniel Frost"),
+        ("[Bill Ray|p] met [Clara Ray|p]. Later [Ray|p] left.", "Ray"),
+        ("[Tom Ray Jr.|p] met [Tom Ray|p].", "Tom Ray"),
+        ("[George H. W. Ray|p] met [George W. Ray|p].", "George W. Ray"),
+        ("[Clara Ray|p] sells shoes. President [Ray|p] praised them.", "Ray"),
+        ("[China Airlines|o] flies to [China|l].", "China"),
+        ("[George Washington|p] never saw [Washington|l].", "Washington"),
+        ("The [University of Sussex|o] is not in the [US|o].", "US"),
+        ("The [Erasmus University|o] thanked the [EU|o].", "EU"),
+    ],
+)
+def test_a_name_that_may_be_anothers_stands_for_itself(marked, own):
+    assert names(marked)["full_name"][-1] == own
+
+
+def test_a_persons_gender_comes_from_an_honorific_before_a_given_name():
+    found = names("Mr [Andrea Rossi|p] met [Clara Voss|p] and [Xiu Lan|p]. Later [Rossi|p] left.")
+    assert found["gender"].to_list() == ["he", "she", None, "he"]
