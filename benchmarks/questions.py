@@ -31,8 +31,8 @@ START = {
     **{"others_within": -0.3, "all_in_clause": 1.2, "hedged": -1.5, "from_noun": -0.3, "fact": 0.3, "reworded": -0.3},
     **{"lesser_office": -3.5, "past_office": -2, "other_office": -2, "other_preposition": -2.5},
     **{"unnamed": -1.2, "wrong_type": -2, "person": 0.3, "what_person": -1, "wrong_side": -1.5},
-    **{"near": 1, "beside_office": 0.7, "located": 1.2, "incident": 0, "vague_date": -0.8},
-    **{"counts_focus": 2, "in_date": -2, "bare_title": -1, "quoted": 0.5},
+    **{"near": 0.5, "near_all": 1.5, "parsed_otherwise": -1, "beside_office": 0.7, "located": 1.2, "incident": 0, "vague_date": -0.8},
+    **{"counts_focus": 2, "after_name": -2, "bare_title": -1, "quoted": 0.5},
 }  # fmt: skip
 
 

@@ -1,5 +1,6 @@
 """What each sentence offers as an answer to a question, with the features by which it is weighed."""
 
+import math
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -15,6 +16,7 @@ from relgrams.query.statements import Argument, Name, Place, Sentence, Statement
 from relgrams.query.terms import Term
 
 Features = dict[str, float]
+Span = tuple[int, int]
 
 WITHIN = 0.6
 """How well an argument matches a term that is only part of it: "Trump's lawyer", for Trump."""
@@ -24,10 +26,12 @@ NEAR = 40
 _NUMBER_WORD = "|".join(sorted([*CARDINALS, *SCALES, *PLURAL_SCALES], key=len, reverse=True))
 _NUMBER = re.compile(
     rf"(?<![\w.,:/-])(?P<sign>(?:US)?[$£€¥] ?)?(?:\d+(?:[,.]\d+)*(?:bn|m|k)?|{_NUMBER_WORD})"
-    rf"(?:(?:[ -]| of )(?:{_NUMBER_WORD}))*\b(?![:/]\d|-year-old)(?P<unit> ?%| per ?cent| (?:dollar|euro|pound|yuan)s?)?",
+    rf"(?:(?:[ -]| of )(?:{_NUMBER_WORD}))*\b(?![:/]\d|-year-old)"
+    r"(?P<unit> ?%| per ?cent| (?:dollar|euro|pound|yuan)s?)?",
     re.IGNORECASE,
 )
 _DURATION = re.compile(r"[ -](?:minute|hour|day|week|month|year|decade)s?\b")
+_MODIFIERS = re.compile(r"[ -](?:(?!and |or )[A-Za-z.-]+ ){0,3}")
 _LESSER = RANKS | {"opposition", "candidate", "nominee", "hopeful"}
 
 
@@ -144,10 +148,7 @@ def _likeness(term: Term, statement: Statement) -> str | None:
 
 
 def _fit(question: Question, sentence: Sentence, statement: Statement) -> Fit | None:
-    if statement.hedge == "denied" or (statement.negated and question.kind is not Kind.WHETHER):
-        if question.kind is not Kind.WHETHER:
-            return None
-    if not question.predicates:  # "Where is Mosul?"
+    if (statement.hedge == "denied" or statement.negated) and question.kind is not Kind.WHETHER:
         return None
     for predicate in question.predicates:
         if likeness := _likeness(predicate, statement):
@@ -211,25 +212,20 @@ def _unasked(question: Question, statement: Statement) -> set[str]:
     """The words of an office that the question does not have: `deputy`, `former`, `finance`."""
     if not statement.nominal:
         return set()
-    title = f"{statement.qualifier or ''} {statement.predicate}"
-    described = (
-        f"{statement.wording} {statement.others[0].phrase if not statement.others[0].preposition else ''}"
-    )
-    words = set(re.findall(r"[a-z]+", title)) | (
-        set(re.findall(r"[a-z]+", described.lower())) & (_LESSER | QUALIFIERS)
-    )
-    head = statement.predicate.split()[-1]
-    asked = [term for term in question.terms]
+    noun = statement.others[0].phrase if statement.others and not statement.others[0].preposition else ""
+    words = set(re.findall(r"[a-z]+", f"{statement.wording} {noun}".lower())) & (_LESSER | QUALIFIERS)
+    words.update((statement.qualifier or "").split())
+    # A question for a leader has all of "prime minister".
+    if not any(
+        (0, len(statement.predicate)) in term.spans_in(statement.predicate) for term in question.terms
+    ):
+        words.update(statement.predicate.split()[:-1])
+    asked = " ".join(question.words)
     return {
         word
-        for word in words - FUNCTION_WORDS - {head}
-        if not any(
-            term.spans_in(word)
-            or word in term.text.lower()
-            or term.spans_in(statement.predicate) == [(0, len(statement.predicate))]
-            for term in asked
-        )
-    } | ({statement.qualifier} - set(question.words) if statement.qualifier else set())
+        for word in words - FUNCTION_WORDS
+        if word not in asked and not any(term.spans_in(word) for term in question.terms)
+    }
 
 
 def _offered(fit: Fit, answer: str, features: Features, entity_id: int | None = None) -> Candidate:
@@ -247,7 +243,7 @@ def _is_asked_of(question: Question, entity_id: int | None, text: str) -> bool:
     )
 
 
-def _kind_features(question: Question, type_: str | None, named: bool, text: str) -> Features:
+def _kind_features(question: Question, type_: str | None, named: bool) -> Features:
     """How well a thing of this type suits the question's first words."""
     if question.focus:
         lemmas = question.focus[-1].lemmas
@@ -277,36 +273,61 @@ def _participants(question: Question, sentence: Sentence, fits: list[Fit]) -> It
                 or given == wanted
                 or (given == "with" and fit.statement.predicate in MUTUAL)
             )
-            features = _kind_features(question, argument.type, argument.kind == "name", argument.phrase)
+            features = _kind_features(question, argument.type, argument.kind == "name")
             features["other_preposition"] = float(not expected)
             whole = question.kind is Kind.WHAT and argument.kind == "noun" and len(argument.text) < 100
             yield _offered(fit, argument.text if whole else argument.phrase, features, argument.entity_id)
-    yield from _nearby_names(question, sentence, lambda name: not name.demonym)
+    yield from _nearby_names(question, sentence, fits, lambda name: not name.demonym)
+
+
+def _distance(start: int, end: int, spans: Iterable[Span]) -> float:
+    return min((max(first - end, start - last, 0) for first, last in spans), default=math.inf)
+
+
+def _spans(term: Term, sentence: Sentence) -> list[Span]:
+    """Where the sentence has a term, from the sentence's start."""
+    ids = term.entity_ids | term.inner_places
+    named = [(n.start - sentence.start, n.end - sentence.start) for n in sentence.names if n.entity_id in ids]
+    return term.spans_in(sentence.text) + named
+
+
+def _nearness(question: Question, spans: Mapping[Term, list[Span]], start: int, end: int) -> Features:
+    """How near some words are to the question's predicate, and to all its terms."""
+    marks = [span for term in question.predicates or question.terms for span in spans[term]]
+    near = {term: NEAR / (NEAR + _distance(start, end, spans[term])) for term in question.terms}
+    return {"near": NEAR / (NEAR + _distance(start, end, marks)), "near_all": _share(question.terms, near)}
 
 
 def _nearby_names(
-    question: Question, sentence: Sentence, suits: Callable[[Name], bool]
+    question: Question, sentence: Sentence, fits: list[Fit], suits: Callable[[Name], bool]
 ) -> Iterator[Candidate]:
     """Names that no clause ties to the predicate, in case the parser missed the tie."""
-    marks = [span for term in question.predicates or question.terms for span in term.spans_in(sentence.text)]
+    spans = {term: _spans(term, sentence) for term in question.terms}
+    marks = [span for term in question.predicates or question.terms for span in spans[term]]
+    taken = {argument.entity_id for fit in fits for argument in _arguments(fit.statement)}
+    doubted = any(
+        (statement.negated or statement.hedge)
+        and any(_likeness(term, statement) for term in question.predicates)
+        for statement in sentence.statements
+    )
     for name in filter(suits, sentence.names):
         start, end = name.start - sentence.start, name.end - sentence.start
         text = sentence.text[start:end]
         if _is_asked_of(question, name.entity_id, text):
             continue
-        gaps = [max(first - end, start - last, 0) for first, last in marks]
-        ahead = bool(marks) and start < marks[gaps.index(min(gaps))][0]
-        before = sentence.text[:start].lower().split()[-2:]
-        features = {
-            "near": NEAR / (NEAR + min(gaps)) if gaps else 0.0,
-            "beside_office": float(question.nominal and min(gaps, default=NEAR) <= 2),
-        }
+        features = _nearness(question, spans, start, end)
+        features["hedged"] = float(doubted and not question.unreal)
         if question.kind is Kind.WHERE:
-            located = bool(PLACE_PREPOSITIONS & set(before)) or before[-1:] == ["of"]
+            located = bool((PLACE_PREPOSITIONS | {"of"}) & set(sentence.text[:start].lower().split()[-3:]))
             features |= {"located": float(located), "wrong_type": float(name.type != "place")}
         else:
-            features |= _kind_features(question, name.type, True, text)
+            ahead = _distance(start, end, (span for span in marks if span[0] > start)) == _distance(
+                start, end, marks
+            )
+            features |= _kind_features(question, name.type, True)
+            features["beside_office"] = float(question.nominal and _distance(start, end, marks) <= 2)
             features["wrong_side"] = float(not question.nominal and ahead != question.blank_first)
+            features["parsed_otherwise"] = float(name.entity_id in taken or any(fit.asked for fit in fits))
         yield Candidate(text, sentence.place, features, name.entity_id)
 
 
@@ -331,7 +352,9 @@ def _places(
         incident = incidents.get((sentence.place[0], fit.statement.start or -1))
         if incident and incident.place_id and not _is_asked_of(question, incident.place_id, "?"):
             yield _offered(fit, "", {"incident": 1.0}, incident.place_id)
-    yield from _nearby_names(question, sentence, lambda name: name.type != "person" and not name.demonym)
+    yield from _nearby_names(
+        question, sentence, fits, lambda name: name.type != "person" and not name.demonym
+    )
 
 
 def _dates(
@@ -365,39 +388,31 @@ def in_words(first: date, last: date) -> str:
 
 def _numbers(question: Question, sentence: Sentence, fits: list[Fit]) -> Iterator[Candidate]:
     text, measure = sentence.text, question.words[question.words.index("how") + 1]
-    marks = [span for term in question.predicates for span in term.spans_in(text)]
-    counted = [span for term in question.focus[-1:] for span in term.spans_in(text)]
+    spans = {term: _spans(term, sentence) for term in question.terms}
+    nouns = [start for term in question.focus[-1:] for start, _ in term.spans_in(text)]
     people = not question.focus or "people" in question.focus[-1].lemmas
     for number in _NUMBER.finditer(text):
         start, end = number.span()
         if re.fullmatch(r"(19|20)\d\d", number[0]) or _is_asked_of(question, None, number[0]):
             continue
-        duration = _DURATION.match(text, end)
-        amount = bool(number["sign"] or number["unit"])
-        gaps = [max(first - end, start - last, 0) for first, last in marks]
-        wanted = {"much": amount, "long": bool(duration)}.get(measure, not amount and not duration)
-        before_noun = any(
-            0 <= first - end <= 1 or (0 < first - end < 25 and not re.search(r"[,\d]| and ", text[end:first]))
-            for first, _ in counted
-        )
-        features = {
-            "near": NEAR / (NEAR + min(gaps)) if gaps else 0.0,
-            "counts_focus": float(before_noun or (measure != "many" and wanted)),
-            "wrong_type": float(not wanted and not before_noun),
-            "in_date": float(
-                bool(re.search(r"\b[A-Z][a-z]+\.? $", text[:start])) and not before_noun and not amount
+        duration, amount = _DURATION.match(text, end), bool(number["sign"] or number["unit"])
+        suits = {"much": amount, "long": bool(duration)}.get(measure, not amount and not duration)
+        counts = any(noun >= end and _MODIFIERS.fullmatch(text, end, noun) for noun in nouns)
+        features = _nearness(question, spans, start, end) | {
+            "counts_focus": float(counts or (suits and measure != "many")),
+            "wrong_type": float(not suits and not counts),
+            "after_name": float(
+                bool(re.search(r"\s[A-Z][a-z]+\.? $", text[:start])) and not counts and not amount
             ),
         }
         answer = text[start : duration.end()] if duration and measure == "long" else number[0]
-        yield Candidate(answer, sentence.place, features)
+        # A clause about others is no slip of the parser.
+        yield Candidate(answer, sentence.place, features | {"parsed_otherwise": float(bool(fits))})
         for fit in fits:
             for argument in _arguments(fit.statement):
-                opening = argument.start - sentence.start
-                if opening <= start < opening + min(len(argument.text), NEAR):
-                    fitting = float(
-                        before_noun or (people and argument.type == "person") or features["counts_focus"]
-                    )
-                    yield _offered(fit, answer, features | {"counts_focus": fitting})
+                if 0 <= sentence.start + start - argument.start < min(len(argument.text), NEAR):
+                    of_people = {"counts_focus": 1.0} if people and argument.type == "person" else {}
+                    yield _offered(fit, answer, features | of_people | {"near": 0.0, "near_all": 0.0})
 
 
 def _verdicts(fits: list[Fit]) -> Iterator[Candidate]:

@@ -93,48 +93,54 @@ class Question:
 
 def parse(typed: list[str], terms: list[Term]) -> Question:
     """Raises `NotUnderstood` for a question of no known kind."""
-    words = [word.lower() for word in typed]
-    if words[-1:] == [BLANK] and not _ends_in_blank(words):
-        words.pop()
-    if len(words) > 1 and words[0] in WH_WORDS and words[1] == "'s":
-        words[1] = "is"
     if not terms:
         raise NotUnderstood("It names nothing to look for.")
-    covered = {place for term in terms for place in range(term.place, term.place + term.size)}
-    words = ["" if n in covered and word in WH_WORDS | AUXILIARIES else word for n, word in enumerate(words)]
+    words = _plain_words(typed, terms)
     if NEGATIONS & set(words):
         raise NotUnderstood("Ask without `not`: the news seldom says what did not happen.")
     kind, opening = _kind(words)
-    if kind is Kind.HOW_MANY:
-        terms = [term for term in terms if term.place >= opening]
+    terms = [term for term in terms if term.place >= opening]
     focus = _focus(kind, words, terms, opening)
     terms = [term for term in terms if term not in focus]
     if not terms:
-        raise NotUnderstood("Say what happened to it, as in: How many people were killed in Kabul?")
-    auxiliaries = [word for word in words[: terms[0].place] if word in AUXILIARIES]
-    if any(term.lemmas & {"happen"} for term in terms) and kind is Kind.WHAT:
+        raise NotUnderstood("Say what happened, as in: How many people were killed in Kabul?")
+    if kind is Kind.WHAT and any("happen" in term.lemmas for term in terms):
         raise NotUnderstood("For what happened, see `relgrams incidents` and `relgrams entity`.")
-    if kind is Kind.WHAT and not focus and auxiliaries and any(t.lemmas & SPEAKING for t in terms[1:]):
-        verb = next(term for term in terms[1:] if term.lemmas & SPEAKING)
-        return Question(Kind.SAID, words, terms, [], [verb], False, False)
 
-    copular = bool(FORMS_OF_BE & set(words[: terms[-1].place])) or (
-        not opening and BLANK not in words[:1] and kind is not Kind.WHETHER and words[-1] != BLANK
-    )
-    copular = copular or (words[-1] == BLANK and words[-2] in FORMS_OF_BE)
-    if copular and all(term.proper for term in terms) and len(terms) == 1 and kind in (Kind.WHO, Kind.WHAT):
-        if terms[0].entity_ids and "the" not in words:
-            return Question(Kind.DESCRIPTION, words, terms, [], [], True, False)
-    common = [term for term in terms if not term.proper]
-    verbs = [term for term in common if _is_verb_form(term, words)]
-    if copular and not verbs:
-        last_blank = words[-1] == BLANK and words[-2] not in FORMS_OF_BE
-        asks_holder = kind in (Kind.WHO, Kind.WHAT) and not last_blank and words[-1] not in PREPOSITIONS
-        heads = _head(words, terms if asks_holder else terms[1:])
-        return Question(kind, words, terms, focus, heads, True, asks_holder)
-    predicates = verbs if copular else _verbs(words, terms, has_subject=bool(auxiliaries))
-    subject_first = bool(predicates) and predicates[0] is not terms[0] and (bool(auxiliaries) or not opening)
-    return Question(kind, words, terms, focus, predicates, False, not subject_first)
+    inverted = bool(AUXILIARIES & set(words[: terms[0].place]))
+    speaking = [term for term in terms[1:] if term.lemmas & SPEAKING]
+    if kind is Kind.WHAT and inverted and speaking and not focus:
+        return Question(Kind.SAID, words, terms, [], speaking[:1], False, False)
+    # "President of France" has no verb at all.
+    bare = kind is Kind.WHAT and not opening and BLANK not in words
+    copular = bare or bool(FORMS_OF_BE & {*words[: terms[-1].place], *words[-2:-1]})
+    participles = [term for term in terms if _is_participle(term, words)]
+    if copular and not participles:
+        return _nominal(kind, words, terms, focus)
+    predicates = participles if copular else _verbs(words, terms, inverted)
+    has_subject = bool(predicates) and predicates[0] is not terms[0] and (inverted or words[-1] == BLANK)
+    return Question(kind, words, terms, focus, predicates, False, not has_subject and words[-1] != BLANK)
+
+
+def _plain_words(typed: list[str], terms: list[Term]) -> list[str]:
+    """In lower case, with no closing mark. A word of a name, as in "WHO" or "Theresa May", is left empty."""
+    named = {n for term in terms if term.proper for n in range(term.place, term.place + term.size)}
+    words = ["" if n in named else word.lower() for n, word in enumerate(typed)]
+    if words[-1] == BLANK and not _ends_in_blank(words):
+        words.pop()
+    if words[0] in WH_WORDS and words[1:2] == ["'s"]:
+        words[1] = "is"
+    return words
+
+
+def _nominal(kind: Kind, words: list[str], terms: list[Term], focus: list[Term]) -> Question:
+    """A question whose only verb is a form of `be`."""
+    asks_what = kind in (Kind.WHO, Kind.WHAT)
+    if asks_what and len(terms) == 1 and terms[0].entity_ids and not ("the" in words and kind is Kind.WHO):
+        return Question(Kind.DESCRIPTION, words, terms, [], [], True, False)
+    asks_object = words[-1] in PREPOSITIONS or (words[-1] == BLANK and words[-2] not in FORMS_OF_BE)
+    asks_holder = asks_what and not asks_object
+    return Question(kind, words, terms, focus, _head(words, terms[not asks_holder :]), True, asks_holder)
 
 
 def _ends_in_blank(words: list[str]) -> bool:
@@ -160,30 +166,17 @@ def _kind(words: list[str]) -> tuple[Kind, int]:
 
 def _focus(kind: Kind, words: list[str], terms: list[Term], opening: int) -> list[Term]:
     """The nouns straight after "which" or "how many"."""
-    if not opening or kind in (Kind.WHO, Kind.WHERE):
+    if kind not in (Kind.WHAT, Kind.HOW_MANY) or not opening or not terms:
         return []
-    if kind is Kind.WHEN:
-        return [term for term in terms if term.place < opening]
-    auxiliary = next((n for n, word in enumerate(words) if word in AUXILIARIES), len(words))
-    ahead = list(takewhile(lambda term: term.place < auxiliary and not _is_past(term), terms))
-    if ahead and ahead[0].place > opening + (words[opening] == "of"):
+    if terms[0].place > opening + (words[opening] == "of"):
         return []
-    if kind is Kind.WHAT:
-        # In "What killed him?" and "What owns it?" the first word is the verb.
-        bare_verb = words[opening - 1] == "what" and auxiliary == len(words) and len(ahead) < 3
-        return (
-            []
-            if bare_verb and ahead and ahead[0].text.endswith("s")
-            else _through_first_noun(ahead, words, auxiliary)
-        )
-    return _through_first_noun(ahead, words, auxiliary)
-
-
-def _through_first_noun(ahead: list[Term], words: list[str], auxiliary: int) -> list[Term]:
-    if auxiliary < len(words) and not (PREPOSITIONS - {"of"}) & set(words[1:auxiliary]):
+    auxiliary = next((n for n, word in enumerate(words) if word in AUXILIARIES), None)
+    ahead = list(takewhile(lambda term: term.place < (auxiliary or len(words)) and not _is_past(term), terms))
+    if auxiliary and not (PREPOSITIONS - {"of"}) & set(words[1:auxiliary]):
         return ahead
-    first = next((n for n, term in enumerate(ahead) if not term.proper), len(ahead))
-    return ahead[: first + 1]
+    if words[opening - 1] == "what" and words[opening].endswith("s"):  # "What owns Fox?"
+        return []
+    return ahead[: next((n for n, term in enumerate(ahead) if not term.proper), len(ahead)) + 1]
 
 
 def _is_past(term: Term, participle: bool = False) -> bool:
@@ -196,11 +189,13 @@ def _is_past(term: Term, participle: bool = False) -> bool:
     )
 
 
-def _is_verb_form(term: Term, words: list[str]) -> bool:
+def _is_participle(term: Term, words: list[str]) -> bool:
     """After a form of `be`, whether it is a participle, and not a word of some title: "the ACTING president"."""
     opens_noun = term.place > 0 and words[term.place - 1] in ("the", "a", "an", "'s", "as", "of", "for", "in")
-    return not opens_noun and (
-        _is_past(term, participle=True) or bool(re.fullmatch(r"\w{2,}[^k]ing", term.text))
+    return (
+        not opens_noun
+        and not term.proper
+        and (_is_past(term, participle=True) or bool(re.fullmatch(r"\w{2,}[^k]ing", term.text)))
     )
 
 
@@ -213,12 +208,12 @@ def _head(words: list[str], terms: list[Term]) -> list[Term]:
     return [term for term in phrase if not term.entity_ids][-1:] or phrase[-1:]
 
 
-def _verbs(words: list[str], terms: list[Term], has_subject: bool) -> list[Term]:
+def _verbs(words: list[str], terms: list[Term], inverted: bool) -> list[Term]:
     """With no tagger to ask, every common word that stands where a verb can. The corpus's clauses choose."""
     common = [term for term in terms if not term.proper or (term.lemmas and term.entity_ids)]
     nouns = ("the", "a", "an", "'s", "his", "her", "its", "their", *(PREPOSITIONS - {"to"}))
     possible = [term for term in common if not term.place or words[term.place - 1] not in nouns]
     # "Who has bought Yahoo?" has an auxiliary and no subject.
-    if has_subject and len(possible) > 1 and possible[0] is terms[0] and not _is_past(terms[0]):
+    if inverted and len(possible) > 1 and possible[0] is terms[0] and not _is_past(terms[0]):
         return possible[1:4]
     return possible[:3]

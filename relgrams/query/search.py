@@ -22,6 +22,8 @@ LOOSE = 0.7
 """What a word of like meaning, or a place inside the one that was named, counts for."""
 CONTEXT = 0.5
 """What a term counts for when it is elsewhere in the article."""
+COMPACT = 0.2
+"""The most that is added, as a share, when the terms stand close together."""
 TOGETHER = 0.3
 """The share that is added when a sentence has the words just as they were typed."""
 USUAL_BYTES = 140
@@ -83,53 +85,55 @@ def _sentence_count(tables: Tables) -> int:
 
 
 def _occurrences(tables: Tables, terms: Sequence[Term]) -> pl.DataFrame:
-    """The counted sentences that have a term, by its spelling or by its entity."""
-    columns = [f"term_{n}" for n in range(len(terms))]
-    text, entity = pl.col("text"), pl.col("entity_id")
-    ids = pl.Series("entity_id", [i for term in terms for i in term.entity_ids | term.inner_places], pl.Int64)
-    named = (
-        tables.rows("entity_mentions", ids, [*SENTENCE, "entity_id"])
-        .group_by(SENTENCE)
-        .agg(
-            pl.max_horizontal(
-                entity.is_in(list(term.entity_ids)).any(), LOOSE * entity.is_in(list(term.inner_places)).any()
-            ).alias(f"named_{n}")
-            for n, term in enumerate(terms)
-        )
-        .with_columns(named=True)
-        .collect()
-    )
-    spelt = {c: text.str.contains(term.loose_pattern) for c, term in zip(columns, terms, strict=True)}
+    """The counted sentences that have a term, by its spelling or by its entity, and the `spread` of those terms."""
+    text, numbered = pl.col("text"), list(enumerate(terms))
+    named = _named(tables, terms)
+    spelt = {f"spelt_{n}": text.str.find(term.loose_pattern) for n, term in numbered}
+    found = pl.any_horizontal(pl.lit(False), *(pl.col(name).is_not_null() for name in spelt))
     rows = (
         tables.table("sentences")
         .filter("counted")
         .with_columns(**spelt)
-        .filter(
-            pl.any_horizontal(pl.lit(False), *columns)
-            | pl.col("doc_id").is_in(named["doc_id"].unique().implode())
-        )
+        .filter(found | pl.col("doc_id").is_in(named["doc_id"].unique().implode()))
         .join(named.lazy(), on=SENTENCE, how="left")
-        .filter(pl.any_horizontal("named", *columns))
+        .filter(found | pl.col("names").is_not_null())
     )
     strengths = {
-        column: pl.max_horizontal(
-            pl.col(column) * (LOOSE if term.like else 1.0),
+        f"term_{n}": pl.max_horizontal(
+            pl.col(f"spelt_{n}").is_not_null() * (LOOSE if term.like else 1.0),
             text.str.contains(term.pattern) if term.like else 0.0,
             f"named_{n}",
         )
-        .fill_null(0)
-        .cast(pl.Float64)
-        for n, (column, term) in enumerate(zip(columns, terms, strict=True))
+        for n, term in numbered
     }
-    return rows.select(*SENTENCE, "start", "text", **strengths).collect()
+    places = [pl.coalesce(f"spelt_{n}", pl.col(f"named_at_{n}") - pl.col("start")) for n, _ in numbered]
+    spread = pl.max_horizontal(places) - pl.min_horizontal(places) if places else pl.lit(0)
+    return rows.select(*SENTENCE, "start", "text", spread=spread, **strengths).collect()
+
+
+def _named(tables: Tables, terms: Sequence[Term]) -> pl.DataFrame:
+    """The sentences that name a term's entity or a place within it: how strongly, and where."""
+    ids = pl.Series("entity_id", [i for term in terms for i in term.entity_ids | term.inner_places], pl.Int64)
+    columns = {"names": pl.len()}
+    for n, term in enumerate(terms):
+        itself, inner = (pl.col("entity_id").is_in(list(ids)) for ids in (term.entity_ids, term.inner_places))
+        columns[f"named_{n}"] = pl.max_horizontal(itself, LOOSE * inner).max()
+        columns[f"named_at_{n}"] = pl.when(itself | inner).then("start").min()
+    rows = tables.rows("entity_mentions", ids, [*SENTENCE, "start", "entity_id"])
+    return rows.group_by(SENTENCE).agg(**columns).collect()
 
 
 def ranked(found: Matches) -> pl.DataFrame:
-    """The matching sentences with their `score`, best first. A term counts once, so BM25 is weight over length."""
+    """The matching sentences with their `score`, best first.
+
+    A term counts once in a sentence, so BM25 is the terms' weight over a function of the length.
+    """
     length = pl.col("text").str.len_bytes().fill_null(USUAL_BYTES).clip(USUAL_BYTES // 2) / USUAL_BYTES
+    compact = 1 + COMPACT * USUAL_BYTES / (USUAL_BYTES + 3 * pl.col("spread"))
     context = CONTEXT * (pl.col("in_article") - pl.col("in_sentence"))
-    score = pl.col("in_sentence") / (0.9 + 0.1 * length) + context
-    return found.sentences.with_columns(score=score).sort("score", *SENTENCE, descending=[True, False, False])
+    score = pl.col("in_sentence") * compact / (0.92 + 0.08 * length) + context
+    order = ["score", *SENTENCE]
+    return found.sentences.with_columns(score=score).sort(order, descending=[True, False, False])
 
 
 def search(tables: Tables, words: str, top: int) -> pl.DataFrame:

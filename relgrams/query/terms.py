@@ -27,7 +27,8 @@ SURE_NAME = 3
 
 _WORD = re.compile(
     r"""["“][^"“”]*\w[^"“”]*["”] | \? | ['’][sS]\b | n['’]t\b | (?:[^\W\d]\.){2,}
-    | \w(?:(?!n['’]t\b)\w | [.&-](?=\w) | (?<=\d),(?=\d) | ['’](?![sS]\b)(?=\w))* | [\u2600-\u27bf\U0001f000-\U0001faff]""",
+    | \w(?:(?!n['’]t\b)\w | [.&-](?=\w) | (?<=\d),(?=\d) | ['’](?![sS]\b)(?=\w))*
+    | [\u2600-\u27bf\U0001f000-\U0001faff]""",
     re.VERBOSE,
 )
 _PHRASES = frozenset(word for group in LIKE_WORDS for word in group if " " in word)

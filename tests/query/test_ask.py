@@ -1,0 +1,128 @@
+"""Questions, as a reporter puts them."""
+
+import json
+
+import polars as pl
+import pytest
+
+from relgrams import RelgramsError
+
+
+@pytest.mark.parametrize(
+    ("question", "answer"),
+    [
+        ("Who is the president of France?", "Ada Moreau"),
+        ("Who's the president of France?", "Ada Moreau"),
+        ("who is france’s president", "Ada Moreau"),
+        ("Who is the French president?", "Ada Moreau"),
+        ("president of France", "Ada Moreau"),
+        ("? is the president of France", "Ada Moreau"),
+        ("The president of France is ?", "Ada Moreau"),
+        ("Ada Moreau is the president of ?", "France"),
+        ("Who leads France?", "Ada Moreau"),
+        ("Who is the vice president of Peru?", "Ben Ortiz"),
+        ("Who did Ben Ortiz meet?", "Ada Moreau"),
+        ("Whom has Ada M. Moreau met?", "Ben Ortiz"),
+        ("Who acquired Lumen Air?", "Vast Media"),
+        ("Who was Lumen Air bought by?", "Vast Media"),
+        ("Which company is buying Lumen Air?", "Vast Media"),
+        ("What did Selim Dogancay found?", "Vast Media"),
+        ("Who is the founder of Vast Media?", "Selim Doğançay"),
+        ("Who is Ben Ortiz?", "vice president of Peru"),
+        ("Where was Omar Hadad arrested?", "Baghdad"),
+        ("Where did Ada Moreau meet Ben Ortiz?", "Lyon"),
+        ("When did Ada Moreau meet Ben Ortiz?", "2024-03-04"),
+        ("When was Vast Media founded?", "1998"),
+        ("How many people were killed in Mosul?", "26"),
+        ("How many people died in Iraq?", "26"),
+        ("How much did Vast Media pay for Lumen Air?", "$38 million"),
+        ("Did Ben Ortiz meet Ada Moreau?", "yes"),
+        ("Is Ada Moreau the president of France?", "yes"),
+        ("Did Ben Ortiz visit Chile?", "no"),
+    ],
+)
+def test_a_question_gets_what_the_corpus_says_in_any_wording(release, question, answer):
+    assert release.ask(question)["answer"].to_list()[:1] == [answer]
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "Did Ben Ortiz visit Bolivia?",
+        "Did Lumen Air buy Vast Media?",
+        "Who bought Vast Media?",
+        "Who is the president of Peru?",
+        "Is Ben Ortiz the president of Peru?",
+        "Who arrested Ada Moreau?",
+        "When did Ada Moreau resign?",
+        "Who is the president of Narnia?",
+        "Who is the president of 😀?",
+        "Who is the president of 中国?",
+        "Who did not buy Lumen Air?",
+        "Who owns .* (\\ [ \ud83d?",
+        "Who?",
+        "",
+    ],
+)
+def test_what_the_corpus_does_not_say_gets_no_answer(release, question):
+    assert release.ask(question).is_empty()
+    assert release.why_unanswered(question)
+
+
+def test_a_list_is_whole_and_a_former_holder_is_not_the_holder(release):
+    assert set(release.ask("Which countries did Ada Moreau visit?")["answer"]) == {"Peru", "Japan"}
+    sure = release.ask("Who is the president of France?").filter(pl.col("probability") > 0.5)
+    assert sure["answer"].to_list() == ["Ada Moreau"]
+
+
+def test_what_someone_said_is_their_sentences_on_that_subject(release):
+    said = release.ask("What did Ada Moreau say about the pipeline?")["answer"]
+    assert len(said) == 2 and all("pipeline" in sentence for sentence in said)
+    assert release.ask("What did Ben Ortiz say about the pipeline?").is_empty()
+
+
+def test_a_fact_has_one_probability_in_the_table_and_in_an_answer(release):
+    facts = release.table("facts").filter(pl.col("statement").str.contains("chairman")).collect()
+    assert facts.height > 5
+    for fact in facts.head(6).iter_rows(named=True):
+        holder, _, rest = fact["statement"].partition(" is ")
+        answer = release.ask(f"Who is {rest}?").filter(answer=holder).row(0, named=True)
+        shared = ("fact_id", "probability", "mentions", "first_seen", "last_seen")
+        assert [answer[name] for name in shared] == [fact[name] for name in shared]
+
+
+def test_the_command_shows_evidence_or_else_says_why_and_shows_the_likeliest_sentences(store, cli):
+    def ask(*arguments):
+        return cli("ask", *arguments, "--data", store)
+
+    assert "for $38 million. [Herald, 2024-03-05" in ask("Who bought Lumen Air?").stdout
+    evidence = json.loads(ask("Who bought Lumen Air?", "--json").stdout.splitlines()[0])["evidence"][0]
+    assert evidence["url"] == "https://herald.example/summit"
+    why = ask("Why did Iraq close the bridge?")
+    assert "not understood" in why.stderr and why.stdout.startswith("Iraq closed the bridge.")
+    silent = ask("Who bought Vast Media?", "--json")
+    assert (silent.returncode, silent.stdout, "No answer was extracted" in silent.stderr) == (0, "", True)
+
+
+def test_a_long_question_is_refused(release):
+    with pytest.raises(RelgramsError, match="at most 40 words"):
+        release.ask("Who " + "very " * 50)
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "low", "high"),
+    [
+        ("French", "France", 1, 1),
+        ("Ortiz@summit", "Ben Ortiz", 1, 1),
+        ("Moreau@summit", "Luc Moreau", 0, 0),
+        ("Ada Moreau", "Luc Moreau", 0, 0),
+    ],
+)
+def test_forms_of_a_name_are_one_entity_and_namesakes_are_two(release, first, second, low, high):
+    assert low <= release.same(first, second)["probability"].item() <= high
+
+
+def test_an_unknown_name_is_no_entity_and_an_unknown_document_is_an_error(release):
+    assert release.same("Narnia", "France").is_empty()
+    with pytest.raises(RelgramsError, match="no document has"):
+        release.same("Moreau@nowhere", "France")
