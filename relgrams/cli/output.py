@@ -2,15 +2,67 @@
 
 import sys
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
 
 from relgrams.console import note, printable
+from relgrams.errors import RelgramsError
 
 if TYPE_CHECKING:
     import polars as pl
 
 # Laying out a table costs about a millisecond a row, and nobody reads this many.
 MOST_ROWS_SHOWN = 500
+
+
+class Format(StrEnum):
+    table = "table"
+    jsonl = "jsonl"
+    csv = "csv"
+    parquet = "parquet"
+
+
+FormatOption = Annotated[
+    Format | None, typer.Option(help="By default a table, or what --output's ending says.")
+]
+Output = Annotated[Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write to a file.")]
+
+_ENDINGS = {".jsonl": Format.jsonl, ".ndjson": Format.jsonl, ".csv": Format.csv, ".parquet": Format.parquet}
+
+
+def chosen_format(as_json: bool, format: Format | None, output: Path | None) -> Format:
+    """What `--json`, `--format` and `--output` come to."""
+    by_name = _ENDINGS.get(output.suffix.lower(), Format.table) if output else Format.table
+    format = Format.jsonl if as_json else format or by_name
+    if output and format is Format.table:
+        raise RelgramsError(
+            f"Cannot tell what to write to {output}. End its name in .jsonl, .csv or .parquet."
+        )
+    if format is Format.parquet and not output and sys.stdout.isatty():
+        raise RelgramsError("Parquet is not for a terminal. Give --output FILE.")
+    return format
+
+
+def write_rows(
+    rows: "pl.DataFrame", format: Format, output: Path | None, *, columns: Sequence[str] | None = None
+) -> None:
+    """Write to a file, or to standard output. A table for people has only `columns`."""
+    from relgrams.query.writing import for_spreadsheets, plain_values
+
+    target = output or sys.stdout.buffer
+    if format is Format.csv:
+        for_spreadsheets(rows).write_csv(target, include_bom=bool(output))
+    elif format is Format.parquet:
+        rows.write_parquet(target)
+    elif format is Format.jsonl:
+        plain_values(rows).write_ndjson(target)
+    else:
+        print_rows(rows, as_json=False, columns=columns)
+    if output:
+        note(f"Wrote {rows.height:,} rows to {output}.")
 
 
 def print_rows(rows: "pl.DataFrame", as_json: bool, *, columns: Sequence[str] | None = None) -> None:

@@ -113,10 +113,8 @@ def search(
             print(printable(line))
     if rows.is_empty():
         note("No sentence has any of these words.")
-    elif partial := (~shown["complete"]).sum():
-        note(
-            f"{'None' if partial == shown.height else f'Only the first {shown.height - partial}'} of these has every word."
-        )
+    elif not shown["complete"].all():
+        note(f"Sentences with every word: {shown['complete'].sum()}. The others have some of them.")
     elif shown.height < rows.height:
         note(f"These are the first {shown.height:,}. --top shows more.")
 

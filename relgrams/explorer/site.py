@@ -7,7 +7,7 @@ from contextlib import suppress
 from functools import lru_cache, partial
 from pathlib import Path
 from threading import Lock
-from typing import Any
+from typing import Any, Protocol
 from urllib.parse import urlencode
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
@@ -24,8 +24,8 @@ from relgrams.query.neighbours import UnknownTuple
 from relgrams.query.release import Release
 from relgrams.query.release import open as open_release
 from relgrams.release.locate import locate
-from relgrams.serving.downloads import Downloads
 from relgrams.settings import Settings
+from relgrams.store.layout import Store
 from relgrams.store.releases import latest
 
 PAGES = Path(__file__).with_name("pages")
@@ -48,6 +48,16 @@ _pages.filters["number"] = "{:,}".format
 _pages.globals["longest_article"] = article.LONGEST_ARTICLE
 
 Query = tuple[tuple[str, str], ...]
+
+
+class Downloads(Protocol):
+    """What the explorer needs of the server that gives out a store's files."""
+
+    store: Store
+
+    def folder(self, version: str | None) -> Path: ...
+
+    def base(self, request: Request, version: str) -> str: ...
 
 
 class Explorer:

@@ -71,8 +71,6 @@ class Filterable(Tables):
 
     def _published_by(self, publishers: Iterable[str]) -> pl.Expr:
         wanted = {_publisher_key(name): name for name in map(valid_text, publishers)}
-        if "publisher" not in self.table("documents").collect_schema():
-            return pl.lit(False)
         counts = self.whole.table("documents").group_by("publisher").len().drop_nulls().collect()
         known = counts.sort("len", "publisher", descending=[True, False])["publisher"].to_list()
         for key in sorted(wanted.keys() - set(map(_publisher_key, known))):

@@ -56,13 +56,9 @@ class NarrowedTables(Mapping[str, pl.LazyFrame]):
     @cached_property
     def _stand_ins(self) -> pl.DataFrame:
         """The reprinted sentences that count here, because the sentence that they repeat was not chosen."""
-        sentences = self._by_document("sentences")
-        if ORIGINAL[0] not in sentences.collect_schema():
-            sentences = sentences.with_columns(
-                repeats_doc_id=pl.lit(None, pl.String), repeats_sentence_no=pl.lit(None, pl.Int32)
-            )
         return (
-            sentences.filter(~pl.col("repeats_doc_id").is_in(self._doc_ids.implode()))
+            self._by_document("sentences")
+            .filter(~pl.col("repeats_doc_id").is_in(self._doc_ids.implode()))
             .select(*SENTENCE, *ORIGINAL)
             .join(self._dates, on="doc_id")
             .sort("date", *SENTENCE, nulls_last=True)

@@ -132,9 +132,3 @@ def compare(before: Tables, after: Tables, names: Iterable[str] | None = None) -
         rows.append((name, *sizes, *counts))
     numbers = dict.fromkeys(("before", "after", "added", "removed", "changed"), pl.Int64)
     return pl.DataFrame(rows, {"table": pl.String, **numbers}, orient="row")
-
-
-def match_ids(before, after):  # type: ignore[no-untyped-def]
-    """Goes once tasks/publish.py calls `since_previous`."""
-    names = ("template_tuples", "facts", "entities")
-    return _id_changes(*({name: side(name) for name in names} for side in (before, after)))

@@ -48,7 +48,14 @@ def store(prefect, tmp_path_factory):
     folder = tmp_path_factory.mktemp("query")
     rows = [row | {"publisher": "Wire", "section": "Local"} for row in newsroom.articles(48)]
     rows += [
-        {"id": id, "date": day, "title": f"The {id}", "publisher": publisher, "section": section, "text": text}
+        {
+            "id": id,
+            "date": day,
+            "title": f"The {id}",
+            "publisher": publisher,
+            "section": section,
+            "text": text,
+        }
         | {"url": f"https://{publisher.lower()}.example/{id}"}
         for id, day, publisher, section, text in WRITTEN
     ]

@@ -32,7 +32,9 @@ def test_graphml_has_an_edge_for_each_fact(release, facts, tmp_path):
 def test_turtle_answers_sparql(release, facts, tmp_path):
     release.export("facts", tmp_path / "facts.ttl")
     graph = rdflib.Graph().parse(tmp_path / "facts.ttl")
-    buyers = 'SELECT ?name { ?a ?relation ?b . ?b rdfs:label "Lumen Air" . ?a a rg:Entity ; rdfs:label ?name }'
+    buyers = (
+        'SELECT ?name { ?a ?relation ?b . ?b rdfs:label "Lumen Air" . ?a a rg:Entity ; rdfs:label ?name }'
+    )
     assert [str(name) for (name,) in graph.query(buyers)] == ["Vast Media"]
     sure = graph.query("SELECT ?p { ?fact a rdf:Statement ; rg:probability ?p }")
     assert sorted(p.toPython() for (p,) in sure) == pytest.approx(sorted(facts["probability"]), abs=1e-5)
@@ -72,13 +74,22 @@ def test_an_empty_graph_loads_and_a_mistake_is_explained(release, tmp_path):
     for what in ("facts", "incidents"):
         assert release.where(since="2030").export(what, tmp_path / "none.graphml") == (0, 0)
         assert len(networkx.read_graphml(tmp_path / "none.graphml")) == 0
-    for arguments, message in [(("quotes", "a.ttl"), "facts, incidents"), (("facts", "a.png"), "Cannot tell")]:
+    for arguments, message in [
+        (("quotes", "a.ttl"), "facts, incidents"),
+        (("facts", "a.png"), "Cannot tell"),
+    ]:
         with pytest.raises(RelgramsError, match=message):
             release.export(*arguments)
 
 
 def test_a_spreadsheet_would_neither_round_an_id_nor_run_a_header():
-    rows = pl.DataFrame({"id": [2**62 + 1, 7, None], "count": [10**15 - 1, -3, 0], "=x": ["1234567890123456", "12e34", "ab12"]})
+    rows = pl.DataFrame(
+        {
+            "id": [2**62 + 1, 7, None],
+            "count": [10**15 - 1, -3, 0],
+            "=x": ["1234567890123456", "12e34", "ab12"],
+        }
+    )
     assert for_spreadsheets(rows).write_csv().splitlines() == [
         "id,count,'=x",
         "'4611686018427387905,999999999999999,'1234567890123456",
@@ -88,7 +99,12 @@ def test_a_spreadsheet_would_neither_round_an_id_nor_run_a_header():
 
 
 def test_a_duration_can_be_written_in_every_format(store, cli):
-    query = ["sql", "SELECT max(date) - min(date) AS span, CAST('a' AS BINARY) AS b FROM documents", "--data", store]
+    query = [
+        "sql",
+        "SELECT max(date) - min(date) AS span, CAST('a' AS BINARY) AS b FROM documents",
+        "--data",
+        store,
+    ]
     assert list(csv.reader(io.StringIO(cli(*query, "--format", "csv").stdout)))[1] == ["P92D", "61"]
     assert json.loads(cli(*query, "--json").stdout)["span"] == "P92D"
     assert "92 days" in cli(*query).stdout

@@ -58,13 +58,20 @@ def test_a_filter_that_keeps_everything_changes_no_table(release):
 
 def test_facts_entities_and_incidents_are_counted_again(release):
     march = release.where(since="2024-03-12", until="2024-03-20")
-    president = "SELECT mentions, first_seen FROM facts WHERE statement = 'Ada Moreau is the president of France'"
+    president = (
+        "SELECT mentions, first_seen FROM facts WHERE statement = 'Ada Moreau is the president of France'"
+    )
     assert (release.sql(president).rows(), march.sql(president).rows()) == (
         [(2, date(2024, 3, 5))],
         [(1, date(2024, 3, 12))],
     )
     assert "Vast Media" not in march.table("entities").collect()["name"]
-    assert set(march.table("incidents").collect()["place"].drop_nulls()) <= {"Mosul", "Baghdad", "Peru", "Japan"}
+    assert set(march.table("incidents").collect()["place"].drop_nulls()) <= {
+        "Mosul",
+        "Baghdad",
+        "Peru",
+        "Japan",
+    }
     assert march.ask("Who bought Lumen Air?").is_empty()
 
 

@@ -42,13 +42,24 @@ def test_a_sentence_has_its_source_and_a_reprint_is_not_listed_twice(release):
 
 def test_the_command_takes_any_words_and_prints_only_text(store, cli):
     assert "\x1b" not in cli("search", "ferry", "--data", store).stdout
-    assert len(cli("search", "police", "arrest", "--top", "3", "--json", "--data", store).stdout.splitlines()) == 3
+    assert (
+        len(cli("search", "police", "arrest", "--top", "3", "--json", "--data", store).stdout.splitlines())
+        == 3
+    )
     assert "No sentence" in cli("search", "zeppelin (.*", "--data", store).stderr
     assert "telling word" in cli("search", "of the", "--data", store).stderr
 
 
 @pytest.mark.parametrize(
-    "command", [["search", "police"], ["ask", "Who bought Lumen Air?"], ["entity", "Iraq"], ["next", "arrest"], ["templates"], ["incidents"]]
+    "command",
+    [
+        ["search", "police"],
+        ["ask", "Who bought Lumen Air?"],
+        ["entity", "Iraq"],
+        ["next", "arrest"],
+        ["templates"],
+        ["incidents"],
+    ],
 )
 def test_a_huge_top_means_all(store, cli, command):
     result = cli(*command, "--top", "9" * 20, "--data", store, "--json")

@@ -44,7 +44,9 @@ def test_only_the_rows_that_differ_are_listed(release):
     new, gone, changed = facts["fact_id"][:3]
     before = Tables(frames(release) | {"facts": facts.remove(fact_id=new).lazy()}, {})
     after = frames(release) | {
-        "facts": facts.remove(fact_id=gone).with_columns(pl.col("mentions") + (pl.col("fact_id") == changed)).lazy(),
+        "facts": facts.remove(fact_id=gone)
+        .with_columns(pl.col("mentions") + (pl.col("fact_id") == changed))
+        .lazy(),
         "documents": release.table("documents").with_columns(desk=pl.lit(None, pl.String)).reverse(),
     }
     assert set(since_previous(before, after)["changes"].rows()) == {
@@ -52,19 +54,32 @@ def test_only_the_rows_that_differ_are_listed(release):
         ("facts", str(gone), "gone"),
         ("facts", str(changed), "changed"),
     }
-    assert compare(before, Tables(after, {}), ["facts"]).select("added", "removed", "changed").row(0) == (1, 1, 1)
+    assert compare(before, Tables(after, {}), ["facts"]).select("added", "removed", "changed").row(0) == (
+        1,
+        1,
+        1,
+    )
 
 
 def test_a_release_of_format_1_answers_sql_and_explains_any_other_query(earlier):
     assert earlier.sql("SELECT count(*) FROM documents").item() == 24
     assert earlier.sql("SELECT * FROM bigrams LIMIT 3").height == 3
-    for query in (earlier.ask, earlier.next, earlier.search, earlier.entity, earlier.templates, earlier.where):
+    for query in (
+        earlier.ask,
+        earlier.next,
+        earlier.search,
+        earlier.entity,
+        earlier.templates,
+        earlier.where,
+    ):
         with pytest.raises(relgrams.RelgramsError, match="format 1"):
             query("title = 'x'")
 
 
 def test_no_fact_is_removed_because_relations_changed_their_ranks(earlier):
-    ranked = {name: earlier.table(name).with_columns(10 - pl.col("relation_id")) for name in ("facts", "relations")}
+    ranked = {
+        name: earlier.table(name).with_columns(10 - pl.col("relation_id")) for name in ("facts", "relations")
+    }
     rows = compare(earlier, Tables(frames(earlier) | ranked, {}), ranked)
     assert rows.select("added", "removed", "changed").rows() == [(0, 0, 0)] * 2
 
