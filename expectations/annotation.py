@@ -24,13 +24,13 @@ def _(parses: pl.LazyFrame) -> pl.LazyFrame:
 
 @rule("parses", "a sentence has tokens, and one of everything for each")
 def _(parses: pl.LazyFrame) -> pl.LazyFrame:
-    sizes = pl.col("offsets", "lemmas", "tags", "deps", "heads", "entities").list.len()
+    sizes = pl.col("offsets", "ends", "lemmas", "tags", "deps", "heads", "entities", "entity_scores").list.len()
     return parses.filter((_SIZE == 0) | pl.any_horizontal(sizes != _SIZE))
 
 
 @rule("parses", "the tokens run from the sentence's start to its end")
 def _(parses: pl.LazyFrame) -> pl.LazyFrame:
-    end = pl.col("offsets").list.last() + pl.col("words").list.last().str.len_chars()
+    end = pl.col("ends").list.last()
     return parses.filter((pl.col("offsets").list.first() != 0) | (end != pl.col("text").str.len_chars()))
 
 

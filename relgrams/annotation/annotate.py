@@ -1,22 +1,19 @@
 """From texts to the rows of `parses`. The models are imported and loaded on first use, once a process."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
 import polars as pl
 
-from relgrams.annotation.candidates import may_hold_pair
 from relgrams.annotation.fetching import fetch_pipeline, fetch_tagger
 from relgrams.annotation.settings import SPACY_ENTITIES, ModelSettings
 from relgrams.schemas.annotation import PARSES
 
 if TYPE_CHECKING:
+    from relgrams.annotation.names import NameFinder
     from relgrams.annotation.parsing import Parser
-
-Tagger = Callable[[pl.DataFrame], list[list[str]]]
-"""Gives the entity tags of rows of `parses`."""
 
 BATCH_BYTES = 400_000
 """The text that is worked on at once."""
@@ -33,15 +30,17 @@ def fetch_models(models: ModelSettings) -> dict[str, str]:
 
 
 @lru_cache(maxsize=2)
-def _load(models: ModelSettings) -> tuple["Parser", Tagger]:
+def _load(models: ModelSettings) -> tuple["Parser", "NameFinder"]:
+    from relgrams.annotation.names import NameFinder
     from relgrams.annotation.parsing import Parser
 
     parser = Parser(fetch_pipeline(models.parser), entities=models.entities == SPACY_ENTITIES)
     if models.entities == SPACY_ENTITIES:
-        return parser, parser.recognize
+        return parser, NameFinder(parser.recognize, exact=False, whole=models.tag_every_sentence)
     from relgrams.annotation.tagging import FlairTagger
 
-    return parser, FlairTagger(fetch_tagger(models.entities), full_precision=models.full_precision)
+    tagger = FlairTagger(fetch_tagger(models.entities), full_precision=models.full_precision)
+    return parser, NameFinder(tagger, exact=tagger.exact, whole=models.tag_every_sentence)
 
 
 def annotate(texts: pl.DataFrame, models: ModelSettings, *, threads: int | None = None) -> pl.DataFrame:
@@ -57,17 +56,10 @@ def annotate(texts: pl.DataFrame, models: ModelSettings, *, threads: int | None 
     batch_no = pl.col("text").str.len_bytes().cast(pl.Int64).cum_sum() // BATCH_BYTES
     found = []
     with _limited_to(threads):
-        parser, tagger = _load(models)
+        parser, find_names = _load(models)
         for _, batch in texts.group_by(batch_no.alias("batch"), maintain_order=True):
-            sentences = parser(batch, models.sentence_tokens)
-            found.append(_tag(sentences, tagger, models))
+            found.append(find_names(parser(batch, models.sentence_tokens)))
     return PARSES.conform(pl.concat(found))
-
-
-def _tag(sentences: pl.DataFrame, tagger: Tagger, models: ModelSettings) -> pl.DataFrame:
-    wanted = sentences if models.tag_every_sentence else sentences.filter(may_hold_pair(sentences))
-    tagged = wanted.select(*PARSES.key, entities=pl.Series(tagger(wanted), dtype=PARSES.schema["entities"]))
-    return sentences.drop("entities").join(tagged, on=PARSES.key, how="left")
 
 
 @contextmanager

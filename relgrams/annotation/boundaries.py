@@ -4,7 +4,7 @@ Left to itself, spaCy's small parser also breaks sentences at commas and in mid-
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 import numpy.typing as npt
@@ -18,6 +18,19 @@ _TITLE = re.compile(
     r"(?:^|\W)(?:[A-Z]|Mrs?|Ms|Dr|Prof|Gen|Col|Lt|Maj|Brig|Sgt|Capt|Cpl|Adm|Sens?|Reps?|Gov|Rev|Pres|Mt|vs?)\.$"
 )
 _INITIALISM = re.compile(r"\w\.\w\.$")
+_RUN_TOGETHER = re.compile(
+    r"""[.!?](?<=[\w)%"”’][.!?])[”’")]?"""
+    r"""(?=[“"]?(?!(?:Com|Net|Org|Va)\b)(?:[A-Z][a-z]|(?<=[a-z\d]\.)(?:[AI] |[A-Z]{2})))"""
+)
+_ADDRESS = re.compile(r"(?:://|www\.|@)\S*$")
+
+
+def run_together(text: str, start: int, end: int) -> Iterator[int]:
+    """Where the space after a stop has been lost: `in 2021.The union`."""
+    for match in _RUN_TOGETHER.finditer(text, start, end):
+        if not _ADDRESS.search(text, max(start, match.start() - 100), match.start()):
+            opens_quotation = match[0][-1] == '"' and text.count('"', start, match.start()) % 2 == 0
+            yield match.end() - opens_quotation
 
 
 def opening(chunk: str) -> int:

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from spacy.lang.en.stop_words import STOP_WORDS
 
-from relgrams.annotation.spellings import spellings
+from relgrams.english.spellings import spellings
 
 
 def _words(listed: str) -> frozenset[str]:

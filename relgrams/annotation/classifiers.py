@@ -20,7 +20,7 @@ from relgrams.annotation.labels import flair_label
 MOST_PIECES = 12
 """Word pieces that the model reads of one word."""
 
-PADDED_BATCH = 16
+PADDED_BATCH = 64
 """Sentences in a batch at full precision."""
 
 _SAMPLE = (

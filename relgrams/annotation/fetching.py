@@ -2,21 +2,29 @@
 
 import json
 import os
+import re
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
-from hashlib import file_digest
 from importlib.util import find_spec
 from pathlib import Path
 from textwrap import shorten
 from typing import Any
 
+from filelock import FileLock
+
 from relgrams.annotation.labels import check_labels
-from relgrams.downloads import Package
+from relgrams.annotation.settings import SPACY_ENTITIES, ModelSettings
+from relgrams.downloads import Package, cache_folder
 from relgrams.errors import RelgramsError
 from relgrams.ids import digest
+from relgrams.store.files import checksum
 
 PIPELINE_VERSION = "3.8.0"
 """spaCy's English pipelines that suit the spaCy that relgrams needs."""
+
+REVISIONS = {"dslim/distilbert-NER": "dfa2838a127384aabb82ed7719e16dab84c42a2a"}
+"""The commit of the default entity model."""
 
 FLAIR_FILES = ("pytorch_model.bin", "final-model.pt", "best-model.pt")
 """What a Flair model is called on the Hugging Face hub, and by Flair's trainer."""
@@ -70,7 +78,7 @@ def fetch_tagger(name: str) -> Model:
         place = given
     elif name.startswith((".", "~")) or given.is_absolute():
         raise RelgramsError(f"There is no entity model at {name}. Change models.entities.")
-    elif name.partition("-")[0] == "ner" and "/" not in name:
+    elif re.fullmatch(r"ner([-@][^/]*)?", name):
         # Flair's short names, such as `ner-fast`, stand for the English models of its own hub account.
         place = _snapshot("flair/ner-english" + name.removeprefix("ner").removeprefix("-english"))
     else:
@@ -83,7 +91,9 @@ def fetch_tagger(name: str) -> Model:
         )
     if path.is_dir():
         check_labels(name, list(_config(path).get("id2label", {}).values()))
-    return Model(given.resolve().name, _hash(path), path) if given.exists() else Model(name, place.name, path)
+    if given.exists():
+        return Model(given.resolve().name, _hash(path), path)
+    return Model(name.partition("@")[0], place.name, path)
 
 
 def _tagger_at(place: Path) -> Path | None:
@@ -106,30 +116,50 @@ def _config(folder: Path) -> dict[str, Any]:
         return {}
 
 
-def _snapshot(repository: str) -> Path:
-    """A hub model's folder. The revision fetched first is kept, so an upstream change reparses nothing."""
+def _snapshot(name: str) -> Path:
+    """A hub model's folder, at the revision that the name gives, that relgrams pins, or that was fetched first."""
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
-    from huggingface_hub import HfApi, hf_hub_download, try_to_load_from_cache
+    from huggingface_hub import HfApi, snapshot_download
+    from huggingface_hub.utils.tqdm import disable_progress_bars
 
+    disable_progress_bars()
+
+    repository, _, revision = name.partition("@")
+    revision = revision or REVISIONS.get(repository, "")
+    # The hub cache's own `refs/main` moves whenever another program fetches the model.
+    record = cache_folder() / f"model-{digest(name, revision)}.txt"
     try:
-        for file in ("model.safetensors", "model.safetensors.index.json", *FLAIR_FILES):
-            cached = try_to_load_from_cache(repository, file)
-            if isinstance(cached, str) and _tagger_at(Path(cached).parent):
-                return Path(cached).parent
-        files = [file for file in HfApi().list_repo_files(repository) if "/" not in file]
-        weights = [file for file in files if file.endswith(".safetensors")] or [
-            file for file in files if file.startswith("pytorch_model") or file in FLAIR_FILES
-        ]
-        # The file looked for above comes last, so a download that was cut short never passes for a whole one.
-        small = [file for file in files if file.endswith(_SMALL_FILES)]
-        wanted = sorted({*small, *weights}, key=lambda file: (file.endswith(".index.json"), file in weights))
-        return Path([hf_hub_download(repository, file) for file in wanted][-1]).parent
-    except (OSError, ValueError, IndexError) as error:
+        with FileLock(f"{record}.lock"):
+            with suppress(FileNotFoundError):
+                return Path(snapshot_download(repository, revision=record.read_text(), local_files_only=True))
+            listing = HfApi().model_info(repository, revision=revision or None)
+            files = _needed([file.rfilename for file in listing.siblings or ()])
+            folder = Path(snapshot_download(repository, revision=listing.sha, allow_patterns=files))
+            record.write_text(folder.name)
+            return folder
+    except (OSError, ValueError) as error:
         raise RelgramsError(
-            f"Cannot fetch the entity model {repository}: it is no path here, and the Hugging Face hub did not "
+            f"Cannot fetch the entity model {name}: it is no path here, and the Hugging Face hub did not "
             f"give it ({brief(error)}). Check the name and the network, "
             "or set models.entities to a folder or to `spacy`."
         ) from error
+
+
+def _needed(files: list[str]) -> list[str]:
+    """The settings, the tokenizer and one copy of the weights."""
+    files = [file for file in files if "/" not in file]
+    weights = [file for file in files if file.endswith(".safetensors")] or [
+        file for file in files if file.startswith("pytorch_model") or file in FLAIR_FILES
+    ]
+    return weights + [file for file in files if file.endswith(_SMALL_FILES)]
+
+
+def pinned(models: ModelSettings) -> ModelSettings:
+    """The settings with a hub model's revision written out, so that every worker loads the same one."""
+    name = models.entities
+    if name == SPACY_ENTITIES or name in REVISIONS or Path(name).expanduser().exists():
+        return models
+    return models.model_copy(update={"entities": f"{name.partition('@')[0]}@{fetch_tagger(name).version}"})
 
 
 def brief(error: Exception) -> str:
@@ -144,6 +174,5 @@ def _hash(path: Path) -> str:
     for file in files:
         name = file.relative_to(path)
         if file.is_file() and not any(part.startswith((".", "__pycache__")) for part in name.parts):
-            with file.open("rb") as stream:
-                parts += [name.as_posix(), file_digest(stream, "sha256").hexdigest()]
+            parts += [name.as_posix(), checksum(file)]
     return digest(*parts)

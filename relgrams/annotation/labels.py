@@ -1,6 +1,6 @@
 """The four types of name, from the labels of CoNLL, OntoNotes and their kin."""
 
-from collections.abc import Iterable
+from typing import NamedTuple
 
 from relgrams.errors import RelgramsError
 
@@ -13,18 +13,18 @@ _TYPES = {
 _TYPE_OF = {label: kind for kind, labels in _TYPES.items() for label in labels.split()}
 
 
+class Entity(NamedTuple):
+    """A name among some words."""
+
+    start: int
+    end: int
+    type: str
+    score: float
+
+
 def type_of(label: str) -> str:
     """The type of name that a model's label stands for. Empty for dates and amounts, which are not names."""
     return _TYPE_OF.get(label.upper() or "O", "other")
-
-
-def entity_tags(size: int, spans: Iterable[tuple[int, int, str]]) -> list[str]:
-    """The tag of each token of a sentence, from each span's first token, last token and label."""
-    tags = ["O"] * size
-    for first, last, label in spans:
-        if kind := type_of(label):
-            tags[first : last + 1] = [f"B-{kind}"] + [f"I-{kind}"] * (last - first)
-    return tags
 
 
 def flair_label(label: str) -> str:

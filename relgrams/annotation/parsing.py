@@ -1,10 +1,9 @@
 """Sentences, tags, lemmas, dependency parses and, if asked, entities from a spaCy pipeline."""
 
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import groupby, pairwise
-from operator import itemgetter
 
 import numpy as np
 import numpy.typing as npt
@@ -17,20 +16,18 @@ from thinc.api import Model as Network
 from relgrams.annotation.boundaries import STARTS
 from relgrams.annotation.casing import restore_case
 from relgrams.annotation.fetching import Model, brief
-from relgrams.annotation.labels import entity_tags
+from relgrams.annotation.labels import Entity, type_of
 from relgrams.annotation.layers import speed_up
 from relgrams.annotation.lemmas import Lemmas
+from relgrams.annotation.passages import Passage, passages
 from relgrams.annotation.rows import sentence_rows
-from relgrams.annotation.tokens import Tokenizer, Tokens, plain
+from relgrams.annotation.tokens import Tokenizer, Tokens, Words, plain
 from relgrams.errors import RelgramsError
 
 MOST_WORDS = 100_000
 """A pipeline keeps every word that it has met, so it is loaded afresh when it has this many more."""
 
 SENTENCES_AT_ONCE = 64
-
-CONTEXT = 3
-"""Words that the entity recognizer reads on each side of a capitalized one. It spends as long on any word."""
 
 
 class Parser:
@@ -44,8 +41,10 @@ class Parser:
         """The rows of `parses` for texts that are not blank."""
         if len(self._nlp.vocab) > self._most_words:
             self._load()
-        cased = restore_case(texts["text"].to_list(), partial(self._tag, sentence_tokens))
-        tokens = self._tokenizer(cased, sentence_tokens)
+        written = texts["text"].to_list()
+        layouts = list(map(passages, written))
+        cased = restore_case(written, layouts, partial(self._tag, sentence_tokens))
+        tokens = self._tokenizer(cased, layouts, sentence_tokens)
         parsed = [doc.to_array(["TAG", "DEP", "HEAD", "LEMMA"]) for doc in self._run(tokens, skip=("ner",))]
         tags, deps, steps, lemmas = np.vstack(parsed).T
         tag_names = self._strings(tags)
@@ -59,19 +58,13 @@ class Parser:
         }
         return sentence_rows(texts, tokens, pl.DataFrame(found))
 
-    def recognize(self, sentences: pl.DataFrame) -> list[list[str]]:
-        """The tags that the pipeline's own entity recognizer gives to rows of `parses`."""
-        found = []
-        rows = sentences.select("text_id", "words", "tags").iter_rows()
-        for _, text in groupby(rows, key=itemgetter(0)):
-            shown = [(words, _near_capitals(words, tags)) for _, words, tags in text]
-            docs = (Doc(self._nlp.vocab, [plain(words[n]) for n in kept]) for words, kept in shown)
-            recognized = self._nlp.pipe(docs, batch_size=SENTENCES_AT_ONCE, disable=self._not_for_entities)
-            for (words, kept), doc in zip(shown, recognized, strict=True):
-                found.append(
-                    entity_tags(len(words), ((kept[e.start], kept[e.end - 1], e.label_) for e in doc.ents))
-                )
-        return found
+    def recognize(self, excerpts: Sequence[Words]) -> list[list[Entity]]:
+        """The names that the pipeline's own entity recognizer finds. It gives no scores, so each is 1."""
+        docs = (Doc(self._nlp.vocab, list(map(plain, words))) for words in excerpts)
+        return [
+            [Entity(e.start, e.end, type_of(e.label_), 1.0) for e in doc.ents if type_of(e.label_)]
+            for doc in self._nlp.pipe(docs, batch_size=SENTENCES_AT_ONCE, disable=self._not_for_entities)
+        ]
 
     def _load(self) -> None:
         self._nlp = nlp = load_pipeline(self._model, entities=self._entities)
@@ -89,7 +82,7 @@ class Parser:
                 speed_up(network)
 
     def _tag(self, sentence_tokens: int, texts: list[str]) -> tuple[Tokens, list[str]]:
-        tokens = self._tokenizer(texts, sentence_tokens)
+        tokens = self._tokenizer(texts, [[Passage(0, len(text))] for text in texts], sentence_tokens)
         return tokens, [token.tag_ for doc in self._run(tokens, skip=("parser", "ner")) for token in doc]
 
     def _run(self, tokens: Tokens, skip: tuple[str, ...]) -> Iterator[Doc]:
@@ -113,13 +106,6 @@ class Parser:
     def _strings(self, hashes: npt.NDArray[np.uint64]) -> pl.Series:
         distinct, which = np.unique(hashes, return_inverse=True)
         return pl.Series([self._nlp.vocab.strings[key] for key in distinct.tolist()]).gather(which)
-
-
-def _near_capitals(words: list[str], tags: list[str]) -> list[int]:
-    capitals = (n for n, word in enumerate(words) if word != word.lower() and (n or tags[0][0] in "NJ"))
-    return sorted(
-        {near for n in capitals for near in range(max(0, n - CONTEXT), min(len(words), n + CONTEXT + 1))}
-    )
 
 
 def load_pipeline(model: Model, *, entities: bool) -> Language:

@@ -20,6 +20,9 @@ BATCH_PIECES = 768
 ROW_STEP = 32
 """Products have a multiple of this many rows, since oneDNN compiles and keeps a kernel for every shape."""
 
+WEIGHT_LEVELS = 64
+"""The largest weight. AVX2 without VNNI adds pairs of products in 16 bits, which 2 * 255 * 127 would saturate."""
+
 
 def suits(model: Any) -> bool:
     """Whether `quantize` is known to work on this model, and this processor has the instructions for it."""
@@ -67,7 +70,7 @@ class QuantizedLinear(torch.nn.Module):
         # After the activation the large channels differ from token to token, and no sample finds them.
         self._shrink = np.ones_like(ratio) if layer.in_features > layer.out_features else np.sqrt(ratio)
         weights = weights / self._shrink
-        steps = (np.abs(weights).max(axis=1) + 1e-12) / 127
+        steps = (np.abs(weights).max(axis=1) + 1e-12) / WEIGHT_LEVELS
         levels = np.rint(weights / steps[:, None]).astype(np.int8)
         self._sums = levels.sum(axis=1, dtype=np.float32) * steps
         packed = torch.ops.onednn.qlinear_prepack(torch.from_numpy(levels), [BATCH_PIECES, layer.in_features])

@@ -23,9 +23,8 @@ def sentence_rows(texts: pl.DataFrame, tokens: Tokens, found: pl.DataFrame) -> p
     firsts = np.flatnonzero(sentence_firsts(heads))
     edges = np.append(firsts, len(heads))
     first = np.repeat(firsts, np.diff(edges))
-    words = pl.Series(tokens.words)
     owners, starts = tokens.texts[firsts], tokens.offsets[firsts]
-    ends = (tokens.offsets + words.str.len_chars().to_numpy())[edges[1:] - 1]
+    ends = tokens.ends[edges[1:] - 1]
     written = texts["text"].to_list()
 
     def fold(values: pl.Series | Indices) -> pl.Series:
@@ -40,12 +39,14 @@ def sentence_rows(texts: pl.DataFrame, tokens: Tokens, found: pl.DataFrame) -> p
                 "text": [
                     written[owner][start:end] for owner, start, end in np.c_[owners, starts, ends].tolist()
                 ],
-                "words": fold(words),
+                "dateline": tokens.in_dateline[firsts],
+                "words": fold(pl.Series(tokens.words)),
                 "offsets": fold(tokens.offsets - tokens.offsets[first]),
+                "ends": fold(tokens.ends - tokens.offsets[first]),
                 "heads": fold(heads - first),
                 **{name: fold(found[name]) for name in ("lemmas", "tags", "deps")},
             }
         )
-        .with_columns(entities=None)
+        .with_columns(entities=None, entity_scores=None)
         .cast(PARSES.schema)
     )

@@ -15,13 +15,13 @@ class ModelSettings(Section):
     """An English spaCy pipeline: a folder, an installed package, or one that conda-forge has."""
 
     entities: str = Field(default="dslim/distilbert-NER", min_length=1)
-    """A Flair tagger or Hugging Face token classifier, by name or path; or `spacy`, the fast choice."""
+    """A Flair tagger or Hugging Face token classifier, by path, name or `name@revision`; or `spacy`, for speed."""
 
     sentence_tokens: int = Field(default=200, ge=20, le=1000)
     """The most tokens in a sentence. A longer one is cut into several, at punctuation where it has any."""
 
     tag_every_sentence: bool = False
-    """Run the entity model even on sentences that can yield no pair of names, which takes up to twice as long."""
+    """Show the entity model every sentence whole, not each name once an article, which takes several times as long."""
 
     full_precision: bool = False
     """Run a Hugging Face classifier on a CPU in 32 bits, not 8, which takes several times as long."""

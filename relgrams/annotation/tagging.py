@@ -2,18 +2,17 @@
 
 import logging
 import warnings
-from itertools import groupby
+from collections.abc import Iterator, Sequence
 
-import polars as pl
 import torch
 import transformers
 from flair.data import Sentence
 from flair.nn import Classifier
 
-from relgrams.annotation.classifiers import LabelScores, as_tagger
+from relgrams.annotation.classifiers import PADDED_BATCH, LabelScores, as_tagger
 from relgrams.annotation.fetching import Model, brief
-from relgrams.annotation.labels import check_labels, entity_tags
-from relgrams.annotation.tokens import plain
+from relgrams.annotation.labels import Entity, check_labels, type_of
+from relgrams.annotation.tokens import Words, plain
 from relgrams.errors import RelgramsError
 
 SENTENCES_AT_ONCE = 2000
@@ -28,7 +27,7 @@ class FlairTagger:
         logging.getLogger("flair").handlers = [logging.NullHandler()]
         transformers.logging.set_verbosity_error()
         transformers.logging.disable_progress_bar()
-        self._exact = False
+        self.exact = False
         """Whether a sentence's scores are the same to the last bit in any batch."""
         try:
             with warnings.catch_warnings(action="ignore"):
@@ -36,44 +35,24 @@ class FlairTagger:
                     self._tagger = Classifier.load(model.path)
                 else:
                     scores = LabelScores(model.path, full_precision=full_precision)
-                    self._tagger, self._exact = as_tagger(scores), scores.quantized
+                    self._tagger, self.exact = as_tagger(scores), scores.quantized
             labels = self._tagger.eval().label_dictionary.get_items()
         except Exception as error:  # a damaged file or a missing library can raise anything
             raise RelgramsError(f"Cannot load the entity model {model.name}: {brief(error)}") from error
         check_labels(model.name, labels)
 
-    def __call__(self, sentences: pl.DataFrame) -> list[list[str]]:
-        """The tags of each row's `words`. Where rounding depends on the batch, a batch is from one `text_id`."""
-        found = []
-        rows = sentences.select("text_id", "words").iter_rows()
-        for _, group in groupby(rows, key=lambda row: self._exact or row[0]):
-            words = [row[1] for row in group]
-            for start in range(0, len(words), SENTENCES_AT_ONCE):
-                found += self._tag(words[start : start + SENTENCES_AT_ONCE])
-        return found
+    def __call__(self, excerpts: Sequence[Words]) -> list[list[Entity]]:
+        """The names in each run of words."""
+        starts = range(0, len(excerpts), SENTENCES_AT_ONCE)
+        return [found for start in starts for found in self._tag(excerpts[start : start + SENTENCES_AT_ONCE])]
 
-    def _tag(self, batch: list[list[str]]) -> list[list[str]]:
-        sentences = [Sentence(list(map(plain, words))) for words in batch]
+    def _tag(self, excerpts: Sequence[Words]) -> Iterator[list[Entity]]:
+        sentences = [Sentence(list(map(plain, words))) for words in excerpts]
         for sentence in sentences:
             # Or Flair would give each the one before it, often far off in the text, as its context.
             sentence._has_context = True
         with torch.inference_mode():
-            self._tagger.predict(sentences, mini_batch_size=SENTENCES_AT_ONCE if self._exact else 16)
-        found = []
-        for words, sentence in zip(batch, sentences, strict=True):
-            spans = (
-                (s[0].idx - 1, s[-1].idx - 1, s.tag) for s in sentence.get_spans(self._tagger.label_type)
-            )
-            found.append(_join_hyphenated(words, entity_tags(len(words), spans)))
-        return found
-
-
-def _join_hyphenated(words: list[str], tags: list[str]) -> list[str]:
-    """Make one name of `Rolls`, `-` and `Royce`. Models learnt it as one word, and start a name at each part."""
-    for hyphen in range(1, len(words) - 1):
-        if words[hyphen] == "-" and "O" not in tags[hyphen - 1 : hyphen + 2]:
-            end = hyphen + 2
-            while end < len(tags) and tags[end][0] == "I":
-                end += 1
-            tags[hyphen:end] = ["I" + tags[hyphen - 1][1:]] * (end - hyphen)
-    return tags
+            self._tagger.predict(sentences, mini_batch_size=SENTENCES_AT_ONCE if self.exact else PADDED_BATCH)
+        for sentence in sentences:
+            spans = sentence.get_spans(self._tagger.label_type)
+            yield [Entity(s[0].idx - 1, s[-1].idx, type_of(s.tag), s.score) for s in spans if type_of(s.tag)]

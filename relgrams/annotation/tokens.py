@@ -1,10 +1,10 @@
 """The tokens of a batch of texts, less white space, as flat arrays."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import chain
+from itertools import accumulate, chain, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -12,18 +12,22 @@ import numpy.typing as npt
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from relgrams.annotation.boundaries import CONTINUES, STARTS, closing, cut_long, opening
-from relgrams.annotation.passages import passages
+from relgrams.annotation.boundaries import CONTINUES, STARTS, closing, cut_long, opening, run_together
+from relgrams.annotation.hyphens import LINE_BREAK, keep_names_whole, rejoin
+from relgrams.annotation.passages import Passage
 
 Indices = npt.NDArray[np.int64]
+Words = tuple[str, ...]
 
 LONGEST_CHUNK = 60
 """spaCy's tokenizer is quadratic in a run of symbols, so a longer run without spaces does not go to it."""
 
-_READ: list[int | str] = ["ORTH", "NORM", "SPACY", "IDX"]
-_CHUNK = re.compile(r"[^\s\x00-\x1f\x7f-\x9f\u200b\ufeff]+")
+_READ: list[int | str] = ["ORTH", "NORM", "SPACY"]
+_RUN = r"[^\s\x00-\x1f\x7f-\x9f\u200b\ufeff]+"
+_CHUNK = re.compile(f"{_RUN}(?:{LINE_BREAK}{_RUN})*")
 _VISIBLE = re.compile(r"\S+")
 _PIECE = re.compile(r"https?://.+|\W{4,}|[\w']+|.")
+_DATELINE_MARK = re.compile(r"-{2,}|[()/]")
 _STRAIGHT = str.maketrans("‘’“”", "''\"\"")
 
 
@@ -43,8 +47,10 @@ class Tokens:
     """Which of the batch's texts it is in."""
     offsets: Indices
     """Where it starts in that text."""
+    ends: Indices
     starts: npt.NDArray[np.int8]
     """Whether it starts a sentence, may do, or does not."""
+    in_dateline: npt.NDArray[np.bool_]
 
 
 class _Chunk(NamedTuple):
@@ -52,8 +58,16 @@ class _Chunk(NamedTuple):
 
     words: tuple[str, ...]
     attributes: bytes
+    """For each token, the three of `Tokens.attributes`, and where it starts and ends in the run."""
     opening: int
     closing: int
+
+
+def _cuts(text: str, passage: Passage) -> Iterator[int]:
+    """Where tokens part with no space between them, though spaCy would not part them."""
+    if not passage.dateline:
+        return run_together(text, passage.start, passage.end)
+    return (cut for mark in _DATELINE_MARK.finditer(text, passage.start, passage.end) for cut in mark.span())
 
 
 class Tokenizer:
@@ -63,16 +77,18 @@ class Tokenizer:
         self._nlp = nlp
         self._short = lru_cache(maxsize=1 << 17)(self._split)
 
-    def __call__(self, texts: Iterable[str], limit: int) -> Tokens:
+    def __call__(self, texts: list[str], layouts: list[list[Passage]], limit: int) -> Tokens:
         """The tokens of texts that are not blank, with a sure start at least once in `limit` tokens."""
         chunks: list[_Chunk] = []
         places: list[int] = []
-        text_ends, firsts = [], []
-        for text in texts:
+        text_ends, firsts, datelines = [], [], []
+        for text, layout in zip(texts, layouts, strict=True):
             pattern = _CHUNK if _CHUNK.search(text) else _VISIBLE
-            for start, end in passages(text):
-                if found := list(pattern.finditer(text, start, end)):
+            for passage in layout:
+                pieces = pairwise([passage.start, *_cuts(text, passage), passage.end])
+                if found := [run for piece in pieces for run in pattern.finditer(text, *piece)]:
                     firsts.append(len(chunks))
+                    datelines.append(passage.dateline)
                     places += map(re.Match.start, found)
                     chunks += [
                         self._short(run) if len(run) <= LONGEST_CHUNK else self._split(run)
@@ -86,28 +102,30 @@ class Tokenizer:
         edges = np.append(0, sizes.cumsum())
         attributes = np.frombuffer(bytearray().join(packed), np.uint64).reshape(len(words), -1)
         attributes[edges[1:] - 1, _READ.index("SPACY")] = 1
+        offsets, ends = np.repeat(places, sizes) + attributes[:, -2:].T.astype(np.int64)
+        in_dateline = np.repeat(datelines, np.diff(edges[firsts], append=len(words)))
         starts = np.full(len(words), CONTINUES, np.int8)
         starts[edges[1:-1]] = np.minimum(np.array(closes[:-1]), np.array(opens[1:]))
+        starts[in_dateline] = CONTINUES
         starts[edges[firsts]] = STARTS
         cut_long(starts, words, limit)
-        return Tokens(
-            words,
-            attributes[:, :-1],
-            np.repeat(np.arange(len(text_ends)), np.diff(edges[text_ends], prepend=0)),
-            np.repeat(places, sizes) + attributes[:, -1].astype(np.int64),
-            starts,
-        )
+        owners = np.repeat(np.arange(len(text_ends)), np.diff(edges[text_ends], prepend=0))
+        return Tokens(words, attributes[:, :-2], owners, offsets, ends, starts, in_dateline)
 
-    def _split(self, run: str) -> _Chunk:
+    def _split(self, written: str) -> _Chunk:
+        run, places = rejoin(written)
         straight = run.translate(_STRAIGHT)
         if len(run) > LONGEST_CHUNK:
             pieces = _PIECE.findall(straight)
             doc = Doc(self._nlp.vocab, list(map(plain, pieces)), [False] * len(pieces))
-            attributes = doc.to_array(_READ)
-            attributes[:, -1] = np.cumsum([0, *map(len, pieces[:-1])])
         else:
-            attributes = self._nlp.tokenizer(straight).to_array(_READ)
-        cuts = attributes[:, -1].tolist()
-        words = tuple(run[start:end] for start, end in zip(cuts, [*cuts[1:], len(run)], strict=True))
+            doc = self._nlp.tokenizer(straight)
+            pieces = [token.text for token in doc]
+            if "-" in run and len(whole := keep_names_whole(pieces)) < len(pieces):
+                pieces, doc = whole, Doc(self._nlp.vocab, whole, [False] * len(whole))
+        cuts = [0, *accumulate(map(len, pieces))]
+        words = tuple(run[start:end] for start, end in pairwise(cuts))
+        bounds = np.array([places[cut] for cut in cuts], np.uint64)
+        attributes = np.column_stack([doc.to_array(_READ), bounds[:-1], bounds[1:]])
         ending = CONTINUES if run[-1].isalnum() else closing([plain(word) for word in words[-5:]])
         return _Chunk(words, attributes.tobytes(), opening(straight), ending)

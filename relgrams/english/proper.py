@@ -2,8 +2,8 @@
 
 from functools import lru_cache
 
-from relgrams.annotation.spellings import spellings
 from relgrams.english.nouns import class_of, is_region, nouns
+from relgrams.english.spellings import spellings
 from relgrams.english.titles import BEFORE_NAMES
 from relgrams.english.words import word_set
 

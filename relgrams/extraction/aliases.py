@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from relgrams.annotation.spellings import spellings
 from relgrams.english.folding import fold, is_acronym
 from relgrams.english.proper import INSTITUTIONS, LINKS, TRADES, is_common, is_place_word
+from relgrams.english.spellings import spellings
 from relgrams.extraction.name import Name
 from relgrams.extraction.sentence import Sentence
 

@@ -54,6 +54,8 @@ def analyse(sentences: list[Sentence], quotations: list[Quotation]) -> list[Anal
 
 
 def _analyse_sentence(sentence: Sentence, in_quotes: set[int], referents: Referents) -> Analysis:
+    if sentence.dateline:
+        return Analysis(sentence, {}, [], [], {-1: NO_ARGUMENT}, {-1: NO_ARGUMENT}, in_quotes, [])
     repair(sentence)
     clauses = find_clauses(sentence)
     mark_stances(sentence, clauses)

@@ -33,7 +33,7 @@ def document_rows(text_id: str, sentences: list[Sentence]) -> dict[str, list[Row
 
 def _name_span(sentence: Sentence, name: Name) -> tuple[int, int]:
     """Its own tokens and no more: a quotation mark that `points` would add may belong to the next name."""
-    end = sentence.offsets[name.last] + len(sentence.words[name.last])
+    end = sentence.ends[name.last]
     return sentence.start + sentence.offsets[name.first], sentence.start + end
 
 
@@ -45,7 +45,7 @@ def _quoted(analysis: Analysis, name: Name) -> str | None:
 
 def _pair_rows(text_id: str, analysis: Analysis) -> Iterator[Row]:
     sentence = analysis.sentence
-    if sentence.entities is None:
+    if sentence.dateline:
         return
     for number, pair in enumerate(name_pairs(sentence, analysis.clauses, analysis.apposed)):
         earlier, later = pair.earlier, pair.later

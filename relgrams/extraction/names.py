@@ -48,9 +48,9 @@ def name_rows(text_id: str, sentences: list[Sentence]) -> list[tuple[Any, ...]]:
     for sentence in sentences:
         for name in sentence.names:
             start = sentence.offsets[name.first]
-            end = sentence.offsets[name.last] + len(sentence.words[name.last])
+            end = sentence.ends[name.last]
             place = (text_id, sentence.sentence_no, sentence.start + start, sentence.start + end)
-            meaning = (name.text, name.type, name.confidence, name.demonym, False)
+            meaning = (name.text, name.type, name.confidence, name.demonym, sentence.dateline)
             rows.append((*place, sentence.text[start:end], *meaning, name.form, name.gender, name.declared))
     return rows
 

@@ -120,7 +120,7 @@ def clause_rows(text_id: str, analysis: Analysis) -> Iterator[ClauseRow]:
             negated=triple.negated, hedged=bool(triple.hedge), attribution=speaker.head or None,
             confidence=confidence(features(sentence, triple, analysis.triples)), core=triple.core,
             rule=rule, predicate_no=predicates.setdefault(triple.trigger, len(predicates)),
-            trigger_start=trigger, trigger_end=trigger + len(sentence.words[triple.trigger]),
+            trigger_start=trigger, trigger_end=sentence.start + sentence.ends[triple.trigger],
             verb=relation.verb, voice="passive" if relation.passive else "active",
             preposition=relation.preposition or None,
             object=relation.complement or analysis.written[triple.object].head or None,

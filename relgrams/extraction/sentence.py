@@ -16,6 +16,9 @@ PARSE_COLUMNS = (
     "deps",
     "heads",
     "entities",
+    "ends",
+    "entity_scores",
+    "dateline",
 )
 
 _NOTHING: list[int] = []
@@ -43,10 +46,14 @@ class Sentence:
         deps: list[str],
         heads: list[int],
         entities: list[str] | None,
+        ends: list[int],
+        entity_scores: list[float],
+        dateline: bool,
     ) -> None:
         self.sentence_no, self.start, self.text = sentence_no, start, text
         self.words, self.offsets, self.lemmas, self.tags = words, offsets, lemmas, tags
         self.deps, self.heads, self.entities = deps, heads, entities
+        self.ends, self.entity_scores, self.dateline = ends, entity_scores, dateline
         self.names: list[Name] = []
         self.name_at: dict[int, Name] = {}
         kids = self.kids = [_NOTHING] * len(words)
@@ -153,7 +160,7 @@ class Sentence:
                 last += 1
             elif first and (before := tags[first - 1]) in _CLOSERS and _CLOSERS[before] in tags[first:last]:
                 first -= 1
-        return self.offsets[first], self.offsets[last] + len(self.words[last])
+        return self.offsets[first], self.ends[last]
 
     def written(self, span: Span) -> str:
         start, end = self.points(span)
@@ -164,6 +171,6 @@ class Sentence:
         words, offsets = self.words, self.offsets
         text = words[first]
         for token in range(first + 1, last + 1):
-            apart = offsets[token] > offsets[token - 1] + len(words[token - 1])
+            apart = offsets[token] > self.ends[token - 1]
             text += " " + words[token] if apart else words[token]
         return text

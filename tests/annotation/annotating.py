@@ -28,7 +28,7 @@ def parse(*texts, **settings):
 def names(parses):
     """Each name's words and type, in order."""
     found = []
-    for word, tag in parses.drop_nulls("entities").select("words", "entities").explode(pl.all()).iter_rows():
+    for word, tag in parses.select("words", "entities").explode(pl.all()).iter_rows():
         if tag[0] == "B":
             found.append((word, tag[2:]))
         elif tag[0] == "I":

@@ -39,6 +39,18 @@ def test_a_headline_takes_its_names_from_the_article():
     assert cased("BANK SELLS OPENGRID TO APEX" + body) == "Bank sells OpenGrid to Apex" + body
 
 
+@pytest.mark.parametrize(
+    ("title", "ordinary"),
+    [
+        ("The Bank Has Raised Its Rates", "The bank has raised its rates"),
+        ("Bill Gates Buys a Farm in North Dakota", "Bill Gates buys a farm in North Dakota"),
+        ("NATO Sends More Troops to Kosovo", "NATO sends more troops to Kosovo"),
+    ],
+)
+def test_title_case_is_read_as_ordinary_text(title, ordinary):
+    assert cased(title) == ordinary
+
+
 def test_a_shouted_quotation_is_restored_in_place():
     assert (
         cased('He wrote: "THEY HAVE STOLEN THE VOTE" and left.')
@@ -47,7 +59,7 @@ def test_a_shouted_quotation_is_restored_in_place():
 
 
 @pytest.mark.parametrize(
-    "text", ["NEW YORK (AP) — The mayor resigned.", "It joined NATO, NAFTA, ASEAN, OECD and others.", "CNN"]
+    "text", ["New York Stock Exchange", "It joined NATO, NAFTA, ASEAN, OECD and others.", "CNN"]
 )
-def test_datelines_and_acronyms_are_left_alone(text):
+def test_names_and_acronyms_are_left_alone(text):
     assert cased(text) == text

@@ -14,11 +14,10 @@ from flair.models import SequenceTagger
 from relgrams.annotation import quantized
 from relgrams.annotation.annotate import fetch_models
 from relgrams.annotation.classifiers import LabelScores
-from relgrams.annotation.fetching import fetch_tagger
+from relgrams.annotation.fetching import REVISIONS, fetch_tagger, pinned
 from relgrams.annotation.labels import flair_label
 from relgrams.annotation.settings import ModelSettings
 from relgrams.errors import RelgramsError
-from relgrams.extraction.stages import extract_rules
 from tests.annotation.annotating import NEWS, names, parse
 
 DEFAULT = ModelSettings().entities
@@ -34,18 +33,26 @@ def test_the_default_model_finds_and_types_names_in_silence(capfd):
     assert capfd.readouterr() == ("", "")
 
 
-def test_only_sentences_that_can_yield_a_pair_are_tagged_and_no_pair_is_lost():
-    some, every = parse(*NEWS), parse(*NEWS, tag_every_sentence=True)
-    assert some.filter(some["entities"].is_null())["text"].str.head(10).to_list() == [
-        "They didn'",
-        "The talks ",
-        "Police arr",
-        "Which city",
-    ]
-    assert every["entities"].null_count() == 0
-    pairs = [extract_rules(parses.lazy())["name_pairs"].lazy().collect() for parses in (some, every)]
-    assert len(pairs[0]) > 4
-    assert pairs[0].equals(pairs[1])
+def test_the_names_are_those_found_in_whole_sentences():
+    found = names(parse(*NEWS, entities=DEFAULT))
+    assert len(found) > 12
+    assert found == names(parse(*NEWS, entities=DEFAULT, tag_every_sentence=True))
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (
+            "Samir al-Khatib met Park Geun-hye and Ban Ki-moon.",
+            ["Samir al-Khatib", "Park Geun-hye", "Ban Ki-moon"],
+        ),
+        ("Sen. Bob Corker, R-Tenn., saw a London-based bank.", ["Bob Corker", "London"]),
+        ("He landed at Kuala Lumpur International Airport.", ["Kuala Lumpur International Airport"]),
+        ("Theresa May resigned in May. Mrs May wept.", ["Theresa May", "May"]),
+    ],
+)
+def test_names_are_whole(text, expected):
+    assert [name for name, _ in names(parse(text, entities=DEFAULT))] == expected
 
 
 @pytest.fixture(scope="module")
@@ -91,6 +98,16 @@ def test_an_8_bit_layer_keeps_small_channels_beside_a_huge_one():
     assert (quantized.QuantizedLinear(layer)(inputs) - layer(inputs)).abs().mean() < 0.05
 
 
+def test_8_bit_products_of_the_largest_values_do_not_saturate():
+    if torch.backends.cpu.get_cpu_capability() not in ("AVX2", "AVX512"):
+        pytest.skip("this processor runs the model at full precision")
+    layer = torch.nn.Linear(64, 32).requires_grad_(False)
+    torch.nn.init.ones_(layer.weight)
+    inputs = torch.ones(2, 64)
+    inputs[1] = -1
+    assert torch.allclose(quantized.QuantizedLinear(layer)(inputs), layer(inputs), atol=0.1)
+
+
 def save_classifier(folder, config_class, labels, **sizes):
     """A tiny classifier that gives every word the second label."""
     config = config_class(
@@ -109,7 +126,7 @@ def save_classifier(folder, config_class, labels, **sizes):
 )
 def test_any_token_classifier_tags_sentences_longer_than_its_window(config, tmp_path):
     folder = save_classifier(tmp_path, config, ["O", "U-GPE"], vocab_size=29_000)
-    found = names(parse("Lima " * 150, entities=folder))
+    found = names(parse("Lima " * 150, entities=folder, tag_every_sentence=True))
     assert found == [("Lima", "place")] * 150
 
 
@@ -124,7 +141,9 @@ def test_a_flair_model_is_loaded_from_its_folder(tmp_path):
         torch.nn.init.eye_(weights)
     torch.nn.init.zeros_(tagger.linear.bias)
     tagger.to(flair.device).save(tmp_path / "final-model.pt")
-    assert names(parse("Ann Lee flew to Lima.", entities=str(tmp_path))) == [("Lima", "place")]
+    assert names(parse("Ann Lee flew to Lima.", entities=str(tmp_path), tag_every_sentence=True)) == [
+        ("Lima", "place")
+    ]
 
 
 @pytest.mark.parametrize(
@@ -151,10 +170,18 @@ def test_an_unusable_model_is_refused_before_any_work(tmp_path):
             fetch_models(ModelSettings(**settings))
 
 
+def test_a_hub_model_is_pinned_for_the_workers():
+    revision = REVISIONS[DEFAULT]
+    assert pinned(ModelSettings()) == ModelSettings()
+    short = ModelSettings(entities=f"{DEFAULT}@main")
+    assert pinned(short).entities == f"{DEFAULT}@{fetch_tagger(short.entities).version}"
+    assert fetch_tagger(f"{DEFAULT}@{revision}") == fetch_tagger(DEFAULT)
+
+
 def test_cached_models_are_found_offline_without_their_libraries(monkeypatch):
     versions = fetch_models(ModelSettings())
     assert versions["en_core_web_sm"] == "3.8.0"
-    assert len(versions[DEFAULT]) == 40
+    assert versions[DEFAULT] == REVISIONS[DEFAULT]
     monkeypatch.setenv("HF_HUB_OFFLINE", "1")
     script = (
         "import sys; from relgrams.annotation.annotate import ModelSettings, fetch_models\n"

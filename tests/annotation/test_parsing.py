@@ -40,6 +40,7 @@ def test_spacys_recognizer_gives_names_and_no_dates():
         ("Angela Merkel", "person"),
         ("Barack Obama", "person"),
         ("Berlin", "place"),
+        ("Congress", "organization"),
     ]
 
 

@@ -1,5 +1,7 @@
 """Sentences, tokens and offsets, on ordinary text and on text that breaks other tools."""
 
+import re
+
 import polars as pl
 import pytest
 from hypothesis import given, settings
@@ -40,11 +42,39 @@ def test_sentences_end_where_a_reader_ends_them(sentences):
                 "The company said on Monday that it had hired President\r\n  Ann Lee, who used to run its rival."
             ],
         ),
+        (
+            "Story continues below\nRebels captured the dam.",
+            ["Story continues below", "Rebels captured the dam."],
+        ),
+        (
+            "Sign up for our daily newsletter to get the latest news\nRebels captured the dam.",
+            ["Sign up for our daily newsletter to get the latest news", "Rebels captured the dam."],
+        ),
+        ("It fell. Advertisement Rebels left.", ["It fell.", "Advertisement", "Rebels left."]),
         ("It will:\n• cut taxes\n• build roads", ["It will:", "• cut taxes", "• build roads"]),
     ],
 )
 def test_a_line_break_ends_a_heading_but_not_a_wrapped_line(text, sentences):
     assert parse(text)["text"].to_list() == sentences
+
+
+@pytest.mark.parametrize(
+    "sentences",
+    [
+        ["The lender cut 400 jobs in 2021.", "The union called a strike."],
+        ['"We have won."', "Then he left NATO.", "The club met in 2020.", "A rival took over."],
+        ["He left.", '"We have won," she said.'],
+        ["See https://example.org/News.Today or ask Mr.Lee."],
+    ],
+)
+def test_sentences_that_run_together_are_parted(sentences):
+    assert parse("".join(sentences))["text"].to_list() == sentences
+
+
+def test_a_word_broken_at_a_lines_end_is_whole_and_a_compound_keeps_its_hyphen():
+    row = parse("The govern-\nment approved a well-\nknown pipe\xadline.").row(0, named=True)
+    assert row["words"] == ["The", "government", "approved", "a", "well", "-", "known", "pipeline", "."]
+    assert row["text"][row["offsets"][1] : row["ends"][1]] == "govern-\nment"
 
 
 def test_offsets_count_code_points():
@@ -80,6 +110,9 @@ PIECES = [
     "COURT ",
     "U.S. ",
     "Ann ",
+    "go-\nne",
+    "\xad",
+    "OSLO (AP) - ",
     "isn't ",
     "x" * 61,
 ]
@@ -88,15 +121,17 @@ PIECES = [
 @settings(max_examples=80, derandomize=True, deadline=None, database=None)
 @given(st.lists(st.sampled_from(PIECES) | st.characters(codec="utf-8"), max_size=30).map("".join))
 def test_any_text_gives_sound_rows_whose_tokens_stand_at_their_offsets(text):
-    parses = parse(text, tag_every_sentence=True)
-    texts = frame([text]).filter(pl.col("text").str.strip_chars() != "")
+    parses = parse(text)
+    texts = frame([text]).filter(pl.lit(bool(text.strip())))
     assert not broken(texts, parses)
-    for start, sentence, words, offsets in parses.select("start", "text", "words", "offsets").iter_rows():
-        assert text[start : start + len(sentence)] == sentence
-        written = [sentence[offset : offset + len(word)] for word, offset in zip(words, offsets, strict=True)]
-        assert [word.replace("İ", "I").upper() for word in written] == [
-            w.replace("İ", "I").upper() for w in words
-        ]
+    for row in parses.iter_rows(named=True):
+        assert text[row["start"] :].startswith(row["text"])
+        written = [row["text"][start:end] for start, end in zip(row["offsets"], row["ends"], strict=True)]
+        assert list(map(letters, written)) == list(map(letters, row["words"]))
+
+
+def letters(word):
+    return re.sub(r"[-\s\xad]", "", word).replace("İ", "I").upper()
 
 
 @pytest.mark.parametrize("entities", ["spacy", "dslim/distilbert-NER"])

@@ -29,7 +29,7 @@ def one(rows, rel):
 
 
 def parse(marked):
-    """The parses of a text whose names are written `[Ann Lee|person]`. The tagger skips sentences with none."""
+    """The parses of a text whose names are written `[Ann Lee|person]`."""
     text, names = "", []
     for index, piece in enumerate(_MARKED.split(marked)):
         if index % 3 == 2:
@@ -47,7 +47,8 @@ def parse(marked):
             )
             for at in (row["start"] + offset for offset in row["offsets"])
         ]
-        row["entities"] = tags if set(tags) != {"O"} else None
+        row["entities"] = tags
+        row["entity_scores"] = [float(tag != "O") for tag in tags]
     return pl.DataFrame(rows, schema=PARSES.schema)
 
 

@@ -46,7 +46,8 @@ def random_parses(seed, sentences):
         entities = [rng.choice(ENTITIES) if word.istitle() or rng.random() < 0.1 else "O" for word in words]
         lemmas = [word.lower() for word in words]
         key = (f"{number // 10:04}", number % 10, 200 * (number % 10), space.join(words))
-        rows.append((*key, words, offsets, lemmas, tags, deps, heads, rng.choice([entities, None])))
+        ends = [offset + len(word) for offset, word in zip(offsets, words, strict=True)]
+        rows.append((*key, False, words, offsets, ends, lemmas, tags, deps, heads, entities, [1.0] * size))
     return pl.DataFrame(rows, schema=PARSES.schema, orient="row")
 
 
@@ -79,9 +80,15 @@ def test_a_text_gives_the_same_rows_in_any_order_and_company(monkeypatch):
 
 def test_the_deepest_tree_does_not_overflow_the_stack():
     size = 1000
-    chain = {"words": ["say"] * size, "lemmas": ["say"] * size, "tags": ["VBD"] * size, "entities": None}
+    chain = {
+        "words": ["say"] * size,
+        "lemmas": ["say"] * size,
+        "tags": ["VBD"] * size,
+        "entities": ["O"] * size,
+    }
     tree = {"deps": ["ccomp"] * (size - 1) + ["ROOT"], "heads": [*range(1, size), size - 1]}
     place = {"text_id": "t", "sentence_no": 0, "start": 0, "offsets": list(range(0, 4 * size, 4))}
+    place |= {"ends": list(range(3, 4 * size, 4)), "dateline": False, "entity_scores": [0.0] * size}
     parses = pl.DataFrame([chain | tree | place | {"text": "say " * size}], schema=PARSES.schema)
     assert extract_rules(parses.lazy())["clauses"].is_empty()
 

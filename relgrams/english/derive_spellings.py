@@ -1,55 +1,14 @@
-"""How English words and names are capitalized, from WordNet 3.0.
-
-`python -m relgrams.annotation.spellings /usr/share/wordnet` derives `spellings.tsv` again.
-"""
+"""Derives `spellings.tsv` from WordNet 3.0: `python -m relgrams.english.derive_spellings /usr/share/wordnet`."""
 
 import sys
 from collections import Counter, defaultdict
-from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
 
-TABLE = Path(__file__).with_name("spellings.tsv")
+from relgrams.english.spellings import TABLE
 
-_ENDINGS = (
-    ("s", ""),
-    ("es", ""),
-    ("ies", "y"),
-    ("ied", "y"),
-    ("ed", ""),
-    ("ed", "e"),
-    ("ing", ""),
-    ("ing", "e"),
-    ("men", "man"),
-    ("est", ""),
-    ("est", "e"),
-)
+_LOCATIONS = "15"
 _LIVING_THINGS = ("05", "20")
 """WordNet's files of animals and plants, whose capitalized words are Latin."""
-
-
-@dataclass(frozen=True)
-class Spellings:
-    """The keys are in lower case."""
-
-    common: frozenset[str]
-    names: dict[str, str]
-    """Words, and phrases of up to four, that mostly have capitals."""
-
-    def is_common(self, word: str) -> bool:
-        """Whether it is a form of a word that is written in lower case."""
-        stems = (word.removesuffix(ending) + stem for ending, stem in _ENDINGS if word.endswith(ending))
-        return word in self.common or not self.common.isdisjoint(stems)
-
-
-@cache
-def spellings() -> Spellings:
-    words: dict[str, list[str]] = defaultdict(list)
-    for line in TABLE.read_text("ascii").splitlines():
-        kind, *listed = line.split("\t")
-        words[kind] += listed
-    names = {name.lower(): name for name in words["name"]}
-    return Spellings(frozenset(words["common"]), names)
 
 
 def derive(folder: Path) -> str:
@@ -66,6 +25,7 @@ def derive(folder: Path) -> str:
         for form, lemma, *_ in map(str.split, file.read_text("ascii").splitlines()):
             if form.isalpha() and lemma in weights.get(lemma, ()):
                 kinds["common"].add(form)
+    kinds["place"] = {name.lower() for name in kinds["name"]} & _places(folder)
     lines = defaultdict(list)
     for kind, words in kinds.items():
         for word in sorted(words):
@@ -75,6 +35,16 @@ def derive(folder: Path) -> str:
     ]
     rows = [" ".join(["#", *words]) for words in licence]
     return "\n".join(rows + ["\t".join([kind, *words]) for (kind, _), words in sorted(lines.items())]) + "\n"
+
+
+def _places(folder: Path) -> set[str]:
+    """The nouns whose first sense is in WordNet's file of locations."""
+    data = (folder / "data.noun").read_text("ascii")
+    index = (
+        line.split() for line in (folder / "index.noun").read_text("ascii").splitlines() if line[0] != " "
+    )
+    firsts = {fields[0].replace("_", " "): int(fields[-int(fields[2])]) for fields in index}
+    return {word for word, offset in firsts.items() if data[offset + 9 : offset + 11] == _LOCATIONS}
 
 
 def _weigh_spellings(folder: Path) -> dict[str, Counter[str]]:
