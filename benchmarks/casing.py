@@ -37,7 +37,7 @@ def main() -> None:
         for column in ("text", "text_mixed_case")
     )
     print(f"{len(words(restored) & words(ordinary)) / len(words(ordinary)):.1%} of the words get their case")
-    for what, table, middle in (("tuples", "clauses", "rel"), ("pairs of names", "name_pairs", "path")):
+    for what, table, middle in (("tuples", "clauses", "rel"), ("pairs of names", "propositions", "phrase")):
         ours, theirs = found(restored, table, middle), found(ordinary, table, middle)
         print(
             f"F1 {200 * len(ours & theirs) / (len(ours) + len(theirs)):.1f} against the ordinary text's {what}"

@@ -52,7 +52,7 @@ def compare_mentions(texts: list[str]) -> None:
     frame = pl.DataFrame({"text_id": map(str, range(len(texts))), "text": texts})
     parses = annotate(frame, ModelSettings())
     thorough = annotate(frame, ModelSettings(tag_every_sentence=True, full_precision=True))
-    kept, every = (extract_rules(rows.lazy())["name_pairs"].lazy().collect() for rows in (parses, thorough))
+    kept, every = (extract_rules(rows.lazy())["propositions"].lazy().collect() for rows in (parses, thorough))
     sizes = parses["words"].list.len()
     print(
         f"Tagged {sizes.filter(parses['entities'].is_not_null()).sum() / sizes.sum():.0%} of the tokens and found "

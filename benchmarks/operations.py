@@ -26,7 +26,7 @@ from tests.running import contents
 
 app = typer.Typer(pretty_exceptions_enable=False)
 
-QUICK = ["--entities=spacy", "--set=world.vectors=", "--set=world.sweeps=16"]
+QUICK = ["--entities=spacy", "--set=world.sweeps=16"]
 EMPTY_FLOW = "from prefect import flow; flow(lambda: None, name='empty')()"
 
 

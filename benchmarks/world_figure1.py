@@ -14,9 +14,10 @@ from scipy import optimize, stats
 from scipy.special import softmax
 from sklearn.metrics import precision_recall_curve
 
-from relgrams.world.chains import run_chains
+from relgrams.world.diagnostics import Floats, Ints
 from relgrams.world.forward import plant
-from relgrams.world.model import Evidence, Floats, Ints, Names
+from relgrams.world.paper.chains import run_chains
+from relgrams.world.paper.evidence import Evidence
 from relgrams.world.settings import WorldSettings
 
 OBJECTS, PATHS, SPARSITY, SENTENCES = 10, 5, 0.3, 60
@@ -59,9 +60,9 @@ def exact_together(reports: Ints, dictionaries: Floats) -> Floats:
 
 def sampled_together(reports: Ints, seed: int) -> Floats:
     pairs = np.unique(reports[:, 1:3], return_inverse=True)[1].reshape(-1, 2)
-    evidence = Evidence(Names.verbatim(pairs), reports[:, [3, 3, 3]], np.ones(len(reports)), PATHS)
+    evidence = Evidence(pairs, reports[:, 3], PATHS)
     settings = WorldSettings.paper(priors=PRIORS | {"seen_share": 1}, chains=1, sweeps=400, samples=200)
-    samples = np.array([sample.relations for sample in run_chains(evidence, settings, seed=seed)[0].samples])
+    samples = np.array(run_chains(evidence, settings, seed=seed)[0].samples)
     return (samples[:, :, None] == samples[:, None, :]).mean(axis=0)
 
 

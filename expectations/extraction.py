@@ -47,13 +47,3 @@ def _(clauses: pl.LazyFrame) -> pl.LazyFrame:
 @rule("clauses", "no argument is in angle brackets, which mark a type")
 def _(clauses: pl.LazyFrame) -> pl.LazyFrame:
     return clauses.filter(pl.any_horizontal(pl.col("arg1", "arg2").str.contains("^<.*>$")))
-
-
-@rule("name_pairs", "the earlier name ends before the later one starts, and they differ")
-def _(name_pairs: pl.LazyFrame) -> pl.LazyFrame:
-    return name_pairs.filter((pl.col("arg1_end") > pl.col("arg2_start")) | (pl.col("arg1") == pl.col("arg2")))
-
-
-@rule("name_pairs", "a path starts and ends with an arrow")
-def _(name_pairs: pl.LazyFrame) -> pl.LazyFrame:
-    return name_pairs.filter(~pl.col("path").str.contains("^(<-|->).+(<-|->)$"))

@@ -2,8 +2,7 @@
 
 import polars as pl
 
-from relgrams.schemas.columns import DOC_ID, SENTENCE_NO, TEXT_ID, TO_DOCUMENT, TO_SENTENCE
-from relgrams.schemas.extraction import PAIR_COLUMNS, PAIR_NO
+from relgrams.schemas.columns import DOC_ID, SENTENCE_NO, TEXT_ID, TO_DOCUMENT
 from relgrams.schemas.fields import FIELDS, OTHER_COLUMNS
 from relgrams.schemas.table import Column, Reference, Table
 
@@ -168,15 +167,6 @@ SENTENCES = Table(
     main=True,
 )
 
-COUNTED_PAIRS = Table(
-    "counted_pairs",
-    "two names and their path, in a counted sentence",
-    (DOC_ID, SENTENCE_NO, PAIR_NO, *PAIR_COLUMNS),
-    key=("doc_id", "sentence_no", "pair_no"),
-    references=(TO_SENTENCE,),
-    published=False,
-)
-
 TABLES = (
     RECORDS,
     TEXTS,
@@ -189,5 +179,4 @@ TABLES = (
     REJECTS,
     REPEATED_SENTENCES,
     SENTENCES,
-    COUNTED_PAIRS,
 )

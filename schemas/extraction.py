@@ -123,20 +123,6 @@ CLAUSE_COLUMNS = (
     SPEAKER_NAME,
 )
 
-PAIR_NO = Column("pair_no", pl.Int32, "The pair's place in its sentence, from 0.", low=0)
-PAIR_COLUMNS = (
-    Column("arg1", pl.String, "The earlier name."),
-    Column("path", pl.String, "The dependency path from the first name to the second."),
-    Column("arg2", pl.String, "The later name."),
-    Column("arg1_type", pl.String, "The first name's type.", choices=NAME_TYPES),
-    Column("arg2_type", pl.String, "The second name's type.", choices=NAME_TYPES),
-    *span("arg1", "the first name"),
-    *span("arg2", "the second name"),
-    NEGATED,
-    HEDGED,
-    ATTRIBUTION,
-)
-
 CLAUSES = Table(
     "clauses",
     "a tuple in a sentence of a distinct text",
@@ -163,13 +149,4 @@ QUOTATIONS = Table(
     published=False,
 )
 
-NAME_PAIRS = Table(
-    "name_pairs",
-    "two names and their path, in a sentence of a distinct text",
-    (TEXT_ID, SENTENCE_NO, PAIR_NO, *PAIR_COLUMNS),
-    key=("text_id", "sentence_no", "pair_no"),
-    references=(TO_PARSE,),
-    published=False,
-)
-
-TABLES = (CLAUSES, NAME_PAIRS, QUOTATIONS)
+TABLES = (CLAUSES, QUOTATIONS)

@@ -1,204 +1,241 @@
-"""The inferred world: its entities, relations and facts, and the samples that they summarize."""
+"""The world that the corpus reports: its relations, facts and rules, and the mentions that are their evidence."""
 
 import polars as pl
 
 from relgrams.schemas.columns import DOC_ID, SENTENCE_NO, TO_DOCUMENT, TO_SENTENCE
-from relgrams.schemas.extraction import NAME_TYPES, PAIR_COLUMNS, PAIR_NO
+from relgrams.schemas.entities import ENTITY_ID
+from relgrams.schemas.propositions import (
+    ARG1_TYPE,
+    ARG2_TYPE,
+    PAIR_NO,
+    PASSAGE,
+    PREDICATE_COLUMNS,
+    PROPOSITION_COLUMNS,
+    WORDING,
+)
 from relgrams.schemas.table import Column, Reference, Table
 
 
-def _probability(meaning: str, name: str = "probability") -> Column:
-    return Column(name, pl.Float64, meaning, low=0, high=1)
+def _probability(meaning: str) -> Column:
+    return Column("probability", pl.Float64, meaning, low=0, high=1)
 
 
-ENTITY_ID = Column("entity_id", pl.Int64, "The entity, as a hash of its name.", low=0)
-RELATION_ID = Column("relation_id", pl.Int32, "The relation's rank by facts in this release, from 0.", low=0)
+def _date(name: str, meaning: str) -> Column:
+    return Column(name, pl.Date, meaning, nullable=True)
+
+
+RELATION_ID = Column("relation_id", pl.Int64, "The relation, as a hash of its main phrase and types.", low=0)
+FACT_ID = Column("fact_id", pl.Int64, "The fact, as a hash of its relation and entities.", low=0)
+RULE_ID = Column("rule_id", pl.Int64, "The rule, as a hash of its kind and relations.", low=0)
 ARG1_ID = ENTITY_ID.but(name="arg1_id", meaning="The first entity.")
 ARG2_ID = ENTITY_ID.but(name="arg2_id", meaning="The second entity.")
 MENTION_COUNT = Column("mentions", pl.Int64, "How many mentions it has.", low=1)
-PHRASE = Column("phrase", pl.String, "The path's lemmas, read from its subject: `president of`.")
-TYPE = Column("type", pl.String, "The type that the tagger gave its names most often.", choices=NAME_TYPES)
-CHAIN = Column("chain", pl.Int32, "The chain, from 0.", low=0)
+REVERSED = Column("reversed", pl.Boolean, "Whether the wording's subject is the fact's second entity.")
+STATEMENT = Column("statement", pl.String, "The fact as a sentence.")
+DATE_FROM = _date("date_from", "The first day that the text gives it.")
+DATE_TO = _date("date_to", "The last day that the text gives it.")
 
 TO_RELATION = Reference(("relation_id",), "relations")
 TO_ARGUMENTS = (Reference(("arg1_id",), "entities"), Reference(("arg2_id",), "entities"))
 MENTION_KEY = ("doc_id", "sentence_no", "pair_no")
 
-ENTITIES = Table(
-    "entities",
-    "an inferred object",
-    (
-        ENTITY_ID,
-        Column("name", pl.String, "Its full name."),
-        TYPE,
-        Column("aliases", pl.List(pl.String), "Every name that most likely stands for it somewhere."),
-        MENTION_COUNT.but(meaning="How often it is a mention's likeliest entity.", low=0),
-    ),
-    key=("entity_id",),
-)
-
-RELATIONS = Table(
-    "relations",
-    "an inferred relation",
-    (
-        RELATION_ID,
-        Column("label", pl.String, "Its commonest wordings, to be read between a fact's two entities."),
-        TYPE.but(name="arg1_type", meaning="The commonest type of its first argument."),
-        TYPE.but(name="arg2_type", meaning="The commonest type of its second argument."),
-        Column("facts", pl.Int64, "How many facts it has.", low=0),
-        MENTION_COUNT,
-    ),
-    key=("relation_id",),
-)
-
-RELATION_PATHS = Table(
-    "relation_paths",
-    "an entry of a relation's dictionary",
-    (
-        RELATION_ID,
-        Column("path", pl.String, "A dependency path, from the earlier name to the later."),
-        Column("reversed", pl.Boolean, "Whether the later name is most often the fact's first."),
-        Column("wording", pl.String, "The path in words, to be read from its subject to its other name."),
-        MENTION_COUNT,
-        _probability("The path's share of the relation's mentions, each weighted by its probability."),
-    ),
-    key=("relation_id", "path"),
-    references=(TO_RELATION,),
-)
-
-RELATION_LINKS = Table(
-    "relation_links",
-    "two correlated relations",
-    (
-        RELATION_ID.but(meaning="The relation that follows the other."),
-        RELATION_ID.but(name="parent_id", meaning="The relation that it follows."),
-        Column("reversed", pl.Boolean, "Whether the two have their arguments in opposite order."),
-        _probability("The chance that it is reported of a pair of which the parent is reported.", "rho"),
-        _probability("The share of samples that link the two."),
-    ),
-    key=("relation_id", "parent_id"),
-    references=(TO_RELATION, Reference(("parent_id",), "relations")),
-)
-
-MENTIONS = Table(
-    "mentions",
-    "two names and their path",
-    (
-        DOC_ID,
-        SENTENCE_NO,
-        PAIR_NO,
-        *PAIR_COLUMNS,
-        ARG1_ID.but(meaning="The earlier name's likeliest entity."),
-        ARG2_ID.but(meaning="The later name's likeliest entity."),
-        RELATION_ID.but(
-            meaning="Its likeliest relation; null if it most likely states nothing.", nullable=True
-        ),
-        Column("reversed", pl.Boolean, "Whether the later name is the fact's first."),
-        _probability("The share of samples in which it states that relation."),
-    ),
-    key=MENTION_KEY,
-    references=(TO_SENTENCE, TO_RELATION, *TO_ARGUMENTS),
-)
-
 FACTS = Table(
     "facts",
-    "a relation between two entities",
+    "a relation between two entities that some sentence states",
     (
+        FACT_ID,
         RELATION_ID,
         ARG1_ID,
         ARG2_ID,
-        Column("statement", pl.String, "The fact in words, as its evidence most often puts it."),
-        _probability(
-            "The share of samples in which the corpus reports it. That is not the chance that it is true."
-        ),
+        STATEMENT.but(meaning="The fact as a sentence, worded as its first evidence has it."),
+        WORDING,
+        _probability("The chance that a sentence really says so. That is not the chance that it is true."),
         MENTION_COUNT.but(meaning="How many mentions report it, none of them negated or hedged."),
+        Column("reports", pl.Int64, "Its mentions that share neither an article nor their words.", low=1),
         Column("asserted", pl.Boolean, "False for a claim: every report is attributed to someone."),
-        Column("first_seen", pl.Date, "The date of its first report.", nullable=True),
-        Column("last_seen", pl.Date, "The date of its last report.", nullable=True),
+        _date("first_seen", "The date of its first report."),
+        _date("last_seen", "The date of its last report."),
+        DATE_FROM,
+        DATE_TO,
+        FACT_ID.but(
+            name="previous_fact_id",
+            meaning="For an office with one holder, the holder before.",
+            nullable=True,
+        ),
         Column(
             "evidence",
             pl.List(pl.Struct({"doc_id": pl.String, "sentence_no": pl.Int32})),
             "The sentences that report it, the surest first.",
         ),
     ),
-    key=("relation_id", "arg1_id", "arg2_id"),
+    key=("fact_id",),
+    order=("relation_id", "arg1_id", "arg2_id"),
     references=(TO_RELATION, *TO_ARGUMENTS),
+    main=True,
 )
 
-MENTION_SAMPLES = Table(
-    "mention_samples",
-    "a mention, as each sample reads it",
+RELATIONS = Table(
+    "relations",
+    "a relation: the wordings that say one thing of two types of entity",
+    (
+        RELATION_ID,
+        Column("label", pl.String, "Its commonest wordings, to be read between a fact's two entities."),
+        ARG1_TYPE,
+        ARG2_TYPE,
+        Column("facts", pl.Int64, "How many facts it has.", low=0),
+        MENTION_COUNT,
+    ),
+    key=("relation_id",),
+    main=True,
+)
+
+MENTIONS = Table(
+    "mentions",
+    "what a sentence says of two entities",
     (
         DOC_ID,
         SENTENCE_NO,
         PAIR_NO,
-        PHRASE,
-        Column("inverted", pl.Boolean, "Whether the phrase's subject is the later name."),
-        Column(
-            "readings",
-            pl.List(pl.Int32),
-            "In each sample, that sample's own number for its relation, from 1; negative if the phrase's subject "
-            "is the fact's second entity, and 0 if it states nothing.",
-        ),
+        *PROPOSITION_COLUMNS,
+        ARG1_ID.but(meaning="The entity of `arg1`."),
+        ARG2_ID.but(meaning="The entity of `arg2`."),
+        RELATION_ID,
+        REVERSED,
+        FACT_ID.but(meaning="The fact that it reports; null if it is negated or hedged.", nullable=True),
+        _probability("The chance that the sentence is read rightly, before other sentences are weighed."),
+        _date("date", "The date of its document."),
+        DATE_FROM,
+        DATE_TO,
+        Column("counted", pl.Boolean, "False if its sentence repeats another."),
+        PASSAGE,
     ),
     key=MENTION_KEY,
-    order=("phrase",),
-    references=(Reference(MENTION_KEY, "mentions"),),
-    row_group=16_384,
+    references=(TO_SENTENCE,),
+    row_group=32_768,
+    main=True,
 )
 
-REFERENTS = Table(
-    "referents",
-    "an entity that a name in a document stands for, in some samples",
+RULES = Table(
+    "rules",
+    "a regularity of the facts",
+    (
+        RULE_ID,
+        Column("kind", pl.String, "Its form.", choices=("implies", "mutual", "chain", "one holder")),
+        STATEMENT.but(meaning="The rule as a sentence."),
+        RELATION_ID.but(meaning="The relation of its first premise."),
+        RELATION_ID.but(
+            name="second_relation_id", meaning="That of a chain's second premise.", nullable=True
+        ),
+        RELATION_ID.but(name="implied_relation_id", meaning="That of its conclusion, if any.", nullable=True),
+        REVERSED.but(meaning="Whether the conclusion has the premise's entities in the other order."),
+        Column("support", pl.Int64, "How many stated facts bear it out.", low=0),
+        _probability("The chance that it holds in a given case."),
+    ),
+    key=("rule_id",),
+    references=(
+        TO_RELATION,
+        *(Reference((f"{name}_relation_id",), "relations") for name in ("second", "implied")),
+    ),
+    main=True,
+)
+
+IMPLIED_FACTS = Table(
+    "implied_facts",
+    "a fact that no sentence states, and that a rule derives from stated ones",
+    (
+        FACT_ID,
+        RELATION_ID,
+        ARG1_ID,
+        ARG2_ID,
+        STATEMENT,
+        _probability("The chance that its premises are read rightly and its rule holds."),
+        RULE_ID,
+        Column("premises", pl.List(pl.Int64), "The `fact_id` of each fact that it follows from."),
+    ),
+    key=("fact_id",),
+    references=(TO_RELATION, *TO_ARGUMENTS, Reference(("rule_id",), "rules")),
+    main=True,
+)
+
+RELATION_PHRASES = Table(
+    "relation_phrases",
+    "a phrase between two types of entity, and its relation",
+    (*PREDICATE_COLUMNS, ARG1_TYPE, ARG2_TYPE, RELATION_ID, REVERSED, WORDING, MENTION_COUNT),
+    key=("phrase", "arg1_type", "arg2_type"),
+    references=(TO_RELATION,),
+)
+
+_SENSE = Column("sense", pl.String, "A phrase, or the general one that it backs off to.")
+SENSES = Table(
+    "senses",
+    "a sense of the fitted sample between two types, and its relation",
+    (_SENSE, ARG1_TYPE, ARG2_TYPE, RELATION_ID, REVERSED),
+    key=("sense", "arg1_type", "arg2_type"),
+    published=False,
+)
+
+TYPE_ODDS = Table(
+    "type_odds",
+    "how well two types of entity suit a head word",
+    (
+        Column("head", pl.String, "A verb or noun."),
+        ARG1_TYPE,
+        ARG2_TYPE,
+        Column("suspicion", pl.Float64, "The factor by which they raise the odds of a misreading.", low=0),
+    ),
+    key=("head", "arg1_type", "arg2_type"),
+    published=False,
+)
+
+TURNOVERS = Table(
+    "turnovers",
+    "how often a relation gives one entity several holders at a time",
+    (
+        RELATION_ID,
+        Column(
+            "turnover", pl.Float64, "The chance that a further report names another holder.", low=0, high=1
+        ),
+        Column(
+            "suspicion", pl.Float64, "The factor by which a rival raises the odds of a misreading.", low=0
+        ),
+        Column("support", pl.Int64, "The entities whose holder is reported more than once.", low=0),
+    ),
+    key=("relation_id",),
+    published=False,
+)
+
+NAME_ARTICLES = Table(
+    "name_articles",
+    "whether a document puts `the` before a name",
     (
         DOC_ID,
-        Column("name", pl.String, "The name as written."),
-        ENTITY_ID,
-        _probability("The share of samples in which it does."),
-        Column("samples", pl.List(pl.Int16), "Those samples, from 0; null for all of them.", nullable=True),
+        Column("name", pl.String, "A full name."),
+        Column("definite", pl.Boolean, "Whether it mostly does."),
     ),
-    key=("doc_id", "name", "entity_id"),
-    references=(TO_DOCUMENT, Reference(("entity_id",), "entities")),
+    key=("doc_id", "name"),
+    references=(TO_DOCUMENT,),
+    published=False,
 )
 
-SIMILAR_WORDS = Table(
-    "similar_words",
-    "a word by which a question may mean a lemma of the corpus's phrases",
-    (
-        Column("word", pl.String, "A common English word, whether or not the corpus uses it."),
-        Column("lemma", pl.String, "A word of some phrase."),
-        Column(
-            "similarity", pl.Float64, "1 for an inflection, else the cosine of their vectors.", low=0, high=1
-        ),
-    ),
-    key=("word", "lemma"),
-)
-
-TRACED = ("log_joint", "relations", "facts", "entities", "links", "all_relations", "all_objects")
-
+_QUANTITY = Column("quantity", pl.String, "What is traced: `log_joint`, `facts`, and the model's own.")
 CHAIN_TRACES = Table(
     "chain_traces",
-    "a sweep of a chain",
+    "a quantity after a sweep of a chain",
     (
-        CHAIN,
+        _QUANTITY,
+        Column("chain", pl.Int32, "The chain, from 0.", low=0),
         Column("sweep", pl.Int32, "The sweep, from 1. Long runs record at most 1,000 of them.", low=1),
         Column("burn_in", pl.Boolean, "Whether it is in the first half, which gives no samples."),
-        Column("log_joint", pl.Float64, "The log of the joint probability, up to a constant."),
-        Column("relations", pl.Int64, "Relations with a reported fact.", low=1),
-        Column("facts", pl.Int64, "Reported facts.", low=1),
-        Column("entities", pl.Int64, "Mentioned objects.", low=1),
-        Column("links", pl.Int64, "Links between relations.", low=0),
-        Column("all_relations", pl.Int64, "The paper's K: relations, reported or not.", low=1),
-        Column("all_objects", pl.Int64, "The paper's N: objects, mentioned or not.", low=1),
+        Column("value", pl.Float64, "Its value."),
     ),
-    key=("chain", "sweep"),
+    key=("quantity", "chain", "sweep"),
 )
 
 CHAIN_DIAGNOSTICS = Table(
     "chain_diagnostics",
     "a traced quantity, after burn-in",
     (
-        Column("quantity", pl.String, "A column of `chain_traces`.", choices=TRACED),
+        _QUANTITY,
         Column("mean", pl.Float64, "Its mean over all chains."),
         Column(
             "r_hat", pl.Float64, "Rank-normalized split R-hat; null if it never varies.", nullable=True, low=0
@@ -209,15 +246,16 @@ CHAIN_DIAGNOSTICS = Table(
 )
 
 TABLES = (
-    ENTITIES,
-    RELATIONS,
-    RELATION_PATHS,
-    RELATION_LINKS,
-    MENTIONS,
     FACTS,
-    MENTION_SAMPLES,
-    REFERENTS,
-    SIMILAR_WORDS,
+    RELATIONS,
+    MENTIONS,
+    RULES,
+    IMPLIED_FACTS,
+    RELATION_PHRASES,
+    SENSES,
+    TYPE_ODDS,
+    TURNOVERS,
+    NAME_ARTICLES,
     CHAIN_TRACES,
     CHAIN_DIAGNOSTICS,
 )

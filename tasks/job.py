@@ -6,7 +6,6 @@ from datetime import date
 from pathlib import Path
 
 from relgrams.annotation.annotate import fetch_models
-from relgrams.annotation.fetching import fetch_pipeline
 from relgrams.corpus.sources import Given, given_path
 from relgrams.errors import RelgramsError
 from relgrams.expectations.own import load_suites
@@ -54,11 +53,8 @@ class Job:
         self.source_names = list(settings.sources) if paths is None else []
         self.period = period
         self.redo = set(redo)
-        self.models = {"models": fetch_models(settings.models), "world": {}}
+        self.models = {"models": fetch_models(settings.models)}
         """The name and version of each model, under the section of the settings that chooses it."""
-        if settings.world.vectors:
-            vectors = fetch_pipeline(settings.world.vectors)
-            self.models["world"] = {vectors.name: vectors.version}
         self.store = Store(data).create(demo=demo)
 
 

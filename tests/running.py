@@ -11,7 +11,6 @@ from relgrams.settings import load_settings
 
 QUICK = {
     "models.entities": "spacy",
-    "world.vectors": "",
     "world.sweeps": 16,
     "world.chains": 2,
     "resources.cluster": "none",

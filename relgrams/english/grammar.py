@@ -6,7 +6,6 @@ from importlib.metadata import distribution
 
 from relgrams.english.words import word_set
 
-
 _PAST, _PARTICIPLE, _PRESENT = 0, 1, 3
 
 

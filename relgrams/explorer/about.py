@@ -65,8 +65,11 @@ def release_view(release: Release) -> View:
 def _traces(release: Release) -> dict[str, list[list[float]]]:
     """For each quantity, each chain's values after burn-in."""
     rows = release.table("chain_traces").filter(~pl.col("burn_in")).sort("chain", "sweep").collect()
-    chains = [chain.gather_every(-(-chain.height // TRACE_POINTS)) for chain in rows.partition_by("chain")]
-    return {name: [chain[name].to_list() for chain in chains] for name in TRACED} if chains else {}
+    traces: dict[str, list[list[float]]] = {}
+    for chain in rows.filter(pl.col("quantity").is_in(TRACED)).partition_by("quantity", "chain"):
+        values = chain["value"].gather_every(-(-chain.height // TRACE_POINTS))
+        traces.setdefault(chain["quantity"][0], []).append(values.to_list())
+    return traces
 
 
 def _changes(release: Release, previous: str | None) -> list[View]:

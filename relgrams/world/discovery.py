@@ -1,15 +1,26 @@
-"""From mentions to a world: the model of Russell et al. (2016), with the extensions that they propose."""
+"""`relgrams.discover`: the world of a caller's own mentions."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
 import polars as pl
 
 from relgrams.errors import RelgramsError
-from relgrams.schemas import world as schemas
+from relgrams.ids import content_id
+from relgrams.schemas.world import NAME_ARTICLES, TURNOVERS
+from relgrams.world import model
+from relgrams.world.diagnostics import diagnose
+from relgrams.world.notation import read_path
+from relgrams.world.paper.fitting import assign
+from relgrams.world.senses import PREDICATE, with_senses
 from relgrams.world.settings import WorldSettings
+from relgrams.world.statements import spoken_names
+from relgrams.world.summary import summarize
+
+PRIOR = 0.95
+"""The chance that a caller's mention is read rightly, unless it has a `confidence`."""
 
 _REQUIRED = ("arg1", "path", "arg2")
 _OPTIONAL = {
@@ -21,8 +32,9 @@ _OPTIONAL = {
     "negated": pl.lit(False),
     "hedged": pl.lit(False),
     "attribution": pl.lit(None, pl.String),
+    "confidence": pl.lit(PRIOR, pl.Float64),
 }
-_INFERRED = ("relation_id", "reversed", "probability", "arg1_id", "arg2_id")
+_INFERRED = ("relation_id", "reversed", "fact_id", "probability", "arg1_id", "arg2_id", "stated")
 
 
 @dataclass(frozen=True, repr=False)
@@ -30,20 +42,15 @@ class World:
     """Frames with the columns of the release's tables of the same names."""
 
     mentions: pl.DataFrame
-    """The input, in its order, with `relation_id`, `reversed`, `probability`, `arg1_id`, `arg2_id` and `stated`.
-
-    `stated` is false where the wording more likely says nothing. Such a mention has the relation of a stated fact
-    that it seems to repeat, or else one that only groups mentions whose names and words are alike.
-    """
+    """The input, in its order, with `relation_id`, `reversed`, `fact_id`, `probability`, `arg1_id`, `arg2_id` and
+    `stated`, which is false where the mention is more likely misread than not."""
     entities: pl.DataFrame
+    """`entity_id`, `name`, `type` and `mentions`. Each name is an entity."""
     relations: pl.DataFrame
-    relation_paths: pl.DataFrame
-    relation_links: pl.DataFrame
+    relation_phrases: pl.DataFrame
     facts: pl.DataFrame
-    mention_samples: pl.DataFrame
-    """`phrase`, `inverted` and `readings`, in the input's order."""
-    referents: pl.DataFrame
-    similar_words: pl.DataFrame
+    rules: pl.DataFrame
+    implied_facts: pl.DataFrame
     chain_traces: pl.DataFrame
     chain_diagnostics: pl.DataFrame
 
@@ -58,72 +65,52 @@ def discover(
     *,
     seed: int = 0,
     workers: int | None = None,
-    sentences: pl.LazyFrame | None = None,
     checkpoints: str | Path | None = None,
     progress: Callable[[int, int], None] | None = None,
-    cluster_unstated: bool = True,
 ) -> World:
-    """Infer entities, relations and facts from a frame of `arg1`, `path` (any string) and `arg2`.
+    """Infer relations, facts and rules from a frame of `arg1`, `path` (any string) and `arg2`.
 
     These columns are used if present: `arg1_type`, `arg2_type`, `doc_id`, `sentence_no`, `date`, `negated`,
-    `hedged` and `attribution`. `sentences` (`doc_id`, `text`) shows which full names a document uses. With a
-    folder for `checkpoints`, an interrupted call resumes. The order of the rows changes nothing. Without
-    `cluster_unstated`, mentions that state nothing are grouped by their types alone, which is quicker.
+    `hedged`, `attribution` and `confidence`. The order of the rows changes nothing. `workers`, `progress` and
+    `checkpoints`, a folder from which an interrupted call resumes, serve the paper's model, which is the slow one.
     """
-    # These load Numba and spaCy, which nothing but a run needs.
-    from relgrams.world.chains import run_chains
-    from relgrams.world.consensus import agree
-    from relgrams.world.diagnostics import diagnose, trace_table
-    from relgrams.world.encoding import encode
-    from relgrams.world.model import Ints
-    from relgrams.world.summary import Summary
-    from relgrams.world.unstated import group_unstated
-    from relgrams.world.vectors import Vectors, similar_words
-
     settings = settings or WorldSettings()
     given = mentions.collect() if isinstance(mentions, pl.LazyFrame) else pl.DataFrame(mentions)
-    rows = _checked(given)
-    if rows.is_empty():
-        return _empty_world(given)
-    # Sorting makes the result independent of the input's order, and keeps a pair's counts in the cache.
-    rows = rows.with_row_index("row").sort("arg1", "arg2", "path", *_OPTIONAL, "row")
-
-    uses_vectors = settings.vectors and (settings.sharing or settings.types)
-    vectors = Vectors(settings.vectors) if uses_vectors else None
-    encoded = encode(rows, settings, vectors, sentences)
-    words = similar_words(encoded.wordings, vectors)
-    del vectors  # 400 MB, which the chains can use
-    chains = run_chains(
-        encoded.evidence,
-        settings,
-        seed=seed,
-        workers=workers or pl.thread_pool_size(),
-        checkpoints=Path(checkpoints) if checkpoints else None,
-        progress=progress,
+    rows = _as_mentions(_checked(given), settings)
+    if settings.is_paper:
+        folder = Path(checkpoints) if checkpoints else None
+        rows, traces = assign(
+            rows,
+            settings,
+            seed=seed,
+            workers=workers or pl.thread_pool_size(),
+            checkpoints=folder,
+            progress=progress,
+        )
+        rows, turnovers = (
+            model.with_fact_ids(rows.lazy().with_columns(reversed=False)).collect(),
+            TURNOVERS.empty(),
+        )
+    else:
+        fit = model.fit(rows, settings, seed)
+        rows = model.apply(rows.lazy(), fit.senses.lazy(), fit.type_odds.lazy()).collect()
+        turnovers, traces = fit.turnovers, fit.chain_traces
+    entities = _entities(rows)
+    tables = summarize(
+        rows.lazy(), turnovers, spoken_names(entities.lazy(), NAME_ARTICLES.empty().lazy()), settings
     )
-
-    def group(unplaced: Ints, types: Ints) -> Ints:
-        worded = rows.select("arg1", "arg2", encoded.mentions["phrase"])[unplaced]
-        clustered = cluster_unstated and settings.types and settings.vectors
-        return group_unstated(worded, types, Vectors(settings.vectors) if clustered else None)
-
-    summary = Summary(rows, encoded, agree(chains, encoded.evidence, group), settings.direction)
-    traces = trace_table(chains)
+    inferred = rows.sort("row").with_columns(
+        arg1_id=pl.when("inverted").then("arg2_id").otherwise("arg1_id"),
+        arg2_id=pl.when("inverted").then("arg1_id").otherwise("arg2_id"),
+        reversed=pl.col("reversed") ^ pl.col("inverted"),
+        stated=(pl.col("probability") >= 0.5) | settings.is_paper,
+    )
     return World(
-        mentions=given.with_columns(summary.mentions.sort("row").select(*_INFERRED, "stated")),
-        entities=summary.entities(),
-        relations=summary.relations(),
-        relation_paths=summary.relation_paths(),
-        relation_links=summary.relation_links(),
-        facts=summary.facts(),
-        mention_samples=summary.mention_samples()
-        .select("row", "phrase", "inverted", "readings")
-        .sort("row")
-        .drop("row"),
-        referents=summary.referents(),
-        similar_words=words,
+        mentions=given.with_columns(inferred.select(_INFERRED)),
+        entities=entities,
         chain_traces=traces,
         chain_diagnostics=diagnose(traces),
+        **tables,
     )
 
 
@@ -145,16 +132,65 @@ def _checked(given: pl.DataFrame) -> pl.DataFrame:
         for name, default in _OPTIONAL.items()
     ]
     try:
-        return given.select(columns)
+        rows = given.select(columns)
     except pl.exceptions.PolarsError as error:
         raise RelgramsError(
             f"A column of the mentions has the wrong type: {str(error).splitlines()[0]}"
         ) from error
+    if not rows["confidence"].is_between(0, 1).all():
+        raise RelgramsError(
+            "The mentions' confidence must lie between 0 and 1. Mend that column, or drop it."
+        )
+    return rows
 
 
-def _empty_world(given: pl.DataFrame) -> World:
-    tables = {table.name: table.empty() for table in schemas.TABLES}
-    inferred = tables["mentions"].select(*_INFERRED).with_columns(stated=pl.lit(True))
-    tables["mentions"] = given.with_columns(inferred)
-    tables["mention_samples"] = tables["mention_samples"].drop(schemas.MENTION_KEY)
-    return World(**tables)
+def _as_mentions(rows: pl.DataFrame, settings: WorldSettings) -> pl.DataFrame:
+    """The rows with the columns that the pipeline's mentions have, each turned to start from its subject."""
+    rows = rows.with_row_index("row").sort(*_REQUIRED, *_OPTIONAL, "row").with_row_index("pair_no")
+    rows = rows.join(_meanings(rows["path"].unique(), settings), on="path")
+    turned = [
+        pl.when("inverted").then(f"{other}{suffix}").otherwise(f"{own}{suffix}").alias(f"{own}{suffix}")
+        for own, other in (("arg1", "arg2"), ("arg2", "arg1"))
+        for suffix in ("", "_type")
+    ]
+    mentions = (
+        rows.lazy()
+        .with_columns(turned)
+        .with_columns(
+            arg1_id=content_id("arg1"),
+            arg2_id=content_id("arg2"),
+            passage="pair_no",
+            probability="confidence",
+            **dict.fromkeys(("complement", "tense"), pl.lit(None, pl.String)),
+            **dict.fromkeys(("date_from", "date_to"), pl.lit(None, pl.Date)),
+        )
+    )
+    return with_senses(mentions, back_off=settings.sharing).collect()
+
+
+def _meanings(paths: pl.Series, settings: WorldSettings) -> pl.DataFrame:
+    """To the paper's model a path is only a symbol."""
+    found = []
+    for path in paths:
+        predicate, wording, inverted = read_path(path)
+        parts = {name: value or None for name, value in asdict(predicate).items()}
+        if settings.is_paper:
+            found.append(parts | {"path": path, "phrase": path, "wording": path, "inverted": False})
+        else:
+            found.append(
+                parts | {"path": path, "phrase": predicate.phrase, "wording": wording, "inverted": inverted}
+            )
+    return pl.DataFrame(
+        found, schema=dict.fromkeys(["path", "wording", *PREDICATE], pl.String) | {"inverted": pl.Boolean}
+    )
+
+
+def _entities(mentions: pl.DataFrame) -> pl.DataFrame:
+    uses = pl.concat(
+        mentions.select(entity_id=f"{arg}_id", name=arg, type=f"{arg}_type") for arg in ("arg1", "arg2")
+    )
+    return (
+        uses.group_by("entity_id", "name")
+        .agg(pl.col("type").mode().min(), mentions=pl.len().cast(pl.Int64))
+        .sort("entity_id")
+    )

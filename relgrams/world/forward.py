@@ -6,7 +6,8 @@ import numpy as np
 import polars as pl
 
 from relgrams.errors import RelgramsError
-from relgrams.world.model import MEDIAN_RARITY, Floats, Ints
+from relgrams.world.diagnostics import Floats, Ints
+from relgrams.world.paper.evidence import MEDIAN_RARITY
 from relgrams.world.settings import Priors
 
 MOST_FACTS = 20_000_000

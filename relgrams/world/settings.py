@@ -1,26 +1,35 @@
-"""Settings of the world model and its sampler."""
+"""Settings of the world model and its samplers."""
 
+import logging
 from typing import Any
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from relgrams.section import Section
 
-EXTENSIONS = ("types", "sharing", "direction", "reporting_bias", "aliases", "links")
+EXTENSIONS = ("types", "sharing", "direction", "reporting_bias", "links")
 """The parts that the default model adds to the paper's. Each is a switch in `WorldSettings`."""
 
 
+def _without(given: Any, section: str, retired: str) -> Any:
+    """A settings file that still has a retired setting is read, and the user is told."""
+    if not isinstance(given, dict):
+        return given
+    for name in given.keys() & set(retired.split()):
+        logging.getLogger(__name__).warning(
+            "%s.%s no longer has any effect, and can be removed.", section, name
+        )
+    return {name: value for name, value in given.items() if name not in retired.split()}
+
+
 class Priors(Section):
-    """The model's priors. docs/world-derivation.md gives each one's symbol."""
+    """The priors of the paper's model. docs/world-derivation.md gives each one's symbol."""
 
     relations: float = Field(default=100, ge=1)
     """The median of the log-normal prior on the number of relations."""
 
     objects: float = Field(default=3000, ge=1)
     """The median of the log-normal prior on the number of objects."""
-
-    ties: float = Field(default=30_000, ge=1)
-    """The median of the log-normal prior on the number of pairs that have anything to do with each other."""
 
     breadth: float = Field(default=2.5, ge=0.1, le=4)
     """The standard deviation of the logarithm, in every log-normal prior."""
@@ -35,31 +44,12 @@ class Priors(Section):
     """The share of all possible wordings that the corpus has. Near 1, relations with one wording are duplicated."""
 
     dictionary: float = Field(default=3, ge=1e-9, le=1e6)
-    """Without sharing, the sum of the pseudo-counts of a relation's Dirichlet dictionary."""
+    """The sum of the pseudo-counts of a relation's Dirichlet dictionary."""
 
-    word_class: float = Field(default=1e-6, ge=1e-12, le=100)
-    """With sharing, how readily a relation takes words of another class. Lower keeps relations narrower."""
-
-    phrase: float = Field(default=0.3, ge=1e-9, le=1000)
-    """With sharing, how readily a relation takes another phrase from a class that it uses."""
-
-    syntax: float = Field(default=300, ge=1e-9, le=1e6)
-    """With sharing, how readily a relation takes another path for a phrase that it uses."""
-
-    vagueness: float = Field(default=0.01, ge=1e-9, le=1000)
-    """With sharing, how readily a relation is reported by text that states nothing."""
-
-    type: float = Field(default=1, ge=1e-6, le=1000)
-    """How readily a relation's argument takes another type."""
-
-    kind: float = Field(default=20, ge=1e-6, le=1000)
-    """How readily it takes another kind of name within a type."""
-
-    fame: float = Field(default=0.3, ge=0.01, le=1000)
-    """Each object's pseudo-count in the Dirichlet prior on who has ties. Lower makes celebrities."""
-
-    link: float = Field(default=1e-10, ge=1e-20, le=1)
-    """The prior odds that one given relation follows another."""
+    @model_validator(mode="before")
+    @classmethod
+    def _drop_retired(cls, given: Any) -> Any:
+        return _without(given, "world.priors", "ties word_class phrase syntax vagueness type kind fame link")
 
     @property
     def rarity(self) -> float | None:
@@ -68,28 +58,22 @@ class Priors(Section):
 
 
 class WorldSettings(Section):
-    """The world model and its sampler."""
+    """The world model and its sampler. With its five switches off, the model is the paper's."""
 
     types: bool = True
-    """Give entities types, and let each relation prefer some types of argument."""
+    """Doubt a mention whose arguments are of types that its head word seldom has."""
 
     sharing: bool = True
-    """Let dictionaries back off from paths to phrases, to classes of words, and to text that states nothing."""
+    """Join a phrase to its synonyms, and back off from rare roles to `works for`, `is from` and `is in`."""
 
     direction: bool = True
-    """Let a sentence name a fact's arguments in either order."""
+    """Let two wordings of one relation name its arguments in opposite order."""
 
     reporting_bias: bool = True
-    """Let some entities and facts be mentioned far more than others, and one pair hold several relations."""
-
-    aliases: bool = True
-    """Infer which names stand for one entity."""
+    """Count a reprint once, and take no pair that is in all the news as a sign that two phrases mean the same."""
 
     links: bool = True
-    """Let one relation be correlated with another."""
-
-    vectors: str = "en_core_web_lg"
-    """The spaCy pipeline, by name or folder, whose word vectors are used; empty for none."""
+    """Learn rules between relations, derive implied facts, and doubt a second holder of an office."""
 
     priors: Priors = Priors()
 
@@ -97,12 +81,21 @@ class WorldSettings(Section):
     """Chains, each from a different start."""
 
     sweeps: int | None = Field(default=None, ge=8, le=10_000_000)
-    """Sweeps of each chain, half of them burn-in. By default 400, falling to 32 as the corpus grows."""
+    """Sweeps of each chain, half of them burn-in. By default 400; the paper's model falls to 32 on a large corpus."""
 
     samples: int = Field(default=16, ge=1, le=500)
-    """The most worlds kept from each chain. Probabilities are shares of these. A huge corpus gets fewer."""
+    """The most worlds kept from each chain of the paper's model."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _drop_retired(cls, given: Any) -> Any:
+        return _without(given, "world", "aliases vectors")
 
     @classmethod
     def paper(cls, **changes: Any) -> "WorldSettings":
-        """The paper's model, with no extension but those that `changes` switch on."""
+        """The paper's model. If `changes` switch anything on, it is the default model with only that on."""
         return cls.model_validate(dict.fromkeys(EXTENSIONS, False) | changes)
+
+    @property
+    def is_paper(self) -> bool:
+        return not any(getattr(self, name) for name in EXTENSIONS)

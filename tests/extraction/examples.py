@@ -57,4 +57,4 @@ def clauses(marked):
 
 
 def pairs(marked):
-    return extract_rules(parse(marked).lazy())["name_pairs"]
+    return extract_rules(parse(marked).lazy())["propositions"]

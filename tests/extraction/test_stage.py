@@ -128,8 +128,6 @@ FAULTS = {
     "a tuple has a first argument and a relation": ("clauses", {"arg1": pl.lit("")}),
     "a second argument has a type just when it is there": ("clauses", {"arg2": pl.lit("")}),
     "no argument is in angle brackets, which mark a type": ("clauses", {"arg2": pl.lit("<acm>")}),
-    "the earlier name ends before the later one starts, and they differ": ("name_pairs", {"arg2_start": 0}),
-    "a path starts and ends with an arrow": ("name_pairs", {"path": pl.lit("own")}),
 }
 
 
@@ -139,7 +137,7 @@ def sound():
     return {"parses": parses, **extract_rules(parses.lazy())}
 
 
-@pytest.mark.parametrize("statement", [*RULES["clauses"], *RULES["name_pairs"]])
+@pytest.mark.parametrize("statement", RULES["clauses"])
 def test_each_rule_fires_on_its_fault_alone(sound, statement):
     name, fault = FAULTS[statement]
     damaged = fault(sound[name]) if callable(fault) else sound[name].with_columns(**fault)

@@ -24,7 +24,7 @@ from tests.running import QUICK_OPTIONS, contents, pointer, run, table
 
 PROMISED = (
     "documents rejects sentences extractions tuples unigram_counts bigram_counts graph_edges templates "
-    "template_tuples template_slots event_arguments mentions entities relations relation_paths facts"
+    "template_tuples template_slots event_arguments mentions entities relations relation_phrases facts"
 ).split()
 
 

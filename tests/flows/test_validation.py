@@ -77,7 +77,7 @@ def test_each_table_is_checked_for_keys_nulls_ranges_references_and_types(frames
     [
         ("count", "bigram_counts", lambda rows: rows.with_columns(count=1000 - pl.col("k")), "grow"),
         ("count", "unigram_counts", lambda rows: rows.clear(), "offending"),
-        ("infer", "relation_paths", lambda rows: rows.with_columns(pl.col("probability") / 2), "sums to one"),
+        ("infer", "facts", lambda rows: rows.with_columns(pl.col("mentions") + 1), "mentions report"),
     ],
 )
 def test_a_stage_that_goes_wrong_publishes_nothing(data, archive, monkeypatch, stage, name, change, rule):

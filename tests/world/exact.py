@@ -1,4 +1,4 @@
-"""The model written out whole, from docs/world-derivation.md, sharing no code with the sampler."""
+"""The paper's model written out whole, from docs/world-derivation.md, sharing no code with the sampler."""
 
 import math
 from collections import Counter
@@ -7,9 +7,9 @@ from itertools import pairwise, product
 
 import numpy as np
 from scipy import integrate, stats
-from scipy.special import betaln, gammaln
+from scipy.special import betaln
 
-from relgrams.world.model import Hypothesis
+from relgrams.world.paper.evidence import Hypothesis
 
 
 def log_size(size, median, breadth):
@@ -51,102 +51,23 @@ def log_urn(draws, pseudo_count, concentration):
     return result + math.lgamma(concentration) - math.lgamma(len(draws) + concentration)
 
 
-def log_tree(rows, share, concentrations):
-    """The probability of rows that each descend a tree, with a Dirichlet at every node."""
-    result = 0.0
-    for level, concentration in enumerate(concentrations):
-        for parent in {row[:level] for row in rows}:
-            children = [row[: level + 1] for row in rows if row[:level] == parent]
-            result += log_urn(children, lambda node, c=concentration: c * share(node), concentration)
-    return result
+def log_joint(evidence, priors, world):
+    rate, rarity, unseen, objects = world.sizes
+    pairs, size = [tuple(pair) for pair in evidence.pairs.tolist()], len(evidence.paths)
+    members = [np.flatnonzero(world.relations == k) for k in np.unique(world.relations)]
+    relations, q = len(members) + unseen, -math.expm1(-rate)
 
-
-def log_joint(evidence, settings, world):
-    p, names = settings.priors, evidence.names
-    rate, rarity, unseen, objects, ties, evenness = world.sizes
-    pairs = [tuple(pair) for pair in world.entities[names.referents].tolist()]
-    facts = Counter(
-        (k, *(pair[::-1] if d else pair))
-        for k, d, pair in zip(world.relations.tolist(), world.flipped, pairs, strict=True)
-    )
-    held = {k: {fact[1:] for fact in facts if fact[0] == k} for k in set(world.relations.tolist())}
-    mentioned, size = {entity for pair in pairs for entity in pair}, len(pairs)
-
-    total = log_size(len(held) + unseen, p.relations, p.breadth) + log_falling(len(held) + unseen, len(held))
-    total += log_size(objects, p.objects, p.breadth) + log_falling(objects, len(mentioned))
-    total += 0 if p.sparsity else log_size(rarity, 1000, p.breadth)
-    if settings.aliases:
-        weights = dict(
-            zip(zip(names.option_usage, names.option_entity, strict=True), names.option_weight, strict=True)
-        )
-        total += sum(math.log(weights[choice]) for choice in zip(names.usage, world.entities, strict=True))
-        total -= len(mentioned) * math.log(len(names.categories))
-
-    if settings.reporting_bias:
-        tied = {tuple(sorted(pair)) for pair in pairs}
-        total += log_size(ties, p.ties, p.breadth) + log_falling(ties, len(tied))
-        total += log_urn([end for tie in tied for end in tie], lambda _: p.fame, objects * p.fame)
-        total += sum(math.log(2) for one, other in tied if one != other)
-        tail, slots = evenness**2 / rate, 2 * ties
-
-        def log_reports(m):
-            ways = gammaln(evenness + m) - gammaln(evenness)
-            return ways + betaln(tail + evenness, evenness + m) - betaln(tail, evenness)
-
-        total += sum(map(log_reports, facts.values())) - gammaln(size + 1)
-        total += log_size(rate, 1, p.breadth) + log_size(evenness, 1, p.breadth)
-        q = -math.expm1(log_reports(0))
-    else:
-        total += (size - 1) * math.log(rate) - gammaln(size) - rate * len(facts)
-        slots, q = objects**2, -math.expm1(-rate)
-
-    total += unseen * log_g(0, slots, p.sparsity_shape, rarity, q)
-    parents = {child: (parent, mirrored) for child, parent, mirrored in world.links.tolist()}
-    for k, own in held.items():
-        shared = 0
-        if k in parents:
-            parent, mirrored = parents[k]
-            shared = len(own & {pair[::-1] if mirrored else pair for pair in held[parent]})
-            total += math.log(p.link) + betaln(2 + shared, 20 + len(held[parent]) - shared) - betaln(2, 20)
-        total += log_g(len(own) - shared, slots, p.sparsity_shape, rarity, q) - shared * math.log(q)
-        total += _log_wording(evidence, settings, world, np.flatnonzero(world.relations == k))
-        if settings.types:
-            total += sum(_log_types(names.categories, [pair[role] for pair in own], p) for role in (0, 1))
+    total = log_size(relations, priors.relations, priors.breadth) + log_falling(relations, len(members))
+    total += log_size(objects, priors.objects, priors.breadth) + log_falling(objects, len(np.unique(pairs)))
+    total += 0 if priors.sparsity else log_size(rarity, 1000, priors.breadth)
+    total += (size - 1) * math.log(rate) - math.lgamma(size)
+    total += unseen * log_g(0, objects**2, priors.sparsity_shape, rarity, q)
+    pseudo_count = priors.dictionary * priors.seen_share / evidence.vocabulary
+    for own in members:
+        facts = len({pairs[i] for i in own})
+        total += log_g(facts, objects**2, priors.sparsity_shape, rarity, q) - rate * facts
+        total += log_urn(evidence.paths[own].tolist(), lambda _: pseudo_count, priors.dictionary)
     return total
-
-
-def _log_types(categories, entities, priors):
-    every = [tuple(row) for row in categories.tolist()]
-
-    def count(node):
-        return sum(row[: len(node)] == node for row in every)
-
-    rows = [every[entity] for entity in entities]
-    chance = sum(math.log(count(row) / len(every)) for row in rows)
-    return log_tree(rows, lambda node: count(node) / count(node[:-1]), (priors.type, priors.kind)) - chance
-
-
-def _log_wording(evidence, settings, world, members):
-    p, directions, words = settings.priors, 1 + settings.direction, evidence.wordings.tolist()
-    if not settings.sharing:
-        rows = [((words[i][2], world.flipped[i]),) for i in members]
-        return log_tree(rows, lambda _: p.seen_share / (evidence.vocabulary * directions), [p.dictionary])
-
-    def mass(level, node, weights):
-        return sum(weight for row, weight in zip(words, weights, strict=True) if row[level] == node)
-
-    def share(node):
-        if len(node) == 1:
-            return p.seen_share / (len({row[0] for row in words}) * directions)
-        if len(node) == 2:
-            return 1 / len({row[1] for row in words if row[0] == node[0][0]})
-        return mass(2, node[2], evidence.clarity) / mass(1, node[1], evidence.clarity)
-
-    rows = [((words[i][0], world.flipped[i]), *words[i][1:]) for i in members if world.stated[i]]
-    total = log_tree(rows, share, (p.word_class, p.phrase, p.syntax))
-    total += betaln(1 + len(rows), p.vagueness + len(members) - len(rows)) - betaln(1, p.vagueness)
-    backgrounds = (mass(2, words[i][2], 1 / evidence.clarity - 1) for i in members if not world.stated[i])
-    return total + sum(math.log(background / (len(words) * directions)) for background in backgrounds)
 
 
 def partitions(size):
@@ -156,27 +77,9 @@ def partitions(size):
     return [(*start, k) for start in partitions(size - 1) for k in range(max(start) + 2)]
 
 
-def hypotheses(evidence, settings, sizes):
+def hypotheses(evidence, sizes):
     """Every world that the corpus could be reporting, at the given sizes."""
-    size, names, directions = len(evidence.wordings), evidence.names, range(1 + settings.direction)
-    options = [names.option_entity[names.option_usage == usage] for usage in names.usage]
-    for relations in partitions(size):
-        used = range(max(relations) + 1)
-        choices = [
-            [None, *((k, j, m) for j in used if j != k and settings.links for m in directions)] for k in used
-        ]
-        forests = ([link for link in links if link] for links in product(*choices))
-        shallow = [
-            links for links in forests if not {link[0] for link in links} & {link[1] for link in links}
-        ]
-        flips, sources = (
-            product(directions, repeat=size),
-            product((1, 0)[: 1 + settings.sharing], repeat=size),
-        )
-        for links, *parts in product(shallow, flips, sources, product(*options)):
-            yield Hypothesis(
-                *map(np.array, (relations, *parts)), sizes, np.array(links, dtype=int).reshape(-1, 3)
-            )
+    return [Hypothesis(np.array(relations), sizes) for relations in partitions(len(evidence.paths))]
 
 
 def uncollapsed_posterior(reports, priors, paths, most_objects=16, most_relations=12):

@@ -7,11 +7,11 @@ from polars.testing import assert_frame_equal
 from sklearn.metrics import adjusted_rand_score
 
 import relgrams
-from relgrams.world import chains
 from relgrams.world.forward import as_mentions, plant
+from relgrams.world.paper import chains
 from relgrams.world.settings import WorldSettings
 
-QUICK = {"vectors": "", "chains": 2, "sweeps": 60}
+QUICK = {"chains": 2, "sweeps": 60}
 
 
 def discover(rows, columns=(), **changes):
@@ -37,16 +37,12 @@ def test_a_planted_world_is_recovered_whatever_its_number_of_relations(settings,
     assert adjusted_rand_score(mentions["relation"], world.mentions["relation_id"]) > 0.97
     sure = world.facts.filter(pl.col("probability") >= 0.9).height
     assert sure == pytest.approx(mentions.select("relation", "arg1", "arg2").n_unique(), rel=0.05)
-    assert world.chain_diagnostics.filter(quantity="relations")["mean"].item() == pytest.approx(
-        relations, abs=1
-    )
+    assert (world.relations["facts"] > 2).sum() == pytest.approx(relations, abs=1)
 
 
-def test_the_order_of_rows_and_the_number_of_workers_change_nothing():
-    mentions, settings = (
-        planted(3, 150).with_row_index().with_columns(sentence_no="index"),
-        WorldSettings(**QUICK),
-    )
+@pytest.mark.parametrize("settings", [WorldSettings.paper(**QUICK), WorldSettings(**QUICK)])
+def test_the_order_of_rows_and_the_number_of_workers_change_nothing(settings):
+    mentions = planted(3, 150).with_row_index().with_columns(sentence_no="index")
     shuffled = mentions.sample(fraction=1, shuffle=True, seed=1)
     one, other = (
         relgrams.discover(mentions, settings, workers=1),
@@ -59,7 +55,7 @@ def test_the_order_of_rows_and_the_number_of_workers_change_nothing():
 
 
 def test_an_interrupted_run_resumes_and_ends_as_if_unbroken(tmp_path, monkeypatch):
-    mentions, settings, seen = planted(3, 60), WorldSettings(**QUICK | {"sweeps": 12, "chains": 1}), []
+    mentions, settings, seen = planted(3, 60), WorldSettings.paper(sweeps=12, chains=1), []
     monkeypatch.setattr(chains, "CHECKPOINT_SECONDS", 0)
 
     def interrupt(done, total):
@@ -97,16 +93,27 @@ def test_owning_and_being_a_unit_of_are_one_relation_only_with_direction():
     assert len(set(relations_of(discover(rows, direction=False)).values())) == 3
 
 
-def test_married_and_divorced_stay_distinct_and_linked():
+def test_wordings_that_share_some_pairs_stay_distinct_and_opposites_however_many():
     rng = np.random.default_rng(0)
-    rows = [(f"A{n}", "married", f"B{n}") for n in range(120) for _ in range(rng.geometric(0.3))]
-    rows += [(f"A{n}", "divorced", f"B{n}") for n in range(40) for _ in range(rng.geometric(0.3))]
-    rows += [(f"C{n}", "visited", f"D{n}") for n in range(100) for _ in range(rng.geometric(0.3))]
-    world = discover(rows)
-    found, link = relations_of(world), world.relation_links.row(named=True)
-    assert (link["relation_id"], link["parent_id"]) == (found["divorced"], found["married"])
-    assert link["rho"] == pytest.approx(1 / 3, abs=0.05)
-    assert discover(rows, links=False).relation_links.is_empty()
+
+    def reports(path, pairs):
+        return [(f"A{n}", path, f"B{n}") for n in range(pairs) for _ in range(rng.geometric(0.3))]
+
+    found = relations_of(
+        discover(reports("criticized", 120) + reports("accused", 150)[330:] + reports("praised", 110))
+    )
+    assert len(set(found.values())) == 3
+
+
+def test_synonyms_are_one_relation_unless_their_uses_refute_it():
+    def reports(times):
+        return [
+            (f"A{n}{path}", path, f"B{n}{path}") for path in ("bought", "acquired") for n in range(30)
+        ] * times
+
+    assert discover(reports(1)).relations["label"].to_list() == ["acquired / bought"]
+    assert discover(reports(4)).relations.height == 2
+    assert discover(reports(1), sharing=False).relations.height == 2
 
 
 def test_types_part_two_senses_of_one_path():
@@ -114,7 +121,6 @@ def test_types_part_two_senses_of_one_path():
     rows += [(f"S{n}", "left", f"T{n}", "other", "place") for n in range(40)]
     types = ("arg1_type", "arg2_type")
     assert discover(rows, types).relations["mentions"].to_list() == [40, 40]
-    assert discover(rows, types, types=False).relations["mentions"].to_list() == [80]
 
 
 def test_a_popular_pair_holds_several_relations():
@@ -126,48 +132,19 @@ def test_a_popular_pair_holds_several_relations():
     assert world.facts.height == 90 + 18
 
 
-def test_mirror_images_and_other_syntax_share_a_dictionary_and_stray_paths_state_nothing():
+def test_mirror_images_and_other_syntax_are_one_relation():
     forward = ("->appos->president->prep->of->pobj->", "<-nsubj<-be->attr->president->prep->of->pobj->")
     rows = [(f"P{n}", forward[n % 2], f"C{n}") for n in range(20)]
     rows += [(f"C{n}", "<-poss<-president->appos->", f"P{n}") for n in range(20, 30)]
-    rows += [(f"X{n}", f"<-pobj<-at<-prep<-go{n}->prep->to->pobj->", f"Y{n}") for n in range(10)]
     world = discover(rows)
-    assert world.mentions["stated"].to_list() == [True] * 30 + [False] * 10
-    assert world.relations["label"][0] == "president of"
-    assert set(world.facts["statement"]) == {f"P{n} is president of C{n}" for n in range(30)}
+    assert world.mentions["reversed"].to_list() == [False] * 20 + [True] * 10
+    assert world.relations["label"].to_list() == ["is the president of"]
+    assert set(world.facts["statement"]) == {f"P{n} is the president of C{n}" for n in range(30)}
 
 
-def save_vectors(vectors, folder):
-    import spacy
-
-    pipeline = spacy.blank("en")
-    for word, vector in vectors.items():
-        pipeline.vocab.set_vector(word, np.array(vector, dtype="float32"))
-    pipeline.to_disk(folder)
-    return str(folder)
-
-
-def test_mentions_that_state_nothing_are_grouped_by_their_names(tmp_path):
-    vectors = save_vectors({"River": [1, 0, 0], "Bridge": [0, 1, 0], "Choir": [0, 0, 1]}, tmp_path)
-    rows = [
-        (f"{first} A{n}", f"<-pobj<-at{n}<-prep<-x{n}->prep->on->pobj->", f"{second} B{n}")
-        for n, (first, second) in enumerate(
-            [("River", "Bridge"), ("Bridge", "River"), ("Choir", "Choir")] * 80
-        )
-    ]
-    found = discover(rows, vectors=vectors, aliases=False).mentions
-    assert not found["stated"].any()
-    assert adjusted_rand_score(found["arg1"].str.starts_with("Choir"), found["relation_id"]) == 1
-
-
-def test_word_vectors_join_synonyms_but_not_opposites(tmp_path):
-    near = {"lawyer": [1, 0.1, 0], "attorney": [1, 0, 0.1], "father": [0, 1, 0.1], "son": [0.1, 1, 0]}
-    paths = {word: f"->appos->{word}->prep->of->pobj->" for word in near}
-    rows = [(f"A{n}{word}", path, f"B{n}{word}") for word, path in paths.items() for n in range(15)]
-    world = discover(rows, vectors=save_vectors(near, tmp_path))
-    assert sorted(world.relations["label"]) == ["attorney of / lawyer of", "father of", "son of"]
-    assert world.similar_words.filter(word="attorney", lemma="lawyer").height == 1
-    assert discover(rows).relations.height == 4
+def test_retired_settings_are_still_read(caplog):
+    assert WorldSettings(vectors="", priors={"fame": 1}) == WorldSettings()
+    assert "world.vectors no longer has any effect" in caplog.text
 
 
 @pytest.mark.parametrize("path", ["", " ", "?", "->", "<-a<-", "日本語", "by", "x" * 5000, "->a->be->b->"])
@@ -178,7 +155,8 @@ def test_a_path_may_be_any_string(path):
 
 def test_no_mentions_give_an_empty_world_and_bad_ones_a_clear_error():
     empty = pl.DataFrame(schema=dict.fromkeys(["arg1", "path", "arg2"], pl.String))
-    assert relgrams.discover(empty).mentions["relation_id"].is_empty()
+    for settings in (WorldSettings(), WorldSettings.paper()):
+        assert relgrams.discover(empty, settings).mentions["relation_id"].is_empty()
     with pytest.raises(relgrams.RelgramsError, match="lack path"):
         relgrams.discover(empty.drop("path"))
     with pytest.raises(relgrams.RelgramsError, match="Row 1 of the mentions has no arg2"):

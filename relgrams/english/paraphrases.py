@@ -1,0 +1,81 @@
+"""Phrases that can say the same of two names, and words that cannot, however alike their uses are."""
+
+from relgrams.english.words import word_set
+
+_SYNONYMS = (
+    "meet, meet with, hold meeting with, have meeting with, hold talk with, sit down with",
+    "speak with, speak to, talk with, talk to, have conversation with",
+    "visit, travel to, pay visit to, make visit to, make trip to, tour",
+    "arrive in, arrive at, land in",
+    "criticize, slam, blast, denounce, condemn, rebuke, berate, lash out at, hit out at, decry, assail",
+    "praise, hail, laud, commend, applaud",
+    "support, back, endorse, express support for, voice support for",
+    "urge someone to do, call on, call upon, appeal to, press someone to do",
+    "kill, murder, assassinate, slay, gun down, assassin of, killer of, murderer of",
+    "defeat, beat, win against",
+    "buy, purchase, acquire, take over, buyer of",
+    "own, owner of",
+    "found, establish, set up, founder of",
+    "co-found, co-founder of",
+    "lead, head, run, head of, leader of, chief of",
+    "chair, chairman of",
+    "write, author, author of, pen",
+    "win, winner of",
+    "succeed, successor of, successor to",
+    "marry, wed, be marry to",
+    "fire, sack, dismiss",
+    "appoint, name, pick, choose, tap, select",
+    "appoint someone as, name someone as, pick someone as, choose someone as, tap someone as",
+    "capture, seize, take control of, seize control of",
+    "recapture, retake",
+    "leave, quit, withdraw from, pull out of",
+    "sue, file lawsuit against, file suit against",
+    "cooperate with, collaborate with, partner with, work with, team up with",
+    "live in, reside in, resident of",
+    "study at, be educate at, graduate from, graduate of",
+    "be in, be base in, be locate in, be situate in, be headquarter in, lie in, have headquarters in",
+    "be from, come from, hail from, native of",
+    "work for, work at, be with, be employ by",
+    "be part of, belong to, unit of, subsidiary of, division of, arm of, branch of, part of",
+    "prime minister of, premier of",
+)
+_CONTRASTS = (
+    "buy sell rent lend borrow",
+    "import export",
+    "win lose",
+    "support oppose",
+    "accept reject",
+    "confirm deny",
+    "praise criticize defend",
+    "attack defend",
+    "hire fire appoint",
+    "arrive leave join",
+    "give take receive",
+    "marry divorce",
+    "bear die",
+    "predecessor successor",
+    "friend enemy ally rival",
+    "father mother son daughter brother sister wife husband",
+)
+_SYNONYM_OF = {phrase: group for group, line in enumerate(_SYNONYMS) for phrase in line.split(", ")}
+_CONTRASTED = {
+    (one, other) for line in _CONTRASTS for one in line.split() for other in line.split() if one != other
+}
+
+BELONGING = word_set("of at for with")
+"""After a noun these say the same: a professor of, at or with a university."""
+PREPOSITIONS = word_set(
+    "aboard about above across after against along alongside amid among around as at before behind below beside "
+    "between beyond by despite during for from in inside into like near of off on onto outside over since than "
+    "through throughout to toward towards under until upon via with within without"
+)
+
+
+def synonym_group(phrase: str) -> int | None:
+    """Equal for phrases that can say the same."""
+    return _SYNONYM_OF.get(phrase)
+
+
+def contrasted(one: str, other: str) -> bool:
+    """Whether two head words are opposites, or alternatives that exclude each other."""
+    return (one, other) in _CONTRASTED

@@ -1,0 +1,124 @@
+"""Nouns that tie one name to another: offices, posts, kinds of place. All are lower-case lemmas."""
+
+from relgrams.english.words import word_set
+
+SOLE_OFFICES = word_set(
+    "president minister chancellor premier secretary king queen emperor sultan emir monarch ruler dictator leader "
+    "chief head governor mayor chairman chairwoman chair ceo speaker commander director coach captain editor pope "
+    "archbishop bishop patriarch sheriff commissioner capital wife husband father mother founder owner author"
+)
+"""These take `the`, where the sentence gives no article."""
+
+STATE_OFFICES = word_set(
+    "president minister chancellor premier secretary king queen prince princess emperor sultan emir monarch ruler "
+    "dictator leader chief head governor mayor ambassador envoy official spokesman spokeswoman spokesperson "
+    "commander general citizen national native resident ally captain coach sheriff commissioner counsel "
+    "adviser advisor lady treasurer administrator"
+)
+"""People who are `of` the place before their title. Any other is only `from` there."""
+
+LEGISLATORS = word_set(
+    "senator representative congressman congresswoman lawmaker legislator mp republican democrat"
+)
+
+LEADERS = word_set(
+    "president chairman chairwoman chair chairperson ceo chief head director leader founder co-founder owner "
+    "secretary secretary-general minister speaker commander governor mayor coach captain editor member "
+    "chief_executive executive_director managing_director general_manager"
+)
+"""Posts that are `of` an organization, and that are relations of their own."""
+
+SPEAKERS = word_set("spokesman spokeswoman spokesperson attorney lawyer correspondent reporter columnist")
+"""Posts that are `for` an organization."""
+
+OUTSIDERS = word_set(
+    "critic supporter fan opponent rival enemy ally friend customer client user victim donor backer voter "
+    "sympathizer sympathiser advocate defender follower hostage prisoner detainee inmate patient guest visitor "
+    "graduate alumnus alumna student pupil candidate nominee applicant veteran shareholder investor contestant "
+    "winner loser champion favourite favorite target ambassador envoy representative delegate watcher "
+    "biographer defector hopeful pick choice front-runner frontrunner finalist medalist medallist tourist traveller"
+)
+"""People whom a noun ties to an organization without saying that they work for it."""
+
+VISITORS = word_set(
+    "ambassador envoy representative delegate correspondent expert specialist analyst scholar historian critic "
+    "supporter fan opponent rival enemy ally friend visitor tourist watcher teacher professor lecturer director"
+)
+"""People whom a noun ties to a place without saying that they are from there."""
+
+SETTLEMENTS = word_set(
+    "city town village port capital resort suburb hamlet township metropolis island enclave"
+)
+REGIONS = word_set(
+    "province state region county district prefecture governorate territory republic municipality "
+    "neighborhood neighbourhood borough peninsula"
+)
+BODIES = word_set("party group company newspaper magazine agency movement organization organisation network")
+"""With a name just before them, these are what the name names: `the Labour party`."""
+
+PARTS = word_set("unit subsidiary division arm branch affiliate ally member partner rival spinoff")
+"""What one body can be of another whose name comes just before: `the Alphabet unit Waymo`."""
+
+DIRECTIONS = word_set("north south east west northeast northwest southeast southwest")
+
+PLAIN_MODIFIERS = word_set(
+    "new current longtime long-time veteran senior top prominent leading famous well-known popular powerful "
+    "controversial conservative liberal influential young old own embattled incumbent populist hardline "
+    "northern southern eastern western central northeastern northwestern southeastern southwestern "
+    "north-eastern north-western south-eastern south-western small large major big key nearby coastal ancient"
+)
+"""Words before a noun that leave its relation as it is."""
+
+SAME_NOUN = {
+    "pm": "prime minister",
+    "vp": "vice president",
+    "ceo": "chief executive",
+    "chief executive officer": "chief executive",
+    "chairwoman": "chairman",
+    "chairperson": "chairman",
+    "chair": "chairman",
+    "spokeswoman": "spokesman",
+    "spokesperson": "spokesman",
+    "congresswoman": "congressman",
+    "advisor": "adviser",
+    "cofounder": "co-founder",
+    "defence minister": "defense minister",
+    "defence secretary": "defense secretary",
+}
+
+DEEDS = {
+    "meeting with": "meet",
+    "talk with": "talk with",
+    "conversation with": "talk with",
+    "call with": "talk with",
+    "visit to": "visit",
+    "trip to": "visit",
+    "attack on": "attack",
+    "invasion of": "invade",
+    "annexation of": "annex",
+    "occupation of": "occupy",
+    "assassination of": "assassinate",
+    "murder of": "murder",
+    "killing of": "kill",
+    "slaying of": "kill",
+    "shooting of": "shoot",
+    "acquisition of": "acquire",
+    "purchase of": "buy",
+    "takeover of": "take over",
+    "nomination of": "nominate",
+    "appointment of": "appoint",
+    "firing of": "fire",
+    "criticism of": "criticize",
+    "endorsement of": "endorse",
+    "support for": "support",
+    "victory over": "defeat",
+    "marriage to": "marry",
+    "withdrawal from": "withdraw from",
+}
+"""`X's visit to Y` says that X visited Y."""
+
+OFFICES_OF_A_PLACE = word_set(
+    "president chancellor premier minister secretary king queen emperor sultan emir monarch ruler dictator leader "
+    "governor mayor ambassador envoy coach captain attorney_general supreme_leader"
+)
+"""Posts that are relations of their own. Of any other role in a place, the relation is to be from there."""

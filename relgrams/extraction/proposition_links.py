@@ -1,0 +1,180 @@
+"""Propositions that two names state by standing together: `Dayton, Ohio`, `Russia's Gazprom`, `Ann Lee of Vexo`."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import pairwise
+
+from relgrams.english.nouns import is_region
+from relgrams.english.roles import DIRECTIONS, PLAIN_MODIFIERS, REGIONS
+from relgrams.extraction.analysis import Analysis
+from relgrams.extraction.name import Name
+from relgrams.extraction.proposition_parts import (
+    Participant,
+    Predicate,
+    Proposition,
+    bucket,
+    from_name,
+    is_country,
+    is_label,
+    participant,
+    regions_after,
+)
+from relgrams.extraction.sentence import Sentence
+
+# What follows `be`, by the types of the thing and of the name that it belongs to.
+_BELONGING = {
+    ("place", "place"): "in",
+    ("organization", "place"): "in",
+    ("person", "place"): "from",
+    ("person", "organization"): "with",
+    ("organization", "organization"): "part of",
+}
+# The prepositions that say so after the thing's name.
+_AFTER_NAME = {
+    ("place", "place"): ("in", "near", "outside"),
+    ("organization", "place"): ("in", "of", "near"),
+    ("person", "place"): ("of", "from"),
+    ("person", "organization"): ("of", "from", "at", "with"),
+}
+_PARTICIPLES = {
+    "based": Predicate("base", "in", form="passive"),
+    "born": Predicate("bear", "in", form="passive"),
+}
+
+
+def link_propositions(analysis: Analysis) -> Iterator[Proposition]:
+    sentence = analysis.sentence
+    for name in sentence.names:
+        if not name.demonym and not is_label(sentence, name):
+            yield from _address(sentence, name)
+            yield from _prepositional(analysis, name)
+            yield from _bearing(analysis, name)
+        if name.type == "place":
+            yield from _hyphenated(analysis, name)
+    for earlier, later in pairwise(sentence.names):
+        if not any(is_label(sentence, name) for name in (earlier, later)) and not later.demonym:
+            yield from _attributive(sentence, earlier, later)
+
+
+def _link(rule: str, thing: Participant, words: str, anchor: Participant, features: list[str]) -> Proposition:
+    modifier, _, preposition = words.rpartition(" ")
+    predicate = Predicate("be", preposition, modifier)
+    if thing.type == anchor.type == "place":
+        features = [*features, f"regions={is_region(thing.name):d}{is_region(anchor.name):d}"]
+    return Proposition(rule, thing, f"is {words}", anchor, predicate, thing.token, features=features)
+
+
+def _address(sentence: Sentence, name: Name) -> Iterator[Proposition]:
+    place = from_name(name)
+    regions = regions_after(sentence, place)
+    for number, region in enumerate(regions):
+        following = sentence.tags[region.last + 1 : region.last + 2]
+        features = [
+            f"step={min(number, 1)}",
+            f"steps={min(len(regions), 3)}",
+            f"attached as={sentence.deps[region.token]}",
+        ]
+        features += ["after a name"] * (name.first - 2 in sentence.name_at)
+        features += ["open end"] * (following not in ([], [","], ["."], ["-RRB-"], ["-LRB-"], [":"]))
+        yield _link("address", place, "in", region, features)
+
+
+def _prepositional(analysis: Analysis, name: Name) -> Iterator[Proposition]:
+    """`Yale in New Haven`, `Ann Lee of Oslo`, `Ann Lee, 52, from Oslo`, `Idlib province in Syria`."""
+    sentence, at = analysis.sentence, name.last + 1
+    lemmas, tags = sentence.lemmas, sentence.tags
+    at += name.type == "place" and at < len(lemmas) and lemmas[at] in REGIONS
+    at += 2 * (tags[at : at + 3] == [",", "CD", ","])
+    set_off = lemmas[at : at + 1] == [","]
+    at += set_off
+    if at + 1 >= len(lemmas) or tags[at] != "IN" or at in sentence.name_at:
+        return
+    anchor, thing = participant(analysis, sentence.kid(at, "pobj")), from_name(name)
+    if anchor is None or anchor.first < at or anchor.source in ("pronoun", "noun"):
+        return
+    types = (name.type, anchor.type)
+    part = lemmas[at] == "of" and types == ("place", "place") and lemmas[at - 1] in REGIONS
+    attached = sentence.heads[at] in range(name.first, at)
+    if (lemmas[at] not in _AFTER_NAME.get(types, ()) and not part) or (
+        name.type != "person" and is_country(name.text)
+    ):
+        return
+    if not attached and name.type == "person" and lemmas[at] != "of" and not set_off:
+        return
+    if lemmas[at] == "of" and lemmas[sentence.heads[name.head]] in ("accuse", "inform", "remind", "strip"):
+        return
+    words = "near" if lemmas[at] in ("near", "outside") else _BELONGING[types]
+    features = [f"preposition={lemmas[at]} {name.type}", f"anchor gap={bucket(anchor.first - at - 1)}"]
+    features += [f"thing is={sentence.deps[name.head]} {name.type}"]
+    features += ["set off"] * set_off + ["detached preposition"] * (not attached)
+    found = _link("preposition", thing, words, anchor, features)
+    yield found
+    if words != "near":
+        for region in regions_after(sentence, anchor):
+            yield replace(found, object=region, features=[*found.features, "region"])
+
+
+def _bearing(analysis: Analysis, name: Name) -> Iterator[Proposition]:
+    """`Hilla, about 60 miles south of Baghdad`."""
+    sentence, at = analysis.sentence, name.last + 2
+    lemmas = sentence.lemmas
+    if name.type != "place" or lemmas[at - 1 : at] != [","] or is_region(name.text):
+        return
+    while at < len(lemmas) and lemmas[at] not in DIRECTIONS and at not in sentence.name_at:
+        measure = sentence.tags[at] in ("CD", "RB", "-LRB-", "-RRB-") or lemmas[at].startswith(
+            ("km", "kilom", "mile")
+        )
+        if not measure and lemmas[at] not in ("about", "some", "around"):
+            return
+        at += 1
+    if lemmas[at + 1 : at + 2] == ["of"] and lemmas[at] in DIRECTIONS:
+        anchor = participant(analysis, sentence.kid(at + 1, "pobj"))
+        if anchor and anchor.type == "place":
+            yield _link("bearing", from_name(name), f"{lemmas[at]} of", anchor, [])
+
+
+def _hyphenated(analysis: Analysis, place: Name) -> Iterator[Proposition]:
+    """`Oslo-based Vexo`, `Vexo, an Oslo-based firm`, `Oslo-born Ann Lee`."""
+    sentence, word = analysis.sentence, place.last + 2
+    if word + 1 >= len(sentence.words) or sentence.words[word - 1] != "-":
+        return
+    predicate, noun = _PARTICIPLES.get(sentence.words[word]), word + 1
+    if predicate is None:
+        return
+    while (
+        noun + 1 < len(sentence.words) and noun not in sentence.name_at and sentence.tags[noun + 1][0] in "NJ"
+    ):
+        noun += 1
+    thing = participant(analysis, sentence.name_at[noun].head if noun in sentence.name_at else noun)
+    if thing and thing.type != "place" and thing.source in ("name", "description"):
+        wording = "is based in" if predicate.head == "base" else "was born in"
+        features = [f"anchor gap={bucket(noun - word - 1)}"]
+        yield Proposition("hyphen", thing, wording, from_name(place), predicate, word, features=features)
+
+
+def _attributive(sentence: Sentence, anchor: Name, thing: Name) -> Iterator[Proposition]:
+    """`Russia's Gazprom`, `China's eastern Zhejiang province`, `CNN's Ann Lee`, `Briton Ann Lee`."""
+    lemmas, tags = sentence.lemmas, sentence.tags
+    between = range(anchor.last + 1, thing.first)
+    owns = bool(between) and tags[between[0]] == "POS"
+    if len(between) > 4 or (between and not owns and not anchor.demonym):
+        return
+    if not all(
+        tags[token] in ("JJ", "HYPH", "VBG", "VBN") or lemmas[token] in PLAIN_MODIFIERS
+        for token in between[owns:]
+    ):
+        return
+    after = thing.last + 1
+    modifies = (
+        after < len(tags)
+        and (tags[after][0] == "N" or tags[after] == "HYPH")
+        and lemmas[after] not in REGIONS
+    )
+    words = _BELONGING.get((thing.type, "place" if anchor.demonym else anchor.type))
+    if words is None or (modifies and thing.type != "place") or is_country(thing.text):
+        return
+    if not owns and (anchor.type != "place" or tags[anchor.first - 1] == "HYPH"):
+        return
+    features = [f"anchor gap={bucket(len(between) - owns)}"] + ["thing modifies"] * modifies
+    rule = "possessive" if owns else "compound"
+    yield _link(rule, from_name(thing), words, from_name(anchor), features)

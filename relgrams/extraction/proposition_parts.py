@@ -1,0 +1,201 @@
+"""A proposition, and the names that can be its two arguments."""
+
+from dataclasses import dataclass, field
+
+from relgrams.english.lexicon import STATES
+from relgrams.english.nouns import class_of, is_region, nouns
+from relgrams.english.roles import BODIES, REGIONS, SETTLEMENTS
+from relgrams.extraction.analysis import Analysis
+from relgrams.extraction.clauses import Clause
+from relgrams.extraction.heads import of_object
+from relgrams.extraction.name import Name
+from relgrams.extraction.sentence import Sentence
+
+NAMING_NOUNS = SETTLEMENTS | REGIONS
+"""`The city of Mosul` and `Idlib province` are those places."""
+
+
+@dataclass(frozen=True, slots=True)
+class Participant:
+    """A name as the argument of a proposition."""
+
+    name: str
+    """The document's fullest form of it."""
+    type: str
+    first: int
+    last: int
+    token: int
+    """The token that holds its place in the parse."""
+    source: str
+    """`name`, `demonym`, `description` (the mayor, Ann Lee), `noun` (the company) or `pronoun`."""
+
+
+@dataclass(frozen=True, slots=True)
+class Predicate:
+    """What a proposition says, without its tense, articles or incidental words."""
+
+    head: str
+    """A verb with its particle, or a noun."""
+    preposition: str = ""
+    modifier: str = ""
+    """What narrows the head: a verb's object, or the `press` of a press secretary."""
+    qualifier: str = ""
+    form: str = "active"
+    """`active`, `passive` or `noun`."""
+
+    @property
+    def phrase(self) -> str:
+        if self.form == "noun":
+            words = (self.qualifier, self.modifier, self.head, self.preposition)
+        else:
+            words = ("be" if self.form == "passive" else "", self.head, self.modifier, self.preposition)
+        return " ".join(filter(None, words))
+
+
+@dataclass(slots=True)
+class Proposition:
+    """`subject wording object complement` is a sentence of English."""
+
+    rule: str
+    subject: Participant
+    wording: str
+    object: Participant
+    predicate: Predicate
+    trigger: int
+    """The verb or noun that states it."""
+    clause: Clause | None = None
+    """The clause that states it. One with none is taken for granted by whoever speaks."""
+    complement: str = ""
+    features: list[str] = field(default_factory=list)
+    """What its rule noticed that bears on whether it is misread."""
+
+
+def from_name(name: Name, token: int = -1, source: str = "") -> Participant:
+    source = source or ("demonym" if name.demonym else "name")
+    return Participant(name.text, name.type, name.first, name.last, name.head if token < 0 else token, source)
+
+
+def is_label(sentence: Sentence, name: Name) -> bool:
+    """Whether a name only classes people, as `Republican` and `Muslims` do."""
+    if name.type in ("person", "place"):
+        return False
+    word = sentence.words[name.last].lower()
+    of_people = "person" in (class_of(word), class_of(word.removesuffix("s")))
+    return name.first == name.last and (sentence.tags[name.last] == "JJ" or of_people)
+
+
+def participant(analysis: Analysis, token: int) -> Participant | None:
+    """The name that the noun phrase at `token` is, or stands for."""
+    if token < 0:
+        return None
+    sentence = analysis.sentence
+    if name := sentence.name_at.get(token):
+        usable = not name.demonym and not is_label(sentence, name)
+        return from_name(name, token) if usable else None
+    if name := _name_of_description(analysis, token):
+        return from_name(name, token, "description")
+    argument = analysis.written.get(token)
+    if argument and argument.name and argument.type and sentence.tags[token] in ("PRP", "PRP$", "NN"):
+        source = "noun" if sentence.tags[token] == "NN" else "pronoun"
+        if source == "pronoun" or sentence.lemmas[token - 1] == "the":
+            return Participant(argument.name, argument.type, token, token, token, source)
+    return None
+
+
+def participants(analysis: Analysis, token: int) -> list[Participant]:
+    """The participants among a noun phrase and those that `and` joins to it."""
+    if token < 0:
+        return []
+    sentence = analysis.sentence
+    items = sentence.conjuncts(token)
+    if any(sentence.lemmas[kid] == "or" for item in items for kid in sentence.kids[item]):
+        return []
+    found = (participant(analysis, item) for item in items)
+    return list({each.name: each for each in found if each}.values())
+
+
+def _name_of_description(analysis: Analysis, noun: int) -> Name | None:
+    sentence, name_at = analysis.sentence, analysis.sentence.name_at
+    lemma = sentence.lemmas[noun]
+    if sentence.tags[noun] not in ("NN", "NNP"):
+        return None
+    candidates = [name_at.get(thing) for thing, description in analysis.apposed if description == noun]
+    if (before := name_at.get(noun - 1)) and not before.demonym:
+        place = before.type == "place" and lemma in REGIONS | {"city"} and of_object(sentence, noun) < 0
+        definite = sentence.lemmas[sentence.first(noun)] not in ("a", "an")
+        if definite and (place or (before.type == "organization" and lemma in BODIES)):
+            candidates.append(before)
+    if lemma in NAMING_NOUNS:
+        candidates.append(named_place(sentence, noun))
+    return next(
+        (name for name in candidates if name and not name.demonym and not is_label(sentence, name)),
+        None,
+    )
+
+
+def named_place(sentence: Sentence, noun: int) -> Name | None:
+    """`Mosul` in `the Iraqi city of Mosul`. Nothing in `the capital of Iraq` or `the Panyu district of Guangzhou`."""
+    name = sentence.name_at.get(noun + 2) if sentence.lemmas[noun + 1 : noun + 2] == ["of"] else None
+    first = sentence.first(noun)
+    if name is None or name.type != "place" or sentence.lemmas[first] in ("a", "an"):
+        return None
+    if sentence.lemmas[name.last + 1 : name.last + 2] in (["'s"], ["’s"]):
+        return None
+    inner = [sentence.name_at[token] for token in range(first, noun) if token in sentence.name_at]
+    owned = "POS" in sentence.tags[first:noun] or any(each.demonym for each in inner)
+    lemma = sentence.lemmas[noun]
+    if owned or lemma in ("city", "town", "village") or (inner and lemma == "suburb"):
+        return name
+    return name if not inner and lemma in ("state", "province", "island", "port") else None
+
+
+def regions_after(sentence: Sentence, place: Participant) -> list[Participant]:
+    """`Ohio` and `USA` after `Dayton` in `Dayton, Ohio, USA`."""
+    found: list[Participant] = []
+    name = sentence.name_at.get(place.last)
+    while name and (name := region_after(sentence, name)):
+        found.append(from_name(name))
+    return found
+
+
+def region_after(sentence: Sentence, place: Name) -> Name | None:
+    """The place that follows this one in an address. `France, Spain and Italy` is none."""
+    lemmas, name_at = sentence.lemmas, sentence.name_at
+    region = name_at.get(place.last + 2)
+    if place.type != "place" or region is None or region.type != "place" or lemmas[place.last + 1] != ",":
+        return None
+    if place.demonym or region.demonym or is_country(place.text):
+        return None
+    end = region.last + 1
+    if end < len(lemmas) and (sentence.tags[end] in ("POS", "HYPH") or end in name_at):
+        return None
+    if end < len(lemmas) and sentence.tags[end][0] == "N" and lemmas[end] not in REGIONS:
+        return None
+    if sentence.deps[region.head] in ("nsubj", "nsubjpass") and sentence.deps[place.head] == "pobj":
+        return None  # "In Paris, France voted"
+    if region.text.lower() in STATES and not is_region(place.text):
+        return region
+    return None if _goes_on_as_list(sentence, region) else region
+
+
+def _goes_on_as_list(sentence: Sentence, name: Name) -> bool:
+    lemmas, end = sentence.lemmas, name.last + 1
+    while lemmas[end : end + 1] == [","] and (following := sentence.name_at.get(end + 1)):
+        end = following.last + 1
+    if lemmas[end : end + 1] == [","]:
+        end += 1
+        if lemmas[end : end + 1] == ["the"] and end + 1 in sentence.name_at:
+            return True
+    return lemmas[end : end + 1] in (["and"], ["or"]) and sentence.tags[end + 1 : end + 2] not in (
+        ["VBD"],
+        ["VBZ"],
+    )
+
+
+def is_country(name: str) -> bool:
+    return name in nouns().countries
+
+
+def bucket(count: int, most: int = 4) -> int:
+    """A size in powers of two."""
+    return min(max(count, 0).bit_length(), most)

@@ -1,0 +1,204 @@
+"""General knowledge: rules learned from the stated facts, and the facts that they imply.
+
+A corpus leaves most truths unstated, so a missing conclusion does not count against a rule. As in AMIE (Galárraga et
+al. 2013), a case counts only if the corpus says something of the same kind about the conclusion's subject.
+"""
+
+import polars as pl
+
+from relgrams.english.lexicon import MUTUAL
+from relgrams.ids import content_id
+from relgrams.schemas.world import IMPLIED_FACTS, RULES
+from relgrams.world.facts import ONE_HOLDER, SURE
+from relgrams.world.model import fact_id
+from relgrams.world.statements import with_statements
+
+FEWEST_CASES = 4
+"""Stated facts that must bear a rule out."""
+LEAST_PROBABILITY = 0.7
+MOST_LINKS = 5
+"""A chain passes only through an entity with at most this many facts of the second relation."""
+MUTUAL_PRIOR = (19.0, 1.0)
+"""Cases for and against, for a verb that English uses of two parties together: `they met`."""
+
+_PAIR = ["arg1_id", "arg2_id"]
+_RULE = ["kind", "relation_id", "second_relation_id", "implied_relation_id", "reversed"]
+
+
+def learn_rules(facts: pl.DataFrame, relations: pl.DataFrame, turnovers: pl.DataFrame) -> pl.DataFrame:
+    sure = _premises(facts)
+    offices = turnovers.filter(pl.col("turnover") < ONE_HOLDER).join(relations, on="relation_id", how="semi")
+    found = [
+        _implications(sure, relations.join(offices, on="relation_id", how="anti")),
+        _mutual(sure, relations),
+        _chains(sure),
+        offices.select(
+            "relation_id", "support", kind=pl.lit("one holder"), probability=1 - pl.col("turnover")
+        ),
+    ]
+    rules = pl.concat([RULES.empty().drop("rule_id", "statement"), *found], how="diagonal_relaxed").filter(
+        (pl.col("support") >= FEWEST_CASES) | (pl.col("kind") == "mutual"),
+        pl.col("probability") >= LEAST_PROBABILITY,
+    )
+    rules = rules.with_columns(pl.col("reversed").fill_null(False), pl.col("probability").round(4))
+    return RULES.conform(_worded(rules.with_columns(rule_id=content_id(*_RULE)), relations))
+
+
+def derive(
+    facts: pl.DataFrame, rules: pl.DataFrame, relations: pl.DataFrame, names: pl.LazyFrame
+) -> pl.DataFrame:
+    """The conclusions, one step from the stated facts, that are not stated themselves. Each has its likeliest proof."""
+    sure, rules = _premises(facts), rules.drop_nulls("implied_relation_id").rename({"probability": "holds"})
+    direct = sure.join(rules.filter(pl.col("kind") != "chain"), on="relation_id").with_columns(
+        arg1_id=pl.when("reversed").then("arg2_id").otherwise("arg1_id"),
+        arg2_id=pl.when("reversed").then("arg1_id").otherwise("arg2_id"),
+        premises=pl.concat_list("fact_id"),
+    )
+    chained = _paths(sure).join(rules, on=["relation_id", "second_relation_id"])
+    conclusions = pl.concat(
+        rows.select(
+            *_PAIR,
+            "rule_id",
+            "premises",
+            relation_id="implied_relation_id",
+            probability=pl.col("probability") * pl.col("holds"),
+        )
+        for rows in (direct, chained)
+    )
+    fresh = (
+        conclusions.with_columns(pl.col("probability").round(4), fact_id=fact_id())
+        .join(facts, on="fact_id", how="anti")
+        .sort(["probability", "rule_id", pl.col("premises").list.first()], descending=[True, False, False])
+        .unique("fact_id", keep="first")
+        .join(relations.select("relation_id", "wording"), on="relation_id")
+        .with_columns(complement=pl.lit(None, pl.String), reversed=False)
+    )
+    return IMPLIED_FACTS.conform(with_statements(fresh.lazy(), names).collect())
+
+
+def _premises(facts: pl.DataFrame) -> pl.DataFrame:
+    return facts.filter(pl.col("probability") >= SURE).select("fact_id", "relation_id", *_PAIR, "probability")
+
+
+def _confidence(cases: pl.Expr) -> pl.Expr:
+    """The posterior mean of a rule's rate, from a uniform prior."""
+    return (pl.col("support") + 1) / (cases + 2)
+
+
+def _implications(facts: pl.DataFrame, relations: pl.DataFrame) -> pl.DataFrame:
+    """`x r y` implies `x s y` or `y s x`, where s is the wider relation and no office."""
+    sizes = facts.group_by("relation_id").len()
+    conclusions = facts.join(relations, on="relation_id", how="semi").select(
+        *_PAIR, implied_relation_id="relation_id"
+    )
+    key, found = ["relation_id", "implied_relation_id"], []
+    for is_reversed, premises in enumerate(
+        (facts, facts.rename(dict(zip(_PAIR, reversed(_PAIR), strict=True))))
+    ):
+        support = (
+            premises.join(conclusions, on=_PAIR)
+            .group_by(key)
+            .agg(support=pl.len())
+            .filter(pl.col("support") >= FEWEST_CASES)
+        )
+        cases = premises.join(support, on="relation_id").join(
+            conclusions, on=["arg1_id", "implied_relation_id"], how="semi"
+        )
+        found.append(
+            cases.group_by(*key, "support").agg(cases=pl.len()).with_columns(reversed=bool(is_reversed))
+        )
+    rules = (
+        pl.concat(found)
+        .join(sizes, on="relation_id")
+        .join(sizes, left_on="implied_relation_id", right_on="relation_id")
+    )
+    return rules.filter(pl.col("len_right") > pl.col("len")).select(
+        *key, "reversed", "support", kind=pl.lit("implies"), probability=_confidence(pl.col("cases"))
+    )
+
+
+def _mutual(facts: pl.DataFrame, relations: pl.DataFrame) -> pl.DataFrame:
+    """`x r y` implies `y r x`. A report names one party first, so for a listed verb only the cases for it count."""
+    turned = facts.select("relation_id", arg1_id="arg2_id", arg2_id="arg1_id")
+    both = (
+        facts.join(turned, on=["relation_id", *_PAIR], how="semi")
+        .group_by("relation_id")
+        .agg(support=pl.len())
+    )
+    listed = pl.col("head").is_in(MUTUAL) & pl.col("wording").str.contains(r"^\S+( with)?$")
+    rules = (
+        facts.group_by("relation_id")
+        .agg(cases=pl.len())
+        .join(relations.filter(pl.col("arg1_type") == pl.col("arg2_type")), on="relation_id")
+        .join(both, on="relation_id", how="left")
+        .with_columns(pl.col("support").fill_null(0))
+        .filter(listed | (pl.col("support") >= FEWEST_CASES))
+    )
+    by_meaning = (pl.col("support") + MUTUAL_PRIOR[0]) / (pl.col("support") + sum(MUTUAL_PRIOR))
+    return rules.select(
+        "relation_id",
+        "support",
+        kind=pl.lit("mutual"),
+        implied_relation_id="relation_id",
+        reversed=True,
+        probability=pl.when(listed).then(by_meaning).otherwise(_confidence(pl.col("cases"))),
+    )
+
+
+def _paths(facts: pl.DataFrame) -> pl.DataFrame:
+    """Each `x r y` and `y s z`, as a row from x to z."""
+    seconds = facts.filter(pl.len().over("relation_id", "arg1_id") <= MOST_LINKS).select(
+        middle="arg1_id",
+        arg2_id="arg2_id",
+        second_relation_id="relation_id",
+        second="fact_id",
+        also="probability",
+    )
+    # Only a relation with many facts can make a rule, and the rest would square a celebrity's.
+    seconds = seconds.filter(pl.len().over("second_relation_id") >= max(facts.height // 50, FEWEST_CASES))
+    return (
+        facts.rename({"arg2_id": "middle"})
+        .join(seconds, on="middle")
+        .filter(pl.col("arg1_id") != pl.col("arg2_id"))
+        .with_columns(
+            premises=pl.concat_list("fact_id", "second"), probability=pl.col("probability") * pl.col("also")
+        )
+    )
+
+
+def _chains(facts: pl.DataFrame) -> pl.DataFrame:
+    """`x r y` and `y s z` imply `x r z`. A case counts if x has r of another entity that y may lie under."""
+    key, paths = ["relation_id", "second_relation_id"], _paths(facts)
+    stated = facts.select("relation_id", "arg1_id", other="arg2_id")
+    wider = paths.select("second_relation_id", other="arg2_id").unique()
+    cases = (
+        paths.join(stated, on=["relation_id", "arg1_id"])
+        .filter(pl.col("other") != pl.col("middle"))
+        .join(wider, on=["second_relation_id", "other"], how="semi")
+        .group_by(*key, "fact_id")
+        .agg(holds=(pl.col("other") == pl.col("arg2_id")).any())
+    )
+    counted = cases.group_by(key).agg(support=pl.col("holds").sum(), cases=pl.len())
+    return counted.select(
+        *key,
+        "support",
+        kind=pl.lit("chain"),
+        implied_relation_id="relation_id",
+        probability=_confidence(pl.col("cases")),
+    )
+
+
+def _worded(rules: pl.DataFrame, relations: pl.DataFrame) -> pl.DataFrame:
+    for column, name in (("relation_id", "r"), ("second_relation_id", "s"), ("implied_relation_id", "t")):
+        words = relations.select(pl.col("relation_id").alias(column), pl.col("wording").alias(name))
+        rules = rules.join(words, on=column, how="left")
+    statement = (
+        pl.when(kind="one holder")
+        .then(pl.format("At one time, only one X {} Y", "r"))
+        .when(kind="chain")
+        .then(pl.format("If X {} Y and Y {} Z, then X {} Z", "r", "s", "t"))
+        .when("reversed")
+        .then(pl.format("If X {} Y, then Y {} X", "r", "t"))
+        .otherwise(pl.format("If X {} Y, then X {} Y", "r", "t"))
+    )
+    return rules.with_columns(statement=statement)

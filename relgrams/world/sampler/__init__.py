@@ -1,1 +1,0 @@
-"""The collapsed sampler, compiled with Numba. docs/world-derivation.md derives every formula here."""

@@ -1,0 +1,40 @@
+"""Facts as sentences."""
+
+import polars as pl
+
+from relgrams.english.grammar import takes_the
+
+
+def spoken_names(entities: pl.LazyFrame, name_articles: pl.LazyFrame) -> pl.LazyFrame:
+    """Each `entity_id` with its `name` as a sentence has it: after `the`, if that is the corpus's habit."""
+    usage = name_articles.group_by("name").agg(definite=pl.col("definite").mean() > 0.5)
+    by_shape = pl.col("name").map_elements(takes_the, pl.Boolean)
+    definite = (
+        pl.coalesce("definite", by_shape)
+        & (pl.col("type") != "person")
+        & ~pl.col("name").str.starts_with("The ")
+    )
+    return entities.join(usage, on="name", how="left").select(
+        "entity_id", name=pl.when(definite).then("the " + pl.col("name")).otherwise("name")
+    )
+
+
+def with_statements(facts: pl.LazyFrame, names: pl.LazyFrame) -> pl.LazyFrame:
+    """Add `statement` to rows that have two entities, `wording`, `complement` and `reversed`."""
+    for arg in ("arg1", "arg2"):
+        facts = facts.join(
+            names.select(pl.col("entity_id").alias(f"{arg}_id"), pl.col("name").alias(arg)),
+            on=f"{arg}_id",
+            how="left",
+        )
+    subject = pl.when("reversed").then("arg2").otherwise("arg1")
+    target = pl.when("reversed").then("arg1").otherwise("arg2")
+    words = pl.concat_str(
+        subject.str.replace("^the ", "The "),
+        "wording",
+        target,
+        "complement",
+        separator=" ",
+        ignore_nulls=True,
+    )
+    return facts.with_columns(statement=words.str.replace_all(" ,", ",", literal=True))
