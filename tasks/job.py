@@ -6,6 +6,7 @@ from datetime import date
 from pathlib import Path
 
 from relgrams.annotation.annotate import fetch_models
+from relgrams.annotation.fetching import pinned
 from relgrams.corpus.sources import Given, given_path
 from relgrams.errors import RelgramsError
 from relgrams.expectations.own import load_suites
@@ -39,7 +40,6 @@ class Job:
             )
         if period and period[0] > period[1]:
             raise RelgramsError(f"The first date, {period[0]}, is after the last, {period[1]}.")
-        self.settings = settings
         self.tally = Tally()
         self.given: list[list[Given]] = []
         for path in paths or ():
@@ -53,6 +53,8 @@ class Job:
         self.source_names = list(settings.sources) if paths is None else []
         self.period = period
         self.redo = set(redo)
+        # Resolved once, so that no two workers can meet different revisions of a model.
+        self.settings = settings = settings.model_copy(update={"models": pinned(settings.models)})
         self.models = {"models": fetch_models(settings.models)}
         """The name and version of each model, under the section of the settings that chooses it."""
         self.store = Store(data).create(demo=demo)

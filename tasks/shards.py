@@ -135,14 +135,12 @@ class _Shards:
         }
 
     def _enter(self, texts: Artifact, redo: Collection[str] = ()) -> None:
-        if texts.tables["texts"].rows == 1 and _text_ids(texts)[0] in self.batches.ledger.failures:
-            return
         work = self._work(texts, redo)
         found, missing = _walk(**work, making=False)
-        if missing:
-            self.waiting.append(work)
-        else:
+        if not missing:
             self.finished(texts, found, [])
+        elif texts.tables["texts"].rows > 1 or _text_ids(texts)[0] not in self.batches.ledger.failures:
+            self.waiting.append(work)
 
     def finished(self, texts: Artifact, artifacts: list[Artifact], built: list[str]) -> None:
         self.done[texts.folder.name] = artifacts

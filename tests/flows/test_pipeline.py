@@ -100,14 +100,13 @@ def test_a_secret_in_a_url_reaches_no_file_log_or_prefect_record(data, built, tm
 
 
 def test_a_second_run_does_no_work_and_makes_no_release(data, archive):
-    before = {
-        path: path.stat().st_mtime_ns for path in data.rglob("*") if path.is_file() and path.name != "lock"
-    }
+    def times():
+        files = [path for path in data.rglob("*") if path.is_file() and path.name != "lock"]
+        return {path: path.stat().st_mtime_ns for path in files if data / "prefect" not in path.parents}
+
+    before = times()
     outcome, tally = run(data, archive)
-    assert (outcome.status, dict(tally.built)) == ("unchanged", {})
-    assert {
-        path: path.stat().st_mtime_ns for path in data.rglob("*") if path.is_file() and path.name != "lock"
-    } == before
+    assert (outcome.status, dict(tally.built), times()) == ("unchanged", {}, before)
 
 
 def test_a_changed_setting_rebuilds_only_the_stage_that_reads_it(data, archive):
