@@ -38,3 +38,10 @@ def _(extractions: pl.LazyFrame, entity_mentions: pl.LazyFrame) -> pl.LazyFrame:
 def _(extractions: pl.LazyFrame) -> pl.LazyFrame:
     first, last = pl.col("date_from"), pl.col("date_to")
     return extractions.filter((first.is_null() != last.is_null()) | (first > last))
+
+
+@rule("entities", "the entities are just those that have a mention")
+def _(entities: pl.LazyFrame, entity_mentions: pl.LazyFrame) -> pl.LazyFrame:
+    counts = entity_mentions.group_by("entity_id").agg(found=pl.len())
+    listed = entities.select("entity_id", "mentions").join(counts, on="entity_id", how="full", coalesce=True)
+    return listed.filter(pl.col("mentions").ne_missing(pl.col("found")))

@@ -1,6 +1,5 @@
 """The stage that learns, from a sample of the corpus, which names are one entity."""
 
-from collections import Counter
 from collections.abc import Iterable
 from itertools import chain, pairwise
 
@@ -12,6 +11,7 @@ from relgrams.english.names import personal_words
 from relgrams.entities.keys import with_keys
 from relgrams.entities.people import same_people
 from relgrams.entities.settings import EntitySettings
+from relgrams.entities.surnames import short_names
 from relgrams.entities.things import (
     TEXTS_A_WITNESS,
     Alias,
@@ -21,7 +21,7 @@ from relgrams.entities.things import (
     same_spellings,
 )
 from relgrams.entities.usage import Contexts, Usage, usages_of
-from relgrams.schemas.entities import KNOWN_NAMES, SHORT_NAMES
+from relgrams.schemas.entities import KNOWN_NAMES
 from relgrams.stage_kinds import fitted
 
 LEAST_SHARE = 0.1
@@ -57,7 +57,7 @@ def fit_names(
             groups.add(one), groups.add(other), groups.merge(one, other)
 
     known = _known_names(groups, usages, entities)
-    return {"known_names": known, "short_names": _short_names(known, free, of_people)}
+    return {"known_names": known, "short_names": short_names(known, free, of_people)}
 
 
 def _shortened(names: pl.LazyFrame) -> list[Alias]:
@@ -108,16 +108,3 @@ def _first_key(usages: dict[str, Usage]) -> str:
     most = max(len(usage.texts) for usage in usages.values())
     common = [key for key, usage in usages.items() if len(usage.texts) >= LEAST_SHARE * most]
     return min(common, key=lambda key: (usages[key].since, -len(key), key))
-
-
-def _short_names(known: pl.DataFrame, usages: dict[str, Usage], aliases: Iterable[Alias]) -> pl.DataFrame:
-    entity_of = dict(known.select("key", "entity_key").iter_rows())
-    texts: Counter[tuple[str, str]] = Counter()
-    for key, usage in usages.items():
-        if usage.type == "person" and len(words := personal_words(key)) > 1:
-            texts[words[-1], entity_of[key]] += 0
-    for alias in aliases:
-        if len(words := personal_words(alias.short)) == 1 < len(personal_words(alias.full)):
-            texts[words[0], entity_of[alias.full]] += alias.texts
-    rows = [(short, entity, usages[entity].gender, count) for (short, entity), count in texts.items()]
-    return SHORT_NAMES.conform(pl.DataFrame(rows, SHORT_NAMES.schema, orient="row"))

@@ -6,7 +6,6 @@ from relgrams.english.folding import name_key
 from relgrams.english.names import (
     HONORIFIC_GENDERS,
     gender_of,
-    is_given_name,
     personal_words,
     split_generation,
 )
@@ -49,7 +48,8 @@ class Person:
     @property
     def text(self) -> str:
         """`Robert Mugabe`, not `Robert Gabriel Mugabe`, if the article prefers it. An initial tells namesakes apart."""
-        sound = [mention for mention in self.mentions if not _has_stray_word(mention)] or self.mentions
+        others = [mention.words for mention in self.mentions]
+        sound = [mention for mention in self.mentions if not _has_stray_word(mention.words, others)]
         ends = (sound[0].words[0], sound[0].words[-1])
         forms = [each.name.text for each in sound if (each.words[0], each.words[-1]) == ends]
         return max(forms, key=lambda form: (forms.count(form), "." in form, -len(form), form))
@@ -58,11 +58,9 @@ class Person:
         return any(mention.title == title for mention in self.mentions)
 
 
-def _has_stray_word(mention: Mention) -> bool:
-    """A tagger may take in the word before a name, or the first of a headline after it: `Wing George North`."""
-    first, *middle, last = mention.words
-    strays = (is_common(first) and not is_given_name(first)) or (len(last) > 3 and is_common(last))
-    return bool(middle) and (strays or len(set(mention.words)) < len(mention.words))
+def _has_stray_word(words: list[str], others: list[list[str]]) -> bool:
+    """A tagger may take in the first word of the caption or headline that follows a name."""
+    return words[:-1] in others and len(words[-1]) > 3 and is_common(words[-1])
 
 
 def link_people(sentences: list[Sentence]) -> None:

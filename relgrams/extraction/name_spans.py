@@ -76,13 +76,13 @@ def _pieces(sentence: Sentence) -> list[Piece]:
     """The tagger's spans, and each run of proper nouns between them."""
     words, tags, lemmas = sentence.words, sentence.tags, sentence.lemmas
     pieces: list[Piece] = []
-    for token, label in enumerate(sentence.entities or ["O"] * len(words)):
+    for token, label in enumerate(sentence.entities):
         follows = pieces[-1] if pieces and pieces[-1].last == token - 1 else None
         if label != "O":
             if follows and follows.type and label[0] == "I":
                 follows.last = token
             else:
-                pieces.append(Piece(token, token, label[2:], 1.0))
+                pieces.append(Piece(token, token, label[2:], sentence.entity_scores[token]))
         elif tags[token] in ("NNP", "NNPS") and not words[token].islower() and words[token][0].isalpha():
             if lemmas[token] in DATES and not _is_surname(sentence, token, follows):
                 continue
@@ -107,7 +107,12 @@ def _is_surname(sentence: Sentence, month: int, before: Piece | None) -> bool:
 def _parts(sentence: Sentence, piece: Piece) -> Iterator[Piece]:
     """Cut a piece at a bracket, at the comma of `Lyon, France`, and at the hyphen of `US-China` or `US-led`."""
     first = piece.first
-    for token in range(piece.first + 1, piece.last):
+    words = sentence.words[piece.first : piece.last + 1]
+    half = len(words) // 2
+    if half > 1 and words[:half] == words[half:]:  # a caption, and the sentence after it
+        yield Piece(first, first + half - 1, piece.type, piece.confidence)
+        first += half
+    for token in range(first + 1, piece.last):
         word = sentence.words[token]
         left, right = sentence.spelled(first, token - 1) if first < token else "", sentence.words[token + 1]
         if word == ",":
@@ -177,13 +182,26 @@ def _without_titles(sentence: Sentence, pieces: list[Piece]) -> Iterator[Piece]:
 def _is_title_here(sentence: Sentence, token: int, piece: Piece) -> bool:
     word = sentence.words[token].lower()
     if piece.type:
-        return word in BEFORE_NAMES
+        return word in BEFORE_NAMES or (token == piece.first < piece.last and _is_calling(sentence, piece))
     last = sentence.words[piece.last].lower()
     if last in INSTITUTIONS or last in TRADES or is_place_word(sentence.words[token]):
         return False  # Justice Department, General Motors
     if token == piece.last > piece.first and is_given_name(sentence.words[token - 1]):
         return False  # John Smith
     return is_title(word)
+
+
+def _is_calling(sentence: Sentence, person: Piece) -> bool:
+    """Whether the first word of a tagged name only says what the person is: `Midfielder Tom Ray`, `TD Ann Lee`."""
+    first, second = sentence.words[person.first : person.first + 2]
+    if is_given_name(first) or len(first) < 2 or second == "-":
+        return False
+    full_without = person.last - person.first > 1 and is_given_name(second)
+    if first.isupper():
+        return full_without and "." not in first and not second.isupper()
+    return (
+        len(first) > 3 and is_common(first) and (full_without or (len(first) > 6 and is_title(first.lower())))
+    )
 
 
 def _joined_type(sentence: Sentence, left: Piece, right: Piece) -> str | None:
@@ -240,7 +258,8 @@ def _compound_type(sentence: Sentence, left: Piece, right: Piece) -> str | None:
     generic = _all_common(sentence, right)
     if right.type == "person":
         if left.type == "person":
-            return "person" if alone or right.first == right.last else None
+            again = words[right.first] in words[left.first : left.last + 1]
+            return "person" if (alone or right.first == right.last) and not again else None
         return "person" if alone and not left.type and not is_common(words[left.first]) else None
     if left.type == "person":
         if words[right.first].lower() in _AFTER_PEOPLE or is_acronym(words[right.first]):
@@ -323,7 +342,7 @@ def _is_whole(sentence: Sentence, span: Piece) -> bool:
 
 def _is_in_a_word(sentence: Sentence, span: Piece) -> bool:
     """Whether letters, or a character that was lost in decoding, run on from either end."""
-    start, end = sentence.offsets[span.first], sentence.offsets[span.last] + len(sentence.words[span.last])
+    start, end = sentence.offsets[span.first], sentence.ends[span.last]
     return any(
         mark in "\ufffd@#" or mark.isalpha()
         for mark in sentence.text[max(start - 1, 0) : start] + sentence.text[end : end + 1]

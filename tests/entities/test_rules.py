@@ -26,3 +26,11 @@ def test_an_entity_that_the_document_never_names_is_caught(tables):
     extractions, mentions = tables.extractions.lazy(), tables.entity_mentions.lazy()
     assert broken(extractions, mentions).collect().is_empty()
     assert not broken(extractions, mentions.filter(pl.col("text") != "Barack Obama")).collect().is_empty()
+
+
+def test_an_entity_with_no_mention_is_caught(tables):
+    broken = RULES["entities"]["the entities are just those that have a mention"]
+    mentions = tables.entity_mentions.lazy()
+    entities = mentions.group_by("entity_id").agg(mentions=pl.len().cast(pl.Int64))
+    assert broken(entities, mentions).collect().is_empty()
+    assert broken(entities, mentions.filter(pl.col("text") != "Berlin")).collect().height == 1
