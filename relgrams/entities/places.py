@@ -1,0 +1,151 @@
+"""Which place each name in a document is, by its size, the dateline and the document's other places.
+
+Each name chooses among the gazetteer's places of that name and "none of them", by a log-linear model. The
+other names' choices are among its features, so all choose again for a few rounds (mean-field inference).
+"""
+
+import json
+from collections.abc import Mapping
+from functools import cache
+from pathlib import Path
+
+import polars as pl
+
+from relgrams.english.nouns import place_of
+from relgrams.entities.gazetteer import gazetteer, name_key
+
+WEIGHTS = Path(__file__).with_suffix(".json")
+"""Fitted by `benchmarks/places_fit.py`."""
+
+ROUNDS = 3
+
+SURE = 0.5
+"""A name stays unresolved unless one place is more likely than this."""
+
+CELL_DEGREES = 3
+"""The side of a cell of the two staggered grids, in which places count as near one another."""
+
+_NAME = ["doc_id", "key"]
+_LEVELS = ("nation", "region", "county", "cell", "staggered_cell")
+_WIDE = ("country", "continent", "area")
+
+
+def locate(mentions: pl.DataFrame) -> pl.Series:
+    """The GeoNames id of each mention, or null.
+
+    `mentions` has all the names of some documents: `doc_id`, `start`, `end`, `name`, `type`, `demonym`, `dateline`.
+    """
+    keyed = with_keys(mentions)
+    rated = rate(candidates(keyed), _weights())
+    chosen = rated.filter(pl.col("probability") > SURE).select(*_NAME, "geonames_id")
+    return keyed.join(chosen, on=_NAME, how="left", maintain_order="left")["geonames_id"]
+
+
+@cache
+def _weights() -> dict[str, float]:
+    return dict(json.loads(WEIGHTS.read_bytes()))
+
+
+@cache
+def _wide_keys() -> pl.Series:
+    return (
+        gazetteer()
+        .places.filter(pl.col("kind").is_in(_WIDE))
+        .join(gazetteer().names, on="geonames_id")["key"]
+    )
+
+
+def with_keys(mentions: pl.DataFrame) -> pl.DataFrame:
+    """With the `key` to look each mention up by; null for a name that is no place's."""
+    distinct = mentions["name"].unique().to_list()
+    homes = {name: home for name in distinct if (home := place_of(name) or place_of(name.removesuffix("s")))}
+    name, kind = pl.col("name"), pl.col("type")
+    wide = _wide_keys().implode()
+    key = pl.when(name_key(name).is_in(wide)).then(name_key(name)).otherwise(name_key(name.replace(homes)))
+    # A tagger takes a country for an organization when it acts, or plays football.
+    is_place = (kind == "place") | pl.col("demonym") | ((kind != "person") & key.is_in(wide))
+    return mentions.with_columns(key=pl.when(is_place).then(key), demonym=name.is_in(list(homes)))
+
+
+def candidates(mentions: pl.DataFrame) -> pl.DataFrame:
+    """A row for each place that each name of each document may be, with the features that no round changes."""
+    mentions = mentions.drop_nulls("key").sort("doc_id", "start")
+    names = mentions.group_by(_NAME).agg(pl.col("dateline").any(), pl.col("demonym").any())
+    places = gazetteer().places.drop("name", "country")
+    found = names.join(gazetteer().names, on="key").join(places, on="geonames_id")
+    found = _with_qualifiers(found, mentions)
+    kind, size = pl.col("kind"), pl.col("population").log1p()
+    is_local = kind.is_in(["city", "county"])
+    return found.with_columns(
+        cell=pl.when(is_local).then(_cell(0)),
+        staggered_cell=pl.when(is_local).then(_cell(0.5)),
+        listed=1,
+        size=size / 10,
+        largest=size == size.max().over(_NAME),
+        metropolis=(kind == "city") * (size - 12).clip(0),
+        is_wide=kind.is_in(_WIDE),
+        is_region=kind == "region",
+        is_county=kind == "county",
+        people_of_town=pl.col("demonym") & is_local,
+        town_in_dateline=pl.col("dateline") & (kind == "city"),
+        several_words=pl.col("key").str.contains(" "),
+    ).sort(*_NAME, "geonames_id")
+
+
+def _cell(shift: float) -> pl.Expr:
+    row, column = ((pl.col(axis) / CELL_DEGREES + shift).floor() for axis in ("latitude", "longitude"))
+    return (row * 1000 + column).cast(pl.Int64)
+
+
+def _with_qualifiers(found: pl.DataFrame, mentions: pl.DataFrame) -> pl.DataFrame:
+    """For `Paris, Texas`: whether each Paris lies `inside` a Texas or `outside` all, and which Texas `holds` one."""
+    pairs = (
+        mentions.with_columns(pl.col("key", "start").shift(-1).over("doc_id").name.prefix("next_"))
+        .filter(pl.col("next_start") - pl.col("end") == 2, ~pl.col("demonym"))
+        .select(*_NAME, "next_key")
+        .unique()
+    )
+    outer = found.filter(pl.col("kind") != "city").select("doc_id", next_key="key", outer="geonames_id")
+    both = pairs.join(found.select(*_NAME, "geonames_id", "part_of"), on=_NAME).join(
+        outer, on=["doc_id", "next_key"]
+    )
+    both = both.with_columns(inside=pl.col("part_of").list.contains(pl.col("outer")))
+    inner = both.group_by(*_NAME, "geonames_id").agg(pl.col("inside").any(), outside=~pl.col("inside").any())
+    holders = both.filter("inside").select("doc_id", key="next_key", geonames_id="outer", holds=True).unique()
+    on = [*_NAME, "geonames_id"]
+    found = found.join(inner, on=on, how="left").join(holders, on=on, how="left")
+    is_town = pl.col("kind") == "city"
+    return found.with_columns(
+        pl.col("inside", "holds").fill_null(False), outside=is_town & pl.col("outside").fill_null(False)
+    )
+
+
+def rate(found: pl.DataFrame, weights: Mapping[str, float]) -> pl.DataFrame:
+    """The candidates with all their features and their `probability`."""
+    rated = _with_context(found.with_columns(probability=1 / pl.len().over(_NAME)))
+    for round_no in range(ROUNDS):
+        rated = _with_context(rated) if round_no else rated
+        odds = pl.sum_horizontal(
+            pl.col(name).cast(pl.Float64) * weight for name, weight in weights.items()
+        ).exp()
+        # Rounding keeps the order of a sum's terms from deciding anything.
+        rated = rated.with_columns(probability=(odds / (1 + odds.sum().over(_NAME))).round(6))
+    return rated
+
+
+def _with_context(rated: pl.DataFrame) -> pl.DataFrame:
+    """How many of the document's other names are expected to share each candidate's county, region and so on."""
+
+    def others(level: str, mass: pl.Expr) -> pl.Expr:
+        shared = mass.sum().over("doc_id", level) - mass.sum().over(*_NAME, level)
+        return pl.when(pl.col(level).is_not_null()).then(shared.clip(0)).otherwise(0)
+
+    mass, kind = pl.col("probability"), pl.col("kind")
+    is_local = kind.is_in(["city", "county"])
+    return rated.with_columns(
+        *(others(level, mass).log1p().alias(f"same_{level}") for level in _LEVELS),
+        region_named=others("region", mass * (kind == "region")).clip(0, 1),
+        nation_named=others("nation", mass * (kind == "country")).clip(0, 1),
+        region_of_dateline=others("region", mass * pl.col("dateline")).clip(0, 1),
+        town_in_nation=others("nation", mass).clip(0, 1) * is_local,
+    )
