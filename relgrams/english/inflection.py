@@ -6,7 +6,7 @@ Irregular forms are lemminflect's. Its table is read as a file, since importing 
 import gzip
 import re
 from functools import cache, lru_cache
-from importlib.util import find_spec
+from importlib.metadata import distribution
 from pathlib import Path
 
 # The extractor's own heads for these differ from a dictionary's.
@@ -28,14 +28,16 @@ ENDINGS = (
 )
 
 
+def lemminflect_table(name: str) -> str:
+    """The text of one of lemminflect's tables."""
+    file = Path(str(distribution("lemminflect").locate_file(f"lemminflect/resources/{name}.csv.gz")))
+    return gzip.decompress(file.read_bytes()).decode()
+
+
 @cache
 def _table() -> str:
     """Lines of `form,part of speech,lemma`, where several lemmas are parted by slashes."""
-    package = find_spec("lemminflect")
-    if package is None or package.origin is None:
-        raise ModuleNotFoundError("No module named 'lemminflect'")
-    file = Path(package.origin).with_name("resources") / "lemma_lu.csv.gz"
-    return "\n" + gzip.decompress(file.read_bytes()).decode()
+    return "\n" + lemminflect_table("lemma_lu")
 
 
 @lru_cache(maxsize=1 << 12)

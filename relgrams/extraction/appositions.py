@@ -1,5 +1,7 @@
 """The tuples that noun phrases state without a verb: appositions and titles."""
 
+from dataclasses import replace
+
 from relgrams.english.lexicon import HEDGING_ADJECTIVES
 from relgrams.english.nouns import class_of
 from relgrams.english.titles import HONORIFICS, OFFICES, QUALIFIERS, TITLES
@@ -12,6 +14,8 @@ from relgrams.extraction.triples import Relation, Triple
 
 _COMMON = ("NN", "NNS")
 _NOUNS = (*_COMMON, "NNP", "NNPS")
+_FARTHEST = 7
+"""The most tokens from a noun that is no person's to the name that it describes."""
 _BE = Relation("be")
 _IN_TITLE = ("NN", "JJ", "HY", "AF", "CD")
 
@@ -43,6 +47,15 @@ def _restates(sentence: Sentence, head: int, token: int) -> bool:
         if tags[noun] not in _COMMON and sentence.lemmas[noun] not in TITLES and not determined:
             return False
         kind = common_head(sentence, noun)[1]
+        far = noun == head and kind != "person" and name.first - head > _FARTHEST
+        if (
+            far
+            or not sentence.words[noun].replace("-", "").isalpha()
+            or _opens_relative(sentence, noun, name)
+        ):
+            return False
+        if name.type == "organization" and kind == "person" and sentence.lemmas[noun] in TITLES - {"leader"}:
+            return False
         if name.type == "place":
             if (
                 noun == token and noun - 1 in name_at and not determined
@@ -74,7 +87,21 @@ def title_of(sentence: Sentence, name: Name) -> int:
     lemma = sentence.lemmas[title]
     if lemma in HONORIFICS or (lemma not in TITLES and class_of(lemma) != "person"):
         return -1
-    return title if sentence.deps[title] in ("compound", "nmod") else -1
+    modifies = sentence.deps[title] in ("compound", "nmod")
+    return title if modifies and not _opens_relative(sentence, title, name) else -1
+
+
+def _opens_relative(sentence: Sentence, noun: int, name: Name) -> bool:
+    """In `the third president Lee has met` and `the envoy Lee spoke to was recalled`, Lee is neither."""
+    top = noun if sentence.heads[name.head] == noun else name.head
+    verb, tags = sentence.heads[top], sentence.tags
+    if noun + 1 != name.first or sentence.deps[top] != "nsubj" or tags[sentence.first(top)] != "DT":
+        return False
+    if any(sentence.deps[kid] in ("dobj", "ccomp", "attr", "acomp") for kid in sentence.kids[verb]):
+        return False
+    after = tags[verb + 1 : verb + 3]
+    stranded = after[:1] in (["IN"], ["TO"]) and after[-1] in ("VBD", "VBZ", "MD", ".", ",")
+    return stranded or (sentence.deps[verb] == "ccomp" and sentence.lemmas[sentence.heads[verb]] == "be")
 
 
 def noun_triples(
@@ -96,8 +123,12 @@ def noun_triples(
             owner = of_object(sentence, item)
             if owner in sentence.name_at and owner != thing and owner <= span[1]:
                 role = Relation("be", "of", complement=common_head(sentence, item)[0])
-                spans = (thing_span, (span[0], item + 1), (item + 2, span[1]))
-                triples.append(Triple("role", thing, role, owner, *spans, *shared, core=False, object=item))
+                triples.append(
+                    replace(
+                        triples[-1], pattern="role", relation=role, arg2=owner, rel_span=(span[0], item + 1),
+                        arg2_span=(item + 2, span[1]), core=False, object=item,
+                    )
+                )  # fmt: skip
     for name in sentence.names:
         title = title_of(sentence, name)
         if title >= 0:

@@ -12,9 +12,9 @@ from relgrams.english.lexicon import (
     RESULTING,
     SAYING,
     SELDOM_PASSIVE,
-    word_set,
 )
 from relgrams.english.nouns import class_of
+from relgrams.english.words import word_set
 from relgrams.extraction.sentence import Sentence, Span
 
 _VERB_TAGS = frozenset({"VB", "VBD", "VBG", "VBN", "VBP", "VBZ"})

@@ -5,6 +5,7 @@ Their tuples are not core. They let a question or a filter find the date.
 
 from relgrams.english.calendar import names_days
 from relgrams.english.lexicon import DATES
+from relgrams.english.nouns import class_of
 from relgrams.extraction.appositions import enclosing_clause
 from relgrams.extraction.clauses import Clause
 from relgrams.extraction.heads import is_time
@@ -33,6 +34,9 @@ def dated_triples(sentence: Sentence, clauses: dict[int, Clause], triples: list[
     for noun, tag in enumerate(sentence.tags):
         if tag[0] != "N" or not sentence.kids[noun] or is_time(sentence, noun):
             continue
+        name = sentence.name_at.get(noun)
+        if (name.type != "other") if name else class_of(sentence.lemmas[noun]) == "person":
+            continue  # People, places and bodies have no date.
         time = noun_time(sentence, noun) or _adjective_time(sentence, noun)
         if is_new(time):
             span, clause = sentence.phrase(noun), enclosing_clause(sentence, noun, clauses)
@@ -46,9 +50,11 @@ def _leading_verb(sentence: Sentence, clause: Clause) -> Triple:
     """`Agreed in June to buy it` dates the agreeing and not the buying."""
     relation = Relation(sentence.lemmas[clause.verb], passive=clause.passive)
     first, last = sentence.phrase(clause.subject)
-    spans = ((first, min(last, clause.verb - 1)), (clause.verb, clause.verb), None)
+    verb, span = clause.verb, (first, min(last, clause.verb - 1))
     stance = (clause.negated, clause.hedge, clause.time)
-    return Triple("bare", clause.subject, relation, -1, *spans, clause.verb, clause, *stance, core=False)
+    return Triple(
+        "bare", clause.subject, relation, -1, span, (verb, verb), None, verb, clause, *stance, core=False
+    )
 
 
 def _adjective_time(sentence: Sentence, noun: int) -> Span | None:

@@ -4,8 +4,8 @@ These look back at an event instead of telling it, so they are not core. They he
 """
 
 from relgrams.english.event_nouns import EVENT_NOUNS, PARTICIPLES, UNREALIZING
-from relgrams.english.nouns import class_of
 from relgrams.english.lexicon import IDIOMS, LIGHT_VERBS, LOCATING
+from relgrams.english.nouns import class_of
 from relgrams.extraction.appositions import enclosing_clause, noun_hedge
 from relgrams.extraction.clauses import Clause
 from relgrams.extraction.heads import is_time
@@ -64,10 +64,10 @@ def _noun_triples(sentence: Sentence, noun: int, clause: Clause | None) -> list[
     shared = (noun, clause, is_denied(sentence, noun), hedge, noun_time(sentence, noun), False)
 
     def triple(rule: str, first: int, relation: Relation, second: int) -> Triple:
-        spans = (sentence.phrase(first), (noun, noun), sentence.phrase(second) if second >= 0 else None)
+        span, other = sentence.phrase(first), sentence.phrase(second) if second >= 0 else None
         if rule == "event":
-            spans = ((min(spans[0][0], noun), noun), None, spans[2])
-        return Triple(rule, first, relation, second, *spans, *shared)
+            return Triple(rule, first, relation, second, (min(span[0], noun), noun), None, other, *shared)
+        return Triple(rule, first, relation, second, span, (noun, noun), other, *shared)
 
     triples = [triple("nominal", one, Relation(verb), other) for one in agents for other in patients or [-1]]
     if not agents:

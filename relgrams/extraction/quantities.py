@@ -2,8 +2,9 @@
 
 from typing import NamedTuple
 
-from relgrams.english.lexicon import CURRENCIES, word_set
+from relgrams.english.lexicon import CURRENCIES
 from relgrams.english.numbers import BOUNDS, PLURAL_SCALES, SHORT_SCALES, is_number, value_of
+from relgrams.english.words import word_set
 from relgrams.extraction.heads import content_head, is_time, of_object
 from relgrams.extraction.sentence import Sentence, Span
 
@@ -32,6 +33,8 @@ def quantity_of(sentence: Sentence, noun: int) -> Quantity:
         # "40% of voters" and "5 tonnes of cocaine" count no voters and no cocaine.
         if not 0 <= number < noun or content_head(sentence, noun) != noun:
             return NO_QUANTITY
+    if sentence.lemmas[number - 1] == "no" or _is_score(sentence, number):
+        return NO_QUANTITY
     if number in sentence.name_at or is_time(sentence, number if number == noun else noun):
         return NO_QUANTITY
     # "The 2016 election", "a 30-year sentence".
@@ -40,6 +43,18 @@ def quantity_of(sentence: Sentence, noun: int) -> Quantity:
     ):
         return NO_QUANTITY
     return _read(sentence, _number_span(sentence, number))
+
+
+def _is_score(sentence: Sentence, number: int) -> bool:
+    """`A 2-0 win`."""
+    words = sentence.words
+    return (
+        any(
+            words[dash : dash + 1] == ["-"] and "".join(words[dash - 1 : dash + 2 : 2]).isdigit()
+            for dash in (number - 1, number + 1)
+        )
+        and sentence.tags[sentence.heads[number]] == "NN"
+    )
 
 
 def _number_span(sentence: Sentence, token: int) -> Span:
@@ -89,7 +104,11 @@ def _read(sentence: Sentence, span: Span) -> Quantity:
         return Quantity(_SEVERAL * value, "about")
     if len(before) > 1 and before[-1] in ("to", "-", "–", "or") and is_number(before[-2]):
         return Quantity(value, "at most")
-    for size in (3, 2, 1):
+    # In "a story about two men" and "clashed over two towns", the word is a preposition.
+    preposition = (
+        before[-1:] in (["about"], ["over"], ["under"], ["around"]) and sentence.deps[first - 1] == "prep"
+    )
+    for size in () if preposition else (3, 2, 1):
         if bound := BOUNDS.get(" ".join(before[-size:])):
             return Quantity(value, bound)
     return Quantity(value, "at least" if words[0] in PLURAL_SCALES else "exactly")

@@ -217,10 +217,9 @@ class Referents:
             fits = person.name and self._descriptions.fits_person(head, person.name, speaks=speaks)
             return person if fits else None
         body = self._organization
-        if body and _other_organization(sentence, body, noun):
+        if body is None or body.name is None or _other_organization(sentence, body, noun):
             return None
-        fits = body and body.name and self._descriptions.fits_organization(head, body.name)
-        return body if fits else None
+        return body if self._descriptions.fits_organization(head, body.name) else None
 
     def _remember(
         self, sentence: Sentence, token: int, head: int, argument: Argument, name: Name | None

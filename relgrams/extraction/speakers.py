@@ -2,7 +2,8 @@
 
 from dataclasses import replace
 
-from relgrams.english.lexicon import QUOTING, SAYING, word_set
+from relgrams.english.lexicon import QUOTING, SAYING
+from relgrams.english.words import word_set
 from relgrams.extraction.analysis import Analysis
 from relgrams.extraction.appositions import enclosing_clause
 from relgrams.extraction.clauses import Clause

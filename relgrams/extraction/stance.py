@@ -21,8 +21,8 @@ from relgrams.english.lexicon import (
     PROMISING,
     REPORTING,
     SAYING,
-    word_set,
 )
+from relgrams.english.words import word_set
 from relgrams.extraction.clauses import Clause
 from relgrams.extraction.sentence import Sentence
 from relgrams.extraction.tense import mark_tense
@@ -192,11 +192,20 @@ def _inherit(sentence: Sentence, clause: Clause, governor: Clause) -> None:
             clause.add_hedge("planned")
         if not past:
             clause.add_hedge(governor.hedge)
+    elif link == "relcl" and _is_cleft(sentence, clause, governor):
+        clause.negated = clause.negated != governor.negated
+        clause.add_hedge(governor.hedge)
     elif link == "relcl" and governor.hedged and sentence.tags[clause.verb] in ("VBZ", "VBP"):
         # "Would ban any firm that trades": no such firm need exist.
         determiner = sentence.lemmas[sentence.first(sentence.heads[clause.verb])]
         if determiner in ("any", "a"):
             clause.add_hedge("hypothetical")
+
+
+def _is_cleft(sentence: Sentence, clause: Clause, governor: Clause) -> bool:
+    """`It was not Lee who won`."""
+    named = clause.antecedent in sentence.name_at and governor.by_dep.get("attr") == clause.antecedent
+    return named and sentence.lemmas[governor.subject] == "it" and not sentence.set_off(clause.verb)
 
 
 def _inherit_as_conjunct(sentence: Sentence, clause: Clause, governor: Clause) -> None:

@@ -2,7 +2,8 @@
 
 from dataclasses import replace
 
-from relgrams.english.lexicon import MUTUAL, SHARING, word_set
+from relgrams.english.lexicon import MUTUAL, SHARING
+from relgrams.english.words import word_set
 from relgrams.extraction.clauses import Clause
 from relgrams.extraction.complements import Complement, Predicate
 from relgrams.extraction.heads import of_object
@@ -77,7 +78,11 @@ def _joined(sentence: Sentence, token: int) -> list[int]:
     """The nouns or adjectives joined to `token`, less those that are part of its name."""
     items = sentence.conjuncts(token)
     if len(items) == 1:
-        return items
+        # "Three cities, Oslo, Rome and Lima, have banned it."
+        listed = sentence.kid(token, "appos") if sentence.tags[token] == "NNS" else -1
+        names = sentence.conjuncts(listed) if listed in sentence.name_at else []
+        whole = len(names) > 1 and all(name in sentence.name_at for name in names)
+        return names if whole else items
     name_at, tags = sentence.name_at, sentence.tags
     return [token] + [
         item
@@ -94,7 +99,7 @@ def _subjects(sentence: Sentence, clause: Clause, predicate: Predicate) -> list[
         return [(subject, _before_verb(sentence, clause, sentence.phrase(subject)))]
     objects = sum(len(sentence.conjuncts(each.token)) for each in predicate.complements)
     if _is_joint(sentence, clause, predicate) or len(items) * objects > MOST_COMBINATIONS:
-        return [(joint(subject), _before_verb(sentence, clause, sentence.phrase(subject, joined=True)))]
+        return [(joint(items[0]), _before_verb(sentence, clause, sentence.phrase(items[0], joined=True)))]
     return [(item, _before_verb(sentence, clause, sentence.phrase(item))) for item in items]
 
 
@@ -154,7 +159,10 @@ def _objects(sentence: Sentence, complement: Complement) -> list[tuple[int, Span
         before = sentence.lemmas[first - 1]
         own = before in ("not", "than") or is_denied(sentence, item)
         shared = denied and before in ("or", "nor", ",")
-        first, last = span[0] if item == token else first, max(span[1], last) if item == items[-1] else last
+        first, last = (
+            span[0] if item == items[0] else first,
+            max(span[1], last) if item == items[-1] else last,
+        )
         found.append((item, (first, last), own or shared))
     return found
 
@@ -177,8 +185,17 @@ def _turned_active(
             triples.append(Triple("active", agent, main.relation, subject, span, verb, subject_span, *shared))
         for other in others:
             for arg2, arg2_span, _ in _objects(sentence, other):
-                spans = (span, other.rel_span, arg2_span)
                 triples.append(
-                    Triple("further", agent, other.relation, arg2, *spans, *shared, object=subjects[0][0])
+                    Triple(
+                        "further",
+                        agent,
+                        other.relation,
+                        arg2,
+                        span,
+                        other.rel_span,
+                        arg2_span,
+                        *shared,
+                        object=subjects[0][0],
+                    )
                 )
     return triples + _for_organization(sentence, triples[0]) if triples else []

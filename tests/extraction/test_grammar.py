@@ -30,6 +30,20 @@ def test_they_is_not_the_subject_when_a_list_fits_too():
     assert one(clauses(text), "plead")["arg1"] == "they"
 
 
+def test_a_title_before_a_relative_clause_is_anothers():
+    rows = clauses("[Bob Diaz|person] is the third US President [Merkel|person] has met.")
+    assert "title" not in rows["rule"]
+
+
+def test_each_name_listed_after_a_plural_is_its_subject():
+    rows = clauses("The two firms, [Vexo|organization] and [Norda|organization], cut jobs.")
+    assert rows.filter(verb="cut")["arg1"].to_list() == ["vexo", "norda"]
+
+
+def test_a_denied_cleft_denies_its_clause():
+    assert one(clauses("It wasn't [Bob Diaz|person] who won the seat."), "not win")["arg1"] == "bob diaz"
+
+
 def test_not_until_says_that_it_happened():
     row = one(extract("The bank did not disclose the loss until March."), "disclose")
     assert (row["negated"], row["hedged"], row["time"]) == (False, False, "March")
