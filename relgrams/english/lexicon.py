@@ -1,10 +1,6 @@
 """The closed lists of English words that the rules consult. All are lower-case lemmas."""
 
-from relgrams.english.titles import BEFORE_NAMES as BEFORE_NAMES
-from relgrams.english.titles import HONORIFICS as HONORIFICS
-from relgrams.english.titles import OFFICES as OFFICES
-from relgrams.english.titles import TITLES as TITLES
-from relgrams.english.words import word_set as word_set
+from relgrams.english.words import word_set
 
 # Verbs that take a clause. Any other verb, adjective or noun leaves its clause hedged.
 SAYING = word_set(
@@ -188,8 +184,6 @@ PLAIN_ADJECTIVES = word_set(
 PREFIXES = word_set("co re un non anti pro ex pre post de vice semi mid sub multi e")
 # spaCy's lemmatizer takes these plurals for Latin or Greek ones.
 MISTAKEN_LEMMAS = {"taxes": "tax", "data": "data", "media": "media", "bases": "base", "axes": "axe"}
-PAST_HOLDERS = word_set("former ex late then outgoing retired")
-LESSER_CAPITALS = word_set("commercial financial economic cultural provincial regional facto")
 
 COMPANY_ENDINGS = word_set(
     "inc inc. corp corp. corporation co co. company ltd ltd. plc llc ag sa nv group holdings "

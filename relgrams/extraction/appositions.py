@@ -148,10 +148,6 @@ def noun_hedge(sentence: Sentence, noun: int) -> str:
     return ""
 
 
-def is_doubted(sentence: Sentence, noun: int) -> bool:
-    return bool(noun_hedge(sentence, noun))
-
-
 def qualifier_of(sentence: Sentence, noun: int) -> str:
     """The words that limit a title or description: `former` in `the former French president`."""
     words, start = sentence.words, noun

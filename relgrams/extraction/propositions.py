@@ -13,7 +13,7 @@ from relgrams.extraction.proposition_roles import role_propositions
 from relgrams.extraction.proposition_verbs import verb_propositions
 from relgrams.extraction.sentence import Sentence
 from relgrams.extraction.stance import is_denied
-from relgrams.extraction.times import clause_time, noun_time
+from relgrams.extraction.times import noun_time
 from relgrams.ids import digest
 
 MOST_NAMES = 24
@@ -64,13 +64,7 @@ def proposition_rows(text_id: str, analysis: Analysis) -> Iterator[PropositionRo
     sentence = analysis.sentence
     for number, found in enumerate(_propositions(analysis)):
         subject, target, predicate, clause = found.subject, found.object, found.predicate, found.clause
-        time = (
-            clause_time(sentence, clause)
-            if clause
-            else noun_time(sentence, found.trigger)
-            if found.rule == "deed"
-            else None
-        )
+        time = clause.time if clause else noun_time(sentence, found.trigger) if found.rule == "deed" else None
         speaker = analysis.speaker_of(clause or enclosing_clause(sentence, found.trigger, analysis.clauses))
         negated, hedged = _stance(analysis, found)
         path = dependency_path(sentence.heads, sentence.deps, sentence.lemmas, subject.token, target.token)

@@ -25,10 +25,6 @@ def mark_times(sentence: Sentence, clauses: dict[int, Clause]) -> None:
         clause.time = _own_time(sentence, clause) or _inherited_time(sentence, clause)
 
 
-def clause_time(sentence: Sentence, clause: Clause) -> Span | None:
-    return clause.time
-
-
 def _own_time(sentence: Sentence, clause: Clause) -> Span | None:
     """Of a verb's times, the first that names days; else a date among its complements; else the first."""
     spans = [span for kid in sentence.kids[clause.verb] if (span := _time_at(sentence, kid))]
