@@ -42,6 +42,19 @@ SHORT_NAMES = Table(
     published=False,
 )
 
+NATIONAL_BODIES = Table(
+    "national_bodies",
+    "a name such as `Foreign Ministry`, and one country's body of that name",
+    (
+        _KEY,
+        Column("country", pl.String, "The country, in ISO 3166 alpha-2."),
+        _ENTITY_KEY,
+        Column("share", pl.Float64, "This country's share of the texts that name one.", low=0, high=1),
+    ),
+    key=("key", "country"),
+    published=False,
+)
+
 DOCUMENT_ENTITIES = Table(
     "document_entities",
     "a way in which a document names an entity",
@@ -134,6 +147,7 @@ TABLES = (
     TEXT_NAMES,
     KNOWN_NAMES,
     SHORT_NAMES,
+    NATIONAL_BODIES,
     DOCUMENT_ENTITIES,
     ENTITIES,
     ENTITY_MENTIONS,

@@ -2,6 +2,7 @@
 
 from functools import lru_cache
 
+from relgrams.english.folding import is_acronym
 from relgrams.english.nouns import class_of, is_region, nouns
 from relgrams.english.spellings import spellings
 from relgrams.english.titles import BEFORE_NAMES
@@ -11,12 +12,16 @@ LINKS = word_set("of for and the on in at to &")
 """Small words that may stand inside a name, and never end one."""
 
 INSTITUTIONS = word_set(
-    "academy administration agency airport army assembly association authority bank board bureau cabinet center "
-    "centre chamber church college commission committee congress council court department embassy federation "
-    "force forces foundation fund house institute league ministry museum navy office organisation organization "
-    "parliament party police republic reserve school senate service state society union university"
+    "academy administration agency airport army assembly association authority bank board bureau cabinet "
+    "center centre chamber church college commission committee congress council court department embassy "
+    "federation force forces foundation fund government house institute league ministry museum navy office "
+    "organisation organization parliament party police republic reserve school senate service state society "
+    "union university"
 )
 """Nouns that head the name of a body."""
+
+GOVERNING = word_set("house senate congress parliament court ministry department cabinet government council")
+"""The institutions that a tagger takes for their buildings."""
 
 TRADES = word_set(
     "inc corp corporation co company ltd plc llc ag sa nv group holdings holding airlines airways air motors motor "
@@ -49,3 +54,20 @@ def is_place_word(name: str) -> bool:
     """Whether a name is a country's, a state's or a well-known place's, or their people's."""
     known = nouns().classes.get(name.replace(".", "")) == "place" and not (name.istitle() and is_common(name))
     return known or is_region(name) or demonym_place(name) is not None
+
+
+def is_generic(name: str) -> bool:
+    """Whether a name only says what kind of body it is, as `Foreign Ministry` does."""
+    words = name.lower().split()
+    of_a_body = any(word in INSTITUTIONS and word != "state" for word in words)
+    return of_a_body and len(words) < 5 and all(map(is_common, words)) and not is_place_word(name)
+
+
+def split_owner(name: str) -> tuple[str, str]:
+    """The place, people or acronym that opens a name, and the rest: `Russia's`, `Navy`. The first may be empty."""
+    words = name.split()
+    for cut in (2, 1):
+        owner = " ".join(words[:cut]).removesuffix("'s")
+        if cut < len(words) and (is_place_word(owner) or is_acronym(owner)):
+            return owner, " ".join(words[cut:])
+    return "", name

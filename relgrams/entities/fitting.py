@@ -8,6 +8,7 @@ from scipy.cluster.hierarchy import DisjointSet
 
 from relgrams.english.folding import name_key
 from relgrams.english.names import personal_words
+from relgrams.entities.bodies import find_bodies, is_of_a_place, national_bodies
 from relgrams.entities.keys import with_keys
 from relgrams.entities.people import same_people
 from relgrams.entities.settings import EntitySettings
@@ -49,7 +50,8 @@ def fit_names(
         groups.merge(one, other)
     of_people = {alias for alias in shortened if usages[alias.full].type == "person"}
     aliases = [alias for alias in shortened if alias not in of_people or _is_other_name(alias, free)]
-    join_aliases(aliases, free, groups)
+    join_aliases([alias for alias in aliases if not is_of_a_place(alias, usages)], free, groups)
+    bodies = find_bodies(free, groups)
     for one, other in list(same_but_for_acronyms(free, groups)):
         groups.merge(one, other)
     for joined in entities.join:
@@ -57,7 +59,11 @@ def fit_names(
             groups.add(one), groups.add(other), groups.merge(one, other)
 
     known = _known_names(groups, usages, entities)
-    return {"known_names": known, "short_names": short_names(known, free, of_people)}
+    return {
+        "known_names": known,
+        "national_bodies": national_bodies(bodies, known),
+        "short_names": short_names(known, free, of_people),
+    }
 
 
 def _shortened(names: pl.LazyFrame) -> list[Alias]:

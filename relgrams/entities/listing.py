@@ -2,6 +2,8 @@
 
 import polars as pl
 
+from relgrams.entities.gazetteer import describe
+
 
 def list_entities(document_entities: pl.LazyFrame) -> dict[str, pl.LazyFrame]:
     """Each entity with its usual name and type, its aliases and, for a place, what the gazetteer says."""
@@ -18,4 +20,7 @@ def list_entities(document_entities: pl.LazyFrame) -> dict[str, pl.LazyFrame]:
         .join(commonest("type").with_columns(pl.col("type").list.first()), on="entity_id")
         .join(commonest("form").rename({"form": "aliases"}), on="entity_id")
     )
-    return {"entities": entities.with_columns(country=None, latitude=None, longitude=None, part_of=None)}
+    ids = document_entities.select(pl.col("geonames_id").drop_nulls().unique()).collect()["geonames_id"]
+    places = describe(ids).lazy().select("geonames_id", "country", "latitude", "longitude", "part_of")
+    kind = pl.when(pl.col("geonames_id").is_null()).then("type").otherwise(pl.lit("place"))
+    return {"entities": entities.join(places, on="geonames_id", how="left").with_columns(type=kind)}

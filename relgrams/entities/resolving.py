@@ -3,9 +3,12 @@
 import polars as pl
 
 from relgrams.corpus.positions import number_tuples
+from relgrams.entities.bodies import link_bodies
 from relgrams.entities.dates import with_dates
+from relgrams.entities.gazetteer import describe
 from relgrams.entities.keys import with_keys
 from relgrams.entities.linking import link_names
+from relgrams.entities.places import locate
 from relgrams.entities.settings import EntitySettings
 from relgrams.ids import content_id
 from relgrams.stage_kinds import partitioned
@@ -20,6 +23,7 @@ def resolve(
     text_names: pl.LazyFrame,
     known_names: pl.LazyFrame,
     short_names: pl.LazyFrame,
+    national_bodies: pl.LazyFrame,
     *,
     entities: EntitySettings,
 ) -> dict[str, pl.LazyFrame]:
@@ -27,8 +31,12 @@ def resolve(
     texts = documents.select("doc_id", "text_id", "date")
     names = with_keys(text_names, entities).join(texts, on="text_id").sort("doc_id", "start").collect()
     linked = link_names(names, known_names, short_names)
-    mentions = names.drop("type").join(linked, on=["doc_id", "key"], maintain_order="left")
-    mentions = mentions.with_columns(entity_id=content_id("entity_key"), geonames_id=None).lazy()
+    located = _with_places(names.drop("type").join(linked, on=["doc_id", "key"], maintain_order="left"))
+    mentions = (
+        link_bodies(located, national_bodies, known_names)
+        .with_columns(entity_id=content_id("entity_key"))
+        .lazy()
+    )
 
     rows = clauses.join(texts, on="text_id")
     rows = rows.join(sentences.select("doc_id", "sentence_no", "counted"), on=["doc_id", "sentence_no"])
@@ -46,13 +54,40 @@ def resolve(
 _IDS = {"arg1_name": "arg1_entity_id", "arg2_name": "arg2_entity_id", "speaker_name": "speaker_id"}
 
 
+def _with_places(mentions: pl.DataFrame) -> pl.DataFrame:
+    """Add `geonames_id` and `country`. A place that the gazetteer has is the entity of that id."""
+    demonym = pl.col("demonym") & (pl.col("type") != "person")
+    asked = mentions.with_columns(
+        name=pl.when(demonym).then("local_name").otherwise("name"),
+        type=pl.when("detached").then(pl.lit("person")).otherwise("type"),  # which is never looked up
+        demonym=demonym & ~pl.col("detached"),
+    )
+    found = locate(asked.select("doc_id", "start", "end", "name", "type", "demonym", "dateline"))
+    mentions = mentions.with_columns(geonames_id=found).with_columns(
+        pl.col("geonames_id").min().over("doc_id", "key")
+    )
+    places = describe(found.drop_nulls()).select("geonames_id", "country", "kind", place="name")
+    # The gazetteer has local spellings, such as "Köln", so it names only what the article abbreviates or implies.
+    listed_name = (pl.col("kind") == "country") | demonym | pl.col("name").str.contains(r"\.$|^[A-Z.]+$")
+    is_place = pl.col("geonames_id").is_not_null()
+    return mentions.join(places, on="geonames_id", how="left", maintain_order="left").with_columns(
+        entity_key=pl.when(is_place).then(pl.format("geonames:{}", "geonames_id")).otherwise("entity_key"),
+        name=pl.when(is_place & listed_name & ~pl.col("settled")).then("place").otherwise("name"),
+        # "Iraqis" are of the place, but are not it.
+        type=pl.when(is_place & ~demonym).then(pl.lit("place")).otherwise("type"),
+        demonym=demonym,
+    )
+
+
 def _with_entity(rows: pl.LazyFrame, mentions: pl.LazyFrame, name: str, entity_id: str) -> pl.LazyFrame:
     """Add the entity of the full name in column `name`.
 
     A full name has one entity in its document, unless the user has split its forms. So the nearest mention
-    decides.
+    decides. An `Iraqi` or the `Iraqis` who do something are not Iraq, and have no entity.
     """
-    named = mentions.select("doc_id", "sentence_no", "start", **{name: "full_name", entity_id: "entity_id"})
+    named = mentions.filter(~pl.col("demonym")).select(
+        "doc_id", "sentence_no", "start", **{name: "full_name", entity_id: "entity_id"}
+    )
     firsts = named.sort("sentence_no", "start").unique(
         ["doc_id", "sentence_no", name], keep="first", maintain_order=True
     )

@@ -84,6 +84,7 @@ def resolve_parses(
         found["text_names"],
         fitted["known_names"].lazy(),
         fitted["short_names"].lazy(),
+        fitted["national_bodies"].lazy(),
         entities=settings,
     )
 

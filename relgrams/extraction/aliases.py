@@ -5,7 +5,16 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from relgrams.english.folding import fold, is_acronym
-from relgrams.english.proper import INSTITUTIONS, LINKS, TRADES, is_common, is_place_word
+from relgrams.english.nouns import is_region
+from relgrams.english.proper import (
+    INSTITUTIONS,
+    LINKS,
+    TRADES,
+    is_common,
+    is_generic,
+    is_place_word,
+    split_owner,
+)
 from relgrams.english.spellings import spellings
 from relgrams.extraction.name import Name
 from relgrams.extraction.sentence import Sentence
@@ -69,12 +78,6 @@ def _add_owners(sentence: Sentence) -> None:
             name.text = f"{owner.text}'s {name.text}"
 
 
-def is_generic(text: str) -> bool:
-    words = text.split()
-    of_a_body = not (INSTITUTIONS - {"state"}).isdisjoint(map(str.lower, words))
-    return of_a_body and len(words) < 5 and all(map(is_common, words)) and not is_place_word(text)
-
-
 def _declarations(sentence: Sentence) -> Iterator[tuple[Name, Name]]:
     """Each alias with its name: `the Food Agency (FA)`, `ISIL, also known as ISIS or Daesh`."""
     named: Name | None = None
@@ -120,6 +123,8 @@ def _are_alike(name: Name, alias: Name) -> bool:
     """`Known as the Butcher of Lyon` and `known as the Paris of the East` describe; they do not name."""
     if alias.demonym or name.demonym or (is_place_word(alias.text) and name.type != "place"):
         return False
+    if is_region(name.text) and not is_place_word(alias.text):
+        return False  # "a treaty with Russia, known as New START"
     if "person" in (name.type, alias.type) or "place" in (name.type, alias.type):
         return name.type == alias.type or (" " not in alias.text and name.type == "organization")
     # "to leave the EU, known as Brexit"
@@ -189,14 +194,9 @@ def _short_forms(full: Name, key: str) -> Iterator[str]:
             yield " ".join(words[:kept])
         if "of" in words[2:] or (words[1] == "of" and words[0] in INSTITUTIONS):
             yield " ".join(words[: words.index("of", 1)])
-    written = full.text.split()
-    for cut in (1, 2):
-        # "the Russian Foreign Ministry", then "the Foreign Ministry"
-        owner = " ".join(written[:cut]).removesuffix("'s")
-        if cut < len(written) and (is_place_word(owner) or is_acronym(owner)):
-            rest = " ".join(written[cut:])
-            if is_generic(rest) or (full.type == "organization" and is_common(rest)):
-                yield fold(rest)
+    owner, rest = split_owner(full.text)
+    if owner and (is_generic(rest) or (full.type == "organization" and is_common(rest))):
+        yield fold(rest)  # "the Russian Foreign Ministry", then "the Foreign Ministry"
 
 
 def _may_shorten(short: Name, full: Name, *, introduced: bool) -> bool:

@@ -7,7 +7,7 @@ from relgrams.english.nouns import class_of
 from relgrams.english.titles import HONORIFICS, OFFICES, QUALIFIERS, TITLES
 from relgrams.extraction.clauses import Clause
 from relgrams.extraction.heads import common_head, is_time, of_object
-from relgrams.extraction.names import Name
+from relgrams.extraction.name import Name
 from relgrams.extraction.sentence import Sentence, Span
 from relgrams.extraction.stance import is_denied
 from relgrams.extraction.triples import Relation, Triple

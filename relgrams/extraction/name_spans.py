@@ -26,7 +26,7 @@ _MODIFIERS = word_set("compound amod nmod nummod npadvmod")
 _AFTER_PEOPLE = word_set("administration government campaign cabinet presidency")
 _SURNAMES_TOO = word_set("king pope bishop major prince lord judge justice")
 _GARBLED = re.compile(
-    r"[\ufffd@#|<>=_*:\\\"“”()\[\]]|-$|-\s|\w[?,;]\w|[,.)]-|\s[-/]\s|/\w*/|^\W|\.(?:com|org)/"
+    r"[\ufffd@#|<>=_*:\\\"“”()\[\]]|[-$]$|-\s|\w[?,;]\w|[,.)]-|\s[-/]\s|/\w*/|^\W|\.(?:com|org)/"
 )
 _TYPE_OF_CLASS = {"organization": "organization", "place": "place", "building": "place"}
 

@@ -7,15 +7,21 @@ from relgrams.english.folding import LEGAL_FORMS, is_acronym
 from relgrams.english.lexicon import DATES
 from relgrams.english.names import is_given_name
 from relgrams.english.nouns import class_of, is_region
-from relgrams.english.proper import INSTITUTIONS, TRADES, demonym_place, is_common, is_place_word
+from relgrams.english.proper import (
+    GOVERNING,
+    INSTITUTIONS,
+    TRADES,
+    demonym_place,
+    is_common,
+    is_generic,
+    is_place_word,
+)
 from relgrams.english.titles import BEFORE_NAMES
 from relgrams.extraction.aliases import link_aliases
 from relgrams.extraction.name import Name
 from relgrams.extraction.name_people import link_people
 from relgrams.extraction.name_spans import Piece, find_spans, missed_spans
 from relgrams.extraction.sentence import Sentence
-
-__all__ = ["Name", "add_name", "mark_names", "name_rows"]
 
 _TITLED = 2.0
 """The vote of a title before a name, where the tagger's is at most 1."""
@@ -32,10 +38,11 @@ def mark_names(sentences: list[Sentence]) -> None:
 
     known = {text.rpartition(" ")[2] for text, kind in written if kind == "person" or " " not in text}
     known -= {word for word in known if word.lower() in DATES or word.lower() in BEFORE_NAMES}
+    _keep_possessives(sentences, spans)
     for sentence, found in zip(sentences, spans, strict=True):
         for span in sorted(found + missed_spans(sentence, found, known), key=lambda span: span.first):
             for part in _known_parts(sentence, span, known):
-                name = add_name(sentence, part.first, part.last, part.type, tagged=bool(part.type))
+                name = _add_name(sentence, part.first, part.last, part.type)
                 name.confidence = part.confidence
     _settle_types(sentences)
     link_people(sentences)
@@ -55,11 +62,11 @@ def name_rows(text_id: str, sentences: list[Sentence]) -> list[tuple[Any, ...]]:
     return rows
 
 
-def add_name(sentence: Sentence, first: int, last: int, kind: str, *, tagged: bool = True) -> Name:
+def _add_name(sentence: Sentence, first: int, last: int, kind: str) -> Name:
     text = sentence.spelled(first, last)
     if sentence.words[last].lower().removesuffix(".") in LEGAL_FORMS:
         text = text.removesuffix(".")
-    name = Name(first, last, _head(sentence, first, last), text, kind, tagged, text)
+    name = Name(first, last, _head(sentence, first, last), text, kind, bool(kind), text)
     sentence.names.append(name)
     for token in range(first, last + 1):
         sentence.name_at[token] = name
@@ -71,6 +78,23 @@ def _head(sentence: Sentence, first: int, last: int) -> int:
     heads, deps = sentence.heads, sentence.deps
     outer = [at for at in range(first, last + 1) if not first <= heads[at] <= last or heads[at] == at]
     return next((token for token in reversed(outer) if deps[token] not in ("punct", "case")), outer[-1])
+
+
+def _keep_possessives(sentences: list[Sentence], spans: list[list[Piece]]) -> None:
+    """The `'s` of `Macy's` is a part of the name, if somewhere the tagger says so and nothing is possessed."""
+    possessive = [
+        (sentence, span, sentence.spelled(span.first, span.last))
+        for sentence, found in zip(sentences, spans, strict=True)
+        for span in found
+        if sentence.words[span.last + 1 : span.last + 2] in (["'s"], ["’s"])
+    ]
+    kept = {
+        text
+        for sentence, span, text in possessive
+        if sentence.entities[span.last + 1] == "I-organization" and sentence.deps[span.last] != "poss"
+    }
+    for _, span, text in possessive:
+        span.last += text in kept
 
 
 def _known_parts(sentence: Sentence, span: Piece, last_words: set[str]) -> list[Piece]:
@@ -96,6 +120,8 @@ def _settle_types(sentences: list[Sentence]) -> None:
             vote = votes[name.text]
             if not is_place_word(name.text):
                 name.type = max(vote, key=vote.__getitem__) if vote else _guessed_type(name.text)
+                if is_generic(name.text) and name.text.lower().split()[-1] in GOVERNING:
+                    name.type = "organization"
             elif name.type != "person" or not (_is_titled(sentence, name) or vote["person"] >= vote["place"]):
                 _type_place_word(sentence, name)
 
@@ -114,7 +140,10 @@ def _is_titled(sentence: Sentence, name: Name) -> bool:
 def _type_place_word(sentence: Sentence, name: Name) -> None:
     """A country is a place however it is tagged, as is `German` but not `Germans`. `Leeds` may be a club."""
     name.demonym = demonym_place(name.text) is not None
-    if name.demonym:
+    bare = sentence.deps[name.head] in ("dobj", "pobj") and not sentence.kids[name.head]
+    if name.demonym and bare and name.text.endswith(("ish", "ese", "ch", "an")) and name.first == name.last:
+        name.text, name.type, name.demonym = f"{name.text} language", "other", False  # "in French"
+    elif name.demonym:
         name.type = "place" if sentence.tags[name.last] == "JJ" or name.text[-1] != "s" else "other"
     elif name.type != "organization" or is_acronym(name.text) or is_region(name.text):
         name.type = "place"

@@ -9,7 +9,7 @@ from relgrams.english.nouns import nouns
 from relgrams.extraction.appositions import qualifier_of, title_of
 from relgrams.extraction.descriptions import Descriptions
 from relgrams.extraction.heads import common_head, content_head, of_object
-from relgrams.extraction.names import Name
+from relgrams.extraction.name import Name
 from relgrams.extraction.pronouns import PRONOUNS, Mention, Recent, is_speaker
 from relgrams.extraction.sentence import Sentence
 from relgrams.extraction.triples import joint

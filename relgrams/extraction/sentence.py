@@ -45,7 +45,7 @@ class Sentence:
         tags: list[str],
         deps: list[str],
         heads: list[int],
-        entities: list[str] | None,
+        entities: list[str],
         ends: list[int],
         entity_scores: list[float],
         dateline: bool,

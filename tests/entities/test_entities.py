@@ -196,3 +196,34 @@ def test_a_split_within_an_article_reaches_its_tuples():
 def test_settings_that_say_nothing_or_disagree_are_refused(settings):
     with pytest.raises(ValidationError):
         EntitySettings(**settings)
+
+
+def test_a_place_is_one_entity_under_all_its_names_and_knows_what_holds_it():
+    corpus = Corpus(
+        "[Iraqi|other] troops entered [Mosul|place], in the north of [Iraq|place]. The [Iraqis|other] won.",
+        *about("US", "United States", kind="place"),
+    )
+    assert corpus.count("Iraq", "Iraqi", "Iraqis") == corpus.count("US", "United States") == 1
+    mosul = corpus.entity("Mosul")
+    assert (mosul["country"], round(mosul["latitude"])) == ("IQ", 36)
+    assert corpus.entity("Iraq")["geonames_id"] in mosul["part_of"]
+    assert corpus.extractions.filter(pl.col("rel") == "win")["arg1_entity_id"].to_list() == [None]
+
+
+def test_a_language_is_not_its_country():
+    corpus = Corpus("She wrote the book in [French|other].", *about("France", kind="place"))
+    assert corpus.count("French", "France") == 2
+
+
+def test_a_ministry_is_that_of_the_articles_country():
+    corpus = Corpus(
+        *about("Russian Foreign Ministry", "Chinese Foreign Ministry", kind="organization"),
+        "[China|place]'s [Foreign Ministry|organization] agreed.",
+        "The [Foreign Ministry|organization] spoke in [Beijing|place].",
+        "The [Foreign Ministry|organization] spoke in [Moscow|place], the capital of [Russia|place].",
+        "The [Foreign Ministry|organization] spoke in [Peru|place].",
+    )
+    chinese, russian = corpus.id_of("Chinese Foreign Ministry"), corpus.id_of("Russian Foreign Ministry")
+    *known, other = (corpus.id_of("Foreign Ministry", doc) for doc in (2, 3, 4, 5))
+    assert known == [chinese, chinese, russian]
+    assert other not in (chinese, russian)
