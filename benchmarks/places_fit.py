@@ -1,6 +1,10 @@
-"""Fit the weights that choose among places of one name, on the even-numbered reports of LGL.
+"""Fit the weights that choose among places of one name.
 
-python -m benchmarks.places_fit DATA [--write]
+    python -m benchmarks.places_fit DATA DEMO_STORE [--write]
+
+The labels are those of LGL's even-numbered reports. LGL was drawn from papers in towns such as Paris, Texas, so alone
+it teaches that Paris is seldom in France. The demo's world news sets that right: there, a famous name with no region
+after it is taken to mean its largest bearer, if that is ten times the next.
 """
 
 import argparse
@@ -11,16 +15,20 @@ import numpy as np
 import polars as pl
 from scipy.optimize import minimize
 
+import relgrams
 from benchmarks.places import is_right, labelled_places, scores
 from relgrams.annotation.datelines import find_dateline
 from relgrams.entities import places
 
-FEATURES = """listed alias size largest metropolis is_wide is_region is_county people_of_town town_in_dateline
-several_words inside outside holds same_nation same_region same_county same_cell same_staggered_cell region_named
-nation_named region_of_dateline town_in_nation""".split()  # noqa: SIM905
+FEATURES = """listed alias size largest behind famous behind_famous common_word other_name is_wide is_region is_county
+people_of_part town_in_dateline several_words inside outside holds same_nation same_region same_county same_cell
+same_staggered_cell region_named nation_named region_of_dateline holds_towns
+town_in_nation""".split()  # noqa: SIM905
 
 PENALTY = 0.1
 REFITS = 4
+WORLD_REPORTS = 600
+NAME = ["doc_id", "key"]
 
 
 def labelled_mentions(data: Path) -> pl.DataFrame:
@@ -38,10 +46,27 @@ def labelled_mentions(data: Path) -> pl.DataFrame:
     return places.with_keys(mentions.drop("text"))
 
 
+def labelled_candidates(mentions: pl.DataFrame) -> pl.DataFrame:
+    labels = mentions.unique(NAME, keep="first").select(*NAME, "^true_.*$")
+    found = places.candidates(mentions).join(labels, on=NAME, maintain_order="left")
+    merit = pl.when(is_right()).then((pl.col("geonames_id") == pl.col("true_id")) * 100 + pl.col("size"))
+    best = merit.rank("ordinal", descending=True).over(NAME) == 1
+    return found.with_columns(best=best.fill_null(False), labelled=True).drop("^true_.*$")
+
+
+def world_candidates(mentions: pl.DataFrame) -> pl.DataFrame:
+    found = places.candidates(places.with_keys(mentions))
+    rivals = (
+        pl.col("behind").is_between(0, np.log(10) / 10, closed="right") | pl.col("inside") | pl.col("holds")
+    )
+    return found.with_columns(best="famous", labelled=(pl.col("famous").any() & ~rivals.any()).over(NAME))
+
+
 def fit(rated: pl.DataFrame) -> dict[str, float]:
-    """Maximize the probability of each name's best candidate, or of none where none is right."""
+    """Maximize the probability of each labelled name's best candidate, or of none where none is right."""
+    rated = rated.filter("labelled")
     features, chosen = rated.select(FEATURES).cast(pl.Float64).to_numpy(), rated["best"].to_numpy()
-    names = rated.select(pl.struct("doc_id", "key").rle_id()).to_series().to_numpy()
+    names = rated.select(pl.struct(NAME).rle_id()).to_series().to_numpy()
 
     def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
         odds = np.exp(features @ weights)
@@ -56,16 +81,16 @@ def fit(rated: pl.DataFrame) -> dict[str, float]:
 def main() -> None:
     options = argparse.ArgumentParser(description=__doc__)
     options.add_argument("data", type=Path)
+    options.add_argument("demo", type=Path)
     options.add_argument("--write", action="store_true", help="replace the weights in the package")
     given = options.parse_args()
 
     mentions = labelled_mentions(given.data).filter("tuning")
-    labels = mentions.unique(["doc_id", "key"], keep="first").select("doc_id", "key", "^true_.*$")
-    found = places.candidates(mentions).join(labels, on=["doc_id", "key"], maintain_order="left")
-    merit = pl.when(is_right()).then((pl.col("geonames_id") == pl.col("true_id")) * 100 + pl.col("size"))
-    found = found.with_columns(
-        best=(merit.rank("ordinal", descending=True).over("doc_id", "key") == 1).fill_null(False)
+    news = relgrams.open(given.demo).sql(
+        "SELECT m.doc_id, m.start, m.end, m.text AS name, m.type, m.demonym, m.dateline FROM entity_mentions m"
     )
+    sample = news.filter(pl.col("doc_id").rank("dense") <= WORLD_REPORTS)
+    found = pl.concat([labelled_candidates(mentions), world_candidates(sample)])
     weights = {"size": 5.0, "is_wide": 3.0, "inside": 3.0, "same_region": 2.0}
     for _ in range(REFITS):
         weights = fit(places.rate(found, weights))

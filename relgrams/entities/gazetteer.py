@@ -11,8 +11,15 @@ from pathlib import Path
 
 import polars as pl
 
+_TOO_GENERAL = r"^(?:(?:north|south|east|west|far|central|upper|lower|coast)(?:ern)? ?)+$| (?:sea|ocean)$"
+"""Some countries have a region of such a name, but news seldom means it."""
 _ADDITIONS = Path(__file__).with_suffix(".tsv")
-_KINDS_OF_DIVISION = r"(?i) (?:province|governorate|region|oblast|state|prefecture|district|department)$"
+_KINDS_OF_DIVISION = (
+    r"(?i) (?:province|governorate|region|oblast|state|prefecture|district|department|sheng|zizhiqu)$"
+)
+
+CHIEF_TOWN_SHARE = 0.1
+"""A town with this share of the people of a division of the same name is what that name means."""
 
 DESCRIPTION = ("geonames_id", "name", "kind", "country", "latitude", "longitude", "part_of")
 
@@ -20,9 +27,13 @@ DESCRIPTION = ("geonames_id", "name", "kind", "country", "latitude", "longitude"
 @dataclass(frozen=True)
 class Gazetteer:
     places: pl.DataFrame
-    """The `DESCRIPTION` of each place, its `population`, and the ids of its `county`, `region` and `nation`."""
+    """The `DESCRIPTION` of each place, its `population`, whether it is a `well_known` town, and the ids of its
+    `county`, `region` and `nation`."""
     names: pl.DataFrame
-    """Each `key` of a name, the `geonames_id` of a place that bears it, and whether it is only an `alias`."""
+    """Each `key` of a name, the `geonames_id` of a place that bears it, and whether it is only an `alias`.
+
+    A name is `overshadowed` if it means this place only beside another, as in `Albany, New York`.
+    """
 
 
 def describe(geonames_ids: Iterable[int] | pl.Series) -> pl.DataFrame:
@@ -158,6 +169,7 @@ def _towns(countries: pl.DataFrame, divisions: pl.DataFrame) -> pl.DataFrame:
         "geonames_id", "name", "country", "latitude", "longitude", "population", "county", "region", "nation",
         names=pl.coalesce("names", pl.concat_list("name")),
         kind=pl.lit("city"),
+        well_known=pl.col("names").is_not_null(),
     )  # fmt: skip
 
 
@@ -209,4 +221,36 @@ def _names(places: pl.DataFrame) -> pl.DataFrame:
         places.select("geonames_id", key=column, alias=column == "aliases").explode("key").drop_nulls()
         for column in ("names", "aliases")
     )
-    return names.group_by(name_key(pl.col("key")), "geonames_id").agg(pl.col("alias").all())
+    names = names.group_by(name_key(pl.col("key")), "geonames_id").agg(pl.col("alias").all())
+    names = names.filter(~pl.col("key").str.contains(_TOO_GENERAL))
+    return names.join(_overshadowed(names, places), on=["key", "geonames_id"], how="left").with_columns(
+        pl.col("overshadowed").fill_null(False)
+    )
+
+
+def _overshadowed(names: pl.DataFrame, places: pl.DataFrame) -> pl.DataFrame:
+    """The names of divisions that alone mean their chief town, and of places named like a country or a region."""
+    shared = names.filter(pl.len().over("key") > 1).join(
+        places.select("geonames_id", "kind", "country", "nation", "population", "part_of", "well_known"),
+        on="geonames_id",
+    )
+    towns = shared.filter(kind="city").select("key", "nation", "part_of", "well_known", people="population")
+    divisions = shared.filter(pl.col("kind").is_in(["region", "county"])).drop("part_of", "well_known")
+    is_chief = pl.col("part_of").list.contains(pl.col("geonames_id")) & (
+        pl.col("people") >= CHIEF_TOWN_SHARE * pl.col("population")
+    )
+    behind_town = divisions.join(towns, on=["key", "nation"]).filter(is_chief | pl.col("well_known"))
+    larger = shared.filter(pl.col("kind").is_in(["country", "region"])).join(
+        behind_town, on=["key", "geonames_id"], how="anti"
+    )
+    behind_larger = shared.join(
+        larger.select("key", "nation", most="population"), on=["key", "nation"]
+    ).filter(
+        pl.col("kind") != "country", (pl.col("population") < pl.col("most")) | (pl.col("kind") == "city")
+    )
+    is_minor = (pl.col("kind") != "country") & ((pl.col("kind") != "region") | (pl.col("country") != "US"))
+    behind_country = shared.filter(is_minor).join(shared.filter(kind="country"), on="key", how="semi")
+    both = pl.concat(
+        rows.select("key", "geonames_id") for rows in (behind_town, behind_larger, behind_country)
+    )
+    return both.unique().with_columns(overshadowed=True)

@@ -12,6 +12,7 @@ from pathlib import Path
 import polars as pl
 
 from relgrams.english.nouns import place_of
+from relgrams.english.spellings import spellings
 from relgrams.entities.gazetteer import gazetteer, name_key
 
 WEIGHTS = Path(__file__).with_suffix(".json")
@@ -22,9 +23,14 @@ ROUNDS = 3
 SURE = 0.5
 """A name stays unresolved unless one place is more likely than this."""
 
+LARGE_TOWN = 200_000
+"""A smaller place whose name has another meaning, such as Mars or Hope, is doubted."""
+
 CELL_DEGREES = 3
 """The side of a cell of the two staggered grids, in which places count as near one another."""
 
+_COUNTRY_ACRONYMS = ("US", "USA", "UK", "UAE")
+_NO_DEMONYMS = ("Olympic", "Olympics", "Olympian", "Latin", "Roman", "Romans")
 _NAME = ["doc_id", "key"]
 _LEVELS = ("nation", "region", "county", "cell", "staggered_cell")
 _WIDE = ("country", "continent", "area")
@@ -62,34 +68,62 @@ def with_keys(mentions: pl.DataFrame) -> pl.DataFrame:
     name, kind = pl.col("name"), pl.col("type")
     wide = _wide_keys().implode()
     key = pl.when(name_key(name).is_in(wide)).then(name_key(name)).otherwise(name_key(name.replace(homes)))
+    is_spelt_out = ~_is_acronym() | name.str.replace_all(".", "", literal=True).is_in(_COUNTRY_ACRONYMS)
     # A tagger takes a country for an organization when it acts, or plays football.
-    is_place = (kind == "place") | pl.col("demonym") | ((kind != "person") & key.is_in(wide))
-    return mentions.with_columns(key=pl.when(is_place).then(key), demonym=name.is_in(list(homes)))
+    is_place = (kind == "place") | pl.col("demonym") | ((kind != "person") & key.is_in(wide) & is_spelt_out)
+    return mentions.with_columns(
+        key=pl.when(is_place & ~name.is_in(_NO_DEMONYMS)).then(key), demonym=name.is_in(list(homes))
+    )
 
 
 def candidates(mentions: pl.DataFrame) -> pl.DataFrame:
     """A row for each place that each name of each document may be, with the features that no round changes."""
     mentions = mentions.drop_nulls("key").sort("doc_id", "start")
-    names = mentions.group_by(_NAME).agg(pl.col("dateline").any(), pl.col("demonym").any())
-    places = gazetteer().places.drop("name", "country")
+    names = mentions.group_by(_NAME).agg(
+        pl.col("dateline").any(), pl.col("demonym").any(), acronym=_is_acronym().all()
+    )
+    places = gazetteer().places.drop("name")
     found = names.join(gazetteer().names, on="key").join(places, on="geonames_id")
     found = _with_qualifiers(found, mentions)
+    found = found.filter(_may_be_meant())
     kind, size = pl.col("kind"), pl.col("population").log1p()
     is_local = kind.is_in(["city", "county"])
+    words, keys = spellings(), names["key"].unique().to_list()
+    famous = pl.col("key").is_in([key for key in keys if key in words.places])
+    obscure = ~famous & (pl.col("population") < LARGE_TOWN)
+    # A town that the gazetteer has further names for is what those names mostly mean.
+    renown = size + 3 * pl.col("well_known").fill_null(False)
+    behind = renown.max().over(_NAME) - renown
     return found.with_columns(
+        behind=behind / 10,
+        famous=famous & (behind == 0),
+        behind_famous=famous * behind / 10,
+        common_word=pl.col("key").is_in([key for key in keys if key in words.common]) & obscure,
+        other_name=pl.col("key").is_in([key for key in keys if key in words.names]) & obscure,
         cell=pl.when(is_local).then(_cell(0)),
         staggered_cell=pl.when(is_local).then(_cell(0.5)),
         listed=1,
         size=size / 10,
-        largest=size == size.max().over(_NAME),
-        metropolis=(kind == "city") * (size - 12).clip(0),
+        largest=behind == 0,
         is_wide=kind.is_in(_WIDE),
         is_region=kind == "region",
         is_county=kind == "county",
-        people_of_town=pl.col("demonym") & is_local,
+        people_of_part=pl.col("demonym") & ~kind.is_in(_WIDE),
         town_in_dateline=pl.col("dateline") & (kind == "city"),
         several_words=pl.col("key").str.contains(" "),
     ).sort(*_NAME, "geonames_id")
+
+
+def _is_acronym() -> pl.Expr:
+    return pl.col("name").str.contains(r"^(?:[A-Z]\.?){2,3}\$?$")
+
+
+def _may_be_meant() -> pl.Expr:
+    """An overshadowed town needs its region after it, and a state its town before it. `EU` is not the town of Eu."""
+    is_town = pl.col("kind") == "city"
+    is_state = (pl.col("kind") == "region") & (pl.col("country") == "US")
+    qualified = (is_town & pl.col("inside")) | (is_state & pl.col("holds"))
+    return (~pl.col("overshadowed") | qualified) & ~(is_town & pl.col("acronym") & ~pl.col("well_known"))
 
 
 def _cell(shift: float) -> pl.Expr:
@@ -147,5 +181,6 @@ def _with_context(rated: pl.DataFrame) -> pl.DataFrame:
         region_named=others("region", mass * (kind == "region")).clip(0, 1),
         nation_named=others("nation", mass * (kind == "country")).clip(0, 1),
         region_of_dateline=others("region", mass * pl.col("dateline")).clip(0, 1),
+        holds_towns=others("nation", mass * is_local).clip(0, 1) * (kind == "country"),
         town_in_nation=others("nation", mass).clip(0, 1) * is_local,
     )
