@@ -1,8 +1,9 @@
 """How often `ask` is right on the demo corpus: `python -m benchmarks.questions DATA [--fit]`.
 
-The questions are model-written, from the openings of articles drawn at random, before any was tried. An answer is
-right if it holds one of the accepted strings. `--fit` fits the weights of `relgrams/query/answers.json` to the
-development questions, some of which have no answer. The test questions are never fitted to.
+The questions are model-written. The test questions were written from the openings of articles drawn at random, before
+any was tried, and are never fitted to. `--fit` fits the weights of `relgrams/query/answers.json` to the development
+questions, which are of the same kind, or about the period's main stories, or have no answer. An answer is right if
+it holds one of the accepted strings.
 """
 
 import argparse
@@ -28,7 +29,7 @@ START = {
     **{"kind_whether": -6, "kind_said": -4.5, "kind_description": -7.5},
     **{"in_sentence": 2.5, "in_article": 2.5, "all_in_sentence": 0.5, "name_elsewhere": -0.7, "no_predicate": -1.5},
     **{"stated": 2.5, "like_word": -0.7, "wrong_agent": -3.5, "part_of_agent": -1.5, "others_missing": -2.5},
-    **{"others_within": -0.3, "all_in_clause": 1.2, "hedged": -1.5, "from_noun": -0.3, "fact": 0.3, "reworded": -0.3},
+    **{"others_within": -0.3, "other_object": -2.5, "all_in_clause": 1.2, "hedged": -1.5, "from_noun": -0.3, "fact": 0.3, "reworded": -0.3},
     **{"lesser_office": -3.5, "past_office": -2, "other_office": -2, "other_preposition": -2.5},
     **{"unnamed": -1.2, "wrong_type": -2, "person": 0.3, "what_person": -1, "wrong_side": -1.5},
     **{"near": 0.5, "near_all": 1.5, "parsed_otherwise": -1, "beside_office": 0.7, "located": 1.2, "incident": 0, "vague_date": -0.8},

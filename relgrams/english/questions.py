@@ -27,6 +27,8 @@ FUNCTION_WORDS = (
 """They say nothing of what a question or a search is about."""
 
 PLACE_PREPOSITIONS = word_set("in at near off outside inside to on into across from aboard")
+LOCATED = word_set("be base headquarter locate lie city town village capital")
+"""What says where something is."""
 PLANNING = word_set("want plan hope intend seek expect propose try threaten promise vow agree offer aim")
 SPEAKING = word_set("say tell tweet write think claim state")
 """What X did about Y, when the question asks for X's words."""

@@ -29,12 +29,7 @@ def relation_view(release: Release, id: str) -> View:
         .agg(pl.sum("mentions"))
         .sort("mentions", descending=True)
     )
-    known = "wording" in release.table("facts").collect_schema()
-    return (
-        relation
-        | {"wordings": wordings.head(PATHS).collect().to_dicts() if known else []}
-        | facts(release, own)
-    )
+    return relation | {"wordings": wordings.head(PATHS).collect().to_dicts()} | facts(release, own)
 
 
 def relations_view(release: Release) -> View:

@@ -15,6 +15,7 @@ from typing import Any, NamedTuple
 import polars as pl
 
 from relgrams.english.folding import fold
+from relgrams.english.questions import LOCATED
 from relgrams.query.candidates import Candidate, Incident, candidates
 from relgrams.query.questions import Kind, NotUnderstood, Question, parse
 from relgrams.query.search import SENTENCE, Matches, best_sentences, match, ranked, with_sources
@@ -105,18 +106,17 @@ def gather(tables: Tables, text: str) -> Asked:
 def _facts(
     tables: Tables, question: Question, rows: pl.DataFrame
 ) -> tuple[pl.DataFrame | None, list[Sentence]]:
-    if question.kind in (Kind.SAID, Kind.HOW_MANY, Kind.DESCRIPTION) or "implied_facts" not in tables.tables:
+    if question.kind in (Kind.SAID, Kind.HOW_MANY, Kind.DESCRIPTION):
         return None, []
     entity_ids = {entity_id for term in question.terms for entity_id in term.entity_ids}
-    heads = {lemma for term in question.predicates for lemma in term.lemmas | term.like_lemmas}
-    return read_facts(tables, entity_ids, heads, rows)
+    lemmas = {lemma for term in question.predicates for lemma in term.lemmas | term.like_lemmas}
+    heads = lemmas | {lemma.split()[-1] for lemma in lemmas if question.nominal}
+    return read_facts(tables, entity_ids, heads or LOCATED, rows)
 
 
 def _quotations(tables: Tables, question: Question, rows: pl.DataFrame) -> dict[tuple[str, int], Sentence]:
     """The likeliest sentences that quote the speaker, be they named there or not."""
     speakers = [i for term in question.roles(question.predicates[0]).agent[-1:] for i in term.entity_ids]
-    if "quotes" not in tables.tables:
-        return {}
     quotes = tables.rows("quotes", pl.Series("speaker_id", speakers, pl.Int64), SENTENCE).collect()
     sentences = read_sentences(
         tables, rows.join(quotes, on=SENTENCE, how="semi", maintain_order="left").head(SENTENCES_READ // 2)

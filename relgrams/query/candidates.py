@@ -9,7 +9,7 @@ from datetime import date, timedelta
 from relgrams.english.lexicon import MUTUAL, SAYING
 from relgrams.english.nouns import class_of
 from relgrams.english.numbers import CARDINALS, PLURAL_SCALES, SCALES
-from relgrams.english.questions import FUNCTION_WORDS, KINDS_OF_NAME, PLACE_PREPOSITIONS
+from relgrams.english.questions import FUNCTION_WORDS, KINDS_OF_NAME, LOCATED, PLACE_PREPOSITIONS
 from relgrams.english.titles import QUALIFIERS, RANKS
 from relgrams.query.questions import Kind, Question, Roles
 from relgrams.query.statements import Argument, Name, Place, Sentence, Statement
@@ -162,9 +162,9 @@ def _fit(question: Question, sentence: Sentence, statement: Statement) -> Fit | 
         agent, others = None, _arguments(statement)
     direct = others[0] if others else None
     mutual = statement.predicate in MUTUAL and not statement.nominal
-    if mutual and agent and direct and _agent_match(roles, sentence, [direct], [agent]):
+    if mutual and agent and direct and _is_reversed(roles, sentence, [direct], [agent]):
         agent, others = direct, [agent, *others[1:]]
-    elif not mutual and _agent_match(roles, sentence, others[:1], [agent]):
+    elif not mutual and _is_reversed(roles, sentence, others[:1], [agent]):
         return None
 
     def matched(term: Term, arguments: Sequence[Argument | None]) -> float:
@@ -182,6 +182,7 @@ def _fit(question: Question, sentence: Sentence, statement: Statement) -> Fit | 
         "others_missing": 1
         - _share(roles.others, {term: float(fit > 0) for term, fit in others_fit.items()}),
         "others_within": float(any(0 < fit < 1 for fit in others_fit.values())),
+        "other_object": float(bool(roles.patient) and _differs(roles.patient, sentence, statement, others)),
         "all_in_clause": float(all(in_clause.values())),
         "hedged": float(statement.hedge in ("planned", "hypothetical") and not question.unreal),
         "from_noun": float(statement.from_noun),
@@ -199,7 +200,16 @@ def _fit(question: Question, sentence: Sentence, statement: Statement) -> Fit | 
     )
 
 
-def _agent_match(
+def _differs(patient: list[Term], sentence: Sentence, statement: Statement, others: list[Argument]) -> bool:
+    """Whether the verb's own object, or what the office is of, is something else than the question's."""
+    if statement.nominal:
+        owners = [argument for argument in others if argument.preposition and argument.entity_id]
+        return bool(owners) and not any(_match(term, sentence, owners) == 1 for term in patient)
+    direct = [argument for argument in others if argument.preposition is None]
+    return bool(direct) and not any(_match(term, sentence, direct) for term in patient)
+
+
+def _is_reversed(
     roles: Roles, sentence: Sentence, objects: Sequence[Argument], agent: Sequence[Argument | None]
 ) -> bool:
     """Whether the statement has the question's names the other way round."""
@@ -265,7 +275,12 @@ def _kind_features(question: Question, type_: str | None, named: bool) -> Featur
 def _participants(question: Question, sentence: Sentence, fits: list[Fit]) -> Iterator[Candidate]:
     for fit in fits:
         for argument in fit.asked:
-            if argument.kind == "pronoun" or _is_asked_of(question, argument.entity_id, argument.phrase):
+            vague = argument.kind != "name" and any(term.spans_in(argument.phrase) for term in question.focus)
+            if (
+                argument.kind == "pronoun"
+                or vague
+                or _is_asked_of(question, argument.entity_id, argument.phrase)
+            ):
                 continue
             wanted, given = question.stranded, argument.preposition
             expected = (
@@ -313,7 +328,8 @@ def _nearby_names(
     for name in filter(suits, sentence.names):
         start, end = name.start - sentence.start, name.end - sentence.start
         text = sentence.text[start:end]
-        if _is_asked_of(question, name.entity_id, text):
+        in_term = any(first <= start and end <= last for found in spans.values() for first, last in found)
+        if in_term or _is_asked_of(question, name.entity_id, text):
             continue
         features = _nearness(question, spans, start, end)
         features["hedged"] = float(doubted and not question.unreal)
@@ -352,9 +368,29 @@ def _places(
         incident = incidents.get((sentence.place[0], fit.statement.start or -1))
         if incident and incident.place_id and not _is_asked_of(question, incident.place_id, "?"):
             yield _offered(fit, "", {"incident": 1.0}, incident.place_id)
+    if not question.predicates:
+        yield from _whereabouts(question, sentence)
     yield from _nearby_names(
         question, sentence, fits, lambda name: name.type != "person" and not name.demonym
     )
+
+
+def _whereabouts(question: Question, sentence: Sentence) -> Iterator[Candidate]:
+    """For "Where is Mosul?", which has no predicate."""
+    for statement in sentence.statements:
+        subject, *others = _arguments(statement)
+        located = statement.predicate.split()[-1] in LOCATED and not (statement.negated or statement.hedge)
+        if located and _match(question.terms[-1], sentence, [subject]) == 1:
+            features = {"stated": 1.0, "all_in_clause": 1.0, "located": 1.0}
+            for place in (other for other in others if other.preposition and other.type == "place"):
+                yield Candidate(
+                    place.phrase,
+                    sentence.place,
+                    features,
+                    place.entity_id,
+                    statement.attribution,
+                    statement.fact_id,
+                )
 
 
 def _dates(

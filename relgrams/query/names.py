@@ -27,7 +27,7 @@ class Entity:
     type: str
     aliases: list[str]
     mentions: int
-    geonames_id: int | None = None
+    geonames_id: int | None
 
 
 def name_key(name: str) -> str:
@@ -60,10 +60,8 @@ def entities_named(tables: Tables, names: Iterable[str]) -> dict[str, list[Entit
 
 
 def _entities(tables: Tables, ids: pl.Series) -> list[Entity]:
-    columns = [
-        name for name in Entity.__annotations__ if name in tables.whole.table("entities").collect_schema()
-    ]
-    return [Entity(*row) for row in tables.whole.rows("entities", ids, columns).collect().iter_rows()]
+    rows = tables.whole.rows("entities", ids, list(Entity.__annotations__)).collect()
+    return [Entity(*row) for row in rows.iter_rows()]
 
 
 def _any_word(words: Iterable[str]) -> str:

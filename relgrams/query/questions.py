@@ -46,7 +46,8 @@ class Roles:
     others: list[Term]
     asks_agent: bool
     """Whether the answer is the agent, and not something else in the clause."""
-    passive: bool
+    patient: list[Term]
+    """Those of `others` that are the verb's own object, or what the office is of."""
 
 
 @dataclass(frozen=True)
@@ -79,16 +80,22 @@ class Question:
     def roles(self, predicate: Term) -> Roles:
         before = [term for term in self.terms if term.place < predicate.place]
         after = [term for term in self.terms if term.place > predicate.place]
+        stop = next(
+            (n for n, word in enumerate(self.words) if n > predicate.place and word in PREPOSITIONS), None
+        )
+        direct = [term for term in after if stop is None or term.place < stop]
         if self.nominal:
             holder = [] if self.blank_first else before[:1]
-            return Roles(holder, before[len(holder) :] + after, self.blank_first, False)
+            others = before[len(holder) :] + after
+            return Roles(holder, others, self.blank_first, [term for term in others if term.entity_ids])
         if FORMS_OF_BE & set(self.words[: predicate.place]) and _is_past(predicate, participle=True):
             by = self.words.index("by") if "by" in self.words else len(self.words)
             agent = [term for term in after if term.place > by]
-            return Roles(agent, before + [t for t in after if t not in agent], self.stranded == "by", True)
+            others = before + [term for term in after if term not in agent]
+            return Roles(agent, others, self.stranded == "by", before)
         if self.blank_first:
-            return Roles([], before + after, True, False)
-        return Roles(before, after, False, False)
+            return Roles([], before + after, True, direct)
+        return Roles(before, after, False, direct)
 
 
 def parse(typed: list[str], terms: list[Term]) -> Question:

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 import polars as pl
 
+from relgrams.english.inflection import forms_of
 from relgrams.english.questions import FORMS_OF_BE, PREPOSITIONS
 from relgrams.release.tables import Tables
 
@@ -132,6 +133,17 @@ def _argument(row: Mapping[str, Any], arg: str, preposition: str | None = None) 
     return Argument(text or head, phrase or head, entity_id, type_, kind, start or 0, end or 0, preposition)
 
 
+def _apart(arguments: list[Argument]) -> Iterable[Argument]:
+    """An argument's text goes on to the clause's end. Here it stops at the next argument."""
+    for argument in arguments:
+        inner = [other for other in arguments if argument.start < other.start < argument.end]
+        if following := min(inner, key=lambda other: other.start, default=None):
+            text = argument.text[: following.start - argument.start].rstrip()
+            text = text.removesuffix(f" {following.preposition}").rstrip(" ,")
+            argument = argument._replace(text=text, end=argument.start + len(text))
+        yield argument
+
+
 def _statements(tuples: list[dict[str, Any]]) -> Iterable[Statement]:
     """The tuples of one predicate: one statement for each of its subjects."""
     subject = itemgetter("arg1_start", "arg1", "verb", "voice")
@@ -142,7 +154,7 @@ def _statements(tuples: list[dict[str, Any]]) -> Iterable[Statement]:
         others = [
             _argument(row, "arg2", row["preposition"]) for row in rows if row["arg2"] or row["arg2_text"]
         ]
-        others.sort(key=lambda argument: argument.preposition is not None)
+        others = sorted(_apart(others), key=lambda argument: argument.preposition is not None)
         agent: Argument | None = _argument(first, "arg1")
         if agent and (first["voice"] == "passive" or first["rule"] == "event"):
             agent, others = None, [agent, *others]
@@ -171,32 +183,33 @@ def _statements(tuples: list[dict[str, Any]]) -> Iterable[Statement]:
 
 def fact_statement(row: Mapping[str, Any], place: Place) -> Statement:
     """A fact, in the words of one of its relation's phrases. `row` has the columns of both, and of its two ends."""
-    words, worded = row["phrase"].split(), row["phrase_wording"].split()
-    preposition = words[-1] if words[-1] in PREPOSITIONS else None
+    head, words = row["head"], row["phrase"].split()
+    passive = words[0] == "be" and head != "be"
+    preposition = words[-1] if words[-1] in PREPOSITIONS and not head.endswith(f" {words[-1]}") else None
+    modifiers, _, rest = row["phrase"].removeprefix("be " * passive).partition(head)
+    own_object = rest.removesuffix(preposition or "").strip()
+    worded = row["phrase_wording"].lower().split()
+    nominal = not passive and worded[0] in FORMS_OF_BE and head.split()[-1] in worded
     first, second = (
         Argument(row[arg], row[arg], row[f"{arg}_id"], row[f"{arg}_type"], "name", 0, 0)
         for arg in (("arg2", "arg1") if row["reversed"] else ("arg1", "arg2"))
     )
-    others, passive = [second._replace(preposition=preposition)], words[0] == "be"
-    head = row["head"].replace("_", " ")
-    nominal = (
-        not passive
-        and worded[0] in FORMS_OF_BE
-        and head in row["phrase_wording"].lower()
-        and not worded[-1].endswith("ing")
-    )
+    others = [second._replace(preposition=preposition)]
+    if own_object and not nominal:  # "acquire business of"
+        others.insert(0, Argument(own_object, own_object, None, None, "pronoun", 0, 0))
+    reworded = not set(forms_of(head.split()[-nominal])) & set((row.get("wording") or "").lower().split())
     return Statement(
         place,
-        head,
+        modifiers + head if nominal else head,
         nominal,
         None if passive else first,
         [first, *others] if passive else others,
-        row["phrase_wording"],
+        row["phrase"] if reworded else f"{row['phrase']} {row['wording']}",
         row["qualifier"],
         attribution=None if row["asserted"] else "",
         dates=(row["date_from"], row["date_to"]) if row["date_from"] else None,
         fact_id=row["fact_id"],
-        reworded=row["wording"] != row["phrase_wording"],
+        reworded=reworded,
     )
 
 
@@ -209,7 +222,7 @@ def read_facts(
     """
     phrases = (
         tables.table("relation_phrases")
-        .filter(pl.col("head").str.replace_all("_", " ").is_in(heads))
+        .filter(pl.col("head").is_in(heads))
         .select("relation_id", "phrase", "head", "qualifier", "reversed", phrase_wording="wording")
         .unique()
         .collect()
