@@ -15,7 +15,7 @@ from sklearn.metrics import adjusted_rand_score
 import relgrams
 from benchmarks.templates_peers import debian_mcl, heavy_tailed_graph, library_mcl
 from relgrams.resources import Resources
-from relgrams.templates.graph import adjacency
+from relgrams.templates.clusters import adjacency
 from relgrams.templates.settings import ClusterSettings
 
 EDGES_A_VERTEX = 6.25

@@ -1,8 +1,8 @@
-"""Rules of the Rel-graph, its templates and their events."""
+"""Rules of the Rel-graph, its templates, their events and the incidents."""
 
 import polars as pl
 
-from relgrams.expectations.rule import rule, unless_any
+from relgrams.expectations.rule import rule
 
 
 def _ends(graph_edges: pl.LazyFrame) -> pl.LazyFrame:
@@ -14,15 +14,9 @@ def _out_of_turn(rows: pl.LazyFrame, *within: str) -> pl.LazyFrame:
     return rows.filter(pl.col("rank") != (turn.over(within) if within else turn))
 
 
-@rule("stories", "every article with counted tuples tells a story")
-def untold(stories: pl.LazyFrame, extractions: pl.LazyFrame) -> pl.LazyFrame:
-    return extractions.filter(pl.col("position") == 0).select("doc_id").join(stories, on="doc_id", how="anti")
-
-
-@rule("cues", "no cue is in more stories than there are")
-def too_widespread(cues: pl.LazyFrame, stories: pl.LazyFrame) -> pl.LazyFrame:
-    total = stories.select(total=pl.col("story").n_unique())
-    return cues.join(total, how="cross").filter(pl.col("stories") > pl.col("total"))
+def _misquoted(rows: pl.LazyFrame, text: str) -> pl.LazyFrame:
+    length = pl.col("end") - pl.col("start")
+    return rows.filter((length <= 0) | (length != pl.col(text).str.len_chars()))
 
 
 @rule("graph_edges", "an edge joins two tuples, the lesser id first, with a positive weight")
@@ -52,27 +46,9 @@ def overcounted(templates: pl.LazyFrame) -> pl.LazyFrame:
     return templates.filter(pl.col("stories") > pl.col("documents"))
 
 
-@rule("template_tuples", "every template has two tuples or more")
-def too_small(template_tuples: pl.LazyFrame, templates: pl.LazyFrame) -> pl.LazyFrame:
-    return templates.join(
-        template_tuples.filter(pl.len().over("template_id") > 1), on="template_id", how="anti"
-    )
-
-
-@rule("template_tuples", "a tuple is a vertex of the graph, and is in one template")
-def shared_or_stray(template_tuples: pl.LazyFrame, graph_edges: pl.LazyFrame) -> pl.LazyFrame:
-    stray = template_tuples.join(_ends(graph_edges), on="tuple_id", how="anti")
-    return pl.concat([stray, template_tuples.filter(pl.len().over("tuple_id") > 1)])
-
-
 @rule("template_tuples", "a template's tuples are ranked from 1")
 def tuples_out_of_turn(template_tuples: pl.LazyFrame) -> pl.LazyFrame:
     return _out_of_turn(template_tuples, "template_id")
-
-
-@rule("template_cues", "every template is evoked by its members")
-def never_evoked(template_cues: pl.LazyFrame, templates: pl.LazyFrame) -> pl.LazyFrame:
-    return templates.join(template_cues.filter("member"), on="template_id", how="anti")
 
 
 @rule("template_slots", "a template's roles are ranked from 1")
@@ -85,28 +61,50 @@ def two_dates(template_slots: pl.LazyFrame) -> pl.LazyFrame:
     return template_slots.filter(pl.col("label") == "date").filter(pl.len().over("template_id") > 1)
 
 
-@rule("slot_places", "every role has a place")
-def placeless(slot_places: pl.LazyFrame, template_slots: pl.LazyFrame) -> pl.LazyFrame:
-    return template_slots.join(slot_places, on="slot_id", how="anti")
+@rule("template_tuples", "every template has a tuple")
+def empty_template(template_tuples: pl.LazyFrame, templates: pl.LazyFrame) -> pl.LazyFrame:
+    return templates.join(template_tuples, on="template_id", how="anti")
+
+
+@rule("sense_slots", "every role has a slot")
+def slotless(sense_slots: pl.LazyFrame, template_slots: pl.LazyFrame) -> pl.LazyFrame:
+    return template_slots.join(sense_slots, on="slot_id", how="anti")
+
+
+@rule("template_steps", "two verbs come in one order")
+def both_orders(template_steps: pl.LazyFrame) -> pl.LazyFrame:
+    turned = template_steps.select("template_id", first_verb="second_verb", second_verb="first_verb")
+    return template_steps.join(turned, on=["template_id", "first_verb", "second_verb"], how="semi")
 
 
 @rule("event_arguments", "a filler's span is as long as its text, and not empty")
 def bad_span(event_arguments: pl.LazyFrame) -> pl.LazyFrame:
-    length = pl.col("end") - pl.col("start")
-    return event_arguments.filter((length <= 0) | (length != pl.col("text").str.len_chars()))
+    return _misquoted(event_arguments, "text")
 
 
-@rule("event_arguments", "an event is one template in one article")
-def scattered(event_arguments: pl.LazyFrame) -> pl.LazyFrame:
-    events = event_arguments.select("event_id", "doc_id", "template_id").unique()
-    return events.filter(pl.len().over("event_id") > 1)
+@rule("events", "a trigger's span is as long as its text, and not empty")
+def bad_trigger(events: pl.LazyFrame) -> pl.LazyFrame:
+    return _misquoted(events, "trigger")
 
 
-@rule("event_arguments", "there are events when a reliable cue has a role")
-def no_events(
-    event_arguments: pl.LazyFrame, template_cues: pl.LazyFrame, slot_places: pl.LazyFrame
-) -> pl.LazyFrame:
-    """Such a cue's fillers have a confidence of 0.6, above any `min_confidence`."""
-    reliable = template_cues.filter("member", pl.col("word").is_null(), pl.col("reliability") >= 0.75)
-    filled = reliable.join(slot_places.filter(pl.col("stories") > 1), on=["template_id", "verb"], how="semi")
-    return unless_any(filled, event_arguments)
+@rule("events", "every argument belongs to an event")
+def orphaned(events: pl.LazyFrame, event_arguments: pl.LazyFrame) -> pl.LazyFrame:
+    return event_arguments.select("event_id").join(events, on="event_id", how="anti")
+
+
+@rule("events", "a denied, planned or hypothetical event joins no incident")
+def hedged_report(events: pl.LazyFrame) -> pl.LazyFrame:
+    return events.filter("hedged").drop_nulls("incident_id")
+
+
+@rule("incidents", "an incident has no more reports than articles with its events")
+def overreported(incidents: pl.LazyFrame, events: pl.LazyFrame) -> pl.LazyFrame:
+    articles = events.group_by("incident_id").agg(articles=pl.n_unique("doc_id"))
+    return incidents.join(articles, on="incident_id", how="left").filter(
+        pl.col("reports") > pl.col("articles").fill_null(0)
+    )
+
+
+@rule("incidents", "an incident's range of dates is not empty")
+def backwards(incidents: pl.LazyFrame) -> pl.LazyFrame:
+    return incidents.filter(pl.col("date_from") > pl.col("date_to"))

@@ -1,48 +1,40 @@
-"""The Rel-graph, its templates, and the events that fill them."""
+"""The Rel-graph, its templates, the events that fill them, and the incidents that those events report."""
 
 import polars as pl
 
 from relgrams.schemas.columns import DOC_ID, HEDGED, SENTENCE_NO, TO_DOCUMENT, TO_SENTENCE, TUPLE_ID
+from relgrams.schemas.entities import ENTITY_ID
 from relgrams.schemas.extraction import ARGUMENT_TYPES
 from relgrams.schemas.table import Column, Reference, Table
 
-TEMPLATE_ID = Column("template_id", pl.String, "The template, as a hash of its tuples.")
+TEMPLATE_ID = Column("template_id", pl.String, "The template, as a hash of its commonest sense.")
+SLOT_ID = Column("slot_id", pl.String, "The role, as a hash of its commonest slot.")
+EVENT_ID = Column(
+    "event_id", pl.Int64, "The event, as a hash of its document and its trigger's offset.", low=0
+)
+INCIDENT_ID = Column("incident_id", pl.Int64, "The incident, as the id of its first published event.", low=0)
 RANK = Column("rank", pl.Int32, "Its place in its template, from 1.", low=1)
-CUE_ID = Column("cue_id", pl.Int64, "The cue, as a hash of its verb, place and word.", low=0)
-VERB = Column("verb", pl.String, "A relation without its preposition or the `be` of a passive.")
-PLACE = Column("place", pl.String, "`subject` or `object` of the active verb, a preposition, or `time`.")
-CUE_COLUMNS = (
-    VERB,
-    PLACE.but(meaning="The place of the cue's noun: `subject`, `object` or a preposition.", nullable=True),
-    Column("word", pl.String, "The cue's noun, if any.", nullable=True),
+SENSE = Column(
+    "sense", pl.String, "A verb with a kind of object, or the first of several that mean the same."
 )
-SLOT_ID = Column("slot_id", pl.String, "The role, as a hash of its template and its places.")
+VERB = Column("verb", pl.String, "The trigger as an active verb, with its particle or fixed noun.")
 TYPE = Column("type", pl.String, "The filler's semantic type.", choices=ARGUMENT_TYPES)
-STORY_COUNT = Column("stories", pl.Int64, "The independent stories that hold it.", low=1)
-TO_TUPLE = Reference(("tuple_id",), "tuples")
-TO_SLOT = Reference(("template_id", "slot_id"), "template_slots")
-TO_TEMPLATE = Reference(("template_id",), "templates")
-
-STORIES = Table(
-    "stories",
-    "an article with counted tuples, and the story that it tells",
-    (DOC_ID, Column("story", pl.Int64, "The story, as a hash of its first article.", low=0)),
-    key=("doc_id",),
-    references=(TO_DOCUMENT,),
-)
-
-CUES = Table(
-    "cues",
-    "a verb, alone or with a common noun in one place, that several stories hold",
-    (
-        CUE_ID,
-        TUPLE_ID.but(meaning="Its commonest tuple, which stands for it in the Rel-graph."),
-        *CUE_COLUMNS,
-        STORY_COUNT,
+STORIES = Column("stories", pl.Int64, "The independent stories of the fitted sample that hold it.", low=1)
+DATES = (
+    Column(
+        "date_from", pl.Date, "The first day on which the text says that it may have happened.", nullable=True
     ),
-    key=("cue_id",),
-    references=(TO_TUPLE,),
+    Column("date_to", pl.Date, "The last such day.", nullable=True),
 )
+PLACE_ID = ENTITY_ID.but(name="place_id", meaning="The entity of the place where it happened.", nullable=True)
+START = Column("start", pl.Int32, "The code point of the document's text where `text` starts.", low=0)
+END = Column("end", pl.Int32, "The code point just past `text`.", low=0)
+PROBABILITY = Column("probability", pl.Float32, "That the sentence tells of such an event.", low=0.5, high=1)
+
+TO_TUPLE = Reference(("tuple_id",), "tuples")
+TO_TEMPLATE = Reference(("template_id",), "templates")
+TO_SLOT = Reference(("template_id", "slot_id"), "template_slots")
+TO_SENSE = Reference(("sense",), "senses")
 
 GRAPH_EDGES = Table(
     "graph_edges",
@@ -59,18 +51,6 @@ GRAPH_EDGES = Table(
     references=(Reference(("first_id",), "tuples"), Reference(("second_id",), "tuples")),
 )
 
-CUE_CONTEXTS = Table(
-    "cue_contexts",
-    "a cue, with the company that it keeps; the paper's graph has none",
-    (
-        TUPLE_ID,
-        Column("context", pl.List(pl.Int16), "A vector of length 1,000 that stands for the words near it."),
-    ),
-    key=("tuple_id",),
-    references=(TO_TUPLE,),
-    published=False,
-)
-
 GRAPH_CLUSTERS = Table(
     "graph_clusters",
     "a vertex of the Rel-graph, with its Markov cluster",
@@ -81,18 +61,19 @@ GRAPH_CLUSTERS = Table(
 
 TEMPLATES = Table(
     "templates",
-    "an event template",
+    "a kind of event",
     (
         TEMPLATE_ID,
-        RANK.but(meaning="Its place by `stories`, from 1."),
-        Column("label", pl.String, "Its leading verbs, each with its usual noun."),
-        Column(
-            "documents", pl.Int64, "The articles that hold two of its tuples, with different verbs.", low=1
+        RANK.but(meaning="Its place by `stories`, then by `documents`, from 1."),
+        Column("label", pl.String, "Its leading verbs, each with its usual noun if it has one."),
+        Column("documents", pl.Int64, "The articles of the fitted sample that hold one of its verbs.", low=1),
+        STORIES.but(
+            meaning="The independent stories there that date it, and hold two of its senses nearby.", low=0
         ),
-        STORY_COUNT.but(meaning="The independent stories that hold two of its verbs in nearby sentences."),
     ),
     key=("template_id",),
     order=("rank",),
+    main=True,
 )
 
 TEMPLATE_TUPLES = Table(
@@ -103,34 +84,53 @@ TEMPLATE_TUPLES = Table(
         TUPLE_ID,
         RANK,
         Column("tuple", pl.String, "The tuple in words, with `?` for an open slot."),
-        Column("arg1_values", pl.List(pl.String), "The commonest heads in `arg1`, if it is open."),
+        Column("arg1_values", pl.List(pl.String), "The commonest heads in `arg1`, if it is open or a type."),
         Column("arg2_values", pl.List(pl.String), "The same for `arg2`."),
-        Column("weight", pl.Float64, "The weight of its edges within the template.", low=0),
+        Column("weight", pl.Float64, "The weight of its sense's edges within the template.", low=0),
     ),
     key=("template_id", "tuple_id"),
     references=(TO_TEMPLATE, TO_TUPLE),
     order=("template_id", "rank"),
 )
 
-TEMPLATE_CUES = Table(
-    "template_cues",
-    "a cue that evokes a template",
+SENSES = Table(
+    "senses",
+    "a sense of a verb, and the template that it belongs to",
     (
+        SENSE,
         TEMPLATE_ID,
-        CUE_ID,
-        *CUE_COLUMNS,
-        Column(
-            "member",
-            pl.Boolean,
-            "Whether it is one of the template's tuples, or only keeps like company.",
-        ),
-        STORY_COUNT.but(low=0),
-        Column(
-            "reliability", pl.Float64, "How often other verbs of the template bear it out.", low=0, high=1
-        ),
+        TUPLE_ID.but(meaning="Its commonest tuple, which stands for it in the Rel-graph."),
+        VERB.but(meaning="The verb that names it."),
+        Column("label", pl.String, "That verb, with its usual noun if it has one."),
+        STORIES,
+        Column("context", pl.List(pl.Int16), "A vector of length 1,000 that stands for the words near it."),
     ),
-    key=("template_id", "cue_id"),
-    references=(TO_TEMPLATE,),
+    key=("sense",),
+    references=(TO_TEMPLATE, TO_TUPLE),
+)
+
+TRIGGERS = Table(
+    "triggers",
+    "a verb with a kind of object, and the sense that it then has",
+    (
+        VERB,
+        Column(
+            "object",
+            pl.String,
+            "`<actor>`, `<thing>` or `<idea>`; empty if none; `<unsaid>` for a bare noun.",
+        ),
+        SENSE,
+        STORIES.but(low=0),
+    ),
+    key=("verb", "object"),
+    references=(TO_SENSE,),
+)
+
+CONCURRENT_SENSES = Table(
+    "concurrent_senses",
+    "two senses that tell one happening, as `explode` and `kill` do",
+    (SENSE.but(name="first"), SENSE.but(name="second", meaning="The other sense.")),
+    key=("first", "second"),
 )
 
 TEMPLATE_SLOTS = Table(
@@ -140,74 +140,190 @@ TEMPLATE_SLOTS = Table(
         TEMPLATE_ID,
         SLOT_ID,
         RANK,
-        Column("label", pl.String, "`date`, `place`, or its commonest filler in brackets among its verbs."),
+        Column("label", pl.String, "`date`, `place`, or what its fillers do: `who is arrested or charged`."),
         TYPE.but(meaning="The commonest type of its fillers."),
         Column("values", pl.List(pl.String), "The commonest heads that fill it; none for a date."),
-        STORY_COUNT.but(meaning="The independent stories that fill it."),
+        STORIES,
     ),
     key=("template_id", "slot_id"),
     references=(TO_TEMPLATE,),
     order=("template_id", "rank"),
+    main=True,
 )
 
-SLOT_PLACES = Table(
-    "slot_places",
-    "a place of a verb whose fillers, if of one family of types, have a role",
+SENSE_SLOTS = Table(
+    "sense_slots",
+    "a slot of a sense whose fillers, if of one family, have a role",
     (
+        SENSE,
+        Column(
+            "slot", pl.String, "`subject` or `object` of the active verb, a preposition, `date` or `place`."
+        ),
+        Column("family", pl.String, "The kind of filler, such as `<actor>` or `<weapon>`."),
         TEMPLATE_ID,
         SLOT_ID,
-        VERB,
-        PLACE,
-        Column(
-            "family",
-            pl.String,
-            "A type; or `actor`, for people, organizations and countries that act; or `location` or `duration`.",
-            choices=(*ARGUMENT_TYPES, "actor", "location", "duration"),
-        ),
-        STORY_COUNT,
+        Column("label", pl.String, "The role as this sense alone would name it: `who is arrested`."),
+        Column("share", pl.Float64, "The share of the sense's stories that fill it.", low=0, high=1),
     ),
-    key=("template_id", "verb", "place", "family"),
-    references=(TO_SLOT,),
+    key=("sense", "slot", "family"),
+    references=(TO_SENSE, TO_SLOT),
+)
+
+TEMPLATE_STEPS = Table(
+    "template_steps",
+    "two verbs of a template, in the order that they happen",
+    (
+        TEMPLATE_ID,
+        VERB.but(name="first_verb", meaning="What happens first."),
+        VERB.but(name="second_verb", meaning="What happens later, to the same participant."),
+        Column("probability", pl.Float64, "That they come in this order.", low=0.5, high=1),
+    ),
+    key=("template_id", "first_verb", "second_verb"),
+    references=(TO_TEMPLATE,),
+)
+
+EVENT_COLUMNS = (
+    EVENT_ID,
+    DOC_ID,
+    SENTENCE_NO,
+    START.but(meaning="The code point of the document's text where `trigger` starts."),
+    END.but(meaning="The code point just past `trigger`."),
+    Column("trigger", pl.String, "The verb or noun that reports it, as written.", wording=True),
+    VERB,
+    SENSE,
+    TEMPLATE_ID,
+    *DATES,
+    PLACE_ID,
+    HEDGED,
+    PROBABILITY,
+)
+PARTICIPANT = {
+    "slot_id": pl.String,
+    "role": pl.String,
+    "text": pl.String,
+    "entity_id": pl.Int64,
+    "quantity": pl.Float64,
+}
+FILLER = {"slot": pl.String, "head": pl.String, "referent": pl.Int32, "confidence": pl.Float64}
+
+ARTICLE_EVENTS = Table(
+    "article_events",
+    "an event, with what decides the incident that it joins",
+    (
+        *EVENT_COLUMNS,
+        Column("counted", pl.Boolean, "Whether its sentence is counted, and no reprint."),
+        Column("date_inherited", pl.Boolean, "Whether its date may be that of the clause around it."),
+        Column(
+            "noun_phrase",
+            pl.String,
+            "The phrase of an event noun, up to the noun.",
+            nullable=True,
+            wording=True,
+        ),
+        Column(
+            "part_of", pl.Int32, "The `start` of the event noun that it is told as a part of.", nullable=True
+        ),
+        Column(
+            "participants", pl.List(pl.Struct(PARTICIPANT | FILLER)), "Its arguments, less date and place."
+        ),
+    ),
+    key=("doc_id", "start"),
+    references=(TO_SENTENCE,),
+    published=False,
+)
+
+ARTICLE_WORDS = Table(
+    "article_words",
+    "one of an article's commonest entities and nouns",
+    (
+        DOC_ID,
+        Column("word", pl.Int64, "The entity's id, or a hash of the noun.", low=0),
+        Column("mentions", pl.Int32, "The sentences that have it.", low=1),
+    ),
+    key=("doc_id", "word"),
+    references=(TO_DOCUMENT,),
+    published=False,
 )
 
 EVENT_ARGUMENTS = Table(
     "event_arguments",
-    "a slot of a template, filled from an article",
+    "a role of an event, filled from its article",
     (
         DOC_ID,
-        Column(
-            "event_id", pl.Int64, "The event, as a hash of its template, article and first sentence.", low=0
-        ),
+        EVENT_ID,
         TEMPLATE_ID,
         SLOT_ID,
         Column("text", pl.String, "The filler as written.", wording=True),
-        Column("start", pl.Int32, "The code point of the document's text where `text` starts.", low=0),
-        Column("end", pl.Int32, "The code point just past `text`.", low=0),
+        START,
+        END,
         Column("head", pl.String, "Its head, as a lower-case lemma or name; null for a date.", nullable=True),
         TYPE,
+        ENTITY_ID.but(meaning="The entity that it names, if any.", nullable=True),
+        Column("quantity", pl.Float64, "How many or how much it is, if the text says.", nullable=True, low=0),
         SENTENCE_NO.but(
             meaning="The sentence that gives it this role; `text` may be named in an earlier one."
         ),
         VERB,
         HEDGED,
         Column(
-            "confidence", pl.Float32, "Ranks rows by the evidence for the event and the role.", low=0, high=1
+            "confidence",
+            pl.Float32,
+            "The probability that both the event and the role are right.",
+            low=0,
+            high=1,
         ),
     ),
     key=("doc_id", "event_id", "slot_id", "start"),
     references=(TO_SLOT, TO_SENTENCE),
+    main=True,
 )
 
-TABLES = (
-    STORIES,
-    CUES,
+INCIDENTS = Table(
+    "incidents",
+    "something that happened, however often reported",
+    (
+        INCIDENT_ID,
+        TEMPLATE_ID.but(meaning="The template of most of its events."),
+        Column("label", pl.String, "Its events' senses, commonest first."),
+        *DATES,
+        PLACE_ID,
+        Column("place", pl.String, "That place's name.", nullable=True),
+        Column("latitude", pl.Float64, "The place's latitude in degrees.", nullable=True, low=-90, high=90),
+        Column("longitude", pl.Float64, "Its longitude.", nullable=True, low=-180, high=180),
+        Column("reports", pl.Int64, "The articles that report it in a sentence that is no reprint.", low=1),
+        Column(
+            "participants",
+            pl.List(pl.Struct(PARTICIPANT)),
+            "Who and what took part, by role. `text` is an entity's name or a noun, and `quantity` the latest given.",
+        ),
+    ),
+    key=("incident_id",),
+    references=(TO_TEMPLATE,),
+    main=True,
+)
+
+EVENTS = Table(
+    "events",
+    "a clause, or a noun, that reports an event",
+    (
+        *EVENT_COLUMNS,
+        INCIDENT_ID.but(meaning="Its incident; null if it is hedged, or too vague.", nullable=True),
+    ),
+    key=("doc_id", "start"),
+    references=(TO_SENTENCE, TO_TEMPLATE, Reference(("incident_id",), "incidents")),
+    main=True,
+)
+
+FITTED_TABLES = (
     GRAPH_EDGES,
-    CUE_CONTEXTS,
     GRAPH_CLUSTERS,
     TEMPLATES,
     TEMPLATE_TUPLES,
-    TEMPLATE_CUES,
+    SENSES,
+    TRIGGERS,
+    CONCURRENT_SENSES,
     TEMPLATE_SLOTS,
-    SLOT_PLACES,
-    EVENT_ARGUMENTS,
+    SENSE_SLOTS,
+    TEMPLATE_STEPS,
 )
+TABLES = (*FITTED_TABLES, ARTICLE_EVENTS, ARTICLE_WORDS, EVENT_ARGUMENTS, INCIDENTS, EVENTS)

@@ -39,7 +39,9 @@ def next_(
     release: "Release",
     pattern: Annotated[str, typer.Argument(help='Such as "Bombs; exploded; ?" or "?; arrest; \\<person>".')],
     direction: Annotated[str, typer.Option(metavar="WAY", help="`after`, `before` or `around`.")] = "after",
-    by: Annotated[str, typer.Option(metavar="SCORE", help="`probability` or `association`.")] = "probability",
+    by: Annotated[
+        str, typer.Option(metavar="SCORE", help="`relevance`, `probability` (equation 1) or `association`.")
+    ] = "relevance",
     k: Annotated[
         int | None, typer.Option("--k", "-k", help="How far to look; by default the whole window.")
     ] = None,
@@ -50,7 +52,7 @@ def next_(
     ] = None,
     recount: Annotated[
         bool,
-        typer.Option("--recount", help="Count afresh: no pruning, and examples from beside the pattern."),
+        typer.Option("--recount", help="Count afresh, with no pruning."),
     ] = False,
     events: Annotated[
         bool,
@@ -86,9 +88,10 @@ def next_(
         )
         quoted = ["example"] * (rows["example"].count() > 0)
         print_rows(shown, as_json, columns=["tuple", by, "count", "values", *quoted])
-        if not rows["beside"][0]:
-            pruned = ", and shows rarer pairs too" * (rows.height < top and rows["documents"].min() != 1)
-            note(f"Values and examples are from the whole corpus. --recount takes them from nearby{pruned}.")
+        if not rows["beside"].all():
+            note("Some values and examples are from the whole corpus. --recount takes all from nearby.")
+        elif rows.height < top and not recount and rows["documents"].min() != 1:
+            note("--recount shows rarer pairs too.")
 
 
 @app.command()

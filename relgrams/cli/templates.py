@@ -1,20 +1,24 @@
-"""`relgrams templates` and `events`."""
+"""`relgrams templates`, `incidents` and `events`."""
 
+import sys
 from collections.abc import Iterator
 from itertools import groupby
 from operator import itemgetter
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 import relgrams
-from relgrams.cli.options import DEFAULT_DATA, Config, Data, Json, Set, Version, settings_from
+from relgrams.cli.options import DEFAULT_DATA, Config, Data, Json, Set, Version, queries, settings_from
 from relgrams.cli.output import print_rows
 from relgrams.cli.reading import Paths, Reading, reads_files
 from relgrams.console import note, printable
 
 if TYPE_CHECKING:
     import polars as pl
+
+    from relgrams.query.release import Release
 
 app = typer.Typer()
 
@@ -24,7 +28,9 @@ BRIEF = 6
 
 
 @app.command()
+@queries
 def templates(
+    release: "Release",
     pattern: Annotated[
         str | None, typer.Argument(help='A seed such as "?; kidnap; ?", or a template\'s rank or id.')
     ] = None,
@@ -34,12 +40,9 @@ def templates(
     grow: Annotated[
         bool, typer.Option("--grow", help="Grow a template around the seed even if one holds it.")
     ] = False,
-    data: Data = DEFAULT_DATA,
-    version: Version = None,
     as_json: Json = False,
 ) -> None:
     """List the event templates, or show in full the one that a seed belongs to."""
-    release = relgrams.open(data, version)
     rows = release.templates(pattern, top=LISTED if top is None and not as_json else top, grow=grow)
     if as_json:
         print_rows(rows, as_json)
@@ -64,10 +67,75 @@ def _template_lines(template: dict[str, Any], *, brief: bool) -> Iterator[str]:
         yield from _aligned([(member["tuple"], _open_values(member)) for member in tuples])
         yield "\n  Roles"
     yield from _aligned([(slot["label"], f"<{slot['type']}>", ", ".join(slot["values"])) for slot in slots])
+    if template["steps"] and not brief:
+        yield "\n  Steps"
+        yield from _aligned(
+            [
+                (step["first_verb"], "then", step["second_verb"], f"{step['probability']:.2f}")
+                for step in template["steps"]
+            ]
+        )
 
 
 def _open_values(member: dict[str, Any]) -> str:
     return " | ".join(", ".join(member[arg][:3]) for arg in ("arg1_values", "arg2_values") if member[arg])
+
+
+@app.command()
+@queries
+def incidents(
+    release: "Release",
+    pattern: Annotated[
+        str | None, typer.Argument(help='A seed such as "?; arrest; ?", or a template\'s rank or id.')
+    ] = None,
+    top: Annotated[
+        int | None, typer.Option(help=f"How many; by default {LISTED} on the screen, or all as JSON or CSV.")
+    ] = None,
+    as_json: Json = False,
+    as_csv: Annotated[bool, typer.Option("--csv", help="Print CSV, with a column for each role.")] = False,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write that CSV to a file.")
+    ] = None,
+) -> None:
+    """List what happened, one row an incident, with its date, place, participants and numbers."""
+    for_people = not (as_json or as_csv or output)
+    rows = release.incidents(pattern, top=LISTED if top is None and for_people else top)
+    if as_json:
+        print_rows(rows, as_json)
+    elif not for_people:
+        from relgrams.query.writing import for_spreadsheets
+
+        for_spreadsheets(rows).write_csv(output or sys.stdout.buffer, include_bom=bool(output))
+    else:
+        for incident in rows.iter_rows(named=True):
+            print(printable("\n".join(_incident_lines(incident))), end="\n\n")
+        note(
+            "The most reported come first. --csv gives all, as a table."
+            if rows.height
+            else "No such incident."
+        )
+
+
+def _incident_lines(incident: dict[str, Any]) -> Iterator[str]:
+    from relgrams.query.incidents import FIXED, TRAILING
+
+    first, last, reports = incident["date_from"], incident["date_to"], incident["reports"]
+    when = first and (str(first) if first == last else f"{first} to {last}")
+    yield "  ".join(
+        filter(
+            None, [when, incident["place"], incident["label"], f"({reports:,} report{'s' * (reports > 1)})"]
+        )
+    )
+    filled = [
+        (name, value)
+        for name, value in incident.items()
+        if name not in (*FIXED, *TRAILING) and value is not None
+    ]
+    yield from _aligned(
+        [(name, f"{value:,.15g}" if isinstance(value, float) else value) for name, value in filled]
+    )
+    if incident["sentence"]:
+        yield "     " + " ".join(incident["sentence"].split())
 
 
 @app.command()
@@ -104,8 +172,7 @@ def events(
 def _event_lines(rows: "pl.DataFrame") -> Iterator[str]:
     for _, group in groupby(rows.iter_rows(named=True), itemgetter("event_id")):
         first, *_ = event = list(group)
-        surest = max(row["confidence"] for row in event)
-        yield f"{first['source_id'] or first['source']}: {first['template']}  (confidence {surest:.2f})"
+        yield f"{first['source_id'] or first['source']}: {first['trigger']}  ({first['template']}; {first['probability']:.2f})"
         yield from _aligned(
             [(row["slot"], " ".join(row["text"].split()) + " (hedged)" * row["hedged"]) for row in event]
         )

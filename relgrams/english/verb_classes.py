@@ -20,7 +20,8 @@ STATE_VERBS = _verbs(
     "consist contain belong depend rely exist lack own possess represent reflect resemble involve require "
     "concern matter deserve tend cost weigh range vary differ equal total amount account base locate situate "
     "relate associate link connect regard view deem consider remember forget intend aim plan mind sound live lie "
-    "feature comprise constitute border title entitle dub age bear focus accord stem turn_out end_up"
+    "feature comprise constitute border title entitle dub age bear focus accord stem turn_out end_up enjoy share result enable impact specialize "
+    "wait stay affect benefit boast value witness notice"
 )
 # These take their meaning from their object, and tell an event only with it.
 LIGHT_VERBS = _verbs(
@@ -28,6 +29,8 @@ LIGHT_VERBS = _verbs(
     "occur follow bring hold call provide try help work receive allow set turn run play face cause lead offer "
     "seek stand pose mark remain become carry pay draw prompt spark add take_place"
 )
+DOING_VERBS = _verbs("make take give hold pay cause")
+"""The light verbs that make one verb with an abstract noun: `give speech`."""
 # Whoever does one of these to an event noun does the event: `carry out an attack`, `hold talks`.
 SUPPORT_VERBS = _verbs(
     "carry_out conduct launch stage mount commit perpetrate hold have make pay undertake wage"

@@ -20,12 +20,13 @@ LABELS = ("source_id", "source", "date", "title")
 
 
 class Batch(NamedTuple):
-    """Three frames that `doc_id` joins. It is the document's index among all the texts, as a string."""
+    """Frames that `doc_id` joins. It is the document's index among all the texts, as a string."""
 
     documents: pl.DataFrame
     """`doc_id`, `source_id` (the index again, for bare texts) and whichever other `LABELS` were given."""
     sentences: pl.DataFrame
     extractions: pl.DataFrame
+    entity_mentions: pl.DataFrame
 
 
 Texts = str | Path | Iterable[str | None] | Iterable[Path] | pl.DataFrame | Batch
@@ -42,10 +43,11 @@ def read_batches(texts: Texts, settings: Settings | None, recorded: Mapping[str,
     models = _models(settings, recorded)
     for start, end in _runs(bodies):
         index = (pl.col("doc_id").cast(pl.Int64) + start).cast(pl.String)
-        sentences, extractions = (
-            rows.with_columns(index) for rows in read_texts(bodies[start:end], models)[:2]
-        )
-        yield Batch(documents[start:end], sentences, extractions)
+        batch = documents[start:end]
+        dates = batch["date"].cast(pl.Date, strict=False).to_list() if "date" in batch.columns else None
+        read = read_texts(bodies[start:end], models, dates)
+        tables = (read.sentences, read.extractions, read.entity_mentions)
+        yield Batch(batch, *(rows.with_columns(index) for rows in tables))
 
 
 def _models(settings: Settings, recorded: Mapping[str, Any]) -> ModelSettings:

@@ -24,7 +24,7 @@ class GramQueries(Filterable):
         pattern: str,
         *,
         direction: str = "after",
-        by: str = "probability",
+        by: str = "relevance",
         k: int | None = None,
         top: int = 20,
         level: str | None = None,
@@ -37,11 +37,12 @@ class GramQueries(Filterable):
     ) -> pl.DataFrame:
         """The `top` tuples that come `after`, `before` or `around` a pattern such as "Bombs; exploded; ?".
 
-        They are within `k` tuples of it (by default the whole window), ranked `by` probability (equation 1, with
-        `delta`) or association, and of the pattern's own group of levels unless a `level` is named. `since` and
-        `until` are inclusive. With `recount`, as under a filter, the pattern's windows are counted afresh: nothing is
-        pruned, and argument values and examples come from those windows. With `events`, verbs that report or say
-        little (say, be, have) are left out, and so is the pattern's own.
+        They are within `k` tuples of it (by default the whole window), and of the pattern's own group of levels
+        unless a `level` is named. They are ranked `by` relevance, which gives related events, one row a verb; by
+        probability (equation 1, with `delta`); or by association. Values and examples come from beside the pattern.
+        `since` and `until` are inclusive. With `recount`, as under a filter, the pattern's windows are counted afresh
+        and nothing is pruned. With `events`, verbs that report or say little (say, be, have) are left out of any
+        ranking, and so is the pattern's own.
 
         A pattern that the corpus never has raises `UnknownTuple`, which lists near matches.
         """
@@ -83,7 +84,7 @@ class GramQueries(Filterable):
         language = self._language_model(model, k, delta, back_off)
         rows = pl.concat(
             documents.join(language.score(*read), on="doc_id", how="left", maintain_order="left")
-            for documents, *read in self._read(texts, settings)
+            for documents, *read, _ in self._read(texts, settings)
         )
         return rows.drop("doc_id").with_columns(pl.col("sentences", "tuples").fill_null(0))
 
@@ -94,7 +95,7 @@ class GramQueries(Filterable):
         """
         language = self._language_model()
         given = [text] if isinstance(text, str) else list(text)
-        _, sentences, extractions = map(pl.concat, zip(*self._read(given, settings), strict=True))
+        _, sentences, extractions, _ = map(pl.concat, zip(*self._read(given, settings), strict=True))
         if not isinstance(text, str):
             # Each item moves as a whole, however many sentences the parser finds in it.
             items = pl.DataFrame({"text": given}, {"text": pl.String}).fill_null("").with_row_index("doc_id")

@@ -12,20 +12,19 @@ from relgrams.grams.levels import ARGUMENTS, PARTS, TYPED_PARTS, at_level, gener
 from relgrams.grams.paper import equation_1
 from relgrams.grams.patterns import Pattern, matching, near_matches, parse_pattern, resolve
 from relgrams.grams.vocabulary import describe
+from relgrams.query.relevance import with_relevance
 from relgrams.release.tables import Tables, rows_of
 from relgrams.schemas.grams import TUPLE_EXAMPLES
-from relgrams.templates.cues import LIGHT_VERBS, REPORTING_VERBS
-from relgrams.templates.predicates import with_verbs
 
 log = logging.getLogger(__name__)
 
 STEPS = {"after": (1,), "before": (-1,), "around": (1, -1)}
 STORED = {1: ("bigram_counts", "first", "second"), -1: ("preceding_counts", "second", "first")}
-CANDIDATES = 10
-"""So many times the rows asked for are sifted for events."""
-RANKINGS = ("probability", "association")
+EXAMPLE_ARTICLES = 500
+"""Values and examples come from the pattern's windows in so many articles."""
+RANKINGS = ("relevance", "probability", "association")
 COLUMNS = (
-    *("tuple", *PARTS, "level", "probability", "association", "count", "documents"),
+    *("tuple", *PARTS, "level", *RANKINGS, "count", "documents"),
     *(
         "arg1_values",
         "arg2_values",
@@ -70,13 +69,21 @@ class Question:
 
 
 @dataclass(frozen=True)
+class Windows:
+    """Occurrences of a pattern, and the extractions beside each `anchor`."""
+
+    anchors: pl.DataFrame
+    rows: pl.DataFrame
+
+
+@dataclass(frozen=True)
 class Found:
     """A pattern's occurrences, and each neighbour's `count`, `documents` and `own_count` on each side."""
 
     given: int
     sides: list[pl.DataFrame]
-    details: pl.DataFrame | None = None
-    """Each neighbour as it was seen beside the pattern, if they were counted afresh."""
+    windows: Windows | None = None
+    """All of them, if they were counted afresh."""
 
 
 def neighbours(tables: Tables, question: Question) -> pl.DataFrame:
@@ -93,22 +100,16 @@ def neighbours(tables: Tables, question: Question) -> pl.DataFrame:
         found = _recounted(tables, pattern, levels, question)
     if not found.given and not tables.narrowed:
         raise _unknown(tables, question.text)
-    ranked = _ranked(Counts(tables.table, question.k), found, levels, question)
-    if ranked.is_empty():
+    scored = _scored(Counts(tables.table, question.k), found, levels, question)
+    windows = found.windows or _windows(tables, pattern, question, EXAMPLE_ARTICLES)
+    rows = _ranked(tables, scored, windows, levels, question)
+    if scored.is_empty():
         where = " in the chosen articles" if tables.narrowed else ""
         log.warning(
             "%s occurs %d times%s, with no tuple %s it.", pattern, found.given, where, question.direction
         )
-    details = found.details
-    if details is None:
-        details = rows_of(tables.table("tuple_examples"), ranked["tuple_id"]).collect()
-    rows = ranked.join(details, on="tuple_id", how="left", maintain_order="left")
-    if question.events:
-        rows = _other_events(rows, pattern).head(question.top)
-        if ranked.height and rows.is_empty():
-            log.warning(
-                "Only its own verb, and verbs that report or say little, come %s it.", question.direction
-            )
+    elif rows.is_empty():
+        log.warning("Only its own verb, and verbs that report or say little, come %s it.", question.direction)
     return (
         _with_examples(tables, rows, question.examples)
         .with_columns(
@@ -116,7 +117,6 @@ def neighbours(tables: Tables, question: Question) -> pl.DataFrame:
             given=pl.lit(str(pattern)),
             given_count=pl.lit(found.given, pl.Int64),
             k=question.k,
-            beside=found.details is not None,
         )
         .select(COLUMNS)
     )
@@ -157,33 +157,48 @@ def _stored(tables: Tables, tuple_id: int, count: int, question: Question) -> Fo
     return Found(count, sides)
 
 
-def _recounted(tables: Tables, pattern: Pattern, levels: Sequence[str], question: Question) -> Found:
-    """Count the pattern's windows in `extractions`, with nothing pruned."""
-    anchors = occurrences(tables, pattern, question.text, ["doc_id", "position"])
-    places = anchors.collect().with_row_index("anchor")
+def _windows(
+    tables: Tables, pattern: Pattern, question: Question, most_articles: int | None = None
+) -> Windows:
+    """The pattern's windows in `extractions`: in all its articles, or in those with the least ids, which are hashes."""
+    anchors = occurrences(tables, pattern, question.text, ["doc_id", "position", "verb"]).collect()
+    articles = anchors["doc_id"].unique().sort().slice(0, most_articles)
+    anchors = rows_of(anchors.lazy(), articles).collect().with_row_index("anchor")
     offsets = pl.DataFrame(
         {"offset": [s * d for s in STEPS[question.direction] for d in range(1, question.k + 1)]}
     )
-    windows = places.join(offsets, how="cross").with_columns(
-        pl.col("position") + pl.col("offset").cast(pl.Int32)
+    places = (
+        anchors.drop("verb")
+        .join(offsets, how="cross")
+        .with_columns(pl.col("position") + pl.col("offset").cast(pl.Int32))
     )
-    nearby = tables.rows(
-        "extractions", places["doc_id"], ["doc_id", "sentence_no", "position", "confidence", *TYPED_PARTS]
-    )
-    met = nearby.join(windows.lazy(), on=["doc_id", "position"]).collect()
-    details = describe(met.unique(["doc_id", "position"]), levels).select(TUPLE_EXAMPLES.schema.names())
-    totals = rows_of(tables.table("unigram_counts"), details["tuple_id"]).select(
-        "tuple_id", own_count="count"
-    )
+    columns = [
+        "doc_id",
+        "sentence_no",
+        "position",
+        "confidence",
+        "verb",
+        "arg1_kind",
+        "arg2_kind",
+        *TYPED_PARTS,
+    ]
+    rows = tables.rows("extractions", articles, columns).join(places.lazy(), on=["doc_id", "position"])
+    return Windows(anchors, rows.collect())
+
+
+def _recounted(tables: Tables, pattern: Pattern, levels: Sequence[str], question: Question) -> Found:
+    """Count the pattern's windows afresh, with nothing pruned."""
+    windows = _windows(tables, pattern, question)
     counts = (
-        generalize(met, levels)
+        generalize(windows.rows, levels)
         .group_by("tuple_id", side=pl.col("offset").sign())
         .agg(
             count=pl.col("anchor").n_unique().cast(pl.Int64),
             documents=pl.col("doc_id").n_unique().cast(pl.Int64),
         )
     )
-    return Found(places.height, [counts.drop("side").join(totals.collect(), on="tuple_id")], details)
+    totals = rows_of(tables.table("unigram_counts"), counts["tuple_id"]).select("tuple_id", own_count="count")
+    return Found(windows.anchors.height, [counts.drop("side").join(totals.collect(), on="tuple_id")], windows)
 
 
 def occurrences(tables: Tables, pattern: Pattern, text: str, columns: Sequence[str]) -> pl.LazyFrame:
@@ -202,8 +217,8 @@ def occurrences(tables: Tables, pattern: Pattern, text: str, columns: Sequence[s
     return fitting.with_columns(pl.col("words").struct.unnest()).select(columns)
 
 
-def _ranked(counts: Counts, found: Found, levels: Sequence[str], question: Question) -> pl.DataFrame:
-    """Score the neighbours and keep the top ones.
+def _scored(counts: Counts, found: Found, levels: Sequence[str], question: Question) -> pl.DataFrame:
+    """Each neighbour with its `probability` and `association`.
 
     Association is log2((documents + 1) / (expected + 1)), where `expected` is the count that chance would give.
     Documents rather than occurrences, and the added 1, keep one article or one accident from topping the list.
@@ -215,24 +230,33 @@ def _ranked(counts: Counts, found: Found, levels: Sequence[str], question: Quest
     merged = (
         pl.concat(found.sides).group_by("tuple_id").agg(pl.sum("count"), pl.max("documents", "own_count"))
     )
-    scored = merged.with_columns(
+    return merged.with_columns(
         probability=equation_1(pl.col("count"), chances, vocabulary, question.delta),
         association=((pl.col("documents") + 1) / (expected + 1)).log(2),
     )
+
+
+def _ranked(
+    tables: Tables, scored: pl.DataFrame, windows: Windows, levels: Sequence[str], question: Question
+) -> pl.DataFrame:
+    """The top neighbours, each with the values and the example that it has beside the pattern.
+
+    One that the `windows` lack, since they are a sample, has those of the whole corpus.
+    """
+    beside = windows.rows.unique(["doc_id", "position"])
+    rows = with_relevance(tables, scored, generalize(beside, levels), windows.anchors["verb"])
     order = list(dict.fromkeys([question.by, *RANKINGS, "tuple_id"]))
-    return scored.top_k(question.top * (CANDIDATES if question.events else 1), by=order).sort(
-        order, descending=True
-    )
-
-
-def _other_events(rows: pl.DataFrame, pattern: Pattern) -> pl.DataFrame:
-    """The tuples that say what else happened: those that could cue a template, less the pattern's own verb."""
-    own = with_verbs(pl.DataFrame({"rel": [pattern.rel or ""]}))["verb"].item().removeprefix("not ")
-    named = pl.col("arg2").fill_null("") != ""
-    verb = pl.col("verb").str.strip_prefix("not ")
-    return with_verbs(rows).filter(
-        verb != own, ~verb.is_in(REPORTING_VERBS), named | ~verb.is_in(LIGHT_VERBS)
-    )
+    rows = rows.sort(order, descending=True)
+    if question.events:
+        rows = rows.filter("tells_an_event")
+    if question.by == "relevance" and rows["relevance"].gt(0).any():
+        rows = rows.filter(pl.col("relevance") > 0).unique("verb", keep="first", maintain_order=True)
+    rows = rows.head(question.top)
+    details = describe(beside, levels).select(TUPLE_EXAMPLES.schema.names()).with_columns(beside=True)
+    if len(missing := rows.join(details, on="tuple_id", how="anti")["tuple_id"]):
+        elsewhere = rows_of(tables.table("tuple_examples"), missing).with_columns(beside=False)
+        details = pl.concat([details, elsewhere.collect()], how="vertical_relaxed")
+    return rows.join(details, on="tuple_id", how="left", maintain_order="left")
 
 
 def _with_examples(tables: Tables, rows: pl.DataFrame, examples: bool) -> pl.DataFrame:

@@ -1,29 +1,140 @@
-"""The stage that fills the templates from every article."""
+"""The stage that finds the events of each article, and fills their roles. Each depends on its own article alone."""
 
-from collections.abc import Iterator
+from typing import NamedTuple
 
+import numpy as np
 import polars as pl
+from scipy import sparse
 
-from relgrams.corpus.ranges import article_ranges
-from relgrams.templates.filling import fill
-from relgrams.templates.portions import BATCH_TUPLES
+from relgrams.ids import content_id
+from relgrams.schemas.templates import FILLER, PARTICIPANT
+from relgrams.stage_kinds import partitioned
+from relgrams.templates.circumstances import DATE, PLACE, with_circumstances
+from relgrams.templates.contexts import SCALE, context_matrix
+from relgrams.templates.members import REACH
+from relgrams.templates.predicates import OBJECT, PREDICATE, SENTENCE, SUBJECT, Predicates, predicates_of
+from relgrams.templates.probability import probability
+from relgrams.templates.roles import SLOT, with_slot_families
+from relgrams.templates.senses import TRIGGER
 from relgrams.templates.settings import EventSettings
+from relgrams.templates.stories import words_of
+
+LEAST_PROBABILITY = 0.5
+"""No event is published that is more likely wrong than right."""
 
 
-def fill_events(
-    extractions: pl.LazyFrame,
+class Fitted(NamedTuple):
+    """The tables that fill templates."""
+
+    triggers: pl.DataFrame
+    senses: pl.DataFrame
+    sense_slots: pl.DataFrame
+
+
+@partitioned
+def find_events(
     sentences: pl.LazyFrame,
-    template_cues: pl.LazyFrame,
-    slot_places: pl.LazyFrame,
+    extractions: pl.LazyFrame,
+    entity_mentions: pl.LazyFrame,
+    triggers: pl.LazyFrame,
+    senses: pl.LazyFrame,
+    sense_slots: pl.LazyFrame,
     *,
     templates_events: EventSettings,
-) -> dict[str, Iterator[pl.DataFrame]]:
-    """The filled slots of each article, a batch of articles at a time."""
+) -> dict[str, pl.DataFrame]:
+    """The events that are likelier right than wrong, their arguments, and the words that tie articles together."""
+    model = Fitted(triggers.collect(), senses.collect(), sense_slots.collect())
+    events, arguments = events_of(
+        sentences, extractions, entity_mentions, model, templates_events.min_confidence
+    )
+    participants = arguments.filter(
+        ~pl.col("slot").is_in([DATE, PLACE]), pl.col("about").is_null() | (pl.col("slot") != SUBJECT)
+    ).sort("start", "slot_id")
+    listed = pl.struct(*PARTICIPANT, *FILLER)
+    return {
+        "article_events": events.join(
+            participants.group_by("event_id").agg(participants=listed), on="event_id", how="left"
+        )
+        .join(sentences.select(*SENTENCE, "counted").collect(), on=SENTENCE)
+        .with_columns(pl.col("participants").fill_null([]), start="trigger_start", end="trigger_end"),
+        "event_arguments": arguments,
+        "article_words": words_of(extractions, entity_mentions).collect(),
+    }
 
-    def batches() -> Iterator[pl.DataFrame]:
-        cues, places = template_cues.collect(), slot_places.collect()
-        for within in article_ranges(extractions, BATCH_TUPLES):
-            tuples, texts = extractions.filter(within).collect(), sentences.filter(within)
-            yield fill(tuples, texts, cues, places, templates_events.min_confidence)
 
-    return {"event_arguments": batches()}
+def events_of(
+    sentences: pl.LazyFrame,
+    extractions: pl.LazyFrame,
+    entity_mentions: pl.LazyFrame,
+    model: Fitted,
+    min_confidence: float,
+) -> Predicates:
+    """The candidates that are likely enough, with each event's `probability` and each argument's `confidence`."""
+    found = candidates(sentences, extractions, entity_mentions, model)
+    events = found.clauses.with_columns(probability=probability("event")).filter(
+        pl.col("probability") >= LEAST_PROBABILITY
+    )
+    arguments = (
+        found.arguments.with_columns(fits=probability("role"))
+        .join(events.select(*PREDICATE, "event_id", "verb", "hedged", "probability"), on=PREDICATE)
+        .with_columns(confidence=(pl.col("probability") * pl.col("fits")).round(4))
+        .filter(pl.col("confidence") >= min_confidence)
+        .sort("confidence", "end", *SLOT, "clause_no", "side")
+        .unique(["event_id", "slot_id", "start"], keep="last")
+    )
+    return Predicates(events, arguments)
+
+
+def candidates(
+    sentences: pl.LazyFrame, extractions: pl.LazyFrame, entity_mentions: pl.LazyFrame, model: Fitted
+) -> Predicates:
+    """Every clause that has a trigger, and every filler that has a role, with what their probabilities rest on."""
+    found = predicates_of(extractions)
+    clauses = found.clauses.join(model.triggers.select(*TRIGGER, "sense"), on=TRIGGER).join(
+        model.senses.select("sense", "template_id"), on="sense"
+    )
+    clauses, arguments = with_circumstances(
+        Predicates(clauses, found.arguments), extractions, sentences, entity_mentions
+    )
+    slot, named = pl.col("slot"), pl.col("kind") == "name"
+    participants = arguments.group_by(PREDICATE).agg(
+        definite_object=((slot == OBJECT) & (named | pl.col("quantity").is_not_null())).any(),
+        named_subject=((slot == SUBJECT) & named & (pl.col("type") == "person")).any(),
+    )
+    clauses = (
+        _with_company(clauses, model.senses)
+        .join(participants, on=PREDICATE, how="left")
+        .with_columns(event_id=content_id(*PREDICATE))
+    )
+    roles = model.sense_slots.select(*SLOT, "template_id", "slot_id", "share", role="label")
+    arguments = with_slot_families(arguments).join(clauses.select(*PREDICATE, "sense"), on=PREDICATE)
+    return Predicates(clauses, arguments.join(roles, on=SLOT))
+
+
+def _with_company(clauses: pl.DataFrame, senses: pl.DataFrame) -> pl.DataFrame:
+    """Add what tells a verb's senses apart: the events around it. `clauses` are in reading order.
+
+    `others_nearby` counts the template's other senses in nearby sentences. `context_fit` is the cosine between the
+    sense's context and the sum of those of the other senses there, so a president who attacks the press fits ill.
+    """
+    if clauses.is_empty():
+        return clauses.with_columns(others_nearby=0, context_fit=0.0)
+    rows = clauses.select(*SENTENCE, "template_id", "sense").join(
+        senses.select("sense").with_row_index("code"), on="sense", maintain_order="left"
+    )
+    rows = rows.with_row_index("row")
+    around = pl.concat(rows.with_columns(pl.col("sentence_no") + step) for step in range(-REACH, REACH + 1))
+    near = (
+        rows.join(around, on=SENTENCE)
+        .filter(pl.col("code") != pl.col("code_right"))
+        .select("row", "code_right", kin=pl.col("template_id") == pl.col("template_id_right"))
+        .unique()
+    )
+    row, code, kin = (column.to_numpy() for column in near)
+    vectors = context_matrix(senses)
+    passages = (
+        sparse.csr_array((np.ones(len(row), np.int64), (row, code)), (rows.height, senses.height)) @ vectors
+    )
+    products = (passages * vectors[rows["code"].to_numpy()]).sum(axis=1)
+    fit = products / (SCALE * np.maximum(np.linalg.norm(passages, axis=1), 1))
+    return clauses.with_columns(others_nearby=np.bincount(row, kin, rows.height), context_fit=fit.round(4))

@@ -1,62 +1,47 @@
-"""Labels for templates and roles, made of their own words."""
+"""Labels for templates and roles, made of their own verbs: `who is arrested or charged`."""
 
-import polars as pl
+from collections.abc import Mapping, Sequence
+from functools import cache
 
-from relgrams.templates.predicates import OBJECT, SUBJECT, TIME
-from relgrams.templates.roles import LOCATION
-from relgrams.templates.tallies import commonest, tally
+from relgrams.english.grammar import conjugate, participle
+from relgrams.english.synonyms import ACTOR, synonyms
+from relgrams.templates.circumstances import DATE, PLACE
+from relgrams.templates.predicates import OBJECT, SUBJECT
 
 LABEL_VERBS = 3
-VERB_SHARE = 0.15
-"""A role's label names no verb with less than this share of the first one's votes."""
-# A verb is shown with its noun if that tuple weighs this share of the verb's heaviest.
-NOUN_SHARE = 0.5
-# All the names of a type count as one word, which would otherwise outnumber every noun.
-NAME_WEIGHT = 0.3
+
+_ASKING = {ACTOR: "who", "<weapon>": "weapon that", "<money>": "sum that", "<number>": "amount that"}
+_AFTER_PREPOSITION = {ACTOR: "whom", "<weapon>": "what weapon", "<money>": "what sum", "<number>": "how much"}
 
 
-def phrase(word: pl.Expr) -> pl.Expr:
-    """A `verb` with `word` in its `place`: `bomb explode`, `kill people`, `sentence to prison`."""
-    verb, place = pl.col("verb"), pl.col("place")
-    parts = [pl.when(place == SUBJECT).then(word), verb]
-    parts += [pl.when(~place.is_in([SUBJECT, OBJECT])).then(place), pl.when(place != SUBJECT).then(word)]
-    return pl.concat_str(parts, separator=" ", ignore_nulls=True)
+def role_label(slots: Sequence[Mapping[str, str]]) -> str:
+    """A role's name, from the `verb`, `slot` and `family` of its slots, commonest first."""
+    verb, slot, family = slots[0]["verb"], slots[0]["slot"], slots[0]["family"]
+    if slot in (DATE, PLACE):
+        return slot
+    if slot == OBJECT and len(slots) == 1:
+        slot = _prepositional_verbs().get(verb, slot)
+    if slot not in (SUBJECT, OBJECT):
+        return f"{_inflected(verb, passive=True)} {slot} {_AFTER_PREPOSITION.get(family, 'what')}"
+    phrases: list[str] = []
+    after_passive = False
+    for each in slots:
+        passive = each["slot"] == OBJECT
+        phrases.append("is " * (passive and not after_passive) + _inflected(each["verb"], passive=passive))
+        after_passive = passive
+    if len(phrases) > LABEL_VERBS + 1:
+        phrases[LABEL_VERBS:] = ["the like"]
+    listed = " or ".join(filter(None, [", ".join(phrases[:-1]), phrases[-1]]))
+    return f"{_ASKING.get(family, 'what')} {listed}"
 
 
-def template_labels(members: pl.DataFrame) -> pl.DataFrame:
-    """Each `template_id` with its `label`: its leading verbs, each with its noun where it has a usual one."""
-    of_verb = ("template_id", "verb")
-    return (
-        members.with_columns(lead=pl.min("rank").over(of_verb))
-        .filter(pl.col("weight") >= NOUN_SHARE * pl.max("weight").over(of_verb))
-        .sort("lead", pl.col("word").is_null(), "rank")
-        .unique(of_verb, keep="first", maintain_order=True)
-        .group_by("template_id")
-        .agg(label=phrase(pl.col("word")).unique(maintain_order=True).head(LABEL_VERBS).str.join(", "))
-    )
+def _inflected(verb: str, *, passive: bool) -> str:
+    first, *rest = verb.split()
+    return " ".join([participle(first) if passive else conjugate(first, past=False), *rest])
 
 
-def role_labels(fillers: pl.DataFrame) -> pl.DataFrame:
-    """Each `role` with its `label`: its commonest filler, in brackets, among the verbs of its commonest place."""
-    named = pl.col("kind") == "name"
-    words = fillers.with_columns(
-        word=pl.when(named).then("type").otherwise("head"),
-        vote=pl.col("vote") * pl.when(named).then(NAME_WEIGHT).otherwise(1),
-    )
-    nouns = commonest(words, ["role"], "word", 1).with_columns(pl.col("word").list.first())
-    leading = (
-        tally(fillers, ["role", "verb", "place", "family"])
-        .sort(-pl.col("vote"), "verb", "place", "family")
-        .unique(["role", "verb"], keep="first", maintain_order=True)
-        .filter(pl.int_range(pl.len()).over("role") < LABEL_VERBS)
-        .filter(
-            pl.col("place") == pl.first("place").over("role"),
-            pl.col("vote") >= VERB_SHARE * pl.max("vote").over("role"),
-        )
-        .group_by("role")
-        .agg(pl.first("place", "family"), pl.col("verb").str.join("/"))
-    )
-    usual = pl.col("family").replace_strict({TIME: "date", LOCATION: "place"}, default=None)
-    return leading.join(nouns, on="role", how="left").select(
-        "role", label=pl.coalesce(usual, phrase("[" + pl.col("word") + "]"))
-    )
+@cache
+def _prepositional_verbs() -> dict[str, str]:
+    """The meanings whose own verb takes its object after a preposition, as `speak with` does."""
+    listed = [each for each in reversed(synonyms()) if each.verb == each.meaning]
+    return {each.verb: each.slot for each in listed if each.slot not in (SUBJECT, OBJECT)}

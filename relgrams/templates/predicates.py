@@ -1,75 +1,242 @@
-"""A relation as a verb, and its arguments by their places around that verb.
+"""The clauses and event nouns of `extractions`, each with its arguments by slot.
 
-`(police; arrest; man)` and `(man; be arrest in; lima)` have one verb, and the man is the object of both.
+A slot is `subject` or `object` of the active verb, or a preposition. So the man is the object both of
+(police; arrest; man) and of (man; be arrest in; lima), and also of `the arrest of the man`.
 """
+
+from functools import cache
+from typing import NamedTuple
 
 import polars as pl
 
-from relgrams.schemas.table import Frame
+from relgrams.english.lexicon import LOCATING
+from relgrams.english.synonyms import ACTOR, IDEA, NOTHING, THING, Synonym, synonyms
+from relgrams.english.verb_classes import DOING_VERBS, LIGHT_VERBS, SPEECH_VERBS, STATE_VERBS, SUPPORT_VERBS
 
-SUBJECT, OBJECT, TIME, DURATION = "subject", "object", "time", "duration"
-_LASTING = "for|to|within"
+SUBJECT, OBJECT = "subject", "object"
+UNSAID = "<unsaid>"
+"""The object of an event noun that names none, as in `the attack`."""
 
-TUPLE = ("doc_id", "sentence_no", "clause_no")
-"""The key of `extractions`."""
-FRESH = pl.col("position").is_not_null() | ~pl.col("core")
-"""Counted tuples, and those that are never counted but still refer to an event, as `the murder of` does."""
-CLAUSE = ("doc_id", "sentence_no", "verb")
-"""The columns that the tuples of one clause have in common."""
+PREDICATE = ("doc_id", "trigger_start")
+SENTENCE = ("doc_id", "sentence_no")
 
-# Words that are more often particles (`blow up`, `call off`) are left out, and so stay with their verb.
-_PREPOSITIONS = (
-    "about|above|across|after|against|along|among|around|as|at|before|behind|below|between|beyond|by|during|for|"
-    "from|in|inside|into|near|of|on|onto|out of|outside|over|past|since|through|throughout|to|toward|towards|"
-    "under|until|upon|via|with|within|without"
-)
-
-
-def with_verbs(tuples: Frame) -> Frame:
-    """Add `verb`, and the places of the two arguments as `arg1_place` and `arg2_place`, from `rel`."""
-    rel = pl.col("rel")
-    stem = rel.str.replace(f" (?:{_PREPOSITIONS})$", "")
-    passive = stem.str.contains("^(?:not )?be .")
-    return tuples.with_columns(
-        verb=stem.str.replace("^(not )?be (.)", "${1}${2}"),
-        arg1_place=pl.when(passive).then(pl.lit(OBJECT)).otherwise(pl.lit(SUBJECT)),
-        arg2_place=rel.str.extract(f" ({_PREPOSITIONS})$").fill_null(
-            pl.when(passive).then(pl.lit("as")).otherwise(pl.lit(OBJECT))
-        ),
-    )
+_PHYSICAL = [
+    "place",
+    "weapon",
+    "building",
+    "vehicle",
+    "device",
+    "artifact",
+    "substance",
+    "food",
+    "animal",
+    "plant",
+    "body",
+    "money",
+    "number",
+]
+_PERSONAL = ["i", "you", "he", "she", "we", "they", "who", "someone", "somebody"]
+_OCCURRING = ["happen", "occur", "take place", "break out"]
+_ARGUMENT = ("type", "kind", "referent", "entity_id", "quantity", "phrase", "text", "start", "end")
+_CIRCUMSTANCES = ("time", "date_from", "date_to", "tense")
 
 
-def having_verbs(extractions: pl.LazyFrame, verbs: pl.Series) -> pl.LazyFrame:
-    """The extractions of these verbs, in any voice and with any preposition."""
-    relations = with_verbs(extractions.select(pl.col("rel").unique()).collect())
-    wanted = relations.filter(pl.col("verb").is_in(verbs.unique().implode()))
-    return extractions.filter(pl.col("rel").is_in(wanted["rel"].implode()))
+class Predicates(NamedTuple):
+    """Two frames that `PREDICATE` joins."""
+
+    clauses: pl.DataFrame
+    """What could be an event: `verb`, the kind of its `object`, its `noun` if it is one, and its time and stance."""
+    arguments: pl.DataFrame
+    """Each `slot`'s filler. `about` is the `trigger_start` of the event noun that the filler is, if it is one."""
 
 
-def arguments_of(extractions: pl.LazyFrame) -> pl.LazyFrame:
-    """One row for each argument of each tuple, and for its time, which is `side` 0.
+@cache
+def synonym_table() -> pl.DataFrame:
+    return pl.DataFrame(synonyms(), Synonym._fields, orient="row")
 
-    A row has the tuple's key, `rel`, `verb`, `hedged` and `core`, and the argument's `place`, `head`, `type`,
-    `kind` and `referent`. A date has no head, and that of a stretch of time is `duration`.
-    """
-    clauses = with_verbs(extractions)
-    shared = (*TUPLE, "rel", "verb", "hedged", "core")
-    sides = [
-        clauses.filter(pl.col(f"arg{side}") != "").select(
-            *shared,
-            *(pl.col(f"arg{side}_{name}").alias(name) for name in ("place", "type", "kind", "referent")),
-            head=f"arg{side}",
-            side=side,
+
+def predicates_of(extractions: pl.LazyFrame) -> Predicates:
+    """The predicates that tell of something happening. A negated one tells of nothing."""
+    rows = extractions.filter(
+        pl.col("rule").is_in(["verb", "member", "nominal", "event"]),
+        ~pl.col("negated"),
+        ~pl.col("verb").is_in(STATE_VERBS),
+    ).collect()
+    clauses = _clauses(rows)
+    found = _with_supports_dissolved(Predicates(clauses, _arguments(rows, clauses)))
+    clauses, arguments = _with_wholes(_with_objects(_with_fixed_nouns(found)))
+    telling = ~pl.col("verb").is_in([*SPEECH_VERBS, *LIGHT_VERBS]) & pl.col("verb").str.contains(r"^\pL{2}")
+    telling &= ~pl.col("verb").str.contains("^(?:be|have) ")
+    clauses = clauses.filter(telling | pl.col("noun").is_not_null())
+    return Predicates(clauses.sort(PREDICATE), arguments.join(clauses, on=PREDICATE, how="semi"))
+
+
+def _clauses(rows: pl.DataFrame) -> pl.DataFrame:
+    takes_a_clause = (pl.col("arg2") == "") & pl.col("arg2_text").str.contains(r"^(?:to|that) |(?:\S+ ){3}")
+    return (
+        rows.sort("doc_id", "sentence_no", "clause_no")
+        .group_by(PREDICATE)
+        .agg(
+            pl.first("sentence_no", "trigger_end", "verb", "voice", "hedge", "attribution"),
+            pl.col(_CIRCUMSTANCES).drop_nulls().first(),
+            pl.any("hedged"),
+            noun=pl.col("arg1").filter(pl.col("rule") == "event").first(),
+            noun_phrase=pl.col("arg1_text").filter(pl.col("rule") == "event").first(),
+            is_verb=(pl.col("rule") == "verb").any(),
+            takes_a_clause=takes_a_clause.any(),
+            parse_confidence=pl.max("confidence"),
         )
-        for side in (1, 2)
-    ]
-    lasting = pl.col("time").str.to_lowercase().str.extract(f"^({_LASTING}) ")
-    times = clauses.drop_nulls("time").select(
-        *shared,
-        place=lasting.fill_null(TIME),
-        type=pl.lit(TIME),
-        kind=pl.lit("value"),
-        head=pl.when(lasting.is_not_null()).then(pl.lit(DURATION)),
-        side=0,
     )
-    return pl.concat([*sides, times], how="diagonal")
+
+
+def _arguments(rows: pl.DataFrame, clauses: pl.DataFrame) -> pl.DataFrame:
+    passive = pl.col("voice") == "passive"
+    slots = {
+        "arg1": pl.when(passive).then(pl.lit(OBJECT)).otherwise(pl.lit(SUBJECT)),
+        "arg2": pl.coalesce("preposition", pl.when(passive).then(pl.lit("as")).otherwise(pl.lit(OBJECT))),
+    }
+    present = {"arg1": pl.col("rule") != "event", "arg2": pl.col("arg2") != ""}
+    sides = pl.concat(
+        rows.filter(present[arg]).select(
+            *PREDICATE,
+            "sentence_no",
+            "clause_no",
+            "rule",
+            *(pl.col(f"{arg}_{name}").alias(name) for name in _ARGUMENT),
+            slot=slot,
+            head=arg,
+            side=pl.lit(arg),
+            parse_confidence="confidence",
+        )
+        for arg, slot in slots.items()
+    )
+    nouns = (
+        clauses.drop_nulls("noun")
+        .group_by(*SENTENCE, last_word=pl.col("noun").str.extract(r"(\S+)$"))
+        .agg(about=pl.min("trigger_start"))
+    )
+    return (
+        sides.sort("doc_id", "sentence_no", "clause_no", "side")
+        .unique([*PREDICATE, "slot", "phrase", "head"], keep="first", maintain_order=True)
+        .with_columns(family=_family(), last_word=pl.col("head").str.extract(r"(\S+)$"))
+        .join(nouns, on=[*SENTENCE, "last_word"], how="left", maintain_order="left")
+        .with_columns(about=pl.when(pl.col("about") != pl.col("trigger_start")).then("about"))
+    )
+
+
+def _family() -> pl.Expr:
+    """The kind of a filler. A country that does something, or a name of no known type, is a body of people."""
+    kind, type_, slot = pl.col("kind"), pl.col("type"), pl.col("slot")
+    acts = (
+        type_.is_in(["person", "organization"])
+        | ((kind == "name") & (slot == SUBJECT))
+        | ((kind == "pronoun") & pl.col("head").is_in(_PERSONAL))
+    )
+    physical = type_.is_in(_PHYSICAL) | (kind == "name")
+    return pl.when(acts).then(pl.lit(ACTOR)).when(physical).then(pl.lit(THING)).otherwise(pl.lit(IDEA))
+
+
+def _with_supports_dissolved(found: Predicates) -> Predicates:
+    """`Rebels carried out the attack on Monday` is one event, the noun's, with the verb's subject and date."""
+    clauses, arguments = found
+    verb, slot = pl.col("verb"), pl.col("slot")
+    supports = (
+        arguments.drop_nulls("about")
+        .join(clauses.select(*PREDICATE, "verb"), on=PREDICATE)
+        .filter((verb.is_in(SUPPORT_VERBS) & (slot == OBJECT)) | (verb.is_in(_OCCURRING) & (slot == SUBJECT)))
+        .sort(*PREDICATE, "about")
+        .unique(PREDICATE, keep="first", maintain_order=True)
+        .unique(["doc_id", "about"], keep="first")
+        .select(*PREDICATE, noun_start="about")
+    )
+    lent = clauses.join(supports, on=PREDICATE).select(
+        "doc_id", pl.col(*_CIRCUMSTANCES, "hedged", "hedge").name.prefix("lent_"), trigger_start="noun_start"
+    )
+    clauses = (
+        clauses.join(supports, on=PREDICATE, how="anti")
+        .join(lent, on=PREDICATE, how="left")
+        .with_columns(
+            *(pl.coalesce(name, f"lent_{name}") for name in (*_CIRCUMSTANCES, "hedge")),
+            hedged=pl.col("hedged") | pl.col("lent_hedged").fill_null(False),
+            supported=pl.col("lent_hedged").is_not_null(),
+        )
+        .drop(pl.selectors.starts_with("lent_"))
+    )
+    arguments = (
+        arguments.join(supports, on=PREDICATE, how="left", maintain_order="left")
+        .filter(pl.col("noun_start").is_null() | pl.col("about").ne_missing(pl.col("noun_start")))
+        .with_columns(trigger_start=pl.coalesce("noun_start", "trigger_start"))
+        .drop("noun_start")
+    )
+    return Predicates(clauses, arguments)
+
+
+def _with_fixed_nouns(found: Predicates) -> Predicates:
+    """Make one verb of `claim responsibility` or `give speech`. The noun is then no argument."""
+    clauses, arguments = found
+    joined = pl.concat_str("verb", "last_word", separator=" ")
+    light = pl.col("verb").is_in(DOING_VERBS) & (pl.col("family") == IDEA) & (pl.col("kind") == "noun")
+    fixed = (
+        arguments.filter(slot=OBJECT)
+        .join(clauses.select(*PREDICATE, "verb"), on=PREDICATE)
+        .filter(joined.is_in(synonym_table()["verb"].implode()) | (light & pl.col("about").is_null()))
+        .group_by(PREDICATE)
+        .agg(fixed=joined.min())
+    )
+    clauses = clauses.join(fixed, on=PREDICATE, how="left").with_columns(verb=pl.coalesce("fixed", "verb"))
+    # In `claimed the attack` the noun is also what the claim is for.
+    own = pl.col("fixed").is_not_null() & (pl.col("slot") == OBJECT)
+    arguments = (
+        arguments.join(fixed, on=PREDICATE, how="left", maintain_order="left")
+        .filter(~own | pl.col("about").is_not_null())
+        .with_columns(slot=pl.when(own).then(pl.lit("for")).otherwise("slot"))
+    )
+    return Predicates(clauses.drop("fixed"), arguments.drop("fixed"))
+
+
+def _with_objects(found: Predicates) -> Predicates:
+    """Add the kind of each clause's `object`. Whoever dies, or is met with, is the object as of `kill` or `meet`."""
+    clauses, arguments = found
+    standing_in = synonym_table().select("verb", "slot", family="object", stands_in=True).unique()
+    has_object = (pl.col("slot") == OBJECT).any().over(PREDICATE)
+    # `Wounded dozens` and `killed 12 others` are about people, since those verbs take nothing else.
+    of_people = synonym_table().filter((pl.col("object") == ACTOR).all().over("verb"))["verb"].implode()
+    bare_number = (pl.col("type") == "number") | pl.col("head").is_in(["other", "many", "more", "several"])
+    people = pl.col("verb").is_in(of_people) & (pl.col("slot") == OBJECT) & bare_number
+    arguments = (
+        arguments.join(clauses.select(*PREDICATE, "verb"), on=PREDICATE, maintain_order="left")
+        .with_columns(family=pl.when(people).then(pl.lit(ACTOR)).otherwise("family"))
+        .join(standing_in, on=["verb", "slot", "family"], how="left", maintain_order="left")
+        .with_columns(
+            locates=pl.col("slot").is_in(list(LOCATING)),
+            slot=pl.when(pl.col("stands_in") & ~has_object).then(pl.lit(OBJECT)).otherwise("slot"),
+        )
+        .drop("verb", "stands_in")
+    )
+    objects = arguments.filter(slot=OBJECT).group_by(PREDICATE).agg(object=pl.min("family"))
+    missing = pl.when(pl.col("noun").is_null()).then(pl.lit(NOTHING)).otherwise(pl.lit(UNSAID))
+    clauses = (
+        clauses.join(objects, on=PREDICATE, how="left")
+        .filter(pl.col("object").is_not_null() | ~pl.col("takes_a_clause"))
+        .with_columns(pl.col("object").fill_null(missing))
+    )
+    return Predicates(clauses, arguments)
+
+
+def _with_wholes(found: Predicates) -> Predicates:
+    """Add the start of the event noun that a clause is told as `part_of`.
+
+    `The blast killed four` and `four died in the blast` make the killing a part of the blast, as `claimed the attack`
+    does the claim. Such a noun stays an argument only if it is the subject.
+    """
+    clauses, arguments = found
+    slot = pl.col("slot")
+    within = slot.is_in([SUBJECT, "in", "during"]) | (
+        (slot == "for") & pl.col("verb").str.starts_with("claim ")
+    )
+    arguments = arguments.join(clauses.select(*PREDICATE, "verb"), on=PREDICATE, maintain_order="left")
+    arguments = arguments.with_columns(part_of=pl.when(within).then("about"))
+    return Predicates(
+        clauses.join(arguments.group_by(PREDICATE).agg(pl.min("part_of")), on=PREDICATE, how="left"),
+        arguments.filter(pl.col("part_of").is_null() | (slot == SUBJECT)).drop("verb", "part_of"),
+    )

@@ -1,183 +1,160 @@
-"""Joining a template's open slots into roles.
+"""Joining a template's slots into roles.
 
-A cell is one place of one verb, filled by one family of types, so a slot that mixes types is already split. The
-common cells of a family are joined while the same things fill them in an article, or the same words anywhere.
-Each rarer cell then goes to the role that it most resembles, or to none.
+A slot here is one slot of one sense, with one family of fillers. Synonyms are one sense already. Slots of different
+senses are one role only if their fillers corefer in the `shared` counts.
 """
 
-from dataclasses import dataclass
-
-import numpy as np
-import numpy.typing as npt
 import polars as pl
 
-from relgrams.templates.predicates import CLAUSE, DURATION, OBJECT, SUBJECT, TIME
+from relgrams.english.synonyms import THING
+from relgrams.ids import digest
+from relgrams.templates.circumstances import DATE, PLACE
+from relgrams.templates.labels import role_label
+from relgrams.templates.predicates import OBJECT, PREDICATE, SUBJECT, Predicates
+from relgrams.templates.senses import STORIES
+from relgrams.templates.tallies import ID_BYTES, commonest
 
-Matrix = npt.NDArray[np.float64]
+SLOT = ("sense", "slot", "family")
+VALUES = 8
 
-CELL = ("template_id", "verb", "place", "family")
-ACTOR, ARTIFACT, LOCATION, ABSTRACT = "actor", "artifact", "location", "other"
-FAMILIES = {
-    **dict.fromkeys(("building", "vehicle", "device", "artifact"), ARTIFACT),
-    **dict.fromkeys(("event", "message", "other"), ABSTRACT),
-}
-LOCATING = ("in", "at", "near", "on", "outside", "inside", "across", "throughout")
+CORE_SHARE, PREPOSITION_SHARE = 0.02, 0.06
+"""A slot is kept if this share of its sense's stories fill it. A weapon's, a sum's or a site's needs less."""
+SHARED_SHARE = 0.2
+"""Two slots corefer if they do so in this share of the stories in which their senses meet."""
 
-COMMON_SHARE = 0.01
-"""A cell is common if it is filled in this share of the template's stories, and in two."""
+# These bring another event or a reason, and not a participant.
+_LOOSE = [
+    "after",
+    "before",
+    "as",
+    "despite",
+    "since",
+    "following",
+    "amid",
+    "because",
+    "like",
+    "during",
+    "while",
+    "under",
+    "per",
+    "until",
+    "than",
+    "due",
+]
 
-# Likeness is the cosine of two cells' words, plus that of their referents, plus a bonus for one place. These were
-# set on MUC-4's `dev` and by reading the demo's roles. A bonus of 0.2, or names at 0.9, cost 1.5 of F1 by joining
-# attackers with officials; names at 0.5 left the winner, loser and scorer of a match as three roles.
-NAME_WEIGHT = 0.65
-SAME_PLACE_BONUS = 0.1
-JOIN_LIKENESS = 0.45
-ATTACH_LIKENESS = 0.3
-RIVALRY = 0.05
-"""Two cells that share a clause in more than this share of the rarer one's stories are never one role."""
+
+def with_slot_families(arguments: pl.DataFrame) -> pl.DataFrame:
+    """Set weapons, sums and numbers apart from other things, since they seldom play the same part."""
+    apart = (pl.col("family") == THING) & pl.col("type").is_in(["weapon", "money", "number"])
+    return arguments.with_columns(family=pl.when(apart).then("<" + pl.col("type") + ">").otherwise("family"))
 
 
-def with_families(arguments: pl.DataFrame) -> pl.DataFrame:
-    """The arguments that can fill a role, with the `family` of their type."""
-    kind, place, type_ = pl.col("kind"), pl.col("place"), pl.col("type")
-    # A name of no known type, or a country that does something, is most often a person or a body of people.
-    unknown = (type_ == "other") & ~place.is_in(LOCATING)
-    acts = type_.is_in(["person", "organization"]) | ((kind == "name") & (unknown | (place == SUBJECT)))
-    locates = (type_ == "place") & place.is_in(LOCATING)
-    family = pl.when(acts).then(pl.lit(ACTOR)).when(locates).then(pl.lit(LOCATION))
-    family = family.when((type_ == TIME) & (place != TIME)).then(pl.lit(DURATION))
-    return arguments.filter(kind != "pronoun", type_ != "quality").with_columns(
-        family=family.otherwise(type_.replace(FAMILIES))
+def roles_of(found: Predicates, senses: pl.DataFrame, counts: pl.DataFrame) -> dict[str, pl.DataFrame]:
+    """The rows of `sense_slots` and `template_slots`. `senses` have their `template_id`."""
+    fillers = (
+        with_slot_families(found.arguments)
+        .join(found.clauses.select(*PREDICATE, "sense", "story"), on=PREDICATE)
+        .select(*SLOT, "story", "head", "type")
     )
-
-
-def join_cells(fillers: pl.DataFrame) -> pl.DataFrame:
-    """The cells that have a `role`, a number, with their `stories` and the family that each `joins`.
-
-    `fillers` has `family` and `story`.
-    """
-    stories = pl.col("story").n_unique()
-    cells = (
-        fillers.group_by(CELL)
-        .agg(stories=stories, people=(pl.col("type") == "person").mean())
-        .with_columns(joins=pl.when(_stands_for_a_building()).then(pl.lit(ARTIFACT)).otherwise("family"))
-        .with_columns(cell=pl.struct(*CELL[:3], "joins").rank("dense").cast(pl.Int64) - 1)
-        .with_columns(group=pl.min("cell").over("template_id", "joins"))
+    slots = _common_slots(fillers, senses)
+    slots = slots.with_columns(role=pl.Series(_joined(slots, _coreferring(slots, counts)), dtype=pl.UInt32))
+    described = pl.struct("verb", "slot", "family")
+    roles = slots.group_by("role").agg(pl.first("template_id", *SLOT), described=described)
+    roles = roles.select(
+        "role",
+        "template_id",
+        slot_id=pl.Series(
+            [_slot_id(*row) for row in roles.select("template_id", *SLOT).rows()], dtype=pl.String
+        ),
+        label=pl.Series([role_label(each) for each in roles["described"].to_list()], dtype=pl.String),
     )
-    least = fillers.group_by("template_id").agg(least=(COMMON_SHARE * stories).clip(2))
-    pooled = (
-        cells.group_by("template_id", "group", "cell", "place", "joins")
-        .agg(pl.sum("stories"))
-        .join(least, on="template_id")
-        .with_columns(common=pl.col("stories") >= pl.col("least"))
-        .sort("cell")
+    labels = [role_label([each]) for each in slots.select(described).to_series()]
+    slots = slots.with_columns(label=pl.Series(labels, dtype=pl.String)).join(
+        roles.select("role", "slot_id"), on="role"
     )
-    # An event has one date and one location, whatever verb they come with.
-    single = pl.col("joins").is_in([TIME, LOCATION])
-    roles = pooled.select(pl.when(single).then("group").otherwise(-1)).to_series().to_numpy(writable=True)
-    contested = pooled.filter(~single, pl.col("common").any().over("group"))
-    filled = fillers.join(cells.join(contested, on="cell", how="semi"), on=CELL)
-    things = filled.drop_nulls("referent").select("group", "cell", feature=pl.struct("doc_id", "referent"))
-    clauses = filled.select("group", "cell", feature=pl.struct(CLAUSE))
-    vectors = [_word_vectors(filled), *(rows.unique().with_columns(value=1) for rows in (things, clauses))]
-    products = list(map(_products, vectors))
-    for group, part in contested.partition_by("group", as_dict=True).items():
-        numbers = part["cell"].to_numpy()
-        found = _roles(part, *(_matrix(table.get(group), numbers) for table in products))
-        roles[numbers] = np.where(found < 0, -1, numbers[found])
-    role = pl.Series(roles).gather(cells["cell"])
-    return cells.select(*CELL, "stories", "joins", role=role).filter(pl.col("role") >= 0)
-
-
-def _stands_for_a_building() -> pl.Expr:
-    """Whether a cell of organizations or places is one where artifacts are commoner: `destroy the bank`."""
-    family, stories = pl.col("family"), pl.col("stories")
-    artifacts = (stories * (family == ARTIFACT)).sum().over(CELL[:3])
-    return family.is_in([ACTOR, "place"]) & (pl.col("people") < 0.5) & (artifacts >= stories)
-
-
-def _word_vectors(filled: pl.DataFrame) -> pl.DataFrame:
-    """Each cell's fillers, weighted by the root of their stories.
-
-    Few names recur, so a name also counts, for less, as its type.
-    """
-    names = filled.filter(pl.col("kind") == "name").with_columns(
-        head="<" + pl.col("type") + ">", share=NAME_WEIGHT
+    filled = fillers.join(slots.select(*SLOT, "role"), on=SLOT)
+    roles = (
+        roles.join(filled.group_by("role").agg(stories=STORIES), on="role")
+        .join(commonest(filled, ["role"], "type", 1).with_columns(pl.col("type").list.first()), on="role")
+        .join(commonest(filled, ["role"], "head", VALUES).rename({"head": "values"}), on="role", how="left")
+        .sort("template_id", -pl.col("stories").cast(pl.Int64), "slot_id")
+        .with_columns(pl.col("values").fill_null([]), rank=pl.int_range(1, pl.len() + 1).over("template_id"))
     )
+    return {"sense_slots": slots, "template_slots": roles}
+
+
+def _slot_id(template_id: str, sense: str, slot: str, family: str) -> str:
+    """A role is named by its commonest slot, so that its id holds when others join it."""
+    return digest(*([template_id, slot] if slot in (DATE, PLACE) else [sense, slot, family]), size=ID_BYTES)
+
+
+def _common_slots(fillers: pl.DataFrame, senses: pl.DataFrame) -> pl.DataFrame:
+    """The slots that are filled often enough, commonest first, each with its `number`."""
+    slot = pl.col("slot")
+    least = (
+        pl.when(slot.is_in([DATE, PLACE])).then(0)
+        .when(slot.is_in([SUBJECT, OBJECT]) | pl.col("family").is_in([THING, "<weapon>", "<money>"])).then(CORE_SHARE)
+        .otherwise(PREPOSITION_SHARE)
+    )  # fmt: skip
     return (
-        pl.concat([filled.with_columns(share=1.0), names])
-        .group_by("group", "cell", feature="head")
-        .agg(value=(10 * pl.min("share") * pl.col("story").n_unique().sqrt()).cast(pl.Int64))
+        fillers.filter(~slot.is_in(_LOOSE))
+        .group_by(SLOT)
+        .agg(stories=STORIES)
+        .join(senses.select("sense", "template_id", "verb", "transitive", of="stories"), on="sense")
+        .with_columns(share=(pl.col("stories") / pl.col("of")).round(4))
+        .filter(pl.col("share") >= least, (pl.col("stories") > 1) | slot.is_in([DATE, PLACE]))
+        .sort(-pl.col("stories").cast(pl.Int64), *SLOT)
+        .with_row_index("number")
     )
 
 
-def _products(vectors: pl.DataFrame) -> dict[tuple[object, ...], pl.DataFrame]:
-    """For each group, the dot products of its cells' sparse vectors."""
-    return (
-        vectors.join(vectors, on=["group", "feature"])
-        .group_by("group", "cell", "cell_right")
-        .agg(product=(pl.col("value") * pl.col("value_right")).sum())
-        .partition_by("group", as_dict=True)
+def _coreferring(slots: pl.DataFrame, counts: pl.DataFrame) -> list[tuple[int, int]]:
+    """The pairs of slots that could be one role, surest first.
+
+    Whoever does a thing to another is never joined with whoever suffers one, though a killer is often arrested.
+    """
+    names = {SUBJECT: "arg1", OBJECT: "arg2"}
+    shared = pl.concat(
+        counts.select(
+            "first",
+            "second",
+            "stories",
+            slot=pl.lit(one),
+            slot_right=pl.lit(other),
+            shared=pl.min_horizontal(f"shared_{names[one]}_{names[other]}", "stories"),
+        )
+        for one in names
+        for other in names
     )
-
-
-def _matrix(products: pl.DataFrame | None, numbers: npt.NDArray[np.int64]) -> Matrix:
-    matrix = np.zeros((len(numbers), len(numbers)))
-    if products is not None:
-        one, other = (np.searchsorted(numbers, products[end].to_numpy()) for end in ("cell", "cell_right"))
-        matrix[one, other] = products["product"].to_numpy()
-    return matrix
-
-
-@dataclass
-class _Pooled:
-    """Dot products between cells. Adding one cell's row and column to another's pools the two."""
-
-    words: Matrix
-    things: Matrix
-    places: Matrix
-    rivals: Matrix
-    sizes: Matrix
-
-    def pool(self, kept: int, gone: int) -> None:
-        self.sizes[kept] += self.sizes[gone]
-        for matrix in (self.words, self.things, self.places, self.rivals):
-            matrix[kept] += matrix[gone]
-            matrix[:, kept] += matrix[:, gone]
-
-    def likeness(self, rows: npt.NDArray[np.intp], columns: npt.NDArray[np.intp]) -> Matrix:
-        """How alike each pair is; -1 for rivals."""
-        pairs, sizes = np.ix_(rows, columns), (self.sizes[rows], self.sizes[columns])
-        likeness = SAME_PLACE_BONUS * self.places[pairs] / np.outer(*sizes)
-        for products in (self.words, self.things):
-            lengths = np.sqrt(np.maximum(np.diag(products), 1))
-            likeness += products[pairs] / np.outer(lengths[rows], lengths[columns])
-        return np.where(self.rivals[pairs] > RIVALRY * np.minimum.outer(*sizes), -1, likeness)
-
-
-def _roles(cells: pl.DataFrame, words: Matrix, things: Matrix, clauses: Matrix) -> npt.NDArray[np.intp]:
-    """For each cell of a group, the first common cell of its role, or -1."""
-    place, sizes = cells["place"].to_numpy(), cells["stories"].to_numpy().astype(float)
-    central = np.isin(place, [SUBJECT, OBJECT])
-    # Prepositions are alike, and two of them can name one role in a clause. Any other two places cannot.
-    either, same = central[:, None] | central, place[:, None] == place
-    pooled = _Pooled(
-        words, things, np.outer(sizes, sizes) * (same | ~either), clauses * (either & ~same), sizes
+    # The counts do not say what family the fillers were of, so they speak for a slot's commonest.
+    usual = slots.unique(["sense", "slot"], keep="first").with_columns(
+        acts=(pl.col("slot") == SUBJECT) & pl.col("transitive")
     )
-    # Actors and abstractions play many parts in one event. Weapons or sums of money seldom play two.
-    varied = cells["joins"][0] in (ACTOR, ABSTRACT)
-    heads = np.flatnonzero(cells["common"])
-    role = np.full(len(place), -1)
-    role[heads] = heads
-    while len(heads) > 1:
-        likeness = pooled.likeness(heads, heads)
-        likeness[np.tril_indices(len(heads))] = -1
-        if likeness.max() < (JOIN_LIKENESS if varied else ATTACH_LIKENESS):
-            break
-        kept, gone = heads[list(np.unravel_index(likeness.argmax(), likeness.shape))]
-        pooled.pool(kept, gone)
-        role[role == gone], heads = kept, heads[heads != gone]
-    rare = np.flatnonzero(role < 0)
-    likeness = pooled.likeness(rare, heads)
-    role[rare] = np.where(likeness.max(axis=1) >= ATTACH_LIKENESS, heads[likeness.argmax(axis=1)], -1)
+    usual = usual.select("number", "template_id", "acts", *SLOT)
+    ends, same = pl.col("number", "number_right"), ("template_id", "family")
+    pairs = (
+        shared.join(usual, left_on=["first", "slot"], right_on=["sense", "slot"])
+        .join(usual, left_on=["second", "slot_right", *same], right_on=["sense", "slot", *same])
+        .filter((pl.col("slot") == pl.col("slot_right")) | ~(pl.col("acts") | pl.col("acts_right")))
+        .group_by(one=pl.min_horizontal(ends), other=pl.max_horizontal(ends))
+        .agg(pl.sum("shared"), share=pl.sum("shared") / (pl.sum("stories") + 3))
+        .filter(pl.col("shared") > 2, pl.col("share") >= SHARED_SHARE)
+        .sort(-pl.col("share"), "one", "other")
+    )
+    settings = slots.filter(pl.col("slot").is_in([DATE, PLACE])).select(
+        one=pl.min("number").over("template_id", "slot"), other="number"
+    )
+    return settings.rows() + pairs.select("one", "other").rows()
+
+
+def _joined(slots: pl.DataFrame, pairs: list[tuple[int, int]]) -> list[int]:
+    """Each slot's role, as the number of its commonest slot. A role has one slot of a sense at most."""
+    role = list(range(slots.height))
+    members = [{sense: number} for number, sense in enumerate(slots["sense"])]
+    for one, other in pairs:
+        kept, gone = sorted((role[one], role[other]))
+        if members[kept].keys().isdisjoint(members[gone]):
+            members[kept] |= members[gone]
+            for number in members[gone].values():
+                role[number] = kept
     return role

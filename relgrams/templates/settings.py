@@ -13,14 +13,14 @@ class GraphSettings(Section):
     recipe: Literal["stories", "paper"] = "stories"
     """`paper` is the graph of section 3.1, which needs hundreds of thousands of articles; `stories` needs 2,000."""
 
-    min_stories: int = Field(default=4, ge=2)
-    """A cue is a vertex if this many independent stories hold it."""
+    min_stories: int = Field(default=3, ge=2)
+    """A sense is a vertex if this many independent stories hold it."""
 
     min_lift: float = Field(default=2, gt=1)
-    """An edge's cues meet at least this many times as often as chance would have them."""
+    """An edge's senses meet at least this many times as often as chance would have them."""
 
     min_likeness: float = Field(default=0.3, ge=0, lt=1)
-    """The contexts of an edge's cues have at least this cosine."""
+    """The contexts of an edge's senses have at least this cosine."""
 
     neighbours: int = Field(default=20, ge=1)
     """An edge is kept if it is among this many heaviest of either end."""
@@ -45,24 +45,18 @@ class ClusterSettings(Section):
 class MemberSettings(Section):
     """How clusters become templates."""
 
-    merge_share: float = Field(default=0.1, gt=0, le=1)
-    """Two clusters merge when the edges between them weigh this share of all their edges."""
-
     most_tuples: int = Field(default=50, ge=2)
-    """A template keeps this many tuples at most."""
-
-    min_likeness: float = Field(default=0.4, ge=-1, lt=1)
-    """A tuple's context has at least this cosine with that of the rest of its template; more, if it has few edges."""
+    """A cluster keeps this many vertices at most."""
 
     min_stories: int = Field(default=3, ge=1)
-    """A template needs this many independent stories that hold two of its verbs in nearby sentences."""
+    """In the paper's recipe, a template needs this many stories that hold two of its relations near each other."""
 
 
 class EventSettings(Section):
     """How templates are filled."""
 
-    min_confidence: float = Field(default=0.05, ge=0, le=0.5)
-    """A filled slot is kept if its confidence is at least this."""
+    min_confidence: float = Field(default=0.5, ge=0, le=1)
+    """A filled role is kept if it is at least this likely to be right."""
 
 
 class TemplateSettings(Section):

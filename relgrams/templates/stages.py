@@ -1,8 +1,7 @@
-"""The stages that build the Rel-graph, its templates and their events."""
+"""The stages that learn the templates, find their events, and join those into incidents."""
 
-from relgrams.templates.clusters import cluster_graph
-from relgrams.templates.events import fill_events
-from relgrams.templates.graph import graph
-from relgrams.templates.selection import make_templates
+from relgrams.templates.events import find_events
+from relgrams.templates.fitting import fit_templates
+from relgrams.templates.incidents import join_incidents
 
-STAGES = (graph, cluster_graph, make_templates, fill_events)
+STAGES = (fit_templates, find_events, join_incidents)

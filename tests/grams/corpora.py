@@ -41,6 +41,7 @@ def corpus(documents):
         arg2_referent=pl.lit(None, pl.Int32),
         clause_no=pl.lit(0, pl.Int32),
         confidence=pl.lit(0.5, pl.Float32),
+        verb=pl.col("rel").str.strip_suffix(" in"),
         arg1_text="arg1",
         arg2_text="arg2",
         arg1_kind=pl.lit("noun"),
@@ -82,6 +83,7 @@ def released(documents, scratch, **settings):
     tables |= counted(tables["extractions"], scratch, **settings)
     inputs = ("extractions", "sentences", "unigram_counts", "level_counts", "bigram_counts")
     tables |= gathered(fit_language_model(*(tables[name].lazy() for name in inputs), grams=grams, seed=0))
+    tables |= {name: TABLES[name].empty() for name in ("triggers", "senses")}
     recorded = {
         "grams": grams.model_dump(mode="json"),
         "models": {"parser": "en_core_web_sm", "entities": "spacy"},

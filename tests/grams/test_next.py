@@ -31,7 +31,7 @@ def test_a_pattern_may_be_typed_naturally(typed, meant):
 
 
 def test_followers_come_with_their_counts_values_and_examples(release):
-    rows = release.next("Bombs; exploded in; ?")
+    rows = release.next("Bombs; exploded in; ?", by="probability")
     kill = rows.filter(tuple="(blast; kill; ?)").row(0, named=True)
     assert kill["given"] == "(bomb; explode in; ?)"
     assert kill["count"] == kill["documents"] == kill["given_count"] == len(BOMBINGS)
@@ -40,19 +40,41 @@ def test_followers_come_with_their_counts_values_and_examples(release):
     assert rows["probability"].is_sorted(descending=True)
 
 
+def test_the_default_ranking_gives_each_related_event_once(release):
+    rows = release.next("jury; convict; ?")
+    assert sorted(rows["rel"]) == ["appeal", "sentence"]
+    assert rows["relevance"].is_sorted(descending=True)
+
+
+def test_values_and_examples_come_from_beside_the_pattern(tmp_path):
+    near = [["police;arrest;man", f"court;free;thief{n % 2}"] for n in range(4)]
+    rows = released([*near, *[["court;free;mayor"]] * 9], tmp_path).next(
+        "police; arrest; ?", by="probability"
+    )
+    freed = rows.filter(tuple="(court; free; ?)").row(0, named=True)
+    assert (freed["arg2_values"], freed["example"], freed["beside"]) == (
+        ["thief0", "thief1"],
+        "court free thief0.",
+        True,
+    )
+
+
 def test_association_puts_what_follows_everything_last(release):
     assert release.next("bomb; explode in; ?", by="association").tail(2)["rel"].to_list() == ["say", "say"]
 
 
 def test_events_are_what_else_happened(release):
-    every, events = (set(release.next("bomb; explode in; ?", events=only)["rel"]) for only in (False, True))
+    every, events = (
+        set(release.next("bomb; explode in; ?", by="probability", events=only)["rel"])
+        for only in (False, True)
+    )
     assert "say" in every - events
     assert events >= every - {"say"}
 
 
 def test_direction_and_distance_choose_the_neighbours(release):
     def relations(**options):
-        return set(release.next("jury; convict; ?", **options)["rel"]) - {"say"}
+        return set(release.next("jury; convict; ?", by="probability", **options)["rel"]) - {"say"}
 
     assert relations() == {"sentence", "appeal"}
     assert relations(direction="before") == {"try", "deny"}
@@ -62,7 +84,7 @@ def test_direction_and_distance_choose_the_neighbours(release):
 @pytest.mark.parametrize("direction", ["after", "before", "around"])
 def test_counting_afresh_agrees_with_the_stored_counts(release, direction):
     stored, afresh = (
-        release.next("official; say; ?", direction=direction, k=3, top=1000, recount=recount)
+        release.next("official; say; ?", direction=direction, by="probability", k=3, top=1000, recount=recount)
         .select("tuple_id", "count", "documents", "probability", "association")
         for recount in (False, True)
     )  # fmt: skip
@@ -77,14 +99,20 @@ def test_a_date_range_counts_only_its_own_articles(release):
 
 
 def test_any_level_and_a_pattern_with_no_relation_are_answered(release):
-    assert "(<organization>; arrest; ?)" in release.next("blast; kill; people", level="type_any")["tuple"]
+    assert (
+        "(<organization>; arrest; ?)"
+        in release.next("blast; kill; people", level="type_any", by="probability")["tuple"]
+    )
     assert set(release.next("blast; kill; ?", level="any_word")["level"]) == {"any_word"}
     assert "(judge; sentence; ?)" in release.next("Juries; ?; ?")["tuple"]
 
 
 def test_a_tuple_whose_pairs_were_all_pruned_is_still_answered(tmp_path):
     tiny = released([["bomb;explode;", "blast;kill;people"]], tmp_path)
-    assert set(tiny.next("bomb; explode; ?")["tuple"]) == {"(blast; kill; ?)", "(?; kill; people)"}
+    assert set(tiny.next("bomb; explode; ?", by="probability")["tuple"]) == {
+        "(blast; kill; ?)",
+        "(?; kill; people)",
+    }
 
 
 @pytest.mark.parametrize(
@@ -126,7 +154,7 @@ def test_a_release_without_wording_answers_without_examples(release):
         ("(.*[; '\\; \ud83d", {}, "never has"),
         ("say", {"k": 11}, "from 1 to 10"),
         ("say", {"top": 0}, "top"),
-        ("say", {"by": "luck"}, "probability, association"),
+        ("say", {"by": "luck"}, "relevance, probability, association"),
         ("say", {"level": "all"}, "concrete"),
         ("say", {"since": "Monday"}, "must be a date"),
         ("say", {"since": "2020-02-01", "until": "2020-01-01"}, "empty"),

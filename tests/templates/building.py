@@ -1,9 +1,14 @@
 """Running the template stages on frames, with no store."""
 
 import inspect
+from datetime import date
 
 import polars as pl
 
+from relgrams.annotation.annotate import annotate
+from relgrams.annotation.settings import ModelSettings
+from relgrams.entities.listing import list_entities
+from relgrams.entities.texts import resolve_parses
 from relgrams.grams.levels import TYPED_PARTS, generalize
 from relgrams.query.templates import TemplateQueries
 from relgrams.schemas.catalogue import TABLES
@@ -11,21 +16,39 @@ from relgrams.settings import Settings
 from relgrams.templates.stages import STAGES
 
 
-def build(extractions, sentences, **template_settings):
+def read(articles):
+    """The tables that the template stages start from. An article's `id` is its `doc_id`."""
+    rows = [(each["id"], each["text"], date.fromisoformat(each["date"])) for each in articles]
+    documents = pl.DataFrame(rows, ["doc_id", "text", "date"], orient="row").with_columns(
+        text_id="doc_id", url="doc_id"
+    )
+    parses = annotate(documents.select("text_id", "text"), ModelSettings(entities="spacy"))
+    resolved = resolve_parses(documents.drop("text"), parses, Settings().entities)
+    resolved |= list_entities(resolved["document_entities"].lazy())
+    return {
+        **{name: rows.lazy().collect() for name, rows in resolved.items()},
+        "documents": documents,
+        "sentences": parses.select(
+            pl.col("text_id").alias("doc_id"), "sentence_no", "start", "text", counted=True
+        ),
+    }
+
+
+def only(tables, wanted):
+    """The tables of the articles whose `doc_id` is `wanted`."""
+    return {name: rows.filter(wanted) if "doc_id" in rows.columns else rows for name, rows in tables.items()}
+
+
+def build(tables, **template_settings):
     """A release of the template tables and their inputs."""
     settings = Settings(templates=template_settings, models={"entities": "spacy"})
-    forms = generalize(extractions.drop_nulls("position").select(TYPED_PARTS))
-    frames = {
-        "extractions": extractions,
-        "sentences": sentences,
-        "documents": sentences.select(pl.col("doc_id").unique(), date=pl.lit(None, pl.Date)),
-        "tuples": forms.select(TABLES["tuples"].schema.names()).unique(),
-    }
+    extractions = tables["extractions"]
+    forms = [generalize(extractions.drop_nulls("position").select(TYPED_PARTS)), extractions]
+    frames = tables | {"tuples": pl.concat(rows.select("tuple_id") for rows in forms).unique()}
     given = {f"templates_{name}": section for name, section in settings.templates}
     given["resources"] = settings.resources
     for stage in STAGES:
         names = inspect.signature(stage).parameters
         made = stage(**{name: frames[name].lazy() if name in frames else given[name] for name in names})
-        for name, rows in made.items():
-            frames[name] = TABLES[name].conform(rows if isinstance(rows, pl.DataFrame) else pl.concat(rows))
+        frames |= {name: TABLES[name].conform(rows) for name, rows in made.items()}
     return TemplateQueries({name: rows.lazy() for name, rows in frames.items()}, settings.model_dump())

@@ -1,23 +1,21 @@
 import pytest
 
-from relgrams.annotation.settings import ModelSettings
-from relgrams.entities.texts import read_texts
 from tests import newsroom
-from tests.templates.building import build
+from tests.templates.building import build, read
+from tests.templates.reports import REPORTS
 
 
 @pytest.fixture(scope="session")
-def texts():
-    """Made-up news of four kinds, in turn: a bombing, results, a takeover and a trial."""
-    return [article["text"] for article in newsroom.articles(160)]
+def articles():
+    """Made-up news of four kinds, in turn: a bombing, results, a takeover and a trial. Then the `REPORTS`."""
+    return newsroom.articles(120) + REPORTS
 
 
 @pytest.fixture(scope="session")
-def parsed(texts):
-    sentences, extractions, *_ = read_texts(texts, ModelSettings(entities="spacy"))
-    return extractions, sentences
+def parsed(articles):
+    return read(articles)
 
 
 @pytest.fixture(scope="session")
 def release(parsed):
-    return build(*parsed)
+    return build(parsed)

@@ -1,3 +1,4 @@
+import csv
 import json
 
 import pytest
@@ -5,6 +6,7 @@ import pytest
 
 @pytest.fixture
 def ask(cli, release, monkeypatch):
+    monkeypatch.setattr(release, "where", lambda *_, **__: release, raising=False)
     monkeypatch.setattr("relgrams.open", lambda data, version: release, raising=False)
     return cli
 
@@ -12,14 +14,14 @@ def ask(cli, release, monkeypatch):
 def test_the_list_shows_each_template_with_its_tuples_and_roles(ask):
     result = ask("templates")
     assert result.returncode == 0
-    assert result.stdout.count("(40 articles") == 4
-    assert "(jury; convict; ?)" in result.stdout
-    assert "[jury] convict" in result.stdout
+    assert "(?; convict; <person>)" in result.stdout
+    assert "who is killed" in result.stdout
 
 
 def test_a_seed_shows_one_template_with_the_values_of_its_open_slots(ask):
     lines = ask("templates", "?; convict; ?").stdout.splitlines()
-    assert ["(?;", "hear;", "witness)", "court"] in [line.split() for line in lines]
+    assert any("(?; convict; <person>)" in line and "jury" in line for line in lines)
+    assert ["convict", "then", "sentence"] in [line.split()[:3] for line in lines]
 
 
 def test_json_has_one_line_a_template(ask):
@@ -37,3 +39,13 @@ def test_events_are_read_from_a_file(ask, tmp_path):
     assert "on Friday" in shown.stdout
     assert "\x1b" not in shown.stdout
     assert "A jury" in [json.loads(line)["text"] for line in listed.stdout.splitlines()]
+
+
+def test_incidents_are_shown_to_people_and_written_as_csv(ask):
+    assert "2024-05-08  Kabul" in ask("incidents", "?; attack; ?").stdout
+    rows = list(csv.DictReader(ask("incidents", "?; attack; ?", "--csv").stdout.splitlines()))
+    assert (rows[0]["place"], rows[0]["reports"], float(rows[0]["who is killed (number)"])) == (
+        "Kabul",
+        "2",
+        38,
+    )

@@ -1,19 +1,17 @@
 import math
-import random
-from collections import Counter
+from itertools import combinations
 
 import polars as pl
 import pytest
 
 from relgrams.ids import content_id
-from relgrams.templates.cues import cues_in
-from relgrams.templates.graph import adjacency
-from relgrams.templates.meetings import meetings
-from relgrams.templates.paper import paper_edges
+from relgrams.templates.clusters import adjacency, prune
+from relgrams.templates.paper import edges_of
+from relgrams.templates.settings import GraphSettings
 from relgrams.templates.stories import stories_of
 
 
-def extractions(*documents, kind="noun"):
+def extractions(*documents):
     """Each document is a list of tuples, written `arg1; rel; arg2`."""
     rows = [
         (str(number), position, *written.split("; "))
@@ -22,8 +20,6 @@ def extractions(*documents, kind="noun"):
     ]
     return pl.LazyFrame(rows, ["doc_id", "position", "arg1", "rel", "arg2"], orient="row").with_columns(
         **dict.fromkeys(["arg1_type", "arg2_type"], pl.lit("other")),
-        **dict.fromkeys(["arg1_kind", "arg2_kind"], pl.lit(kind)),
-        negated=pl.col("rel").str.starts_with("not "),
     )
 
 
@@ -49,7 +45,7 @@ def test_the_papers_graph_matches_a_worked_example():
         frozenset([bomb, tuple_id(*form)]) for form in [("blast", "kill", None), (None, "kill", "people")]
     }
 
-    edges = paper_edges(corpus, window=10, min_count=5)
+    edges = edges_of(corpus, GraphSettings())
 
     assert set(map(frozenset, edges.select("first_id", "second_id").rows())) == expected
     assert edges["count"].to_list() == [5, 5]
@@ -58,7 +54,7 @@ def test_the_papers_graph_matches_a_worked_example():
 
 def test_the_papers_graph_has_no_edge_where_tuples_meet_less_than_chance():
     corpus = extractions(*[["a; r; ", "b; s; "]] * 5, *[["a; r; "], ["b; s; "]] * 20)
-    assert paper_edges(corpus, window=10, min_count=5).is_empty()
+    assert edges_of(corpus, GraphSettings()).is_empty()
 
 
 def test_the_matrix_holds_each_edge_both_ways():
@@ -67,46 +63,38 @@ def test_the_matrix_holds_each_edge_both_ways():
     assert matrix.toarray().tolist() == [[0, 0.25, 0.5], [0.25, 0, 0], [0.5, 0, 0]]
 
 
-def cues(*tuples, **options):
-    return set(cues_in(extractions(tuples, **options)).select("verb", "place", "word").collect().rows())
+def links(edges):
+    return pl.DataFrame(edges, ["first_id", "second_id", "weight"], orient="row")
 
 
-def test_voice_and_preposition_do_not_change_a_cue():
-    shared = cues("police; arrest; man") & cues("man; be arrest in; raid")
-    assert shared == {("arrest", None, None), ("arrest", "object", "man")}
+def clusters(*groups):
+    rows = [(vertex, min(group)) for group in groups for vertex in group]
+    return pl.DataFrame(rows, ["tuple_id", "cluster_id"], orient="row")
 
 
-def test_a_particle_stays_with_its_verb():
-    assert ("blow up", "object", "bridge") in cues("rebel; blow up; bridge")
+def clique(vertices):
+    return [(a, b, 1.0) for a, b in combinations(vertices, 2)]
 
 
-def test_names_reporting_and_negation_make_no_cues_and_a_light_verb_needs_its_object():
-    assert cues("smith; arrest; jones", kind="name") == {("arrest", None, None)}
-    assert cues("man; say; word", "man; not arrest; thief", "man; be; thief") == set()
-    assert cues("rebel; take; hostage") == {("take", "object", "hostage")}
+def test_pruning_keeps_the_three_best_connected_and_their_neighbours_heaviest_first():
+    # 6 is two steps from the best three, and 9, however heavy its edge, is in another cluster.
+    graph = links([*clique([1, 2, 3]), (1, 4, 0.5), (2, 5, 0.2), (5, 6, 0.9), (3, 9, 5.0)])
+    pruned = prune(graph, clusters(range(1, 7), [9]), 50)
+    assert pruned.select("tuple_id", "weight").rows() == [(1, 2.5), (2, 2.2), (3, 2.0), (4, 0.5), (5, 0.2)]
 
 
-def test_meetings_count_each_story_once(monkeypatch):
-    monkeypatch.setattr("relgrams.templates.meetings.BLOCK_MEETINGS", 500)
-    draw = random.Random(0)
-    rows = [(draw.randrange(12), clock := draw.randrange(300), clock // 40) for _ in range(400)]
-    met = {
-        (code, other, story) for code, at, story in rows for other, there, _ in rows if abs(at - there) <= 3
-    }
-    frame = pl.DataFrame(rows, ["code", "clock", "story"], orient="row")
-
-    blocks = list(meetings(frame, frame, 3))
-
-    assert len(blocks) > 1
-    assert {row[:2]: row[2] for row in pl.concat(blocks).rows()} == Counter(row[:2] for row in met)
+def test_pruning_keeps_the_top_fifty():
+    star = links([(0, leaf, leaf / 100) for leaf in range(1, 80)])
+    assert prune(star, clusters(range(80)), 50)["tuple_id"].to_list() == [0, *range(79, 30, -1)]
 
 
 def test_articles_about_the_same_names_are_one_story_and_those_of_one_kind_are_not():
-    retold = [["masood; attack; westminster", f"palmer; meet; witness{n}"] for n in range(4)]
-    alike = [[f"firm{n}; report; profit", "share; rise; percent"] for n in range(60)]
-    corpus = extractions(*retold, *alike)
+    retold = [[1, 2, 3, 100 + n] for n in range(4)]
+    alike = [[4, 5, 6, 200 + n] for n in range(60)]
+    rows = [(f"{number:02}", word, 1) for number, words in enumerate(retold + alike) for word in words]
+    words = pl.LazyFrame(rows, ["doc_id", "word", "mentions"], orient="row")
 
-    stories = stories_of(corpus, corpus.select(pl.col("doc_id").unique(), date=None))
+    stories = stories_of(words, words.select(pl.col("doc_id").unique(), date=None))
 
-    assert stories.filter(pl.col("doc_id").cast(int) < 4)["story"].n_unique() == 1
+    assert stories.filter(pl.col("doc_id") < "04")["story"].n_unique() == 1
     assert stories["story"].n_unique() == 61

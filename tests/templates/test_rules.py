@@ -15,23 +15,23 @@ def changed(**columns):
 
 
 CORRUPTIONS = {
-    "untold": emptied,
-    "too_widespread": changed(stories=10_000),
     "malformed": changed(second_id="first_id"),
     "unclustered": emptied,
     "misnamed": changed(cluster_id=1),
     "misranked": changed(rank=pl.col("rank").reverse()),
     "overcounted": changed(documents=1),
-    "too_small": emptied,
-    "shared_or_stray": changed(tuple_id=pl.col("tuple_id") + 1),
+    "empty_template": emptied,
     "tuples_out_of_turn": changed(rank=1),
-    "never_evoked": emptied,
     "slots_out_of_turn": changed(rank=1),
     "two_dates": changed(label=pl.lit("date")),
-    "placeless": emptied,
+    "slotless": emptied,
+    "both_orders": changed(first_verb="second_verb"),
     "bad_span": changed(end=pl.col("end") + 1),
-    "scattered": changed(event_id=1),
-    "no_events": emptied,
+    "bad_trigger": changed(end=pl.col("end") + 1),
+    "orphaned": emptied,
+    "hedged_report": changed(hedged=True),
+    "overreported": changed(reports=1000),
+    "backwards": changed(date_from=pl.col("date_to") + pl.duration(days=1)),
 }
 
 

@@ -1,0 +1,112 @@
+"""Incidents as an analyst's table: one wide row each, with a column a role."""
+
+import polars as pl
+
+from relgrams.english.lexicon import MUTUAL
+from relgrams.query.seeds import Seed
+from relgrams.release.tables import Tables, rows_of
+from relgrams.templates.predicates import SUBJECT, synonym_table
+
+MOST_ROLES = 12
+"""Rarer roles share one column."""
+OTHER_ROLES = "other participants"
+FIXED = ("incident_id", "label", "date_from", "date_to", "place", "latitude", "longitude", "reports")
+TRAILING = ("sentence", "url", "doc_id", "sentence_no", "template_id", "place_id")
+
+
+def seeded_incidents(tables: Tables, seed: Seed) -> pl.Series:
+    """The ids of the incidents with an event of the seed's verb, or of a synonym, that has the seed's arguments."""
+    usual = pl.col("sense").is_in(seed.triggers["sense"].head(1).implode())
+    events = tables.table("events").drop_nulls("incident_id")
+    events = events.filter(usual | pl.col("verb").is_in(seed.triggers["verb"].implode()))
+    slots = tables.table("sense_slots").select("sense", "slot_id", "slot")
+    arguments = (
+        tables.table("event_arguments")
+        .select("event_id", "slot_id", "head", "type", "entity_id")
+        .join(events.select("event_id", "incident_id", "sense", "verb"), on="event_id")
+        .join(slots, on=["sense", "slot_id"])
+    )
+    # The bomb that explodes is filed as the one that is detonated, and either side of a meeting meets the other.
+    either = pl.col("verb").is_in([*synonym_table().filter(slot=SUBJECT)["verb"], *MUTUAL])
+    for words, side in ((seed.subjects, pl.col("slot") == SUBJECT), (seed.others, pl.col("slot") != SUBJECT)):
+        if words:
+            events = events.join(
+                arguments.filter(side | either, _is_one_of(tables, words)), on="incident_id", how="semi"
+            )
+    return events.select("incident_id").collect().to_series()
+
+
+def _is_one_of(tables: Tables, words: list[str]) -> pl.Expr:
+    """Whether a filler has one of these heads, last words or types, or is an entity with one of these names."""
+    named = tables.table("entity_mentions").filter(pl.col("text").str.to_lowercase().is_in(words))
+    entities = named.select(pl.col("entity_id").unique()).collect().to_series()
+    forms = [pl.col("head"), pl.col("head").str.extract(r"(\S+)$"), "<" + pl.col("type") + ">"]
+    return pl.any_horizontal(
+        *(form.is_in(words) for form in forms), pl.col("entity_id").is_in(entities.implode())
+    )
+
+
+def wide_rows(tables: Tables, incidents: pl.DataFrame, *, by_role: bool) -> pl.DataFrame:
+    """Each incident with its participants, and the surest sentence that reports it.
+
+    A role's column holds names or nouns, and its `(number)` column how many. Unless `by_role`, one column lists all.
+    """
+    fillers = incidents.select("incident_id", "participants").explode("participants").unnest("participants")
+    fillers = fillers.drop_nulls("slot_id").with_columns(
+        column=_column_names(tables, fillers) if by_role else None
+    )
+    rows = incidents.select(FIXED)
+    names = (
+        fillers.drop_nulls("column").group_by("column").len().sort("len", "column", descending=[True, False])
+    )
+    names = names.head(MOST_ROLES)
+    for name in names["column"]:
+        filled = (
+            fillers.filter(column=name)
+            .group_by("incident_id")
+            .agg(
+                pl.col("text").str.join("; ").alias(name),
+                pl.when(pl.col("quantity").is_not_null().any())
+                .then(pl.sum("quantity"))
+                .alias(f"{name} (number)"),
+            )
+        )
+        kept = [column.name for column in filled if column.count()]
+        rows = rows.join(filled.select(kept), on="incident_id", how="left", maintain_order="left")
+    rest = fillers.filter(~pl.col("column").is_in(names["column"].implode()).fill_null(False))
+    if rest.height or not by_role:
+        number = pl.col("quantity").cast(pl.String).str.strip_suffix(".0")
+        worded = pl.concat_str(pl.col("role") + ":", number, "text", separator=" ", ignore_nulls=True)
+        listed = rest.group_by("incident_id").agg(
+            worded.str.join("; ").alias(OTHER_ROLES if by_role else "participants")
+        )
+        rows = rows.join(listed, on="incident_id", how="left", maintain_order="left")
+    sources = incidents.join(
+        _surest_reports(tables, incidents["incident_id"]), on="incident_id", how="left", maintain_order="left"
+    )
+    return rows.hstack(sources.select(TRAILING))
+
+
+def _column_names(tables: Tables, fillers: pl.DataFrame) -> pl.Expr:
+    """A role that one sense fills throughout is named by that sense: `who is arrested`, not `or charged`."""
+    roles = rows_of(tables.table("template_slots"), fillers["slot_id"]).select("slot_id", "label").collect()
+    whole = pl.col("slot_id").replace_strict(
+        roles["slot_id"], roles["label"], default=None, return_dtype=pl.String
+    )
+    return pl.when(pl.n_unique("role").over("slot_id") == 1).then("role").otherwise(whole)
+
+
+def _surest_reports(tables: Tables, incident_ids: pl.Series) -> pl.DataFrame:
+    reports = (
+        tables.rows("events", incident_ids, ["incident_id", "doc_id", "sentence_no", "probability"])
+        .sort(-pl.col("probability"), "sentence_no", "doc_id")
+        .unique("incident_id", keep="first")
+        .collect()
+    )
+    sentences = tables.rows("sentences", reports["doc_id"], ["doc_id", "sentence_no", "text"])
+    return (
+        reports.lazy()
+        .join(sentences.rename({"text": "sentence"}), on=["doc_id", "sentence_no"])
+        .join(tables.rows("documents", reports["doc_id"], ["doc_id", "url"]), on="doc_id")
+        .collect()
+    )

@@ -1,0 +1,187 @@
+"""Where and when each clause says that its event happened, and where each filler stands in the text."""
+
+import polars as pl
+
+from relgrams.templates.predicates import PREDICATE, SENTENCE, Predicates
+
+DATE, PLACE = "date", "place"
+"""Two slots, and families, that any clause may have."""
+
+_AT = r"\b(?:in|at|near|outside|inside|across) (?:the |a )?"
+_AREA = (
+    r"(?:[\w'’-]+ ){0,4}(?:city|town|village|capital|province|state|district|region|suburb|island)(?: of|,)? "
+)
+_LOCATING = rf"(?i){_AT}(?:{_AREA}|(?:(?:north|south|east|west)[\w-]*|central|downtown) )?$"
+_LASTING = r"(?i)^(?:for|to|within|since|until|till|by|over|after|before|from|every|each) "
+
+_MENTION_START, _TRIGGER_START = pl.col("mention_start"), pl.col("trigger_start")
+
+
+def with_circumstances(
+    found: Predicates, extractions: pl.LazyFrame, sentences: pl.LazyFrame, entity_mentions: pl.LazyFrame
+) -> Predicates:
+    """Add each clause's `trigger` and `place_id`, and arguments for its date and place. Fillers get their spans.
+
+    A date or place is `inherited` if the parse does not attach it to that very trigger.
+    """
+    texts = sentences.select(*SENTENCE, sentence="text", sentence_start="start")
+    clauses = _with_governing_dates(found.clauses.lazy().join(texts, on=SENTENCE).collect(), found.arguments)
+    offset = _TRIGGER_START - pl.col("sentence_start")
+    clauses = clauses.with_columns(
+        trigger=pl.col("sentence").str.slice(offset, pl.col("trigger_end") - _TRIGGER_START)
+    )
+    mentions = entity_mentions.select(
+        *SENTENCE, "start", "end", "text", "entity_id", "type", "full_name", "demonym"
+    ).collect()
+    places = _places(clauses, found.arguments, mentions, extractions)
+    clauses = clauses.join(places.select(*PREDICATE, place_id="entity_id"), on=PREDICATE, how="left")
+    fillers = found.arguments.filter(
+        pl.col("kind") != "pronoun",
+        ~pl.col("type").is_in(["quality", "time"]),
+        ~(pl.col("locates") & (pl.col("type") == "place") & (pl.col("slot") != "object")),
+    )
+    arguments = pl.concat(
+        [_quoted(fillers, mentions).with_columns(inherited=False), _dates(clauses), places],
+        how="diagonal_relaxed",
+    )
+    return Predicates(clauses.drop("sentence", "sentence_start").sort(PREDICATE), arguments)
+
+
+def _with_governing_dates(clauses: pl.DataFrame, arguments: pl.DataFrame) -> pl.DataFrame:
+    """In `condemned the attack on Sunday`, a parser may give the noun's date to the verb. The noun inherits it."""
+    when = ("time", "date_from", "date_to")
+    governing = (
+        clauses.drop_nulls("time")
+        .join(arguments.drop_nulls("about").select(*PREDICATE, "about", "end"), on=PREDICATE)
+        .filter(
+            _find(pl.col("time"), "sentence", "sentence_start")
+            .struct["start"]
+            .is_between("about", pl.col("end") + 1)
+        )
+        .sort(PREDICATE)
+        .unique(["doc_id", "about"], keep="first")
+        .select("doc_id", pl.col(when).name.prefix("governing_"), trigger_start="about")
+    )
+    inherits = pl.col("time").is_null() & pl.col("governing_time").is_not_null()
+    return (
+        clauses.join(governing, on=PREDICATE, how="left")
+        .with_columns(
+            *(pl.when(inherits).then(f"governing_{name}").otherwise(name).alias(name) for name in when),
+            date_inherited=inherits,
+        )
+        .drop(pl.selectors.starts_with("governing_"))
+    )
+
+
+def _dates(clauses: pl.DataFrame) -> pl.DataFrame:
+    phrase = pl.col("time").str.replace(r"(?is),? (?:when|which|that|after|as)(?: \S+){2}.*", "")
+    return (
+        clauses.filter(~pl.col("time").str.contains(_LASTING))
+        .select(
+            *PREDICATE,
+            "sentence_no",
+            _find(phrase, "sentence", "sentence_start").struct.unnest(),
+            slot=pl.lit(DATE),
+            family=pl.lit(DATE),
+            type=pl.lit("time"),
+            kind=pl.lit("value"),
+            inherited="date_inherited",
+        )
+        .drop_nulls("start")
+        .with_columns(end=pl.col("start") + pl.col("text").str.len_chars().cast(pl.Int32))
+    )
+
+
+def _places(
+    clauses: pl.DataFrame, arguments: pl.DataFrame, mentions: pl.DataFrame, extractions: pl.LazyFrame
+) -> pl.DataFrame:
+    """For each clause, the name of a place in its sentence that says where, as a row of arguments."""
+    named = mentions.filter(pl.col("type") == "place", ~pl.col("demonym")).rename({"start": "mention_start"})
+    verbs = (
+        extractions.filter(rule="verb").group_by(SENTENCE).agg(verb_starts=_TRIGGER_START.unique()).collect()
+    )
+    pairs = clauses.join(named, on=SENTENCE).join(verbs, on=SENTENCE, how="left")
+    attached = (
+        arguments.filter("locates", pl.col("type") == "place")
+        .select(*PREDICATE, phrase_start="start", phrase_end="end")
+        .join(pairs.select(*PREDICATE, "mention_start"), on=PREDICATE)
+        .filter(_MENTION_START.is_between("phrase_start", "phrase_end"))
+        .select(*PREDICATE, "mention_start", attached=True)
+        .unique()
+    )
+    passed = (
+        pairs.select(*PREDICATE, "mention_start", "verb_starts")
+        .explode("verb_starts")
+        .filter(pl.col("verb_starts").is_between("trigger_start", "mention_start", closed="none"))
+        .select(*PREDICATE, "mention_start", past_a_verb=True)
+        .unique()
+    )
+    before = pl.col("sentence").str.head(_MENTION_START - pl.col("sentence_start")).str.tail(80)
+    noun_start = pl.col("trigger_end") - pl.col("noun_phrase").str.len_chars()
+    modifies = _MENTION_START.is_between(noun_start, _TRIGGER_START).fill_null(False) & (
+        pl.col("object") == "<unsaid>"
+    )
+    follows = (
+        (_MENTION_START > _TRIGGER_START) & before.str.contains(_LOCATING) & pl.col("past_a_verb").is_null()
+    )
+    key = [*PREDICATE, "mention_start"]
+    return (
+        pairs.join(attached, on=key, how="left")
+        .join(passed, on=key, how="left")
+        .with_columns(inherited=pl.col("attached").is_null())
+        .filter(~pl.col("inherited") | follows | modifies)
+        .sort("inherited", ~follows, "mention_start")
+        .unique(PREDICATE, keep="first")
+        .select(
+            *PREDICATE,
+            "sentence_no",
+            "text",
+            "end",
+            "entity_id",
+            "type",
+            "inherited",
+            start="mention_start",
+            head=pl.col("full_name").str.to_lowercase(),
+            slot=pl.lit(PLACE),
+            family=pl.lit(PLACE),
+            kind=pl.lit("name"),
+        )
+    )
+
+
+def _quoted(fillers: pl.DataFrame, mentions: pl.DataFrame) -> pl.DataFrame:
+    """Narrow each filler's `text`, `start` and `end` to its bare noun phrase.
+
+    A pronoun or short name is quoted as the phrase that it stands for, where the article first has it. A filler is
+    `resolved` if its own clause does not write it out.
+    """
+    rows = fillers.with_columns(here=_find(pl.col("phrase"), "text", "start"))
+    written = pl.concat(
+        [
+            rows.select("doc_id", "phrase", elsewhere="here").drop_nulls(),
+            mentions.select("doc_id", phrase="text", elsewhere=pl.struct("start", "text")),
+        ]
+    )
+    first = written.sort(pl.col("elsewhere").struct["start"]).unique(["doc_id", "phrase"], keep="first")
+    last_word = _find(pl.col("phrase").str.extract(r"(\S+)$"), "text", "start")
+    return (
+        rows.join(first, on=["doc_id", "phrase"], how="left", maintain_order="left")
+        .with_columns(
+            span=pl.coalesce("here", "elsewhere", last_word, pl.struct("start", "text")),
+            resolved=pl.col("here").is_null() & last_word.is_null(),
+            gap=pl.max_horizontal(_TRIGGER_START - pl.col("end"), pl.col("start") - _TRIGGER_START),
+        )
+        .drop("start", "text", "here", "elsewhere")
+        .unnest("span")
+        .with_columns(end=pl.col("start") + pl.col("text").str.len_chars().cast(pl.Int32))
+    )
+
+
+def _find(words: pl.Expr, around: str, around_start: str) -> pl.Expr:
+    """The `start` and `text` of `words` in a column, or null. Case is ignored, since it is restored to capitals."""
+    sought = words.str.to_lowercase()
+    # `find` counts bytes, and offsets are code points.
+    offset = pl.col(around).str.to_lowercase().str.split(sought).list.first().str.len_chars()
+    text = pl.col(around).str.slice(offset, words.str.len_chars())
+    span = pl.struct(start=(pl.col(around_start) + offset).cast(pl.Int32), text=text)
+    return pl.when((text.str.to_lowercase() == sought) & (sought != "")).then(span)

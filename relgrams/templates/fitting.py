@@ -1,0 +1,98 @@
+"""The stage that learns the templates, their roles and their steps from a sample of the articles."""
+
+import polars as pl
+
+from relgrams.resources import Resources
+from relgrams.schemas.templates import FITTED_TABLES
+from relgrams.stage_kinds import fitted
+from relgrams.templates import paper
+from relgrams.templates.circumstances import with_circumstances
+from relgrams.templates.clusters import cluster_graph, prune
+from relgrams.templates.contexts import contexts_of
+from relgrams.templates.graph import count_senses, sense_edges
+from relgrams.templates.members import listed_tuples, ranked, sense_labels, with_templates
+from relgrams.templates.predicates import SENTENCE, Predicates, predicates_of
+from relgrams.templates.roles import roles_of
+from relgrams.templates.senses import TRIGGER, senses_of, triggers_of, tuples_of
+from relgrams.templates.settings import ClusterSettings, GraphSettings, MemberSettings
+from relgrams.templates.steps import concurrent_senses, count_parts, steps_of
+from relgrams.templates.stories import stories_of, words_of
+
+
+@fitted
+def fit_templates(
+    documents: pl.LazyFrame,
+    sentences: pl.LazyFrame,
+    extractions: pl.LazyFrame,
+    entity_mentions: pl.LazyFrame,
+    *,
+    templates_graph: GraphSettings,
+    templates_clusters: ClusterSettings,
+    templates_members: MemberSettings,
+    resources: Resources,
+) -> dict[str, pl.DataFrame]:
+    """Count the senses' Rel-grams, cluster their graph, and describe each cluster."""
+    stories = stories_of(words_of(extractions, entity_mentions), documents)
+    counted = extractions.join(sentences.filter("counted").select(SENTENCE), on=SENTENCE, how="semi")
+    counted = counted.join(stories.lazy(), on="doc_id")
+    found = predicates_of(counted)
+    clauses = found.clauses.join(stories, on="doc_id", maintain_order="left")
+    triggers = triggers_of(clauses, templates_graph.min_stories)
+    found = Predicates(clauses.join(triggers.drop("stories"), on=TRIGGER), found.arguments)
+    if found.clauses.is_empty():
+        return {table.name: table.empty() for table in FITTED_TABLES}
+
+    tuples = (
+        tuples_of(found, counted)
+        .join(triggers, on=["sense", *TRIGGER])
+        .sort("counted", "stories", "tuple_id", descending=True)
+    )
+    senses = senses_of(found.clauses).join(
+        tuples.unique("sense", keep="first").select("sense", "tuple_id"), on="sense", maintain_order="left"
+    )
+    senses = sense_labels(found, senses).with_columns(
+        context=pl.Series(contexts_of(found, senses)).arr.to_list()
+    )
+    counts, parts = count_senses(found, senses), count_parts(found)
+    as_in_paper = templates_graph.recipe == "paper"
+    edges = (
+        paper.edges_of(counted, templates_graph)
+        if as_in_paper
+        else sense_edges(counts, parts, senses, templates_graph)
+    )
+    clusters = cluster_graph(edges, templates_clusters, resources.workers)
+    members = prune(edges, clusters, templates_members.most_tuples)
+    if as_in_paper:
+        templates, tuples, senses = paper.templates_of(
+            members, counted, found.clauses, senses, templates_members
+        )
+    else:
+        senses = with_templates(senses, members)
+        templates, tuples = _templates_of(senses, tuples, found.clauses)
+
+    found = with_circumstances(found, counted, sentences, entity_mentions)
+    concurrent = concurrent_senses(parts, senses)
+    return {
+        "graph_edges": edges,
+        "graph_clusters": clusters,
+        "templates": templates,
+        "template_tuples": listed_tuples(tuples, counted),
+        "senses": senses,
+        "triggers": triggers.join(senses, on="sense", how="semi"),
+        "concurrent_senses": concurrent,
+        "template_steps": steps_of(found, senses, concurrent),
+        **roles_of(found, senses, counts),
+    }
+
+
+def _templates_of(
+    senses: pl.DataFrame, tuples: pl.DataFrame, clauses: pl.DataFrame
+) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """The templates, and their tuples in order: each sense's commonest, then its synonyms'."""
+    senses = senses.sort(-pl.col("weight") * pl.col("stories").sqrt(), "sense")
+    placed = senses.select("sense", "template_id", "weight")
+    occurrences = clauses.join(placed, on="sense").with_columns(member="sense")
+    tuples = placed.join(tuples, on="sense", maintain_order="left_right").filter(
+        pl.col("sense").is_first_distinct() | (pl.col("counted") & (pl.col("stories") > 1))
+    )
+    return ranked(senses, occurrences), tuples.sort(~pl.col("sense").is_first_distinct(), maintain_order=True)

@@ -1,0 +1,254 @@
+"""Which events report one happening.
+
+Events are joined within each article, and the resulting reports across articles. Either way the best-evidenced pairs
+are joined first, and a join is refused if the two groups disagree on a date, a place or a named participant.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from relgrams.english.lexicon import MUTUAL
+from relgrams.templates.predicates import OBJECT, SUBJECT
+
+NEVER = 10**7
+"""Days are numbered from 1970, and none is this far from then."""
+
+ANY_SIDE = "either"
+"""The slot of both the subject and the object of a verb such as `meet`."""
+
+NEAR_SENTENCES = 3
+NEWS_DAYS = 7
+"""Articles further apart than this are joined only on a date or a name that they share."""
+LEAST_LIKENESS = 0.12
+LINK_EVIDENCE = 1.0
+
+Slot = tuple[str, str]
+"""A sense and one of its slots."""
+Link = tuple[float, int, int]
+"""The evidence that two groups are one, and their numbers."""
+
+
+class Filler(NamedTuple):
+    slot: str
+    head: str
+    entity_id: int | None
+    referent: int | None
+    quantity: float | None
+
+
+class Event(NamedTuple):
+    """A row of `article_events`, with days as numbers."""
+
+    article: int
+    published: int | None
+    sentence_no: int
+    start: int
+    sense: str
+    first_day: int | None
+    last_day: int | None
+    place_id: int | None
+    refers_back: bool
+    """Whether it is a noun such as `the attack`."""
+    is_noun: bool
+    part_of: int | None
+    fillers: Sequence[Filler]
+
+
+@dataclass(slots=True)
+class Group:
+    """What some events, taken as one happening, say of it."""
+
+    first_day: int = -NEVER
+    last_day: int = NEVER
+    published: int = NEVER
+    opening: int = NEVER
+    """The number of the earliest sentence that tells of it."""
+    senses: set[str] = field(default_factory=set)
+    places: set[int] = field(default_factory=set)
+    names: dict[Slot, set[int]] = field(default_factory=dict)
+    heads: dict[Slot, set[str]] = field(default_factory=dict)
+    numbers: set[tuple[str, float]] = field(default_factory=set)
+
+    @classmethod
+    def of(cls, event: Event) -> "Group":
+        group = cls(opening=event.sentence_no, senses={event.sense})
+        if event.first_day is not None and event.last_day is not None:
+            group.first_day, group.last_day = event.first_day, event.last_day
+        group.published = NEVER if event.published is None else event.published
+        group.places = set() if event.place_id is None else {event.place_id}
+        for filler in event.fillers:
+            mutual = event.sense in MUTUAL and filler.slot in (SUBJECT, OBJECT)
+            slot = (event.sense, ANY_SIDE if mutual else filler.slot)
+            group.heads.setdefault(slot, set()).add(filler.head)
+            if filler.entity_id is not None:
+                group.names.setdefault(slot, set()).add(filler.entity_id)
+            if filler.quantity is not None:
+                group.numbers.add((event.sense, filler.quantity))
+        return group
+
+    def add(self, other: "Group") -> None:
+        self.first_day, self.last_day = (
+            max(self.first_day, other.first_day),
+            min(self.last_day, other.last_day),
+        )
+        self.published, self.opening = min(self.published, other.published), min(self.opening, other.opening)
+        self.senses |= other.senses
+        self.places |= other.places
+        self.numbers |= other.numbers
+        for slot, names in other.names.items():
+            self.names[slot] = self.names.get(slot, set()) | names
+        for slot, heads in other.heads.items():
+            self.heads[slot] = self.heads.get(slot, set()) | heads
+
+    def same_day(self, other: "Group") -> bool:
+        return self.first_day == self.last_day == other.first_day == other.last_day
+
+    def shared_names(self, other: "Group", *slots: str) -> int:
+        return sum(
+            len(names & other.names.get(slot, set()))
+            for slot, names in self.names.items()
+            if slot[1] in slots
+        )
+
+    def agreement(self, other: "Group") -> int:
+        """The objects that have a head in common, less those that have none."""
+        both = [slot for slot in self.heads.keys() & other.heads.keys() if slot[1] != SUBJECT]
+        return sum(-1 if self.heads[slot].isdisjoint(other.heads[slot]) else 1 for slot in both)
+
+
+class Partition:
+    """Events in groups. `within` gives, for a place, itself and all the places that contain it."""
+
+    def __init__(self, events: Sequence[Event], within: Mapping[int, set[int]]) -> None:
+        self._parents = list(range(len(events)))
+        self._within = within
+        self.groups = [Group.of(event) for event in events]
+
+    def find(self, number: int) -> int:
+        """The earliest event of this one's group."""
+        parents = self._parents
+        while parents[number] != number:
+            parents[number] = number = parents[parents[number]]
+        return number
+
+    def join(self, links: Iterable[Link]) -> None:
+        for _, one, other in sorted(links, key=lambda link: (-link[0], link[1], link[2])):
+            kept, gone = sorted((self.find(one), self.find(other)))
+            if kept != gone and self._agree(self.groups[kept], self.groups[gone]):
+                self.groups[kept].add(self.groups[gone])
+                self._parents[gone] = kept
+
+    def _agree(self, one: Group, other: Group) -> bool:
+        # Nothing is reported before it happens, give or take a day for the time zones.
+        first_day = max(one.first_day, other.first_day)
+        if first_day > min(one.last_day, other.last_day, one.published + 1, other.published + 1):
+            return False
+        within = self._within
+        if not all(a in within[b] or b in within[a] for a in one.places for b in other.places):
+            return False
+        for slot in one.names.keys() & other.names.keys():
+            mine, theirs = one.names[slot], other.names[slot]
+            if slot[1] == ANY_SIDE and not (mine <= theirs or theirs <= mine):
+                return False
+            # One arrest is by "the FBI" in one report and by "the United States" in another.
+            if mine.isdisjoint(theirs) and (slot[1] != SUBJECT or not one.shared_names(other, OBJECT)):
+                return False
+        return True
+
+
+def link(
+    events: Sequence[Event],
+    concurrent: Mapping[str, set[str]],
+    alike: Iterable[tuple[int, int, float]],
+    within: Mapping[int, set[int]],
+) -> list[int]:
+    """For each event, the number of the first event of its happening.
+
+    `events` are in order of publication and of reading. `alike` has pairs of articles, with their cosine.
+    """
+    partition = Partition(events, within)
+    articles: dict[int, list[int]] = defaultdict(list)
+    for number, event in enumerate(events):
+        articles[event.article].append(number)
+    reports: dict[int, dict[str, set[int]]] = defaultdict(dict)
+    for article, numbers in articles.items():
+        partition.join(_links_in_article(numbers, events, partition.groups, concurrent))
+        for number in numbers:
+            reports[article].setdefault(events[number].sense, set()).add(partition.find(number))
+    partition.join(
+        [*_links_by_story(reports, alike, partition.groups), *_links_by_name(reports, partition.groups)]
+    )
+    return [partition.find(number) for number in range(len(events))]
+
+
+def _links_in_article(
+    numbers: list[int], events: Sequence[Event], groups: list[Group], concurrent: Mapping[str, set[str]]
+) -> Iterator[Link]:
+    starts = {events[number].start: number for number in numbers}
+    earlier: dict[str, list[int]] = defaultdict(list)
+    for number in numbers:
+        event = events[number]
+        if event.part_of in starts:
+            yield 10.0, starts[event.part_of], number
+        for sense in earlier.keys() & {event.sense, *concurrent.get(event.sense, ())}:
+            # An article's first mention is its main event, and its last few are the ones that are referred back to.
+            for other in {earlier[sense][0], *earlier[sense][-4:]}:
+                evidence = _evidence_in_article(events[other], event, groups[other], groups[number])
+                if evidence >= LINK_EVIDENCE:
+                    yield evidence, other, number
+        earlier[event.sense].append(number)
+
+
+def _evidence_in_article(first: Event, second: Event, one: Group, other: Group) -> float:
+    apart = second.sentence_no - first.sentence_no
+    referents = {filler.referent for filler in first.fillers if filler.slot != SUBJECT} - {None}
+    evidence = 2.0 * one.same_day(other) + bool(one.places & other.places) + 1 / (2 + apart)
+    if first.sense != second.sense:
+        return evidence + 3 * (apart == 0) + (apart <= NEAR_SENTENCES or second.refers_back)
+    evidence += 2 * any(filler.referent in referents for filler in second.fillers if filler.slot != SUBJECT)
+    evidence += (
+        2 * one.shared_names(other, OBJECT, ANY_SIDE)
+        + one.agreement(other)
+        + bool(one.numbers & other.numbers)
+    )
+    return evidence + (1.5 if second.refers_back else 0.5 if second.is_noun else 1)
+
+
+def _links_by_story(
+    reports: Mapping[int, Mapping[str, set[int]]],
+    alike: Iterable[tuple[int, int, float]],
+    groups: list[Group],
+) -> Iterator[Link]:
+    """Links between the reports of one sense in articles that have like keywords."""
+    for first, second, cosine in alike:
+        mine, theirs = reports.get(first, {}), reports.get(second, {})
+        for one, other in {
+            (a, b) for sense in mine.keys() & theirs.keys() for a in mine[sense] for b in theirs[sense]
+        }:
+            if (evidence := _evidence_across(groups[one], groups[other], cosine)) >= LINK_EVIDENCE:
+                yield evidence, one, other
+
+
+def _links_by_name(reports: Mapping[int, Mapping[str, set[int]]], groups: list[Group]) -> Iterator[Link]:
+    """Links between reports of the same thing done to the same name, whatever else their articles are about."""
+    latest: dict[tuple[Slot, frozenset[int]], list[int]] = defaultdict(list)
+    for number in sorted(
+        {number for senses in reports.values() for each in senses.values() for number in each}
+    ):
+        for slot, names in groups[number].names.items():
+            earlier = latest[slot, frozenset(names)]
+            for other in earlier[-5:]:
+                if (evidence := _evidence_across(groups[other], groups[number], 0)) >= 2 * LINK_EVIDENCE:
+                    yield evidence, other, number
+            earlier.append(number)
+
+
+def _evidence_across(one: Group, other: Group, cosine: float) -> float:
+    named = min(one.shared_names(other, OBJECT, ANY_SIDE), 2) + min(one.shared_names(other, SUBJECT), 1) / 2
+    placed, dated = bool(one.places & other.places), one.same_day(other)
+    leading = max(one.opening, other.opening) < NEAR_SENTENCES
+    apart = NEVER not in (one.published, other.published) and abs(one.published - other.published) > NEWS_DAYS
+    details = 0.5 * (one.agreement(other) + placed + bool(one.numbers & other.numbers) + leading)
+    return 3 * cosine + named + dated + details - (apart and not dated)

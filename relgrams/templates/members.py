@@ -1,0 +1,110 @@
+"""From the Rel-graph's clusters to templates: their tuples, their support and their labels."""
+
+import polars as pl
+
+from relgrams.english.synonyms import IDEA, THING
+from relgrams.grams.levels import ARGUMENTS, PARTS, in_words
+from relgrams.ids import digest
+from relgrams.templates.labels import LABEL_VERBS
+from relgrams.templates.predicates import OBJECT, PREDICATE, Predicates
+from relgrams.templates.senses import STORIES
+from relgrams.templates.tallies import ID_BYTES, commonest
+
+REACH = 3
+"""Sentences this far apart are near each other. They hold about ten tuples, the paper's window."""
+MEMBER_SHARE = 0.1
+"""A sense whose ties are weaker than this, beside the hub's, is a bystander."""
+TUPLE_VALUES = 5
+NOUN_SHARE = 0.25
+"""A verb is shown with its commonest object if this share of its stories have that one."""
+
+
+def template_ids(names: pl.Series) -> pl.Series:
+    """A template is named by its commonest sense, so that its id holds when other senses join or leave."""
+    return pl.Series("template_id", [digest(name, size=ID_BYTES) for name in names], pl.String)
+
+
+def with_templates(senses: pl.DataFrame, members: pl.DataFrame) -> pl.DataFrame:
+    """Add each sense's `template_id` and `weight`. One that is in no cluster's core is a template by itself."""
+    members = members.filter(pl.col("weight") >= MEMBER_SHARE * pl.max("weight").over("cluster_id"))
+    placed = senses.join(members.drop("rank"), on="tuple_id", how="left").sort(
+        -pl.col("stories").cast(pl.Int64), "sense"
+    )
+    lead = placed.select(pl.first("sense").over(pl.coalesce("cluster_id", "tuple_id"))).to_series()
+    return (
+        placed.with_columns(template_ids(lead), pl.col("weight").fill_null(0))
+        .drop("cluster_id")
+        .sort("sense")
+    )
+
+
+def sense_labels(found: Predicates, senses: pl.DataFrame) -> pl.DataFrame:
+    """Add each sense's `label`: its verb, with its usual object if that is a thing or an idea."""
+    nouns = (
+        found.arguments.filter(pl.col("slot") == OBJECT, pl.col("family").is_in([THING, IDEA]), kind="noun")
+        .join(found.clauses.select(*PREDICATE, "sense", "story"), on=PREDICATE)
+        .group_by("sense", "head")
+        .agg(with_noun=STORIES)
+        .sort("with_noun", "head")
+        .unique("sense", keep="last")
+    )
+    noun = pl.when(pl.col("with_noun") >= NOUN_SHARE * pl.col("stories")).then("head")
+    return (
+        senses.join(nouns, on="sense", how="left", maintain_order="left")
+        .with_columns(label=pl.concat_str("verb", noun, separator=" ", ignore_nulls=True))
+        .drop("head", "with_noun")
+    )
+
+
+def ranked(members: pl.DataFrame, occurrences: pl.DataFrame) -> pl.DataFrame:
+    """The rows of `templates`, from its `members` in order, each with a `label`, and their `occurrences`.
+
+    An occurrence has `template_id`, `doc_id`, `sentence_no`, `story`, the `member` that it is of, and a `time`
+    or null. Only an article that dates one supports the template, so that kinds of happening rank above topics.
+    """
+    article, member = ["template_id", "doc_id"], pl.col("member")
+    beside = (pl.col("sentence_no").diff() <= REACH) & (member != member.shift())
+    support = (
+        occurrences.sort(*article, "sentence_no", "member")
+        .with_columns(
+            beside=beside
+            & ~pl.struct(article).is_first_distinct()
+            & pl.col("time").is_not_null().any().over(article)
+        )
+        .group_by("template_id")
+        .agg(documents=pl.n_unique("doc_id"), stories=pl.col("story").filter("beside").n_unique())
+    )
+    return (
+        members.group_by("template_id")
+        .agg(pl.col("label").unique(maintain_order=True).head(LABEL_VERBS).str.join(", "))
+        .join(support, on="template_id")
+        .sort("stories", "documents", "template_id", descending=[True, True, False])
+        .with_row_index("rank", 1)
+    )
+
+
+def listed_tuples(tuples: pl.DataFrame, extractions: pl.LazyFrame) -> pl.DataFrame:
+    """The rows of `template_tuples`, with the values of each open slot that most stories have (the paper's Table 2).
+
+    `tuples` are in order, and have `template_id`, `tuple_id`, `weight` and their parts.
+    """
+    stated = (
+        extractions.select("story", *PARTS, "arg1_type", "arg2_type", "arg1_kind", "arg2_kind")
+        .join(tuples.lazy().select("tuple_id", "rel", form1="arg1", form2="arg2"), on="rel")
+        .filter(_fits("arg1", "form1"), _fits("arg2", "form2"))
+        .collect()
+    )
+    for arg, form in zip(ARGUMENTS, ("form1", "form2"), strict=True):
+        worded = stated.filter(pl.col(form).ne_missing(pl.col(arg)), pl.col(f"{arg}_kind") != "pronoun")
+        values = commonest(worded, ["tuple_id"], arg, TUPLE_VALUES).rename({arg: f"{arg}_values"})
+        tuples = tuples.join(values, on="tuple_id", how="left", maintain_order="left")
+    return tuples.with_columns(
+        pl.col("arg1_values", "arg2_values").fill_null([]),
+        tuple=in_words(),
+        rank=pl.int_range(1, pl.len() + 1).over("template_id"),
+    )
+
+
+def _fits(arg: str, form: str) -> pl.Expr:
+    typed = "<" + pl.col(f"{arg}_type") + ">"
+    return pl.col(form).is_null() | (pl.col(form) == pl.col(arg)) | pl.col(form).eq_missing(typed)
