@@ -34,7 +34,7 @@ PROBABILITY = Column("probability", pl.Float32, "That the sentence tells of such
 TO_TUPLE = Reference(("tuple_id",), "tuples")
 TO_TEMPLATE = Reference(("template_id",), "templates")
 TO_SLOT = Reference(("template_id", "slot_id"), "template_slots")
-TO_SENSE = Reference(("sense",), "senses")
+TO_SENSE = Reference(("sense",), "verb_senses")
 
 GRAPH_EDGES = Table(
     "graph_edges",
@@ -93,8 +93,8 @@ TEMPLATE_TUPLES = Table(
     order=("template_id", "rank"),
 )
 
-SENSES = Table(
-    "senses",
+VERB_SENSES = Table(
+    "verb_senses",
     "a sense of a verb, and the template that it belongs to",
     (
         SENSE,
@@ -319,7 +319,7 @@ FITTED_TABLES = (
     GRAPH_CLUSTERS,
     TEMPLATES,
     TEMPLATE_TUPLES,
-    SENSES,
+    VERB_SENSES,
     TRIGGERS,
     CONCURRENT_SENSES,
     TEMPLATE_SLOTS,

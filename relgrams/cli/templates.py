@@ -1,17 +1,15 @@
 """`relgrams templates`, `incidents` and `events`."""
 
-import sys
 from collections.abc import Iterator
 from itertools import groupby
 from operator import itemgetter
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 import relgrams
 from relgrams.cli.options import DEFAULT_DATA, Config, Data, Json, Set, Version, queries, settings_from
-from relgrams.cli.output import print_rows
+from relgrams.cli.output import Format, FormatOption, Output, chosen_format, print_rows, write_rows
 from relgrams.cli.reading import Paths, Reading, reads_files
 from relgrams.console import note, printable
 
@@ -92,28 +90,22 @@ def incidents(
         int | None, typer.Option(help=f"How many; by default {LISTED} on the screen, or all as JSON or CSV.")
     ] = None,
     as_json: Json = False,
-    as_csv: Annotated[bool, typer.Option("--csv", help="Print CSV, with a column for each role.")] = False,
-    output: Annotated[
-        Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write that CSV to a file.")
-    ] = None,
+    format: FormatOption = None,
+    output: Output = None,
 ) -> None:
     """List what happened, one row an incident, with its date, place, participants and numbers."""
-    for_people = not (as_json or as_csv or output)
-    rows = release.incidents(pattern, top=LISTED if top is None and for_people else top)
-    if as_json:
-        print_rows(rows, as_json)
-    elif not for_people:
-        from relgrams.query.writing import for_spreadsheets
-
-        for_spreadsheets(rows).write_csv(output or sys.stdout.buffer, include_bom=bool(output))
-    else:
-        for incident in rows.iter_rows(named=True):
-            print(printable("\n".join(_incident_lines(incident))), end="\n\n")
-        note(
-            "The most reported come first. --csv gives all, as a table."
-            if rows.height
-            else "No such incident."
-        )
+    chosen = chosen_format(as_json, format, output)
+    if chosen is not Format.table:
+        write_rows(release.incidents(pattern, top=top), chosen, output)
+        return
+    rows = release.incidents(pattern, top=LISTED if top is None else top)
+    for incident in rows.iter_rows(named=True):
+        print(printable("\n".join(_incident_lines(incident))), end="\n\n")
+    note(
+        "The most reported come first. -o FILE.csv writes all, as a table."
+        if rows.height
+        else "No such incident."
+    )
 
 
 def _incident_lines(incident: dict[str, Any]) -> Iterator[str]:
@@ -172,7 +164,8 @@ def events(
 def _event_lines(rows: "pl.DataFrame") -> Iterator[str]:
     for _, group in groupby(rows.iter_rows(named=True), itemgetter("event_id")):
         first, *_ = event = list(group)
-        yield f"{first['source_id'] or first['source']}: {first['trigger']}  ({first['template']}; {first['probability']:.2f})"
+        source = first["source_id"] or first["source"]
+        yield f"{source}: {first['trigger']}  ({first['template']}; {first['probability']:.2f})"
         yield from _aligned(
             [(row["slot"], " ".join(row["text"].split()) + " (hedged)" * row["hedged"]) for row in event]
         )

@@ -20,7 +20,8 @@ STATE_VERBS = _verbs(
     "consist contain belong depend rely exist lack own possess represent reflect resemble involve require "
     "concern matter deserve tend cost weigh range vary differ equal total amount account base locate situate "
     "relate associate link connect regard view deem consider remember forget intend aim plan mind sound live lie "
-    "feature comprise constitute border title entitle dub age bear focus accord stem turn_out end_up enjoy share result enable impact specialize "
+    "feature comprise constitute border title entitle dub age bear focus accord stem turn_out end_up "
+    "enjoy share result enable impact specialize "
     "wait stay affect benefit boast value witness notice"
 )
 # These take their meaning from their object, and tell an event only with it.

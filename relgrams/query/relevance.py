@@ -44,7 +44,7 @@ def _likenesses(tables: Tables, verbs: pl.Series, own_verbs: pl.Series) -> pl.Da
         rows_of(tables.table("triggers"), pl.concat([verbs, own_verbs]))
         .sort("stories", "sense")
         .unique("verb", keep="last")
-        .join(tables.table("senses").select("sense", "context"), on="sense")
+        .join(tables.table("verb_senses").select("sense", "context"), on="sense")
         .select("verb", "context")
         .collect()
     )

@@ -55,7 +55,7 @@ def seed_of(tables: Tables, pattern: str) -> Seed:
 
 def grow(tables: Tables, sense: str) -> dict[str, pl.LazyFrame] | None:
     """The tables of a template made of a sense and those whose contexts are most like its own, if any are."""
-    senses = tables.table("senses").collect()
+    senses = tables.table("verb_senses").collect()
     vectors = context_matrix(senses)
     likeness = vectors @ vectors[senses["sense"].index_of(sense)] / SCALE**2
     members = (

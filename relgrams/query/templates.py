@@ -46,7 +46,7 @@ class TemplateQueries(Tables):
         from relgrams.query import seeds
 
         triggers = seeds.seed_of(self, pattern).triggers
-        senses = triggers.lazy().join(self.table("senses"), on="sense", maintain_order="left")
+        senses = triggers.lazy().join(self.table("verb_senses"), on="sense", maintain_order="left")
         held = _nested(published, senses.select(pl.col("template_id").unique(maintain_order=True)).collect())
         if held.is_empty():
             log.warning("No template holds %r, and too few articles have it to grow one.", pattern)

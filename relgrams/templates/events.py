@@ -27,7 +27,7 @@ class Fitted(NamedTuple):
     """The tables that fill templates."""
 
     triggers: pl.DataFrame
-    senses: pl.DataFrame
+    verb_senses: pl.DataFrame
     sense_slots: pl.DataFrame
 
 
@@ -37,13 +37,13 @@ def find_events(
     extractions: pl.LazyFrame,
     entity_mentions: pl.LazyFrame,
     triggers: pl.LazyFrame,
-    senses: pl.LazyFrame,
+    verb_senses: pl.LazyFrame,
     sense_slots: pl.LazyFrame,
     *,
     templates_events: EventSettings,
 ) -> dict[str, pl.DataFrame]:
     """The events that are likelier right than wrong, their arguments, and the words that tie articles together."""
-    model = Fitted(triggers.collect(), senses.collect(), sense_slots.collect())
+    model = Fitted(triggers.collect(), verb_senses.collect(), sense_slots.collect())
     events, arguments = events_of(
         sentences, extractions, entity_mentions, model, templates_events.min_confidence
     )
@@ -91,7 +91,7 @@ def candidates(
     """Every clause that has a trigger, and every filler that has a role, with what their probabilities rest on."""
     found = predicates_of(extractions)
     clauses = found.clauses.join(model.triggers.select(*TRIGGER, "sense"), on=TRIGGER).join(
-        model.senses.select("sense", "template_id"), on="sense"
+        model.verb_senses.select("sense", "template_id"), on="sense"
     )
     clauses, arguments = with_circumstances(
         Predicates(clauses, found.arguments), extractions, sentences, entity_mentions
@@ -102,7 +102,7 @@ def candidates(
         named_subject=((slot == SUBJECT) & named & (pl.col("type") == "person")).any(),
     )
     clauses = (
-        _with_company(clauses, model.senses)
+        _with_company(clauses, model.verb_senses)
         .join(participants, on=PREDICATE, how="left")
         .with_columns(event_id=content_id(*PREDICATE))
     )

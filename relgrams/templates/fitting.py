@@ -77,7 +77,7 @@ def fit_templates(
         "graph_clusters": clusters,
         "templates": templates,
         "template_tuples": listed_tuples(tuples, counted),
-        "senses": senses,
+        "verb_senses": senses,
         "triggers": triggers.join(senses, on="sense", how="semi"),
         "concurrent_senses": concurrent,
         "template_steps": steps_of(found, senses, concurrent),

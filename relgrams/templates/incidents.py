@@ -2,8 +2,6 @@
 
 import polars as pl
 
-from relgrams.entities.listing import list_entities
-from relgrams.schemas.entities import ENTITIES
 from relgrams.schemas.templates import PARTICIPANT
 from relgrams.templates.linking import LEAST_LIKENESS, Event, Filler, link
 from relgrams.templates.stories import likenesses
@@ -19,12 +17,11 @@ def join_incidents(
     documents: pl.LazyFrame,
     article_events: pl.LazyFrame,
     article_words: pl.LazyFrame,
-    senses: pl.LazyFrame,
+    verb_senses: pl.LazyFrame,
     concurrent_senses: pl.LazyFrame,
-    document_entities: pl.LazyFrame,
+    entities: pl.LazyFrame,
 ) -> dict[str, pl.DataFrame]:
     """`events`, each with its incident if it has one, and `incidents`."""
-    entities = ENTITIES.typed(list_entities(document_entities)["entities"].lazy())
     articles = documents.select("doc_id", published="date").sort("published", "doc_id", nulls_last=True)
     articles = articles.with_row_index("article").collect()
     events = article_events.join(articles.lazy(), on="doc_id").sort("article", "start").collect()
@@ -41,7 +38,7 @@ def join_incidents(
     )
     told = told.with_columns(told["event_id"].gather(firsts).alias(INCIDENT))
     incidents = (
-        _kinds(told, senses.collect())
+        _kinds(told, verb_senses.collect())
         .join(_dates(told), on=INCIDENT, how="left")
         .join(_narrowest_places(told, places), on=INCIDENT, how="left")
         .join(_participants(told, entities), on=INCIDENT, how="left")

@@ -52,7 +52,14 @@ def corpus(documents):
     days = [(f"d{n:03}", date(2020, 1, 1) + timedelta(n), None) for n in range(len(documents))]
     return {
         "documents": pl.DataFrame(days, {"doc_id": str, "date": pl.Date, "duplicate_of": str}, orient="row"),
-        "sentences": extractions.select("doc_id", "sentence_no", text=text, counted=True),
+        "sentences": extractions.select(
+            "doc_id",
+            "sentence_no",
+            text=text,
+            counted=True,
+            repeats_doc_id=pl.lit(None, pl.String),
+            repeats_sentence_no=pl.lit(None, pl.Int32),
+        ),
         "extractions": extractions,
     }
 
@@ -83,7 +90,7 @@ def released(documents, scratch, **settings):
     tables |= counted(tables["extractions"], scratch, **settings)
     inputs = ("extractions", "sentences", "unigram_counts", "level_counts", "bigram_counts")
     tables |= gathered(fit_language_model(*(tables[name].lazy() for name in inputs), grams=grams, seed=0))
-    tables |= {name: TABLES[name].empty() for name in ("triggers", "senses")}
+    tables |= {name: TABLES[name].empty() for name in ("triggers", "verb_senses")}
     recorded = {
         "grams": grams.model_dump(mode="json"),
         "models": {"parser": "en_core_web_sm", "entities": "spacy"},

@@ -26,7 +26,7 @@ def read(articles):
     resolved = resolve_parses(documents.drop("text"), parses, Settings().entities)
     resolved |= list_entities(resolved["document_entities"].lazy())
     return {
-        **{name: rows.lazy().collect() for name, rows in resolved.items()},
+        **{name: TABLES[name].typed(rows.lazy()).collect() for name, rows in resolved.items()},
         "documents": documents,
         "sentences": parses.select(
             pl.col("text_id").alias("doc_id"), "sentence_no", "start", "text", counted=True

@@ -32,7 +32,8 @@ _TOLD = [
     (
         "kabul1",
         "2024-05-08",
-        "Gunmen attacked a hospital in Kabul on Wednesday, killing 30 people. Doctors and nurses fled the wards.",
+        "Gunmen attacked a hospital in Kabul on Wednesday, killing 30 people. "
+        "Doctors and nurses fled the wards.",
     ),
     (
         "kabul2",

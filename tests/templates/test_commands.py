@@ -43,7 +43,7 @@ def test_events_are_read_from_a_file(ask, tmp_path):
 
 def test_incidents_are_shown_to_people_and_written_as_csv(ask):
     assert "2024-05-08  Kabul" in ask("incidents", "?; attack; ?").stdout
-    rows = list(csv.DictReader(ask("incidents", "?; attack; ?", "--csv").stdout.splitlines()))
+    rows = list(csv.DictReader(ask("incidents", "?; attack; ?", "--format", "csv").stdout.splitlines()))
     assert (rows[0]["place"], rows[0]["reports"], float(rows[0]["who is killed (number)"])) == (
         "Kabul",
         "2",
