@@ -92,7 +92,9 @@ def test_extract_needs_no_store_and_counts_offsets_in_the_text_as_given(cli, mon
 
 def test_extract_with_a_release_shows_which_tuple_is_unlikely(cli, store, tmp_path):
     (tmp_path / "story.txt").write_text("The blast killed people. The cheese sentenced a bicycle.")
-    likely, unlikely = rows(cli("extract", "story.txt", "--data", store, "--json"))
+    likely, unlikely = (
+        row for row in rows(cli("extract", "story.txt", "--data", store, "--json")) if row["core"]
+    )
     assert 1 > likely["probability"] > 1000 * unlikely["probability"] > 0
 
 

@@ -38,7 +38,8 @@ _TOLD = [
     (
         "kabul2",
         "2024-05-09",
-        "Gunmen killed 38 people in the attack on a hospital in Kabul on Wednesday. Doctors and nurses hid in the wards. "
+        "Gunmen killed 38 people in the attack on a hospital in Kabul on Wednesday. "
+        "Doctors and nurses hid in the wards. "
         "President Omar Haddad condemned the attack. The Taliban denied that it carried out the attack. "
         "Hamas claimed responsibility for the attack. In 2016, a bomb killed 80 people in Kabul.",
     ),
