@@ -1,8 +1,8 @@
-"""The text of HTML and XML elements, in paragraphs."""
+"""HTML and XML through lxml: a stream's elements, and an element's text in paragraphs."""
 
 import html
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import IO, Any
 
 from lxml import etree
@@ -49,61 +49,6 @@ def element_text(root: Any) -> str:
             pieces.append(html.unescape(element.text or ""))
     text = _LINE_BREAKS.sub(_BREAK, "".join(pieces)).replace("\x01", " ")
     return paragraphs(text.split(_BREAK))
-
-
-def html_lines(text: IO[str], label: Callable[[Any], str]) -> Iterator[str]:
-    """The lines of a page of any length, with an empty one after each block. `label` may mark an element."""
-    parser = etree.HTMLParser(
-        target=(lines := _Lines(label)), no_network=True, huge_tree=True, encoding="utf-8"
-    )
-    while chunk := text.read(_CHUNK):
-        parser.feed(chunk.encode("utf-8", "replace"))
-        yield from lines.take()
-    parser.feed(b" ")
-    parser.close()
-    yield from lines.take()
-
-
-class _Lines:
-    """Collects lines from the parser's events, so that no tree is built."""
-
-    def __init__(self, label: Callable[[Any], str]) -> None:
-        self._label = label
-        self._lines: list[str] = []
-        self._words: list[str] = []
-        self._mark = ""
-        self._unspoken = 0
-
-    def take(self) -> list[str]:
-        lines, self._lines = self._lines, []
-        return lines
-
-    def start(self, tag: str, attributes: Any) -> None:
-        self._unspoken += tag in _UNSPOKEN
-        if tag in _BLOCKS or tag == "td":
-            self.close()
-        elif tag == "br":
-            self._end_line()
-        self._mark = self._label(attributes) or self._mark
-
-    def end(self, tag: str) -> None:
-        self._unspoken -= tag in _UNSPOKEN
-        if tag in _BLOCKS or tag == "td":
-            self.close()
-
-    def data(self, text: str) -> None:
-        if not self._unspoken:
-            self._words.append(text)
-
-    def close(self) -> None:
-        self._end_line()
-        self._lines.append("")
-
-    def _end_line(self) -> None:
-        if line := " ".join("".join(self._words).split()):
-            line, self._mark = self._mark + line, ""
-        self._lines += line.split("\n")
-        self._words = []
 
 
 def xml_elements(stream: IO[bytes], *names: str, under: str | None = None) -> Iterator[Any]:

@@ -31,7 +31,7 @@ from relgrams.schemas.fields import FIELDS, OTHER_COLUMNS
 logger = logging.getLogger(__name__)
 
 BATCH_ROWS = 2048
-BATCH_CHARACTERS = 8_000_000
+BATCH_CHARACTERS = 2_000_000
 
 FEW_REJECTS = 4
 """So few say nothing of how a file was read, however small it is."""

@@ -188,6 +188,26 @@ def test_an_export_that_is_cut_short_keeps_its_whole_articles_and_says_so(read, 
     assert seen(rows[:-1]) == EXPECTED[:1]
 
 
+@pytest.mark.parametrize("layout", COVERS)
+def test_no_break_spaces_hide_no_label(read, layout):
+    assert seen(read("a.txt", as_text(export(layout)).replace(" ", "\xa0"))) == EXPECTED
+
+
+def test_a_saved_factiva_page_marks_its_headline_by_style(read):
+    above = (
+        '<div>Foreign and Commonwealth Desk</div><div id="hd"><span class="enHeadline">Sacked</span></div>'
+    )
+    page = as_html(factiva("", 8)[3:]).replace(
+        "<body>", f'<body><![x]>{above}<div class="author">Staff</div>'
+    )
+    (row,) = read("a.html", page)
+    assert (row["section"], row["title"], row["byline"]) == (
+        "Foreign and Commonwealth Desk",
+        "Sacked",
+        "Staff",
+    )
+
+
 def test_a_vendors_own_number_is_an_id_in_any_file(read):
     assert read("a.txt", as_text(export(factiva)))[0]["source_id"] == "urn:factiva:COHER00020210308eh3800000"
     assert read("a.txt", as_text(export(proquest)))[0]["source_id"] == "urn:proquest:20008"

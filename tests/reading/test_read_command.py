@@ -37,7 +37,9 @@ def test_people_get_the_start_of_each_text_and_a_count(write):
 
 def test_it_warns_of_what_a_run_would_replace(write, caplog):
     write("news/a.csv", "url,date,text\nhttps://example.org/a,2024-03-05,Jo Sample was held on Monday.\n")
-    later = write("news/b.csv", "url,date,text\nhttps://example.org/a,2024-03-06,Jo Simple was held on Monday.\n")
+    later = write(
+        "news/b.csv", "url,date,text\nhttps://example.org/a,2024-03-06,Jo Simple was held on Monday.\n"
+    )
     CliRunner().invoke(app, [str(later.parent)])
     assert "A run would set aside news/a.csv, line 2" in caplog.text
 

@@ -7,7 +7,7 @@ Record = dict[str, Any]
 
 def with_usual_names(record: Record) -> Record | None:
     """`record`'s article, and its other single values; None if it is of none of these kinds."""
-    if "webTitle" in record and ("webPublicationDate" in record or "fields" in record):
+    if len(record.keys() & {"webTitle", "webPublicationDate", "fields"}) > 1:
         read = _guardian
     elif ("web_url" in record and record.keys() & {"lead_paragraph", "snippet", "abstract"}) or (
         "abstract" in record and str(record.get("uri")).startswith("nyt://")
@@ -31,7 +31,7 @@ def _guardian(record: Record) -> Record:
     fields = _object(record.get("fields"))
     blocks = _objects(_object(record.get("blocks")).get("body"))
     in_blocks = "".join(f"<div>{block.get('bodyHtml') or ''}</div>" for block in blocks)
-    title = record.pop("webTitle")
+    title = record.pop("webTitle", None)
     return {
         "text": _take(record, *_FULL_TEXT) or fields.get("body") or fields.get("bodyText") or in_blocks,
         "title": fields.get("headline") or title,

@@ -14,7 +14,8 @@ import trafilatura
 from relgrams.reading.content import LARGEST_PAGE, PAGE_TOO_LONG, Content
 from relgrams.reading.dates import StatedDate, parse_moment
 from relgrams.reading.drafts import NO_ARTICLE, Draft
-from relgrams.reading.markup import html_lines, paragraphs
+from relgrams.reading.html_lines import html_lines
+from relgrams.reading.markup import paragraphs
 from relgrams.reading.vendors import exports
 
 # A page that gives nothing becomes a reject, which says more than trafilatura's log does.

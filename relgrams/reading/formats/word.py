@@ -49,16 +49,19 @@ def read_docx(content: Content) -> Iterator[Draft]:
 def read_rtf(content: Content) -> Iterator[Draft]:
     """striprtf takes a whole file, so that is held, less its pictures."""
     chunks, size = [], 0
-    while chunk := content.stream.read(MIB):
-        chunks.append(_PICTURE.sub(" ", chunk.decode("cp1252", "replace")))
+    stream = content.text()
+    while chunk := stream.read(MIB):
+        chunks.append(_PICTURE.sub(" ", chunk))
         if (size := size + len(chunks[-1])) > LARGEST_PIECE:
             raise too_large("it")
     markup = "".join(chunks)
     if "{\\rtf" not in markup[:20]:
         raise Unreadable("the file is not RTF")
-    # striprtf would print a link's address, join a table's cells with bars, and end a paragraph at a line break.
+    # striprtf would join a table's cells with bars and end a paragraph at a line break. It would also print
+    # a link's address, which it looks for in quadratic time unless a line end follows `fldinst`.
     markup = _RTF_BREAK.sub(
-        lambda found: {None: found[0], "line": "\v"}.get(found[1], "\\par "), markup.replace("HYPERLINK ", "")
+        lambda found: {None: found[0], "line": "\v"}.get(found[1], "\\par "),
+        markup.replace("\\fldinst", "\\fldinst\n"),
     )
     try:
         text = rtf_to_text(markup, errors="replace")

@@ -12,6 +12,9 @@ from relgrams.reading.vendors.layout import Layout, whole_line
 _LAYOUTS = (*proquest.LAYOUTS, *factiva.LAYOUTS, *nexis.LAYOUTS)
 _KNOWN = "Nexis, Factiva and ProQuest are read from text, HTML, DOCX and RTF, with each article's full text"
 
+LONGEST_MARK = 120
+"""Only so much of a line is searched, since most files are single articles with long lines."""
+
 _VENDORS_NOTICE = whole_line(
     r"(?:.{0,40}© ?\d{4} (?:Factiva|ProQuest|LexisNexis|NewsBank)\b|Download Request:|Job Number: ?\d|"
     r"ProQuest document ID\b).*|Dow Jones Factiva"
@@ -30,7 +33,7 @@ _OF_A_DATABASE = frozenset(
 )
 HTML_HINT = re.compile(
     rb"(?i:factiva|proquest|lexisnexis|newsbank|load-date|end of document|\d of \d+(?:\s|&nbsp;)documents|"
-    rb">\s*(?:byline|word count|record number|accession number|full text|length)\s*:)|DOCFULL|>Document [\w]{18}"
+    rb">\s*(?:byline|word count|record number|accession number|full text|length)\s*:)|DOCFULL|>Do[ck]umento? \w{18}"
 )
 """A page with none of these is no export, and need not be parsed to find that out."""
 
@@ -44,6 +47,7 @@ def layout_of(opening: str, settings: ReadSettings, *, known: bool = True) -> La
 
     Any other export is refused, unless the settings name a format. So is every export, if not `known`.
     """
+    opening = "\n".join(line[:LONGEST_MARK] for line in opening.split("\n")).replace("\xa0", " ")
     layout = next((one for one in _LAYOUTS if all(mark.search(opening) for mark in one.marks)), None)
     if layout and known:
         return layout
@@ -57,7 +61,7 @@ def layout_of(opening: str, settings: ReadSettings, *, known: bool = True) -> La
 
 def articles(layout: Layout, lines: Iterator[str]) -> Iterator[Draft]:
     number = 0
-    for number, draft in enumerate(layout.articles(lines), 1):
+    for number, draft in enumerate(layout.articles(line.replace("\xa0", " ") for line in lines), 1):
         draft.place = f"article {number}"
         yield draft
     if not number:
