@@ -17,6 +17,7 @@ FEWEST_WORDS = 3
 
 _LONGEST_TAG = 8
 _FINITE = frozenset({"VBD", "VBZ", "VBP", "MD"})
+_TAGGING = SAYING | {"ask"}
 _DASHES = frozenset({"-", "--", "–", "—", "―"})
 _FIRST_PERSON = word_set("i me my myself")
 
@@ -44,7 +45,7 @@ def _is_utterance(sentences: list[Sentence], quotation: Quotation) -> bool:
     sentence, first, last = sentences[quotation.first.sentence], quotation.first.token, quotation.last.token
     words = [word for word in sentence.words[first : last + 1] if word[0].isalnum()]
     long = [word for word in words if len(word) > 3]
-    if len(words) < FEWEST_WORDS or (len(long) > 1 and all(word.istitle() for word in long)):
+    if len(words) < FEWEST_WORDS or all(word.istitle() for word in (long if len(long) > 1 else words)):
         return False
     tokens = range(first, last + 1)
     return (opens_sentence(sentence, first) and sentence.words[last] in ",.?!") or any(
@@ -108,9 +109,29 @@ def _speaker(
         or not (ends_sentence or closing.sentence.words[last.token] == ".")
     ):
         return None
-    if previous and previous[0].last.sentence == first.sentence - 1 and previous[1] is not UNKNOWN:
-        return previous[1]
-    return _introduced(analyses[first.sentence - 1])
+    return _last_to_speak(analyses, first.sentence, previous)
+
+
+def _last_to_speak(
+    analyses: list[Analysis], index: int, previous: tuple[Quotation, Argument] | None
+) -> Argument | None:
+    """Who speaks in the sentence before `index` or, if that names nobody else, the person in the one before it."""
+
+    def speaker_in(place: int) -> Argument | None:
+        quoted = _known(previous[1]) if previous and previous[0].last.sentence == place else None
+        return quoted or _introduced(analyses[place])
+
+    if speaker := speaker_in(index - 1):
+        return speaker
+    between = analyses[index - 1]
+    speaker = speaker_in(index - 2) if index > 1 and not between.in_quotes else None
+    main = _main_clause(between)
+    if speaker is None or speaker.type != "person" or main is None or not speaker.name:
+        return None
+    subject = between.named[main.subject]
+    rivals = {name.text for name in between.sentence.names if name.type == "person"} - {speaker.name}
+    acts = subject.name != speaker.name and subject.type in ("person", "organization")
+    return None if rivals or acts or between.sentence.lemmas[main.verb] in QUOTING else speaker
 
 
 def _known(speaker: Argument) -> Argument | None:
@@ -137,7 +158,7 @@ def _tag_after(analysis: Analysis, last: int) -> Argument | None:
     after = last + 2
     if sentence.words[after : after + 1] == [","]:
         after += 1
-    elif sentence.words[last][-1] not in ",?!.":
+    elif sentence.words[last - (sentence.words[last] in ("'", "’"))][-1] not in ",?!.":
         return None
     for verb in sorted(analysis.clauses):
         clause = analysis.clauses[verb]
@@ -161,7 +182,16 @@ def _tag_by_order(analysis: Analysis, start: int) -> Argument | None:
     tokens = range(start, min(start + _LONGEST_TAG, len(sentence.words)))
     end = next((token for token in tokens if sentence.tags[token] in (",", ".", "IN", "``")), tokens.stop)
     verbs = [token for token in range(start, end) if sentence.tags[token][0] == "V"]
-    if not verbs or sentence.lemmas[verbs[0]] not in SAYING or sentence.words[verbs[0]].endswith("ing"):
+    opener = sentence.name_at.get(start)
+    if (
+        not verbs
+        and opener
+        and opener.type == "person"
+        and sentence.words[opener.last + 1 : opener.last + 2] == [","]
+    ):
+        # "Lee, a nurse in Leeds, told the paper"
+        return analysis.named[opener.head] if not SAYING.isdisjoint(sentence.lemmas[start:]) else None
+    if not verbs or sentence.lemmas[verbs[0]] not in _TAGGING or sentence.words[verbs[0]].endswith("ing"):
         return None
     verb = verbs[0]
     subject = end - 1 if verb == start else verb - 1
@@ -183,7 +213,7 @@ def _split_tag(analysis: Analysis) -> Argument | None:
     """`"Why?" Lee asked.`, where the tag was taken for a sentence of its own."""
     main = _main_clause(analysis)
     sentence = analysis.sentence
-    if main is None or sentence.lemmas[main.verb] not in SAYING | {"ask"} or sentence.words[-1] != ".":
+    if main is None or sentence.lemmas[main.verb] not in _TAGGING or sentence.words[-1] != ".":
         return None
     bare = {"ccomp", "xcomp", "dobj", "prep"}.isdisjoint(main.by_dep) and "," not in sentence.words
     return _subject(analysis, main) if bare else None
@@ -199,7 +229,9 @@ def _lead_in(analysis: Analysis, first: int) -> Argument | None:
     before = [
         clause
         for verb, clause in sorted(analysis.clauses.items())
-        if verb < first and verb not in analysis.in_quotes and sentence.lemmas[verb] in QUOTING
+        if verb < first
+        and verb not in analysis.in_quotes
+        and (sentence.lemmas[verb] in QUOTING or sentence.lemmas[verb : verb + 2] == ["put", "it"])
     ]
     if announced and before and (before[-1].verb >= last - 1 or len(before) == 1):
         return _subject(analysis, before[-1])
