@@ -25,16 +25,18 @@ PULL = 0.25
 """How hard a weight is drawn to where it starts."""
 
 START = {
-    **{"kind_who": -7.5, "kind_what": -7.5, "kind_where": -8, "kind_when": -6.5, "kind_how many": -7.5},
-    **{"kind_whether": -6, "kind_said": -4.5, "kind_description": -7.5},
-    **{"in_sentence": 2.5, "in_article": 2.5, "all_in_sentence": 0.5, "name_elsewhere": -0.7, "no_predicate": -1.5},
-    **{"stated": 2.5, "like_word": -0.7, "wrong_agent": -3.5, "part_of_agent": -1.5, "others_missing": -2.5},
-    **{"others_within": -0.3, "other_object": -2.5, "all_in_clause": 1.2, "hedged": -1.5, "from_noun": -0.3, "fact": 0.3, "reworded": -0.3},
-    **{"lesser_office": -3.5, "past_office": -2, "other_office": -2, "other_preposition": -2.5},
-    **{"unnamed": -1.2, "wrong_type": -2, "person": 0.3, "what_person": -1, "wrong_side": -1.5},
-    **{"near": 0.5, "near_all": 1.5, "parsed_otherwise": -1, "beside_office": 0.7, "located": 1.2, "incident": 0, "vague_date": -0.8},
-    **{"counts_focus": 2, "after_name": -2, "bare_title": -1, "quoted": 0.5},
+    "kind_who": -7.5, "kind_what": -7.5, "kind_where": -8, "kind_when": -6.5, "kind_how many": -7.5,
+    "kind_whether": -6, "kind_said": -4.5, "kind_description": -7.5,
+    "in_sentence": 2.5, "in_article": 2.5, "all_in_sentence": 0.5, "name_elsewhere": -0.7, "no_predicate": -1.5,
+    "no_focus": -0.3, "stated": 2.5, "like_word": -0.7, "all_in_clause": 1.2, "hedged": -1.5, "from_noun": -0.3,
+    "wrong_agent": -3.5, "part_of_agent": -1.5, "others_missing": -2.5, "others_within": -0.3, "other_object": -2.5,
+    "other_preposition": -2.5, "fact": 0.3, "reworded": -0.3, "incident": 0, "quoted": 0.5,
+    "lesser_office": -3.5, "past_office": -2, "other_office": -2, "office_within": -0.8, "bare_title": -1,
+    "unnamed": -1.2, "wrong_type": -2, "person": 0.3, "what_person": -1, "vague_date": -0.8,
+    "near": 0.5, "near_all": 1.5, "parsed_otherwise": -1, "beside_office": 0.7, "wrong_side": -1.5, "located": 1.2,
+    "counts_focus": 2, "after_name": -2,
 }  # fmt: skip
+"""Weights set by hand, from which the fit starts."""
 
 
 def questions(file, split=None):

@@ -20,6 +20,7 @@ Span = tuple[int, int]
 
 WITHIN = 0.6
 """How well an argument matches a term that is only part of it: "Trump's lawyer", for Trump."""
+NAME_KINDS = {"person", "organization", "place"}
 NEAR = 40
 """In characters: the distance at which a word is half as near as it can be."""
 
@@ -75,9 +76,10 @@ def candidates(
             strengths |= {term: 1.0 for term in terms if argument.entity_id in term.entity_ids}
     shared = {
         f"kind_{question.kind}": 1.0,
-        "in_sentence": _share(terms, strengths),
+        "in_sentence": _share(question.terms, strengths),
         "in_article": sentence.in_article,
-        "all_in_sentence": float(all(strengths.values())),
+        "all_in_sentence": float(all(strengths[term] for term in question.terms)),
+        "no_focus": 1 - _share(question.focus, strengths),
         "name_elsewhere": float(any(term.proper and not strengths[term] for term in terms)),
         "no_predicate": float(
             bool(question.predicates) and not any(strengths[t] for t in question.predicates)
@@ -181,7 +183,7 @@ def _fit(question: Question, sentence: Sentence, statement: Statement) -> Fit | 
         "part_of_agent": float(0 < agent_fit < 1),
         "others_missing": 1
         - _share(roles.others, {term: float(fit > 0) for term, fit in others_fit.items()}),
-        "others_within": float(any(0 < fit < 1 for fit in others_fit.values())),
+        "office_within" if statement.nominal else "others_within": float(WITHIN in others_fit.values()),
         "other_object": float(bool(roles.patient) and _differs(roles.patient, sentence, statement, others)),
         "all_in_clause": float(all(in_clause.values())),
         "hedged": float(statement.hedge in ("planned", "hypothetical") and not question.unreal),
@@ -257,8 +259,9 @@ def _kind_features(question: Question, type_: str | None, named: bool) -> Featur
     """How well a thing of this type suits the question's first words."""
     if question.focus:
         lemmas = question.focus[-1].lemmas
-        wanted = {KINDS_OF_NAME.get(lemma) or class_of(lemma) for lemma in lemmas} - {"other"}
-        return {"unnamed": float(not named), "wrong_type": float(bool(wanted) and type_ not in wanted)}
+        wanted = {KINDS_OF_NAME.get(lemma) or class_of(lemma) for lemma in lemmas} & NAME_KINDS
+        unfit = type_ not in wanted if wanted else type_ in ("person", "place", "time")
+        return {"unnamed": float(not named), "wrong_type": float(unfit)}
     if question.kind is Kind.WHO:
         unfit = type_ not in ("person", "organization") and (question.nominal or not named)
         return {

@@ -22,8 +22,8 @@ MOST_WORDS = 40
 LONGEST_WORD = 100
 LONGEST_NAME = 8
 MOST_SPELLINGS = 12
-SURE_NAME = 3
-"""Mentions that make an entity of words typed in lower case. A large corpus has a false name for most words."""
+SURE_NAME = 20
+"""Mentions that make a name of dictionary words in lower case. A large corpus has a false name for most words."""
 
 _WORD = re.compile(
     r"""["“][^"“”]*\w[^"“”]*["”] | \? | ['’][sS]\b | n['’]t\b | (?:[^\W\d]\.){2,}
@@ -94,7 +94,7 @@ def terms_of(tables: Tables, words: Sequence[str]) -> list[Term]:
         term = None
         for end in range(len(words), start, -1):
             entities = known.get(name_key(spans[start, end]), []) if (start, end) in spans else []
-            if entities and (cased or entities[0].mentions >= SURE_NAME or end > start + 1):
+            if entities and (cased or _is_surely_name(words[start:end], entities[0])):
                 term = _name_term(tables, spans[start, end], start, end - start, entities, cased)
                 break
         term = term or _word_term(words, start, cased)
@@ -115,6 +115,11 @@ def _may_be_name(words: Sequence[str], cased: bool) -> bool:
     if _is_function_word(last, cased) or (_is_function_word(first, cased) and first.lower() != "new"):
         return False
     return not cased or (not (first.islower() and "-" not in first) and not last.islower())
+
+
+def _is_surely_name(words: Sequence[str], entity: Entity) -> bool:
+    """Whether words are this entity's name, in a text whose capitals do not tell."""
+    return entity.mentions >= SURE_NAME or not listed_lemmas(words[-1].lower())
 
 
 def _name_term(tables: Tables, text: str, place: int, size: int, entities: list[Entity], cased: bool) -> Term:
