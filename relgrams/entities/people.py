@@ -43,7 +43,9 @@ def same_people(usages: dict[str, Usage], contexts: Contexts) -> Iterator[tuple[
             elif _may_be(one, other) and _used_alike(one.key, other.key, usages, contexts):
                 if len(one.words) == len(other.words) and all(map(_same_word, one.words, other.words)):
                     yield one.key, other.key
-                else:
+                elif len(one.words) == len(other.words) or not _stand_apart(
+                    usages[one.key], usages[other.key]
+                ):
                     fuller[one].add(other)
     for short, names in fuller.items():
         # "George W. Bush" and "George H. W. Bush" show that "George Bush" may be either.
@@ -56,6 +58,11 @@ def same_people(usages: dict[str, Usage], contexts: Contexts) -> Iterator[tuple[
 
 def _fullness(name: FullName) -> tuple[int, int, str]:
     return len(name.words), len(name.key), name.key
+
+
+def _stand_apart(one: Usage, other: Usage) -> bool:
+    """An article joins a name to its fuller form, so articles that have both have told two people apart."""
+    return 3 * len(set(one.texts) & set(other.texts)) >= min(len(one.texts), len(other.texts))
 
 
 def _used_alike(one: str, other: str, usages: dict[str, Usage], contexts: Contexts) -> bool:

@@ -125,6 +125,8 @@ def _are_alike(name: Name, alias: Name) -> bool:
         return False
     if is_region(name.text) and not is_place_word(alias.text):
         return False  # "a treaty with Russia, known as New START"
+    if name.type == "place" and all(map(is_common, alias.text.split())):
+        return False
     if "person" in (name.type, alias.type) or "place" in (name.type, alias.type):
         return name.type == alias.type or (" " not in alias.text and name.type == "organization")
     # "to leave the EU, known as Brexit"

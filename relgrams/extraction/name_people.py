@@ -30,6 +30,7 @@ class Mention:
     """Its place among the article's names; -1 in a headline, which introduces nobody."""
     words: list[str]
     generation: str
+    sentence_no: int
     title: str
     """The title or honorific before it, in lower case and without a stop."""
 
@@ -96,7 +97,16 @@ def _mentions(sentences: list[Sentence]) -> list[Mention]:
                 name.text = f"{title.title()} {name.text}"
                 words.insert(0, title)
             if name.type == "person" or (len(words) == 1 and not name.demonym and not name.text.isupper()):
-                mentions.append(Mention(name, -1 if headline else len(mentions), words, generation, title))
+                mentions.append(
+                    Mention(
+                        name,
+                        -1 if headline else len(mentions),
+                        words,
+                        generation,
+                        sentence.sentence_no,
+                        title,
+                    )
+                )
     return mentions
 
 
@@ -105,7 +115,9 @@ def _people(mentions: list[Mention]) -> list[Person]:
     for mention in sorted(mentions, key=lambda each: -len(each.words)):
         fuller = [person for person in people if _is_form_of(mention, person.mentions[0])]
         same = [person for person in fuller if any(each.words == mention.words for each in person.mentions)]
-        found = same or fuller
+        # "John Adams and John Quincy Adams" are two people.
+        beside = any(each.sentence_no == mention.sentence_no for person in fuller for each in person.mentions)
+        found = same or ([] if beside and mention.words[0] == fuller[0].mentions[0].words[0] else fuller)
         if len(found) == 1:
             found[0].mentions.append(mention)
         else:

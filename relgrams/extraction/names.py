@@ -4,7 +4,6 @@ from collections import Counter, defaultdict
 from typing import Any
 
 from relgrams.english.folding import LEGAL_FORMS, is_acronym
-from relgrams.english.lexicon import DATES
 from relgrams.english.names import is_given_name
 from relgrams.english.nouns import class_of, is_region
 from relgrams.english.proper import (
@@ -20,7 +19,8 @@ from relgrams.english.titles import BEFORE_NAMES
 from relgrams.extraction.aliases import link_aliases
 from relgrams.extraction.name import Name
 from relgrams.extraction.name_people import link_people
-from relgrams.extraction.name_spans import Piece, find_spans, missed_spans
+from relgrams.extraction.name_pieces import Piece
+from relgrams.extraction.name_spans import find_spans, missed_spans
 from relgrams.extraction.sentence import Sentence
 
 _TITLED = 2.0
@@ -37,7 +37,7 @@ def mark_names(sentences: list[Sentence]) -> None:
     }
 
     known = {text.rpartition(" ")[2] for text, kind in written if kind == "person" or " " not in text}
-    known -= {word for word in known if word.lower() in DATES or word.lower() in BEFORE_NAMES}
+    known -= {word for word in known if word.lower() in BEFORE_NAMES}
     _keep_possessives(sentences, spans)
     for sentence, found in zip(sentences, spans, strict=True):
         for span in sorted(found + missed_spans(sentence, found, known), key=lambda span: span.first):

@@ -45,6 +45,11 @@ def test_relatives_and_near_namesakes_stay_apart(names):
     assert Corpus(*about(*names)).count(*names) == len(names)
 
 
+def test_a_father_and_son_in_one_sentence_are_two():
+    corpus = Corpus("They praised [John Ray|person] and [John Quincy Ray|person] today.")
+    assert corpus.count("John Ray", "John Quincy Ray") == 2
+
+
 def test_a_shared_nickname_does_not_make_two_people_one():
     corpus = Corpus(*about("Albert Quill", "Al Quill", "Alfred Quill"))
     assert corpus.count("Albert Quill", "Alfred Quill") == 2
