@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint infra/constraints.txt --editable
 
-.PHONY: help demo test lint docs wheel-test bench constraints
+.PHONY: help demo test lint docs wheel-test lowest-test bench constraints
 
 help: ## List these commands
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-12s %s\n", $$1, $$2 }' Makefile
@@ -25,6 +25,9 @@ docs: $(VENV)/.developing ## Write the manual's generated pages
 
 wheel-test: $(VENV)/.developing ## Build a wheel, install it elsewhere and run a slice of the demo
 	bash .ci/try-wheel $(abspath $(BIN))/python
+
+lowest-test: $(VENV)/.developing ## Run the tests with the lowest versions that pyproject.toml admits
+	bash infra/try-lowest $(abspath $(BIN))/python
 
 bench: $(VENV)/.developing ## Measure every published figure: make bench DATA=FOLDER
 	bash benchmarks/all.sh $(abspath $(BIN))/python $(DATA)

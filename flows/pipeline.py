@@ -35,7 +35,8 @@ def pipeline(job: Job) -> Outcome:
     with reporting(job) as tables:
         recipe = _recipe(job)
         stored = annotate_and_extract(job, ingest(job), recipe)
-        tables |= build_corpus(job, CORPUS_STAGES, stored, recipe)
+        tables |= stored
+        build_corpus(job, CORPUS_STAGES, tables, recipe)
         outcome = publish(job, tables)
         _carry_out_withdrawals(job, stored)
         return report(job, outcome)
@@ -52,9 +53,9 @@ def _carry_out_withdrawals(job: Job, stored: StoredTables) -> None:
     store = job.store
     ledger, release = Ledger.load(store), latest(store)
     if ledger.withdrawals and release and not faults(release) and withdrawn_in(release, ledger):
-        standing = keep(store, "identify", without_withdrawn(release, ledger)).tables
-        later_stages = [stage for stage in CORPUS_STAGES if stage is not corpus.identify]
-        replace_latest(job, build_stages(job, later_stages, stored | standing))
+        tables = stored | keep(store, "identify", without_withdrawn(release, ledger)).tables
+        build_stages(job, [stage for stage in CORPUS_STAGES if stage is not corpus.identify], tables)
+        replace_latest(job, tables)
     if ledger.purge_pending:
         erase_history(store)
         finish_purge(store, job.settings.publish)

@@ -18,15 +18,18 @@ MOST_BLAMED = 10
 Stages = Sequence[Callable[..., Outputs]]
 
 
-def build_corpus(job: Job, stages: Stages, stored: StoredTables, recipe: str) -> StoredTables:
-    """Every table. Each time that a stage fails on a few texts, they are set aside and the stages start again."""
+def build_corpus(job: Job, stages: Stages, tables: StoredTables, recipe: str) -> None:
+    """Add every stage's tables. When a stage fails on a few texts, they are set aside and the stages start again."""
+    stored = dict(tables)
     ledger = Ledger.load(job.store)
     blamed: dict[str, Failure] = {}
     while True:
         failures = ledger.failures | blamed
         frames = ledger.model_copy(update={"failures": failures}).frames()
+        tables.clear()
+        tables |= stored | keep(job.store, "ledger", frames).tables
         try:
-            tables = build_stages(job, stages, stored | keep(job.store, "ledger", frames).tables)
+            build_stages(job, stages, tables)
         except TextsAtFault as fault:
             blamed |= dict.fromkeys(fault.text_ids, Failure(reason=fault.reason, recipe=recipe))
             if len(blamed) > MOST_BLAMED:
@@ -35,10 +38,10 @@ def build_corpus(job: Job, stages: Stages, stored: StoredTables, recipe: str) ->
         else:
             ledger.failures = failures
             ledger.save(job.store)
-            return tables
+            return
 
 
-def build_stages(job: Job, stages: Stages, tables: StoredTables) -> StoredTables:
+def build_stages(job: Job, stages: Stages, tables: StoredTables) -> None:
+    """Add each stage's tables as they are made, so that a run that fails can still say what it read."""
     for stage in stages:
-        tables = tables | build(job, stage, tables)
-    return tables
+        tables |= build(job, stage, tables)

@@ -1,6 +1,7 @@
 """A hash of the code behind a stage: its module, and every relgrams module that it imports."""
 
 import ast
+import gc
 from functools import cache
 from pathlib import Path
 
@@ -44,7 +45,7 @@ def code_hash(module: str, package: Path = PACKAGE) -> str:
 @cache
 def _read_module(file: Path) -> tuple[str, list[str]]:
     """A hash of the module without its comments and docstrings, and the names that it may import."""
-    tree = ast.parse(file.read_bytes())
+    tree = _parse(file.read_bytes())
     imports: list[str] = []
     blocks: list[ast.AST] = [tree]
     while blocks:
@@ -58,6 +59,17 @@ def _read_module(file: Path) -> tuple[str, list[str]]:
                 statements[:] = [statement for statement in statements if not _is_docstring(statement)]
                 blocks += statements
     return digest(ast.unparse(tree)), imports
+
+
+def _parse(source: bytes) -> ast.Module:
+    """In Python 3.11, a collection during `ast.parse` lets another thread parse too, and both then crash."""
+    collecting = gc.isenabled()
+    gc.disable()
+    try:
+        return ast.parse(source)
+    finally:
+        if collecting:
+            gc.enable()
 
 
 def _is_docstring(node: ast.AST) -> bool:

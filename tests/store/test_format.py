@@ -11,7 +11,7 @@ import pytest
 
 import relgrams
 from tests import newsroom
-from tests.running import run, table
+from tests.running import QUICK_OPTIONS, run, table
 
 
 @pytest.mark.parametrize(
@@ -36,3 +36,9 @@ def test_a_released_store_opens_whole_and_goes_on(packed, prefect, cli, tmp_path
     assert relgrams.open(data).next("police; arrest; ?").height
     assert cli("verify", release.version).returncode == 0
     assert relgrams.open(data).manifest["relgrams"]["previous"] == release.version
+
+    # `forget` takes the settings that the latest release records, which an earlier version wrote.
+    assert cli("rollback").returncode == 0
+    result = cli("forget", documents["doc_id"][0], QUICK_OPTIONS[-1])
+    assert result.returncode == 0, result.stderr
+    assert table(data, "documents")["doc_id"].equals(documents["doc_id"][1:])
