@@ -1,5 +1,6 @@
 """All settings as one typed model, from `relgrams.toml`, then the environment, then options."""
 
+import logging
 import os
 import tomllib
 from collections.abc import Mapping
@@ -22,7 +23,16 @@ from relgrams.store.settings import PublishSettings, SourceName, SourceSettings
 from relgrams.templates.settings import TemplateSettings
 from relgrams.world.settings import WorldSettings
 
+log = logging.getLogger(__name__)
+
 SETTINGS_FILE = "relgrams.toml"
+
+# A scheduled run should not stop over a setting of a model that has since been replaced.
+_RETIRED = {
+    "templates.members": "merge_share min_likeness",
+    "world": "aliases vectors",
+    "world.priors": "ties word_class phrase syntax vagueness type kind fame link",
+}
 
 
 class Settings(Section):
@@ -73,6 +83,7 @@ def load_settings(file: Path | None = None, overrides: Mapping[str, Any] | None 
         for part in reversed(key.split(".")):
             value = {part: value}
         _merge(values, value)
+    _drop_retired(values)
     try:
         settings = Settings.model_validate(values)
     except ValidationError as error:
@@ -85,7 +96,18 @@ def load_settings(file: Path | None = None, overrides: Mapping[str, Any] | None 
             f"Bad settings (in {file}, a RELGRAMS_ variable or an option): {faults}"
         ) from None
     sources = {name: source.starting_at(file.parent) for name, source in settings.sources.items()}
-    return settings.model_copy(update={"sources": sources, "publish": settings.publish.starting_at(file.parent)})
+    return settings.model_copy(
+        update={"sources": sources, "publish": settings.publish.starting_at(file.parent)}
+    )
+
+
+def _drop_retired(values: dict[str, Any], section: str = "") -> None:
+    for name, value in list(values.items()):
+        if name in _RETIRED.get(section, "").split():
+            log.warning("%s.%s no longer has any effect, and can be removed.", section, name)
+            del values[name]
+        elif isinstance(value, dict):
+            _drop_retired(value, f"{section}.{name}".lstrip("."))
 
 
 def _merge(values: dict[str, Any], changes: Mapping[str, Any]) -> None:

@@ -1,6 +1,6 @@
 """The commands that run the pipeline."""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -9,8 +9,9 @@ from relgrams.cli.reading import Reading, reads_files
 from relgrams.console import note
 
 if TYPE_CHECKING:
-    from relgrams.tasks.job import Job
+    from relgrams.store.layout import Store
     from relgrams.store.publishing import Outcome
+    from relgrams.tasks.job import Job
 
 app = typer.Typer()
 
@@ -94,16 +95,14 @@ def forget(
     assignments: Set = None,
 ) -> None:
     """Withdraw documents, and publish a release without them. No later run brings them back."""
-    from relgrams.store.layout import Store
     from relgrams.corpus.withdrawals import withdraw
-    from relgrams.store.releases import latest, manifest_of
+    from relgrams.store.layout import Store
+    from relgrams.store.releases import latest
     from relgrams.tasks.job import Job
     from relgrams.tasks.validated import open_batches
 
     store = Store(data).require()
-    # Options given to the last run are not given here, and other models would parse everything again.
-    recorded = manifest_of(release)["relgrams"]["settings"] if (release := latest(store)) else None
-    settings = settings_from(config, assignments, recorded=recorded)
+    settings = settings_from(config, assignments, recorded=_recorded_settings(store))
     job = Job(data, settings, [], demo=store.is_demo)
     with store.lock():
         batches = open_batches(store)
@@ -115,6 +114,18 @@ def forget(
     note(f"{done} {count} document{'s' * (count != 1)}. The release without them is {published}.")
     if outcome.status == "rolled back":
         note(f"The store is still rolled back, and {outcome.release.name} waits for `relgrams accept`.")
+
+
+def _recorded_settings(store: "Store") -> dict[str, Any]:
+    """Options given to the last run are not given to `forget`, and other models would parse everything again."""
+    from relgrams.store.releases import latest, manifest_of
+
+    if not (release := latest(store)):
+        return {}
+    about = manifest_of(release)["relgrams"]
+    # Format 1 records the defaults of models that have been replaced.
+    replaced = ("templates", "world") if about["format_version"] == 1 else ()
+    return {section: values for section, values in about["settings"].items() if section not in replaced}
 
 
 def execute(job: "Job") -> "Outcome":
