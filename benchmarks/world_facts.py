@@ -1,7 +1,9 @@
-"""The precision of the surest facts of the 20 commonest relations, model-labelled against their evidence.
+"""How many published facts are right, by band of probability, and how many implied ones.
 
-A fact is right if its evidence says that the relation's label (or one of its alternatives) holds between those
-two entities. `world_facts.tsv` has a hash of each judged fact, and 1 if it is right.
+A fact is right if a reader who sees only its statement learns something that its first sentence says: both names
+whole, the direction, the qualifiers, nothing missing. An implied fact is right if it follows from its premises'
+sentences. `world_facts.tsv` has a hash of each model-labelled statement, and 1 if it is right. Facts are labelled in
+the order of their hashes, which is as good as random.
 """
 
 import argparse
@@ -10,47 +12,58 @@ from pathlib import Path
 import polars as pl
 
 import relgrams
+from benchmarks.world_relations import Table
 from relgrams.ids import content_id
-from relgrams.release.tables import Tables
 
 LABELS = Path(__file__).with_suffix(".tsv")
-SURE = 0.9
+BANDS = {"0.9 to 1": (0.9, 1.1), "0.7 to 0.9": (0.7, 0.9), "0.5 to 0.7": (0.5, 0.7)}
 
 
-def sure_facts(release: Tables) -> pl.DataFrame:
-    """In the order of their hashes, which is as good as random."""
-    names = release.table("entities").select("entity_id", "name")
-    return (
-        release.table("facts")
-        .filter(pl.col("probability") >= SURE, pl.col("relation_id") < 20)
-        .join(release.table("relations").select("relation_id", "label"), on="relation_id")
-        .join(names.rename({"entity_id": "arg1_id", "name": "arg1"}), on="arg1_id")
-        .join(names.rename({"entity_id": "arg2_id", "name": "arg2"}), on="arg2_id")
-        .select("arg1", "label", "arg2", pl.col("evidence").list.first().struct.unnest())
-        .join(
-            release.table("sentences").select("doc_id", "sentence_no", "text"), on=["doc_id", "sentence_no"]
-        )
-        .with_columns(hash=content_id("arg1", "label", "arg2"))
-        .sort("hash")
+def samples(table: Table) -> dict[str, pl.DataFrame]:
+    """Each band's facts and the implied ones, with `hash`, `probability`, `statement` and the `text` behind it."""
+    facts = (
+        table("facts")
+        .select("fact_id", "statement", "probability", pl.col("evidence").list.first().struct.unnest())
+        .join(table("sentences").select("doc_id", "sentence_no", "text"), on=["doc_id", "sentence_no"])
         .collect()
     )
+    implied = (
+        table("implied_facts")
+        .collect()
+        .explode("premises")
+        .join(facts.select("text", premises="fact_id"), on="premises")
+        .group_by("fact_id", "statement", "probability")
+        .agg(pl.col("text").sort().str.join(" | "))
+    )
+    bands = {
+        name: facts.filter(pl.col("probability").is_between(*ends, closed="left"))
+        for name, ends in BANDS.items()
+    }
+    return {
+        name: rows.with_columns(hash=content_id("statement")).sort("hash")
+        for name, rows in (bands | {"implied": implied}).items()
+    }
+
+
+def report(table: Table, unlabelled: int = 0) -> None:
+    labels = pl.read_csv(LABELS, separator="\t", schema={"hash": pl.Int64, "right": pl.Int8})
+    for name, rows in samples(table).items():
+        rows = rows.join(labels, on="hash", how="left", maintain_order="left")
+        known = rows.drop_nulls("right")
+        mean = known.select(pl.col("probability").mean().round(2)).item()
+        print(
+            f"{name}: {rows.height:,} facts; {known['right'].sum()} right of {known.height} labelled, mean probability {mean}"
+        )
+        for row in rows.filter(pl.col("right").is_null()).head(unlabelled).iter_rows(named=True):
+            print("{hash}\t{statement}\t{text!r}".format(**row))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("store", help="the demo's store")
-    parser.add_argument("--unjudged", type=int, default=0, help="print this many of the next facts to judge")
+    parser.add_argument("store")
+    parser.add_argument("--unlabelled", type=int, default=0, help="print this many of each band's next facts")
     given = parser.parse_args()
-    release = relgrams.open(given.store)
-    facts = sure_facts(release).join(pl.read_csv(LABELS, separator="\t"), on="hash", how="left").sort("hash")
-    sure = release.table("facts").filter(pl.col("probability") >= SURE).select(pl.len()).collect().item()
-    judged = facts["right"].drop_nulls()
-    print(
-        f"{sure:,} facts have probability {SURE} or more; {facts.height:,} are of the 20 commonest relations."
-    )
-    print(f"{judged.sum()} of the {len(judged)} judged are right.")
-    for fact in facts.filter(pl.col("right").is_null()).head(given.unjudged).iter_rows(named=True):
-        print("{hash}\t{arg1} | {label} | {arg2}\t{text!r}".format(**fact))
+    report(relgrams.open(given.store).table, given.unlabelled)
 
 
 if __name__ == "__main__":

@@ -1,8 +1,6 @@
 """Rel-LDA (Yao et al. 2011, as section 3.1 of the paper states it) beside the world model."""
 
-import argparse
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -10,8 +8,6 @@ import polars as pl
 from numba import njit
 from sklearn.metrics import adjusted_mutual_info_score
 
-from benchmarks.world_clustering import scores
-from benchmarks.world_labelled import labelled_mentions
 from relgrams.world.discovery import discover
 from relgrams.world.forward import as_mentions, plant
 from relgrams.world.settings import WorldSettings
@@ -98,18 +94,6 @@ def planted_curves(rng: np.random.Generator) -> None:
         print(f"planted, {size} sentences, AMI: {', '.join(figures)}", flush=True)
 
 
-def real_curves(data: Path) -> None:
-    every = labelled_mentions(data, "fewrel_val_wiki").sample(fraction=1, shuffle=True, seed=0)
-    for size in (500, 2000, 8000):
-        mentions = every.head(size)
-        found = {
-            "Rel-LDA": pl.Series(RelLda(mentions, 16).chosen),
-            "default model": discover(mentions, WorldSettings(chains=2, sweeps=60)).mentions["relation_id"],
-        }
-        figures = (f"{name} {scores(mentions, z)['ami']}" for name, z in found.items())
-        print(f"FewRel, {size} sentences, AMI: {', '.join(figures)}", flush=True)
-
-
 def who_wrote_it(rng: np.random.Generator) -> None:
     """One prolific author has 100 books, and 50 others have one each, mentioned once. Who wrote each of those?"""
     rows = [(f"author{n}", "wrote", f"treatise{n}") for n in range(50)]
@@ -119,7 +103,7 @@ def who_wrote_it(rng: np.random.Generator) -> None:
     rows += [(f"reader{rng.integers(99)}", "bought", f"novel{n}") for n in rng.integers(100, size=400)]
     mentions = pl.DataFrame(rows, SLOTS, orient="row")
     peer, world = RelLda(mentions, 2), discover(mentions, WorldSettings.paper(chains=2, sweeps=100))
-    wrote = world.relation_paths.filter(path="wrote").sort("mentions")["relation_id"][-1]
+    wrote = world.relation_phrases.filter(phrase="wrote").sort("mentions")["relation_id"][-1]
     stated = set(world.facts.filter(pl.col("probability") > 0.5, relation_id=wrote)["statement"])
     right = (
         sum(peer.first_argument(n) == f"author{n}" for n in range(50)),
@@ -131,13 +115,9 @@ def who_wrote_it(rng: np.random.Generator) -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path, nargs="?", help="the folder that holds relations/, for real text")
-    given, rng = parser.parse_args(), np.random.default_rng(0)
+    rng = np.random.default_rng(0)
     planted_curves(rng)
     who_wrote_it(rng)
-    if given.data:
-        real_curves(given.data)
 
 
 if __name__ == "__main__":

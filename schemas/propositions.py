@@ -17,6 +17,7 @@ ARG1_TYPE = Column("arg1_type", pl.String, "The first argument's type.", choices
 ARG2_TYPE = ARG1_TYPE.but(name="arg2_type", meaning="The second argument's type.")
 WORDING = Column("wording", pl.String, "The English between the two names: `is the former president of`.")
 PASSAGE = Column("passage", pl.String, "A hash of the words around both names, which reprints share.")
+FEATURES = Column("features", pl.List(pl.String), "What bears on whether it is misread.")
 
 PREDICATE_COLUMNS = (
     Column(
@@ -60,7 +61,7 @@ PROPOSITIONS = Table(
         ),
         Column("arg2_definite", pl.Boolean, "The same of the second name.", nullable=True),
         PASSAGE,
-        Column("features", pl.List(pl.String), "What bears on whether it is misread."),
+        FEATURES,
     ),
     key=("text_id", "sentence_no", "pair_no"),
     references=(TO_PARSE,),

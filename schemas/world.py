@@ -7,6 +7,7 @@ from relgrams.schemas.entities import ENTITY_ID
 from relgrams.schemas.propositions import (
     ARG1_TYPE,
     ARG2_TYPE,
+    FEATURES,
     PAIR_NO,
     PASSAGE,
     PREDICATE_COLUMNS,
@@ -108,6 +109,7 @@ MENTIONS = Table(
         DATE_TO,
         Column("counted", pl.Boolean, "False if its sentence repeats another."),
         PASSAGE,
+        FEATURES,
     ),
     key=MENTION_KEY,
     references=(TO_SENTENCE,),

@@ -1,9 +1,8 @@
 """The forms that make a statement grammatical: finite verbs and articles."""
 
-import gzip
 from functools import cache
-from importlib.metadata import distribution
 
+from relgrams.english.inflection import lemminflect_table
 from relgrams.english.words import word_set
 
 _PAST, _PARTICIPLE, _PRESENT = 0, 1, 3
@@ -12,8 +11,7 @@ _PAST, _PARTICIPLE, _PRESENT = 0, 1, 3
 @cache
 def _verbs() -> dict[str, list[str]]:
     """Each verb's forms, from lemminflect's table. Importing the library would load spaCy."""
-    file = distribution("lemminflect").locate_file("lemminflect/resources/infl_lu.csv.gz")
-    lines = (line.split(",") for line in gzip.decompress(file.read_bytes()).decode().splitlines())
+    lines = (line.split(",") for line in lemminflect_table("infl_lu").splitlines())
     return {row[0]: [forms.partition("/")[0] for forms in row[2:]] for row in lines if row[1] == "verb"}
 
 
@@ -34,6 +32,10 @@ def conjugate(lemma: str, *, past: bool) -> str:
 def participle(lemma: str) -> str:
     """`taken`, `killed`."""
     return _form(lemma, _PARTICIPLE)
+
+
+def is_verb(lemma: str) -> bool:
+    return lemma.rpartition("-")[2] in _verbs()
 
 
 def american(verb: str) -> str:

@@ -62,6 +62,15 @@ _CONTRASTED = {
     (one, other) for line in _CONTRASTS for one in line.split() for other in line.split() if one != other
 }
 
+SYMMETRIC = frozenset(
+    {
+        *word_set("meet marry wed divorce debate date border neighbor_of ally_of partner_of rival_of friend_of"),
+        *(f"{verb} with" for verb in word_set("meet talk speak merge clash negotiate compete cooperate collaborate")),
+        *(f"{verb} with" for verb in word_set("partner work argue spar team_up hold_talk hold_meeting share_border")),
+        *word_set("be_marry_to be_near sign_agreement_with sign_deal_with reach_agreement_with speak_to talk_to"),
+    }
+)
+"""Phrases that English also uses of two parties together: `they met`, `they are neighbors`."""
 BELONGING = word_set("of at for with")
 """After a noun these say the same: a professor of, at or with a university."""
 PREPOSITIONS = word_set(

@@ -41,6 +41,7 @@ OUTSIDERS = word_set(
 """People whom a noun ties to an organization without saying that they work for it."""
 
 VISITORS = word_set(
+    "coach manager "
     "ambassador envoy representative delegate correspondent expert specialist analyst scholar historian critic "
     "supporter fan opponent rival enemy ally friend visitor tourist watcher teacher professor lecturer director"
 )

@@ -146,7 +146,8 @@ def _hyphenated(analysis: Analysis, place: Name) -> Iterator[Proposition]:
     ):
         noun += 1
     thing = participant(analysis, sentence.name_at[noun].head if noun in sentence.name_at else noun)
-    if thing and thing.type != "place" and thing.source in ("name", "description"):
+    modifies = thing and sentence.tags[thing.last + 1 : thing.last + 2] in (["NN"], ["NNS"], ["NNP"])
+    if thing and thing.type != "place" and thing.source in ("name", "description") and not modifies:
         wording = "is based in" if predicate.head == "base" else "was born in"
         features = [f"anchor gap={bucket(noun - word - 1)}"]
         yield Proposition("hyphen", thing, wording, from_name(place), predicate, word, features=features)
@@ -157,7 +158,7 @@ def _attributive(sentence: Sentence, anchor: Name, thing: Name) -> Iterator[Prop
     lemmas, tags = sentence.lemmas, sentence.tags
     between = range(anchor.last + 1, thing.first)
     owns = bool(between) and tags[between[0]] == "POS"
-    if len(between) > 4 or (between and not owns and not anchor.demonym):
+    if len(between) > 4 or not (owns or anchor.demonym):
         return
     if not all(
         tags[token] in ("JJ", "HYPH", "VBG", "VBN") or lemmas[token] in PLAIN_MODIFIERS
@@ -173,7 +174,9 @@ def _attributive(sentence: Sentence, anchor: Name, thing: Name) -> Iterator[Prop
     words = _BELONGING.get((thing.type, "place" if anchor.demonym else anchor.type))
     if words is None or (modifies and thing.type != "place") or is_country(thing.text):
         return
-    if not owns and (anchor.type != "place" or tags[anchor.first - 1] == "HYPH"):
+    if lemmas[anchor.first] in ("st", "st.", "saint") or (
+        not owns and "HYPH" in tags[anchor.first - 1 : thing.first]
+    ):
         return
     features = [f"anchor gap={bucket(len(between) - owns)}"] + ["thing modifies"] * modifies
     rule = "possessive" if owns else "compound"

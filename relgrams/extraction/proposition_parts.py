@@ -1,6 +1,7 @@
 """A proposition, and the names that can be its two arguments."""
 
 from dataclasses import dataclass, field
+from itertools import pairwise, takewhile
 
 from relgrams.english.lexicon import STATES
 from relgrams.english.nouns import class_of, is_region, nouns
@@ -11,6 +12,9 @@ from relgrams.extraction.heads import of_object
 from relgrams.extraction.name import Name
 from relgrams.extraction.sentence import Sentence
 
+MOST_BETWEEN_CONJUNCTS = 5
+MOST_REGIONS = 3
+"""More places in a row than this after a town are a list."""
 NAMING_NOUNS = SETTLEMENTS | REGIONS
 """`The city of Mosul` and `Idlib province` are those places."""
 
@@ -80,7 +84,7 @@ def is_label(sentence: Sentence, name: Name) -> bool:
     if name.type in ("person", "place"):
         return False
     word = sentence.words[name.last].lower()
-    of_people = "person" in (class_of(word), class_of(word.removesuffix("s")))
+    of_people = word == "gop" or "person" in (class_of(word), class_of(word.removesuffix("s")))
     return name.first == name.last and (sentence.tags[name.last] == "JJ" or of_people)
 
 
@@ -110,7 +114,12 @@ def participants(analysis: Analysis, token: int) -> list[Participant]:
     items = sentence.conjuncts(token)
     if any(sentence.lemmas[kid] == "or" for item in items for kid in sentence.kids[item]):
         return []
-    found = (participant(analysis, item) for item in items)
+    # The parser also joins phrases that lie far apart, and is then mostly wrong.
+    items.sort()
+    near = takewhile(
+        lambda pair: sentence.first(pair[1]) - pair[0] <= MOST_BETWEEN_CONJUNCTS, pairwise(items)
+    )
+    found = (participant(analysis, item) for item in (items[0], *(later for _, later in near)))
     return list({each.name: each for each in found if each}.values())
 
 
@@ -155,7 +164,18 @@ def regions_after(sentence: Sentence, place: Participant) -> list[Participant]:
     name = sentence.name_at.get(place.last)
     while name and (name := region_after(sentence, name)):
         found.append(from_name(name))
-    return found
+    before = sentence.name_at.get(place.first - 2) if sentence.lemmas[place.first - 1] == "," else None
+    in_run = len(found) > 1 or (before is not None and before.type == "place")
+    return (
+        []
+        if len(found) > MOST_REGIONS
+        or (in_run and found and not is_region(found[-1].name) and not _is_abbreviation(found[-1]))
+        else found
+    )
+
+
+def _is_abbreviation(region: Participant) -> bool:
+    return region.name.endswith(".")
 
 
 def region_after(sentence: Sentence, place: Name) -> Name | None:

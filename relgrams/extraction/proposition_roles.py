@@ -22,6 +22,7 @@ from relgrams.english.roles import (
 from relgrams.english.titles import HONORIFICS, QUALIFIERS, RANKS, SHORT_TITLES, TITLES
 from relgrams.english.words import word_set
 from relgrams.extraction.analysis import Analysis
+from relgrams.extraction.appositions import title_of
 from relgrams.extraction.clauses import Clause
 from relgrams.extraction.name import Name
 from relgrams.extraction.proposition_parts import (
@@ -44,6 +45,7 @@ MOST_MODIFIERS = 7
 
 _ANCHORING = word_set("of at for with in from to on near")
 _MODIFIER_TAGS = frozenset({"NN", "NNS", "NNP", "NNPS", "JJ", "JJS", "JJR", "HYPH", "AFX", "CD"})
+_SOLE_WORDS = word_set("general secretary-general director-general chief ambassador treasurer")
 _HOLDING = word_set("serve work act")
 _APPOINTING = word_set("elect re-elect reelect appoint name swear install hire")
 _NO_ROLES = word_set(
@@ -96,6 +98,13 @@ def _titles(analysis: Analysis) -> Iterator[_Role]:
         end = noun + 1
         if name.type == "person":
             noun = _start_of_office(sentence, noun)
+        if (
+            noun + 1 == name.first
+            and lemmas[noun] in TITLES
+            and sentence.tags[sentence.first(name.head)] == "DT"
+            and title_of(sentence, name) < 0
+        ):
+            continue  # "the third US President Merkel has met"
         if noun >= 0 and noun not in name_at and sentence.tags[noun] in ("NN", "NNP"):
             yield _Role("title", holder, noun, end)
 
@@ -208,7 +217,7 @@ def _modifies(sentence: Sentence, token: int, edge: int) -> bool:
         return token >= edge or tag[0] != "V" or word == "acting"
     if name := sentence.name_at.get(token):
         return name.last >= edge or name.type != "person"
-    if token < edge or class_of(word) == "time":
+    if token < edge or class_of(word) == "time" or "/" in word or word in ("a", "the"):
         return False
     hyphenated = "HYPH" in sentence.tags[max(token - 1, 0) : token + 2]
     return tag in _MODIFIER_TAGS or hyphenated or sentence.deps[token] in ("amod", "advmod")
@@ -354,6 +363,8 @@ def _preposition(sentence: Sentence, role: _Role, anchor: Participant, *, owns: 
     if anchor.type != "place" and anchor.source != "demonym":
         if outer or (not owns and (lemma == "ambassador" or (not personal and lemma not in PARTS))):
             return ""
+        if personal and anchor.type == "person":
+            return "for" if lemma in SPEAKERS else "to" if lemma in ("adviser", "advisor", "aide") else "of"
         if not personal or anchor.type != "organization" or lemma in LEADERS:
             return "of"
         return "for" if lemma in SPEAKERS else "of" if lemma in VISITORS | STATE_OFFICES else "at"
@@ -401,13 +412,33 @@ def _proposition(
         phrase.article != "a"
         and preposition != "from"
         and not {"former", "deputy", "vice", "assistant"} & set(predicate.qualifier.split())
-        and (phrase.article == "the" or sentence.lemmas[role.noun] in SOLE_OFFICES or "general" in words)
+        and (
+            phrase.article == "the"
+            or sentence.lemmas[role.noun] in SOLE_OFFICES
+            or not _SOLE_WORDS.isdisjoint(words.split())
+        )
     )
     features += [
         f"role={_class(sentence.lemmas[role.noun])} for {role.holder.type}",
         f"modifiers={bucket(len(modifiers), 3)}",
         f"holder gap={bucket(min(abs(role.holder.first - role.noun), abs(role.noun - role.holder.last)), 5)}",
     ]
+    between = range(min(role.holder.last, role.noun) + 1, max(role.holder.first, role.noun))
+    others = (
+        sentence.name_at.get(token) for token in between if token not in range(anchor.first, anchor.last + 1)
+    )
+    features += ["like name between"] * any(name and name.type == role.holder.type for name in others)
+    first = min(role.noun, role.holder.token)
+    above = sentence.heads[sentence.heads[first]]
+    if sentence.deps[first] == "pobj" and role.rule != "title" and sentence.tags[above][0] == "N":
+        features.append(
+            f"within a phrase about {'a person' if _class(sentence.lemmas[above]) == 'person' else 'a thing'}"
+        )
+    features += ["title among modifiers"] * any(
+        sentence.lemmas[token] in TITLES - RANKS - {"chief", "executive", "attorney"} for token in modifiers
+    )
+    features += [f"wording={preposition} {role.holder.type} {anchor.type}"]
+    features += ["joined holder"] * (sentence.deps[role.holder.token] == "conj")
     features += ["joined role"] * (sentence.deps[role.noun] == "conj")
     features += ["known title"] * (sentence.lemmas[role.noun] in TITLES)
     features += ["role goes on"] * (
@@ -424,6 +455,8 @@ def _spelled(sentence: Sentence, tokens: list[int]) -> str:
     text = ""
     for token in tokens:
         word = sentence.words[token]
+        if word == ".":
+            continue
         if token not in sentence.name_at and not (word.isupper() and len(word) <= 4):
             word = SHORT_TITLES.get(word.lower(), word.lower())
         text += word if word == "-" or text.endswith("-") else " " + word

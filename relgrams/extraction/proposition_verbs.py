@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import combinations
 
-from relgrams.english.grammar import american, conjugate
+from relgrams.english.grammar import american, conjugate, is_verb
 from relgrams.english.lexicon import COMMENTING, MUTUAL, REPORTING
 from relgrams.english.roles import DEEDS, DIRECTIONS
 from relgrams.extraction.analysis import Analysis
@@ -28,6 +28,8 @@ MOST_IN_COMPLEMENT = 10
 _COMPLETING = ("oprd", "xcomp", "dative", "dobj", "acomp", "attr")
 _BREAKS = frozenset({",", ":", ".", "``", "''", "-LRB-", "-RRB-"})
 _PERSONAL = frozenset({"i", "me", "my", "we", "us", "our", "you", "your"})
+_PLACING = frozenset({"in", "at", "during", "from", "near"})
+"""A clause is whole without a phrase that starts with one of these."""
 _ASIDES = COMMENTING | {"after", "before", "since", "until", "while", "as", "without", "ahead"}
 
 
@@ -76,6 +78,8 @@ def _verb(sentence: Sentence, clause: Clause) -> _Verb:
     )
     if clause.controller:
         features += ("controlled",)
+    if not is_verb(head):
+        features += ("unknown verb",)
     return _Verb(clause, f"{head} {sentence.lemmas[particle]}" if particle >= 0 else head, particle, features)
 
 
@@ -194,7 +198,9 @@ def _completion(sentence: Sentence, verb: _Verb, used: int) -> tuple[str, str] |
         if sentence.deps[kid] == "prep" and not sentence.set_off(kid):
             lemma, words = sentence.lemmas[kid], _words(sentence, kid)
             if lemma == "as" or lemma not in _ASIDES:
-                return (words, "as" if lemma == "as" else "preposition") if words else ("", "cut " + lemma)
+                if words:
+                    return words, "as" if lemma == "as" else "preposition"
+                return ("", "cut") if lemma in _PLACING else None
     return "", "none"
 
 
@@ -272,13 +278,15 @@ def _oblique(analysis: Analysis, verb: _Verb, subject: Participant) -> Iterator[
             found = _with_preposition(sentence, verb, subject, middle, token, at, target)
             if found and not (earlier and sentence.heads[at] != clause.verb):
                 found.features += [
-                    f"earlier prepositions={min(len(earlier), 2)}",
+                    f"earlier preposition={bool(earlier)}",
                     f"preposition gap={bucket(at - start - 1)}",
                 ]
                 yield found
                 if found.predicate.preposition == "in" and not middle and not found.complement:
                     for region in regions_after(sentence, target):
                         yield replace(found, object=region, features=[*found.features, "region"])
+        if sentence.lemmas[at] not in _PLACING:
+            return
         earlier.append(at)
 
 
@@ -316,7 +324,13 @@ def _with_preposition(
     clause, preposition, head = verb.clause, sentence.lemmas[at], sentence.heads[at]
     if sentence.deps[target.token] == "pobj" and sentence.tags[target.last + 1 : target.last + 2] == ["POS"]:
         return None
-    if not preposition.isalpha() or target.first < at or (preposition == "by" and clause.passive):
+    if verb.head == "be" and preposition == "to":
+        return None
+    if (
+        not preposition.isalpha()
+        or not at < target.first <= at + MOST_IN_COMPLEMENT
+        or (preposition == "by" and clause.passive)
+    ):
         return None
     if middle and sentence.lemmas[middle.stop : middle.stop + 1] == ["of"] and middle.stop != at:
         return None

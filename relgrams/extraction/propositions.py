@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from relgrams.english.nouns import class_of
+from relgrams.english.titles import TITLES
 from relgrams.extraction.analysis import Analysis
 from relgrams.extraction.appositions import enclosing_clause, noun_hedge
 from relgrams.extraction.paths import dependency_path
@@ -151,6 +153,7 @@ def _features(sentence: Sentence, found: Proposition, path: str) -> list[str]:
         features += _name_features(sentence, participant)
     words = [word for word in sentence.words if word.isalpha()]
     features.append(f"length={bucket(len(words) // 8, 3)}")
+    features += ["web address"] * ("://" in sentence.text)
     features += ["no full stop"] * {".", "''"}.isdisjoint(sentence.tags[-2:])
     features += ["many capitals"] * (sum(word[0].isupper() for word in words) > 0.6 * len(words))
     return sorted(set(features))
@@ -160,15 +163,17 @@ def _name_features(sentence: Sentence, participant: Participant) -> list[str]:
     """Signs that the tagger cut the name wrongly, or that it is no name."""
     name = sentence.name_at.get(participant.first)
     single = " " not in participant.name
-    features = [f"one word for {participant.type}"] * single
     if name is None:
-        return features
+        return []
     tags, words, before, after = sentence.tags, sentence.words, name.first - 1, name.last + 1
-    confidence = name.confidence
-    features += [f"tagger below {level}" for level in (0.99, 0.9, 0.7) if confidence < level]
+    features = [f"tagger below {level}" for level in (0.99, 0.9, 0.7) if name.confidence < level]
     features += ["untagged"] * (not name.tagged)
     features += [f"shortened {name.type}"] * (sentence.spelled(name.first, name.last) != name.text)
     features += ["common word"] * (single and tags[name.last] not in ("NNP", "NNPS", "JJ"))
+    features += [f"{name.type} is a noun"] * (single and class_of(participant.name.lower()) != "other")
+    features += ["name starts with a title"] * (
+        name.type == "person" and sentence.lemmas[name.first] in TITLES
+    )
     if before >= 0:
         features += ["hyphen by a name"] * (tags[before] == "HYPH")
         features += [f"capital before {name.type}"] * (before > 0 and words[before][0].isupper())

@@ -175,7 +175,9 @@ def _meanings(paths: pl.Series, settings: WorldSettings) -> pl.DataFrame:
         predicate, wording, inverted = read_path(path)
         parts = {name: value or None for name, value in asdict(predicate).items()}
         if settings.is_paper:
-            found.append(parts | {"path": path, "phrase": path, "wording": path, "inverted": False})
+            found.append(
+                parts | {"path": path, "phrase": path, "form": "active", "wording": path, "inverted": False}
+            )
         else:
             found.append(
                 parts | {"path": path, "phrase": predicate.phrase, "wording": wording, "inverted": inverted}

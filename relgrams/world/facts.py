@@ -2,6 +2,8 @@
 
 import polars as pl
 
+from relgrams.english.grammar import indefinite
+from relgrams.english.roles import SOLE_OFFICES
 from relgrams.world.misreading import doubted, independent, some_report_is_right
 from relgrams.world.model import oriented
 from relgrams.world.plausibility import with_rivals
@@ -57,7 +59,7 @@ def _described(mentions: pl.LazyFrame) -> pl.LazyFrame:
     )
     alike = pl.col("date_from").filter(pl.col("probability") >= pl.col("probability").max() / 2)
     return ranked.group_by("fact_id").agg(
-        pl.col("relation_id", "arg1_id", "arg2_id", "wording", "complement", "reversed").first(),
+        pl.col("relation_id", "arg1_id", "arg2_id", "wording", "complement", "form", "reversed").first(),
         mentions=pl.len(),
         asserted=pl.col("attribution").is_null().any(),
         first_seen=pl.col("date").min(),
@@ -96,24 +98,31 @@ def gather_phrases(mentions: pl.LazyFrame) -> pl.DataFrame:
 
 
 def gather_relations(phrases: pl.DataFrame, facts: pl.DataFrame) -> pl.DataFrame:
-    """The table `relations`, with each one's main `wording`, `head`, `qualifier` and `form` too.
+    """The table `relations`, with each one's main `sense`, `wider` sense and `wording` too.
 
     `phrases` has `sense`. A relation that roles back off to is worded generally.
     """
     general = pl.col("sense").replace_strict(GENERAL_WORDINGS, default=None, return_dtype=pl.String)
+    # A role's own wordings have incidental words: `is a Democratic rival of`.
+    sole = pl.col("head").is_in([*SOLE_OFFICES, "executive", "general"]) & pl.col("qualifier").is_null()
+    some = pl.col("phrase").map_elements(indefinite, pl.String)
+    role = "is " + pl.when(sole).then("the " + pl.col("phrase")).otherwise(some)
     senses = (
         phrases.sort(["mentions", "phrase", *TYPES], descending=[True, False, False, False])
-        .with_columns(wording=pl.coalesce(general, "wording"), general=general.is_not_null())
+        .with_columns(
+            wording=pl.coalesce(general, pl.when(form="noun").then(role), "wording"),
+            general=general.is_not_null(),
+        )
         .group_by("relation_id", "reversed", "sense")
         .agg(
-            pl.col("wording", "general", "head", "qualifier", "form", *TYPES).first(),
+            pl.col("wording", "wider", "general", *TYPES).first(),
             pl.col("mentions").sum(),
         )
         .sort(["reversed", "general", "mentions", "sense"], descending=[False, True, True, False])
     )
     forward = pl.col("wording").filter(pl.col("reversed") == pl.col("reversed").first())
     relations = senses.group_by("relation_id").agg(
-        pl.col("wording", "general", "head", "qualifier", "form", *TYPES).first(),
+        pl.col("sense", "wider", "wording", *TYPES).first(),
         pl.col("mentions").sum(),
         label=forward.unique(maintain_order=True).head(LABEL_WORDINGS).str.join(" / "),
     )

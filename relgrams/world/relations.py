@@ -11,7 +11,7 @@ import polars as pl
 from scipy.stats import nbinom
 
 from relgrams.english.paraphrases import contrasted, synonym_group
-from relgrams.world.senses import SENSE, own_relation
+from relgrams.world.senses import GENERAL_WORDINGS, SENSE, TYPES, own_relation
 from relgrams.world.settings import WorldSettings
 
 SYNONYM_ODDS = 20.0
@@ -34,14 +34,23 @@ _PAIR = ["arg1_id", "arg2_id"]
 
 def join_senses(reports: pl.DataFrame, settings: WorldSettings) -> pl.DataFrame:
     """The `relation_id` and `reversed` of each sense of some independent reports."""
-    counts = reports.group_by(*SENSE, *_PAIR).agg(reports=pl.len().cast(pl.Int64), head=pl.col("head").min())
+    words = pl.col("head", "qualifier").min()
+    counts = reports.group_by(*SENSE, *_PAIR).agg(words, reports=pl.len().cast(pl.Int64))
     senses = (
         counts.group_by(SENSE)
-        .agg(pl.col("reports").sum(), pl.col("head").min(), pairs=pl.len())
-        .sort(["pairs", *SENSE], descending=[True, False, False, False])
+        .agg(pl.col("reports").sum(), words, pairs=pl.len())
+        .with_columns(general=pl.col("sense").is_in(list(GENERAL_WORDINGS)))
+        .sort(["general", "pairs", *SENSE], descending=[True, True, False, False, False])
         .with_columns(relation_id=own_relation(), number=pl.int_range(pl.len()))
     )
-    uses = counts.join(senses.select(*SENSE, "number"), on=SENSE).select("number", *_PAIR, "reports")
+    # An article that says two things of a pair, as in `founder and chairman`, does not repeat itself.
+    alone = pl.col("doc_id").is_null() | (pl.col("sense").n_unique().over("doc_id", *_PAIR) == 1)
+    uses = (
+        reports.filter(alone)
+        .join(senses.select(*SENSE, "number"), on=SENSE)
+        .group_by("number", *_PAIR)
+        .agg(reports=pl.len().cast(pl.Int64))
+    )
     if settings.reporting_bias:
         uses = uses.filter(pl.len().over(pl.min_horizontal(_PAIR), pl.max_horizontal(_PAIR)) <= MOST_SENSES)
     candidates = _candidates(senses, uses, settings)
@@ -66,16 +75,20 @@ def _candidates(senses: pl.DataFrame, uses: pl.DataFrame, settings: WorldSetting
         listed.rename({"number": "parent"}), on=["group", "arg1_type", "arg2_type"]
     ).select("number", "parent", reversed=False, prior=SYNONYM_ODDS)
     both = shared.join(synonyms, on=["number", "parent", "reversed"], how="full", coalesce=True)
-    first, second = (pl.lit(senses[name]) for name in ("arg1_type", "arg2_type"))
-    own, parents = pl.col("number"), pl.col("parent")
-    agree = (
-        pl.when("reversed")
-        .then((first.gather(own) == second.gather(parents)) & (second.gather(own) == first.gather(parents)))
-        .otherwise(
-            (first.gather(own) == first.gather(parents)) & (second.gather(own) == second.gather(parents))
-        )
+    traits = senses.select("number", "general", "qualifier", *TYPES)
+    both = both.join(traits, on="number").join(traits, left_on="parent", right_on="number", suffix="_parent")
+    first, second = (pl.col(f"{name}_parent") for name in TYPES)
+    parents_types = (
+        pl.when("reversed").then(pl.concat_list(second, first)).otherwise(pl.concat_list(first, second))
     )
-    return both.filter(own > parents, agree).with_columns(pl.col("prior").fill_null(UNRELATED_ODDS))
+    # A general sense holds of a pair wherever a narrower one does, so sharing pairs with it shows nothing.
+    comparable = pl.col("prior").is_not_null() | ~pl.col("general_parent")
+    return both.filter(
+        pl.col("number") > pl.col("parent"),
+        pl.concat_list(TYPES) == parents_types,
+        pl.col("qualifier").eq_missing(pl.col("qualifier_parent")) | pl.col("general_parent"),
+        comparable,
+    ).with_columns(pl.col("prior").fill_null(UNRELATED_ODDS))
 
 
 def _with_odds(candidates: pl.DataFrame, senses: pl.DataFrame, uses: pl.DataFrame) -> pl.DataFrame:

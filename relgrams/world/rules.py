@@ -6,41 +6,46 @@ al. 2013), a case counts only if the corpus says something of the same kind abou
 
 import polars as pl
 
-from relgrams.english.lexicon import MUTUAL
+from relgrams.english.paraphrases import SYMMETRIC
 from relgrams.ids import content_id
 from relgrams.schemas.world import IMPLIED_FACTS, RULES
 from relgrams.world.facts import ONE_HOLDER, SURE
 from relgrams.world.model import fact_id
+from relgrams.world.senses import TYPES
 from relgrams.world.statements import with_statements
 
 FEWEST_CASES = 4
-"""Stated facts that must bear a rule out."""
+"""Stated facts that must bear a rule out or, if its words suggest it, be its premises."""
 LEAST_PROBABILITY = 0.7
 MOST_LINKS = 5
 """A chain passes only through an entity with at most this many facts of the second relation."""
-MUTUAL_PRIOR = (19.0, 1.0)
-"""Cases for and against, for a verb that English uses of two parties together: `they met`."""
+BY_MEANING = (19.0, 1.0)
+"""The prior cases for and against a rule that its words suggest: that meeting is mutual."""
 
+_IMPLICATION = ["relation_id", "implied_relation_id"]
 _PAIR = ["arg1_id", "arg2_id"]
 _RULE = ["kind", "relation_id", "second_relation_id", "implied_relation_id", "reversed"]
 
 
 def learn_rules(facts: pl.DataFrame, relations: pl.DataFrame, turnovers: pl.DataFrame) -> pl.DataFrame:
     sure = _premises(facts)
-    offices = turnovers.filter(pl.col("turnover") < ONE_HOLDER).join(relations, on="relation_id", how="semi")
+    offices = turnovers.filter(pl.col("turnover") < ONE_HOLDER, pl.col("support") >= FEWEST_CASES)
+    offices = offices.join(relations, on="relation_id", how="semi")
     found = [
-        _implications(sure, relations.join(offices, on="relation_id", how="anti")),
+        _generalizations(sure, relations),
+        _implications(sure),
         _mutual(sure, relations),
         _chains(sure),
         offices.select(
             "relation_id", "support", kind=pl.lit("one holder"), probability=1 - pl.col("turnover")
         ),
     ]
-    rules = pl.concat([RULES.empty().drop("rule_id", "statement"), *found], how="diagonal_relaxed").filter(
-        (pl.col("support") >= FEWEST_CASES) | (pl.col("kind") == "mutual"),
-        pl.col("probability") >= LEAST_PROBABILITY,
+    rules = (
+        pl.concat([RULES.empty().drop("rule_id", "statement"), *found], how="diagonal_relaxed")
+        .filter(pl.col("probability") >= LEAST_PROBABILITY)
+        .with_columns(pl.col("reversed").fill_null(False), pl.col("probability").round(4))
+        .unique(_RULE, keep="first", maintain_order=True)
     )
-    rules = rules.with_columns(pl.col("reversed").fill_null(False), pl.col("probability").round(4))
     return RULES.conform(_worded(rules.with_columns(rule_id=content_id(*_RULE)), relations))
 
 
@@ -49,17 +54,25 @@ def derive(
 ) -> pl.DataFrame:
     """The conclusions, one step from the stated facts, that are not stated themselves. Each has its likeliest proof."""
     sure, rules = _premises(facts), rules.drop_nulls("implied_relation_id").rename({"probability": "holds"})
-    direct = sure.join(rules.filter(pl.col("kind") != "chain"), on="relation_id").with_columns(
+    direct = sure.join(rules.filter(pl.col("kind") != "chain"), on="relation_id")
+    # Whoever was the head of a firm may no longer work for it.
+    direct = direct.filter(pl.col("current") | (pl.col("kind") == "mutual")).with_columns(
+        own=pl.when((pl.col("kind") == "mutual") & (pl.col("form") != "noun")).then("wording"),
         arg1_id=pl.when("reversed").then("arg2_id").otherwise("arg1_id"),
         arg2_id=pl.when("reversed").then("arg1_id").otherwise("arg2_id"),
         premises=pl.concat_list("fact_id"),
     )
-    chained = _paths(sure).join(rules, on=["relation_id", "second_relation_id"])
+    chained = (
+        _paths(sure)
+        .join(rules, on=["relation_id", "second_relation_id"])
+        .with_columns(own=pl.when(pl.col("form") != "noun").then("wording"))
+    )
     conclusions = pl.concat(
         rows.select(
             *_PAIR,
             "rule_id",
             "premises",
+            "own",
             relation_id="implied_relation_id",
             probability=pl.col("probability") * pl.col("holds"),
         )
@@ -71,61 +84,71 @@ def derive(
         .sort(["probability", "rule_id", pl.col("premises").list.first()], descending=[True, False, False])
         .unique("fact_id", keep="first")
         .join(relations.select("relation_id", "wording"), on="relation_id")
-        .with_columns(complement=pl.lit(None, pl.String), reversed=False)
+        .with_columns(
+            wording=pl.coalesce("own", "wording"), complement=pl.lit(None, pl.String), reversed=False
+        )
     )
     return IMPLIED_FACTS.conform(with_statements(fresh.lazy(), names).collect())
 
 
 def _premises(facts: pl.DataFrame) -> pl.DataFrame:
-    return facts.filter(pl.col("probability") >= SURE).select("fact_id", "relation_id", *_PAIR, "probability")
-
-
-def _confidence(cases: pl.Expr) -> pl.Expr:
-    """The posterior mean of a rule's rate, from a uniform prior."""
-    return (pl.col("support") + 1) / (cases + 2)
-
-
-def _implications(facts: pl.DataFrame, relations: pl.DataFrame) -> pl.DataFrame:
-    """`x r y` implies `x s y` or `y s x`, where s is the wider relation and no office."""
-    sizes = facts.group_by("relation_id").len()
-    conclusions = facts.join(relations, on="relation_id", how="semi").select(
-        *_PAIR, implied_relation_id="relation_id"
+    """The sure facts that the articles themselves assert."""
+    return facts.filter(pl.col("probability") >= SURE, "asserted").select(
+        "fact_id", "relation_id", *_PAIR, "probability", "wording", "form", "current"
     )
-    key, found = ["relation_id", "implied_relation_id"], []
+
+
+def _confidence(prior: tuple[float, float] = (1.0, 1.0)) -> pl.Expr:
+    """The posterior mean of a rule's rate, from its `support` among its `cases`."""
+    return (pl.col("support") + prior[0]) / (pl.col("cases") + sum(prior))
+
+
+def _implications(facts: pl.DataFrame) -> pl.DataFrame:
+    """`x r y` implies `x s y` or `y s x`, if the corpus nearly always says both."""
+    conclusions, found = facts.select(*_PAIR, implied_relation_id="relation_id"), []
     for is_reversed, premises in enumerate(
-        (facts, facts.rename(dict(zip(_PAIR, reversed(_PAIR), strict=True))))
+        (facts, facts.rename({"arg1_id": "arg2_id", "arg2_id": "arg1_id"}))
     ):
-        support = (
-            premises.join(conclusions, on=_PAIR)
-            .group_by(key)
-            .agg(support=pl.len())
-            .filter(pl.col("support") >= FEWEST_CASES)
-        )
-        cases = premises.join(support, on="relation_id").join(
-            conclusions, on=["arg1_id", "implied_relation_id"], how="semi"
+        both = premises.join(conclusions, on=_PAIR).filter(
+            pl.col("relation_id") != pl.col("implied_relation_id")
         )
         found.append(
-            cases.group_by(*key, "support").agg(cases=pl.len()).with_columns(reversed=bool(is_reversed))
+            both.group_by(_IMPLICATION).agg(support=pl.len()).with_columns(reversed=bool(is_reversed))
         )
-    rules = (
-        pl.concat(found)
-        .join(sizes, on="relation_id")
-        .join(sizes, left_on="implied_relation_id", right_on="relation_id")
+    rules = pl.concat(found).join(facts.group_by("relation_id").agg(cases=pl.len()), on="relation_id")
+    return rules.filter(pl.col("support") >= FEWEST_CASES).select(
+        *_IMPLICATION, "reversed", "support", kind=pl.lit("implies"), probability=_confidence()
     )
-    return rules.filter(pl.col("len_right") > pl.col("len")).select(
-        *key, "reversed", "support", kind=pl.lit("implies"), probability=_confidence(pl.col("cases"))
+
+
+def _generalizations(facts: pl.DataFrame, relations: pl.DataFrame) -> pl.DataFrame:
+    """An office implies its wider sense, unless the corpus mostly gives its holders that of other entities."""
+    wider = relations.select(*TYPES, wider="sense", implied_relation_id="relation_id")
+    rules = relations.join(wider, on=["wider", *TYPES]).filter(pl.col("sense") != pl.col("wider"))
+    premises = facts.join(rules.select(_IMPLICATION), on="relation_id")
+    stated = facts.select("arg1_id", implied_relation_id="relation_id", other="arg2_id")
+    cases = (
+        premises.join(stated, on=["implied_relation_id", "arg1_id"], how="left")
+        .group_by(*_IMPLICATION, "fact_id")
+        .agg(holds=(pl.col("other") == pl.col("arg2_id")).any(), known=pl.col("other").is_not_null().any())
+    )
+    counted = cases.group_by(_IMPLICATION).agg(
+        support=pl.col("holds").sum(), cases=pl.col("known").sum(), facts=pl.len()
+    )
+    return counted.filter(pl.col("facts") >= FEWEST_CASES).select(
+        *_IMPLICATION, "support", kind=pl.lit("implies"), probability=_confidence(BY_MEANING)
     )
 
 
 def _mutual(facts: pl.DataFrame, relations: pl.DataFrame) -> pl.DataFrame:
-    """`x r y` implies `y r x`. A report names one party first, so for a listed verb only the cases for it count."""
+    """`x r y` implies `y r x`. A report names one party first, so for a listed phrase only the cases for it count."""
     turned = facts.select("relation_id", arg1_id="arg2_id", arg2_id="arg1_id")
     both = (
         facts.join(turned, on=["relation_id", *_PAIR], how="semi")
         .group_by("relation_id")
         .agg(support=pl.len())
     )
-    listed = pl.col("head").is_in(MUTUAL) & pl.col("wording").str.contains(r"^\S+( with)?$")
+    listed = pl.col("sense").is_in(SYMMETRIC)
     rules = (
         facts.group_by("relation_id")
         .agg(cases=pl.len())
@@ -134,14 +157,14 @@ def _mutual(facts: pl.DataFrame, relations: pl.DataFrame) -> pl.DataFrame:
         .with_columns(pl.col("support").fill_null(0))
         .filter(listed | (pl.col("support") >= FEWEST_CASES))
     )
-    by_meaning = (pl.col("support") + MUTUAL_PRIOR[0]) / (pl.col("support") + sum(MUTUAL_PRIOR))
+    by_meaning = (pl.col("support") + BY_MEANING[0]) / (pl.col("support") + sum(BY_MEANING))
     return rules.select(
         "relation_id",
         "support",
         kind=pl.lit("mutual"),
         implied_relation_id="relation_id",
         reversed=True,
-        probability=pl.when(listed).then(by_meaning).otherwise(_confidence(pl.col("cases"))),
+        probability=pl.when(listed).then(by_meaning).otherwise(_confidence()),
     )
 
 
@@ -179,12 +202,12 @@ def _chains(facts: pl.DataFrame) -> pl.DataFrame:
         .agg(holds=(pl.col("other") == pl.col("arg2_id")).any())
     )
     counted = cases.group_by(key).agg(support=pl.col("holds").sum(), cases=pl.len())
-    return counted.select(
+    return counted.filter(pl.col("support") >= FEWEST_CASES).select(
         *key,
         "support",
         kind=pl.lit("chain"),
         implied_relation_id="relation_id",
-        probability=_confidence(pl.col("cases")),
+        probability=_confidence(),
     )
 
 

@@ -1,4 +1,6 @@
-"""Back-off: a rare role says at least what a general phrase does. Whoever is an ecologist at Cornell works for it."""
+"""Back-off: a role says at least what a general phrase does. Whoever is an ecologist at Cornell works for it."""
+
+from typing import NamedTuple
 
 import polars as pl
 
@@ -18,30 +20,37 @@ GENERAL_WORDINGS = {
     "be in": "is in",
 }
 """The senses that roles back off to."""
-_BODIES = ("place", "organization")
-_NOT_WITHIN = ("capital", "member", "colony", "neighbor", "neighbour")
+
+_PAST = frozenset(
+    {"former", "late", "retired", "ousted", "deposed", "sacked", "fired", "onetime", "previous", "then"}
+)
+_UNEMPLOYED = ("member", "founder", "co-founder", "owner")
+_NOT_WITHIN = OUTSIDERS | {"member", "colony", "neighbor", "neighbour", "partner"}
+
+
+class _Phrase(NamedTuple):
+    phrase: str
+    head: str
+    preposition: str | None
+    modifier: str | None
+    qualifier: str | None
+    form: str
+    arg1_type: str
+    arg2_type: str
 
 
 def with_senses(mentions: pl.LazyFrame, *, back_off: bool) -> pl.LazyFrame:
-    """Add `sense`. It depends on no other mention, so the relation of a phrase holds as the corpus grows."""
+    """Add `sense`, and `wider`: the general sense that the phrase seems to imply, if any.
+
+    An office keeps a sense of its own, and any other role has the wider one. Neither depends on another mention, so
+    the relation of a phrase holds as the corpus grows.
+    """
     if not back_off:
-        return mentions.with_columns(sense="phrase")
-
-    def senses(rows: pl.Series) -> pl.Series:
-        every = rows.struct.unnest()
-        distinct = every.unique()
-        found = pl.Series("sense", [_sense(**row) for row in distinct.iter_rows(named=True)], pl.String)
-        return every.join(
-            distinct.with_columns(found),
-            on=every.columns,
-            how="left",
-            nulls_equal=True,
-            maintain_order="left",
-        )["sense"]
-
-    return mentions.with_columns(
-        sense=pl.struct(*PREDICATE, *TYPES).map_batches(senses, pl.String, is_elementwise=True)
+        return mentions.with_columns(sense="phrase", wider=pl.lit(None, pl.String))
+    found = pl.struct(_Phrase._fields).map_batches(
+        _senses, pl.Struct({"sense": pl.String, "wider": pl.String}), is_elementwise=True
     )
+    return mentions.with_columns(found.struct.unnest())
 
 
 def own_relation() -> pl.Expr:
@@ -49,44 +58,51 @@ def own_relation() -> pl.Expr:
     return content_id(*SENSE)
 
 
-def _sense(
-    phrase: str,
-    head: str,
-    preposition: str | None,
-    modifier: str | None,
-    qualifier: str | None,
-    form: str,
-    arg1_type: str,
-    arg2_type: str,
-) -> str:
-    if form != "noun" or preposition is None:
-        return phrase
-    own = " ".join(
-        filter(None, (qualifier, modifier, head, "of" if preposition in BELONGING else preposition))
+def _senses(rows: pl.Series) -> pl.Series:
+    every = rows.struct.unnest()
+    distinct = every.unique()
+    phrases = [_Phrase(*row) for row in distinct.iter_rows()]
+    known = distinct.with_columns(
+        sense=pl.Series(map(_sense, phrases), dtype=pl.String),
+        wider=pl.Series(map(_wider, phrases), dtype=pl.String),
     )
-    if (arg1_type, arg2_type) == ("person", "organization"):
-        if _is_office(head, modifier, LEADERS) or head in OUTSIDERS or preposition in ("to", "on", "near"):
-            return own
-        return "former work for" if qualifier and "former" in qualifier else "work for"
-    if (arg1_type, arg2_type) == ("person", "place"):
-        if preposition == "from" and head not in LEGISLATORS:
-            return "be from"
-        if (
-            _is_office(head, modifier, OFFICES_OF_A_PLACE)
-            or head in VISITORS
-            or preposition not in ("of", "from")
-        ):
-            return own
-        return own if head in LEGISLATORS and not modifier and not qualifier else "be from"
-    if arg1_type in ("organization", "place") and arg2_type == "place" and not qualifier:
-        within = preposition in ("in", "from") or (preposition == "of" and class_of(head) in _BODIES)
-        if within and head not in OUTSIDERS and head not in _NOT_WITHIN:
-            return "be in"
-    return own
+    found = every.join(known, on=every.columns, how="left", nulls_equal=True, maintain_order="left")
+    return found.select("sense", "wider").to_struct()
 
 
-def _is_office(head: str, modifier: str | None, offices: frozenset[str]) -> bool:
+def _sense(role: _Phrase) -> str:
+    if role.form != "noun" or role.preposition is None:
+        return role.phrase
+    if not _is_office(role) and (wider := _wider(role)):
+        return wider
+    preposition = "of" if role.preposition in BELONGING else role.preposition
+    return " ".join(filter(None, (role.qualifier, role.modifier, role.head, preposition)))
+
+
+def _wider(role: _Phrase) -> str | None:
+    if role.form != "noun":
+        return None
+    head, preposition, types = role.head, role.preposition, (role.arg1_type, role.arg2_type)
+    past = not _PAST.isdisjoint((role.qualifier or "").split())
+    if types == ("person", "organization"):
+        if head in OUTSIDERS or preposition in ("to", "on", "near"):
+            return None
+        return None if head in _UNEMPLOYED else "former work for" if past else "work for"
+    if types == ("person", "place"):
+        return "be from" if preposition == "from" or (preposition == "of" and head not in VISITORS) else None
+    if types in (("organization", "place"), ("place", "place")) and not past and head not in _NOT_WITHIN:
+        belongs = preposition == "of" and (head == "capital" or class_of(head) in ("place", "organization"))
+        return "be in" if belongs or preposition in ("in", "from") else None
+    return None
+
+
+def _is_office(role: _Phrase) -> bool:
     """A `director` and a `finance minister` hold offices that many articles name; a `sales director` does not."""
-    if modifier is None:
-        return head in offices
-    return head in ("minister", "secretary") or f"{modifier} {head}" in offices
+    if role.arg1_type != "person":
+        return role.head == "capital"
+    if role.preposition == "from" or role.head in LEGISLATORS:
+        return role.head in LEGISLATORS and not role.modifier and not role.qualifier
+    offices = LEADERS if role.arg2_type == "organization" else OFFICES_OF_A_PLACE
+    if role.modifier is None:
+        return role.head in offices
+    return role.head in ("minister", "secretary") or f"{role.modifier} {role.head}" in offices

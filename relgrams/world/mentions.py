@@ -1,0 +1,80 @@
+"""A document's propositions as mentions: with entities for names, a sense, and the prior chance of a right reading."""
+
+import polars as pl
+
+from relgrams.entities.gazetteer import describe
+from relgrams.world.misreading import prior
+from relgrams.world.senses import with_senses
+from relgrams.world.settings import WorldSettings
+
+ARGUMENTS = ("arg1", "arg2")
+
+
+def resolve_mentions(
+    documents: pl.LazyFrame,
+    propositions: pl.LazyFrame,
+    entity_mentions: pl.LazyFrame,
+    document_entities: pl.LazyFrame,
+    settings: WorldSettings,
+) -> pl.LazyFrame:
+    """Only those about two different entities."""
+    rows = propositions.join(documents.select("doc_id", "text_id", "date"), on="text_id")
+    named = _named_entities(entity_mentions, document_entities)
+    for arg in ARGUMENTS:
+        entities = named.select(
+            "doc_id", pl.col("full_name").alias(arg), pl.exclude("doc_id", "full_name").name.prefix(f"{arg}_")
+        )
+        rows = rows.rename({f"{arg}_type": f"{arg}_tagged"}).join(entities, on=["doc_id", arg])
+    rows = with_senses(rows.filter(pl.col("arg1_id") != pl.col("arg2_id")), back_off=settings.sharing)
+    signs = [pl.when(holds).then(pl.lit(name)) for name, holds in _signs().items()]
+    features = pl.concat_list("features", *signs).list.drop_nulls()
+    return rows.with_columns(features=features).with_columns(probability=prior(pl.col("features")))
+
+
+def _named_entities(entity_mentions: pl.LazyFrame, document_entities: pl.LazyFrame) -> pl.LazyFrame:
+    """The entity of each document's full names. An adjective with no known place, such as `Soviet`, has none."""
+    named = (
+        entity_mentions.filter(~pl.col("demonym") | pl.col("geonames_id").is_not_null())
+        .with_columns(id="entity_id", type=pl.when("demonym").then(pl.lit("place")).otherwise("type"))
+        .group_by("doc_id", "full_name")
+        .agg(pl.col("id", "type", "geonames_id").sort_by("start").first())
+        .collect()
+    )
+    places = describe(named["geonames_id"].drop_nulls()).select("geonames_id", "part_of", "country")
+    usual = document_entities.group_by("doc_id", id="entity_id").agg(pl.col("name").min())
+    return named.join(places, on="geonames_id", how="left").lazy().join(usual, on=["doc_id", "id"])
+
+
+def _signs() -> dict[str, pl.Expr]:
+    """The features that only the entities can show."""
+
+    def either(column: str, test: pl.Expr) -> pl.Expr:
+        return pl.concat_list(f"{arg}_{column}" for arg in ARGUMENTS).list.eval(test).list.any()
+
+    def one_word(kind: str) -> pl.Expr:
+        return pl.any_horizontal(
+            (pl.col(f"{arg}_type") == kind) & ~pl.col(f"{arg}_name").str.contains(" ") for arg in ARGUMENTS
+        )
+
+    within = (
+        (pl.col("preposition") == "in")
+        & (pl.col("arg1_type") == "place")
+        & ((pl.col("head") == "be") | (pl.col("form") == "noun"))
+    )
+    agrees = pl.col("arg1_part_of").list.contains(pl.col("arg2_geonames_id"))
+    located = pl.col("arg1_geonames_id").is_not_null() & pl.col("arg2_geonames_id").is_not_null()
+    return {
+        "retyped": pl.any_horizontal(pl.col(f"{arg}_type") != pl.col(f"{arg}_tagged") for arg in ARGUMENTS),
+        "person of one word": one_word("person"),
+        "thing of one word": one_word("other"),
+        "place not in the gazetteer": pl.any_horizontal(
+            (pl.col(f"{arg}_type") == "place") & pl.col(f"{arg}_geonames_id").is_null() for arg in ARGUMENTS
+        ),
+        "name with a stray character": either(
+            "name", pl.element().str.contains(r"^\W|[^\w.)]$|[\d?\x{FFFD}]")
+        ),
+        "name of many words": either("name", pl.element().str.count_matches(" ") > 4),
+        "gazetteer agrees": within & located & agrees,
+        "gazetteer disagrees": within & located & ~agrees,
+        "gazetteer has two countries": within & located & (pl.col("arg1_country") != pl.col("arg2_country")),
+    }
