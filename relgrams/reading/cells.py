@@ -40,13 +40,14 @@ def identifier(value: object) -> str | None:
 
 def phrase(value: object) -> str | None:
     """Words for people to read. Of an object that is its `name`; a list, as of authors, is joined."""
+    if value is None:
+        return None
     if isinstance(value, str) and (items := printed_list(value)) is not None:
         value = items
-    names = (
-        item.get("name") if isinstance(item, dict) else item
-        for item in (value if isinstance(value, list) else [value])
-    )
-    return line(unescaped("; ".join(filter(None, map(line, names)))))
+    if isinstance(value, list):
+        value = "; ".join(filter(None, map(phrase, value)))
+    value = value.get("name") if isinstance(value, dict) else value
+    return line(unescaped(value) if isinstance(value, str) else value)
 
 
 def byline(stated: str | None) -> str | None:
@@ -57,8 +58,10 @@ def publisher(stated: str | None, url: str | None) -> str | None:
     """The stated name, or else the host of the address that stands in its place or of the article's own."""
     if stated and "://" not in stated:
         return stated
+    if not (stated or url):
+        return None
     try:
-        host = urlsplit(stated or url or "").hostname
+        host = urlsplit(stated or url).hostname
     except ValueError:
         return None
     return host.removeprefix("www.") if host else None

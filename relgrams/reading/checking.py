@@ -25,7 +25,7 @@ logger = logging.getLogger(__name__)
 
 _UNDECODED = re.compile("[\udc80-\udcff]")
 _NAME_OF_A_DATE = re.compile("date|time|publi|posted|day|when", re.IGNORECASE)
-_LINES = [field.name for field in FIELDS if field.dtype == pl.String]
+_LINES = [field.name for field in FIELDS if field.dtype == pl.String and field.name != "url"]
 _DATES = [field.name for field in FIELDS if field.dtype == pl.Date]
 
 
