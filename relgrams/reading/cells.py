@@ -58,10 +58,10 @@ def publisher(stated: str | None, url: str | None) -> str | None:
     """The stated name, or else the host of the address that stands in its place or of the article's own."""
     if stated and "://" not in stated:
         return stated
-    if not (stated or url):
+    if not (address := stated or url):
         return None
     try:
-        host = urlsplit(stated or url).hostname
+        host = urlsplit(address).hostname
     except ValueError:
         return None
     return host.removeprefix("www.") if host else None
