@@ -88,7 +88,7 @@ def _occurrences(tables: Tables, terms: Sequence[Term]) -> pl.DataFrame:
     """The counted sentences that have a term, by its spelling or by its entity, and the `spread` of those terms."""
     text, numbered = pl.col("text"), list(enumerate(terms))
     named = _named(tables, terms)
-    spelt = {f"spelt_{n}": text.str.find(term.loose_pattern) for n, term in numbered}
+    spelt = {f"spelt_{n}": term.found_in(text, loosely=True) for n, term in numbered}
     found = pl.any_horizontal(pl.lit(False), *(pl.col(name).is_not_null() for name in spelt))
     rows = (
         tables.table("sentences")
@@ -101,7 +101,7 @@ def _occurrences(tables: Tables, terms: Sequence[Term]) -> pl.DataFrame:
     strengths = {
         f"term_{n}": pl.max_horizontal(
             pl.col(f"spelt_{n}").is_not_null() * (LOOSE if term.like else 1.0),
-            text.str.contains(term.pattern) if term.like else 0.0,
+            term.found_in(text, loosely=False).is_not_null() if term.like else 0.0,
             f"named_{n}",
         )
         for n, term in numbered

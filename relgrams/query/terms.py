@@ -21,6 +21,8 @@ from relgrams.release.tables import Tables
 MOST_WORDS = 40
 LONGEST_WORD = 100
 LONGEST_NAME = 8
+LONGEST_ACRONYM = 4
+"""Up to this length its case tells a name from a word: `US`, `WHO`."""
 MOST_SPELLINGS = 12
 SURE_NAME = 20
 """Mentions that make a name of dictionary words in lower case. A large corpus has a false name for most words."""
@@ -58,17 +60,16 @@ class Term:
     weight: float = 1.0
     """How rare it is in the corpus, once that is known."""
 
-    @cached_property
-    def pattern(self) -> str:
-        """A regular expression for its spellings, which Polars and Python read alike."""
-        return _pattern(self.spellings)
-
-    @cached_property
-    def loose_pattern(self) -> str:
-        return _pattern([*self.spellings, *self.like])
+    def found_in(self, text: pl.Expr, *, loosely: bool) -> pl.Expr:
+        """Where each text first has one of its spellings, or loosely a like word; else null."""
+        return text.str.find(_pattern(self.spellings + self.like * loosely, ascii_flag="-u"))
 
     def spans_in(self, text: str) -> list[tuple[int, int]]:
-        return [found.span() for found in re.finditer(self.loose_pattern, text)]
+        return [found.span() for found in self._regex.finditer(text)]
+
+    @cached_property
+    def _regex(self) -> re.Pattern[str]:
+        return re.compile(_pattern(self.spellings + self.like, ascii_flag="a"))
 
 
 def words_of(text: str) -> list[str]:
@@ -197,11 +198,14 @@ def _inflected(lemmas: Iterable[str]) -> list[str]:
     return [form + space + rest for first, space, rest in parts for form in (first, *forms_of(first))]
 
 
-def _pattern(spellings: Iterable[str]) -> str:
+def _pattern(spellings: Iterable[str], ascii_flag: str) -> str:
+    """Polars and Python have different flags for ASCII, in which a scan is three times as fast."""
+
     def one(spelling: str) -> str:
         words = r"[\s-]+".join(pl.escape_regex(word) for word in re.split(r"[\s-]+", spelling) if word)
-        words = words.replace("'", "['’]")
-        edges = [r"\b" * bool(re.match(r"\w", end)) for end in (spelling[0], spelling[-1])]
-        return f"{edges[0]}(?{'' if is_acronym(spelling) and len(spelling) < 5 else 'i'}:{words}){edges[1]}"
+        start, end = (r"\b" * edge.isalnum() for edge in (spelling[0], spelling[-1]))
+        any_case = not (is_acronym(spelling) and len(spelling) <= LONGEST_ACRONYM)
+        flags = "i" * any_case + ascii_flag * (spelling.isascii() and "'" not in spelling)
+        return f"(?{flags}:{start}{words}{end})".replace("'", "['’]")
 
     return "|".join(map(one, sorted(set(spellings), key=lambda spelling: (-len(spelling), spelling))))
