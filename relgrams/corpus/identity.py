@@ -9,12 +9,15 @@ import datetime
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from itertools import pairwise
+from posixpath import basename
 
 import polars as pl
 
+from relgrams.corpus.sources import Given
 from relgrams.ids import digest
+from relgrams.store.ledger import KnownFile
 
 Texts = Callable[[Collection[str]], Mapping[str, str]]
 """The texts with these `text_id`s, less any that were erased."""
@@ -37,6 +40,7 @@ class Record:
     """What identity needs of a row of `records` that has a text."""
 
     record_no: int
+    place: str | None
     part: str | None
     source_id: str | None
     url: str | None
@@ -63,6 +67,10 @@ class Origin:
     stable_source: str | None
     """Its source's name, if an id means one article in all that source's files."""
 
+    @classmethod
+    def of(cls, file: KnownFile | Given) -> "Origin":
+        return cls(basename(file.path), file.source_name if file.stable_ids else None)
+
 
 def name_documents(
     records: pl.DataFrame, origin: Origin, history: pl.DataFrame, kept_ids: Mapping[str, str], texts: Texts
@@ -72,16 +80,17 @@ def name_documents(
     `history` holds the file's earlier records, newest first. A `doc_id` is its first record's identity, and
     `kept_ids` has the `doc_id` of every other identity that a document has had.
     """
-    new, earlier = _articles(records), _articles(history)
-    _set_identities(new, origin, texts)
-    _inherit(new, earlier, kept_ids, texts)
-    named = [(record.record_no, record.identity, record.doc_id or record.identity) for record in new]
-    ids = pl.DataFrame(
-        named, {"record_no": pl.Int64, "identity": pl.String, "doc_id": pl.String}, orient="row"
-    )
-    return records.drop("identity", "doc_id", strict=False).join(
-        ids, on="record_no", how="left", maintain_order="left"
-    )
+    new = articles_of(records)
+    set_identities(new, origin, texts)
+    _inherit(new, articles_of(history), kept_ids, texts)
+    identities = {record.record_no: record.identity for record in new}
+    doc_ids = {record.record_no: record.doc_id or record.identity for record in new}
+    numbers = records["record_no"].to_list()
+    named = [
+        pl.Series(name, [ids.get(number) for number in numbers], pl.String)
+        for name, ids in (("identity", identities), ("doc_id", doc_ids))
+    ]
+    return pl.DataFrame([column for column in records if column.name not in ("identity", "doc_id")] + named)
 
 
 def alike(one: str, other: str) -> bool:
@@ -91,12 +100,14 @@ def alike(one: str, other: str) -> bool:
     return 2 * (first & second).total() >= ALIKE * (first.total() + second.total()) > 0
 
 
-def _articles(rows: pl.DataFrame) -> list[Record]:
-    names = [field.name for field in fields(Record) if field.name in rows.columns]
-    return [Record(**row) for row in rows.drop_nulls("text_id").select(names).iter_rows(named=True)]
+def articles_of(rows: pl.DataFrame) -> list[Record]:
+    """The rows that have a text. An archive may be a million files, so this starts no Polars query."""
+    columns = {column.name: column.to_list() for column in rows if column.name in Record.__slots__}
+    records = (Record(**dict(zip(columns, row, strict=True))) for row in zip(*columns.values(), strict=True))
+    return [record for record in records if record.text_id]
 
 
-def _set_identities(records: Sequence[Record], origin: Origin, texts: Texts) -> None:
+def set_identities(records: Sequence[Record], origin: Origin, texts: Texts) -> None:
     """A record's identity is its GUID or stable id, else its URL, else all that it says and where it stands."""
     by_id, by_url = _repeats(records, "source_id"), _repeats(records, "url")
     # A log may list the revisions of an article. Any other repeat shows that the column is no id.

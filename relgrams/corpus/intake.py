@@ -5,7 +5,6 @@ from collections.abc import Callable, Collection, Container, Sequence
 from contextlib import suppress
 from datetime import date
 from functools import cached_property
-from posixpath import basename
 
 import polars as pl
 
@@ -23,6 +22,8 @@ from relgrams.store.ledger import WHOLE, FileVersion, KnownFile
 
 Period = tuple[date, date]
 
+_NO_RECORDS = RECORDS.empty()
+_NO_HISTORY = _NO_RECORDS.with_columns(same_bytes=False)
 _WHOLE_REJECTS = "^(not English|too long)"
 
 
@@ -103,23 +104,21 @@ class Intake:
         self, given: Given, known: KnownFile, period: Period | None
     ) -> tuple[pl.DataFrame, DamagedFile | None]:
         """The file's records with their `doc_id`s, and the damage that ended them, if any. It stores their texts."""
-        wanted = pl.lit(True)
-        if period:
-            undated_reject = pl.col("date").is_null() & pl.col("text_id").is_null()
-            wanted = pl.col("date").is_between(*period) | undated_reject
         purged = self.ledger.withdrawn(purged_only=True)
-        found, damage = [RECORDS.empty().drop("file_read_id", "identity", "doc_id")], None
+        found, damage = [], None
         try:
             for batch in map(with_text_ids, read_records(given.file, given.settings)):
                 self.progress(batch.height)
-                for text_id, text in batch.filter(wanted).select("text_id", "text").drop_nulls().rows():
-                    if text_id not in purged:
+                wanted = _dated(batch, period)
+                for text_id, text in zip(wanted["text_id"], wanted["text"], strict=True):
+                    if text and text_id not in purged:
                         self.batches.add_text(text_id, text)
-                found.append(batch.select(found[0].columns))
+                batch.drop_in_place("text")
+                found.append(batch)
         except DamagedFile as error:
             damage = error
-        rows = pl.concat(found)
-        if not damage:
+        rows = pl.concat(found or [_NO_RECORDS.drop("file_read_id")])
+        if not damage and rows["reason"].count():
             refuse_if_mostly_rejects(given.file.name, rows, given.settings)
 
         def texts(text_ids: Collection[str]) -> dict[str, str]:
@@ -129,13 +128,13 @@ class Intake:
             return stored
 
         history = self._history(known)
-        origin = Origin(basename(known.path), known.source_name if known.stable_ids else None)
-        rows = name_documents(rows, origin, history, self._kept_ids, texts).filter(wanted)
-        self._kept_ids.update(
-            rows.filter(pl.col("identity") != pl.col("doc_id")).select("identity", "doc_id").rows()
-        )
-        withdraw_again(self.ledger, rows, history.filter("same_bytes"))
-        return blank_purged(rows, self.ledger), damage
+        rows = _dated(name_documents(rows, Origin.of(known), history, self._kept_ids, texts), period)
+        ids = zip(rows["identity"], rows["doc_id"], strict=True)
+        self._kept_ids.update((identity, doc_id) for identity, doc_id in ids if identity != doc_id)
+        if self.ledger.withdrawals:
+            withdraw_again(self.ledger, rows, history.filter("same_bytes"))
+            rows = blank_purged(rows, self.ledger)
+        return rows, damage
 
     def _history(self, file: KnownFile) -> pl.DataFrame:
         """All that the file has held, newest first."""
@@ -144,13 +143,13 @@ class Intake:
             for version in reversed(file.versions)
             for read in version.reads.values()
         ]
-        return pl.concat([*earlier, RECORDS.empty().with_columns(same_bytes=False)])
+        return pl.concat(earlier) if earlier else _NO_HISTORY
 
     def _drop_outgrown(self, file: KnownFile, rows: pl.DataFrame) -> None:
         """Drop the version before if `rows` hold its every article. So a file appended to daily is held once."""
         if len(file.versions) < 2 or self.batches.damaged:
             return
-        earlier = pl.concat([RECORDS.empty(), *map(self.batches.records, file.versions[-2].reads.values())])
+        earlier = pl.concat([_NO_RECORDS, *map(self.batches.records, file.versions[-2].reads.values())])
         # A broken or empty record has been mended if it is gone. One in another language has only rolled on.
         whole = earlier.filter(
             pl.col("text_id").is_not_null() | pl.col("reason").str.contains(_WHOLE_REJECTS)
@@ -171,10 +170,16 @@ class Intake:
         return given.file.location
 
 
+def _dated(records: pl.DataFrame, period: Period | None) -> pl.DataFrame:
+    """The records of a backfill's days, and the rejects that have no date."""
+    if not period:
+        return records
+    undated_reject = pl.col("date").is_null() & pl.col("text_id").is_null()
+    return records.filter(pl.col("date").is_between(*period) | undated_reject)
+
+
 def with_text_ids(batch: pl.DataFrame) -> pl.DataFrame:
-    return batch.with_columns(
-        pl.Series("text_id", [text and digest(text) for text in batch["text"]], pl.String)
-    )
+    return batch.hstack([pl.Series("text_id", [text and digest(text) for text in batch["text"]], pl.String)])
 
 
 def texts_in(given: Given, text_ids: Collection[str]) -> dict[str, str]:

@@ -3,8 +3,6 @@
 It needs no source file, and it counts only once the ledger is saved, so a run that is killed starts it again.
 """
 
-from posixpath import basename
-
 import polars as pl
 
 from relgrams.corpus.identity import Origin, name_documents
@@ -65,7 +63,7 @@ def upgrade(batches: Batches) -> None:
 
 def _named(file: KnownFile, versions: list[pl.DataFrame], batches: Batches) -> list[pl.DataFrame]:
     """A file's versions, oldest first, named as if each had just arrived."""
-    origin = Origin(basename(file.path), file.source_name if file.stable_ids else None)
+    origin = Origin.of(file)
     named: list[pl.DataFrame] = []
     for rows in versions:
         history = pl.concat([*reversed(named), rows.clear()], how="diagonal")

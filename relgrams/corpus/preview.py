@@ -1,13 +1,14 @@
 """What a run would replace, of some files that are only being read."""
 
 import logging
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import partial
-from posixpath import basename
+from operator import attrgetter
 
 import polars as pl
 
-from relgrams.corpus.identity import Origin, name_documents
+from relgrams.corpus.identity import Origin, articles_of, set_identities
 from relgrams.corpus.intake import texts_in, with_text_ids
 from relgrams.corpus.revisions import identify
 from relgrams.corpus.sources import Given
@@ -17,34 +18,33 @@ log = logging.getLogger(__name__)
 
 MOST_WARNINGS = 20
 
+_COLUMNS = ("file_read_id", "record_no", "place", "identity", "text_id", "date", "updated")
+_KEPT = attrgetter(*_COLUMNS[1:])
+
 
 class Preview:
-    """Sees each file's records pass, and keeps what identity needs of them."""
+    """Sees each file's records pass, and keeps what `identify` needs of them."""
 
     def __init__(self) -> None:
-        self._records = [RECORDS.empty()]
-        self._sources: list[str] = []
+        self._revisions: dict[str, list[tuple[object, ...]]] = defaultdict(list)
 
     def watch(self, given: Given, batches: Iterable[pl.DataFrame]) -> Iterator[pl.DataFrame]:
         """Yields the `batches` of one file as they are."""
-        seen = []
+        records = []
         for batch in batches:
-            seen.append(
-                with_text_ids(batch).drop_nulls("text_id").drop("text").with_columns(other_columns=None)
-            )
+            records += articles_of(with_text_ids(batch))
             yield batch
-        if seen:
-            origin = Origin(basename(given.path), given.source_name if given.stable_ids else None)
-            named = name_documents(pl.concat(seen), origin, RECORDS.empty(), {}, partial(texts_in, given))
-            self._records.append(RECORDS.typed(named.with_columns(file_read_id=len(self._sources))))
-            self._sources.append(given.path)
+        set_identities(records, Origin.of(given), partial(texts_in, given))
+        for record in records:
+            self._revisions[record.identity].append((given.path, *_KEPT(record)))
 
     def warn(self) -> None:
         """Log each record that a run would not publish because another stands in its place."""
-        reads = pl.LazyFrame({"source": self._sources}, {"source": pl.String}).with_columns(
-            file_version=0, file_read_id=pl.int_range(pl.len()).cast(pl.String)
-        )
-        replaced = identify(pl.concat(self._records).lazy(), reads, SET_ASIDE.empty().lazy())["rejects"]
+        rows = [row for revisions in self._revisions.values() if len(revisions) > 1 for row in revisions]
+        found = pl.DataFrame(rows, {name: RECORDS.schema[name] for name in _COLUMNS}, orient="row")
+        records = pl.concat([RECORDS.empty(), found], how="diagonal").with_columns(doc_id="identity").lazy()
+        reads = records.select("file_read_id", source="file_read_id", file_version=0).unique()
+        replaced = identify(records, reads, SET_ASIDE.empty().lazy())["rejects"]
         where = pl.concat_str("source", "place", separator=", ", ignore_nulls=True)
         for place, reason in (
             replaced.sort("source", "record_no").head(MOST_WARNINGS).select(where, "reason").rows()

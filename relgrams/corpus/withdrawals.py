@@ -84,8 +84,6 @@ def withdraw_again(ledger: Ledger, rows: pl.DataFrame, earlier: pl.DataFrame) ->
 
     A newer reader may clean a text differently, and that must not bring it back.
     """
-    if not ledger.withdrawals:
-        return
     changed = earlier.join(rows, on="text_id", how="anti")
     # Format 1 kept no `text_id` of an erased record.
     erased = changed.filter(reason=WITHDRAWN)

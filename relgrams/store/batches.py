@@ -19,6 +19,8 @@ INGEST = "ingest"
 SHARD_CHARACTERS = 400_000
 BATCH_RECORDS = 200_000
 
+_OF_A_RECORD = RECORDS.schema.names()[1:]
+
 
 class Batches:
     """The batches and shards, and the ledger that lists them. Nothing counts until the ledger is saved."""
@@ -56,7 +58,9 @@ class Batches:
                 self._flush_texts()
 
     def add_records(self, file_read_id: str, rows: pl.DataFrame) -> None:
-        self._new_records[file_read_id] = RECORDS.typed(rows.with_columns(file_read_id=pl.lit(file_read_id)))
+        self._new_records[file_read_id] = pl.DataFrame(
+            [pl.Series("file_read_id", [file_read_id] * rows.height, pl.String), *rows[_OF_A_RECORD]]
+        )
         self._record_count += rows.height
         if self._record_count >= BATCH_RECORDS:
             self._flush_records()
