@@ -12,9 +12,9 @@ from prefect.events.worker import EventsWorker
 from prefect.logging.handlers import APILogWorker
 from prefect.settings import get_current_settings, temporary_settings
 
+from relgrams.addresses import without_secrets
 from relgrams.errors import RelgramsError
 from relgrams.flows.retrying import Retrying
-from relgrams.reading.addresses import without_secrets
 from relgrams.serving.guard import Guard
 from relgrams.serving.listen import bind, listening
 from relgrams.serving.settings import USER, ServeSettings

@@ -9,6 +9,7 @@ import polars as pl
 from relgrams.annotation.stages import annotate
 from relgrams.corpus.sketches import sketch
 from relgrams.errors import RelgramsError
+from relgrams.expectations.suite import ValidationFailed
 from relgrams.extraction import stages as extraction
 from relgrams.ids import digest
 from relgrams.schemas.catalogue import TABLES
@@ -160,7 +161,8 @@ class _Shards:
             self.control = self.batches.keep({"texts": control})
             self.waiting.appendleft(self._work(self.control, [stage.__name__ for stage in SHARD_STAGES]))
         ledger, rows = self.batches.ledger, texts.tables["texts"].scan().collect()
-        log.warning("A worker failed on %d text(s), with %s.", rows.height, type(error).__name__)
+        cause = error if isinstance(error, ValidationFailed) else type(error).__name__
+        log.warning("A worker failed on %d text(s): %s", rows.height, cause)
         if rows.height == 1:
             self.blamed[rows["text_id"].item()] = Failure(
                 reason=reason_for(error, "extraction"), recipe=self.recipe

@@ -3,8 +3,8 @@
 from contextlib import suppress
 from dataclasses import dataclass
 
+from relgrams.addresses import without_secrets
 from relgrams.errors import RelgramsError
-from relgrams.reading.addresses import without_secrets
 from relgrams.reading.files import File, find_files
 from relgrams.reading.settings import ReadSettings
 from relgrams.settings import Settings

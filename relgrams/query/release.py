@@ -7,11 +7,11 @@ from urllib.parse import unquote, urlsplit
 
 import polars as pl
 
+from relgrams.addresses import without_secrets
 from relgrams.errors import RelgramsError
 from relgrams.query.grams import GramQueries
 from relgrams.query.templates import TemplateQueries
 from relgrams.query.world import WorldQueries
-from relgrams.reading.addresses import without_secrets
 from relgrams.release.datapackage import table_files
 from relgrams.release.format import FORMAT_VERSION
 from relgrams.release.locate import locate

@@ -8,7 +8,7 @@ from datetime import date, time
 from decimal import Decimal
 from urllib.parse import urlsplit
 
-from relgrams.reading.addresses import without_secrets
+from relgrams.addresses import without_secrets
 from relgrams.reading.cleaning import clean_line, is_markup, printed_list, unescaped
 
 LONGEST_LINE = 4096

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 import polars as pl
 
+from relgrams.addresses import without_secrets
 from relgrams.errors import RelgramsError
-from relgrams.reading.addresses import without_secrets
 from relgrams.reading.checking import Checker
 from relgrams.reading.content import Content
 from relgrams.reading.drafts import (

@@ -15,9 +15,9 @@ from weakref import WeakKeyDictionary
 import fsspec
 from fsspec.utils import glob_translate
 
+from relgrams.addresses import without_secrets
 from relgrams.errors import RelgramsError
 from relgrams.reading import web
-from relgrams.reading.addresses import without_secrets
 from relgrams.reading.files import STORE_MARK, File, Remote, is_hidden
 
 _WEB = ("http://", "https://")

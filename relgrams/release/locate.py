@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
+from relgrams.addresses import without_secrets
 from relgrams.errors import RelgramsError
-from relgrams.reading.addresses import without_secrets
 from relgrams.release.format import MANIFEST, POINTER, VERSION_PATTERN, refuse_newer
 
 

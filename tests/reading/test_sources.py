@@ -14,9 +14,9 @@ import pytest
 from fsspec.compression import compr
 
 from relgrams import RelgramsError
+from relgrams.addresses import without_secrets
 from relgrams.reading import content as limits
 from relgrams.reading import records
-from relgrams.reading.addresses import without_secrets
 from relgrams.reading.files import find_files
 from relgrams.reading.records import read_articles, read_records
 from relgrams.reading.settings import ReadSettings
