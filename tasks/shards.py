@@ -161,7 +161,7 @@ class _Shards:
             self.control = self.batches.keep({"texts": control})
             self.waiting.appendleft(self._work(self.control, [stage.__name__ for stage in SHARD_STAGES]))
         ledger, rows = self.batches.ledger, texts.tables["texts"].scan().collect()
-        cause = error if isinstance(error, ValidationFailed) else type(error).__name__
+        cause = str(error).partition(". ")[2] if isinstance(error, ValidationFailed) else type(error).__name__
         log.warning("A worker failed on %d text(s): %s", rows.height, cause)
         if rows.height == 1:
             self.blamed[rows["text_id"].item()] = Failure(
