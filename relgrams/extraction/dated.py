@@ -18,7 +18,7 @@ _HINTS = DATES | {"today", "yesterday", "tomorrow", "year", "month", "week"}
 
 
 def dated_triples(sentence: Sentence, clauses: dict[int, Clause], triples: list[Triple]) -> list[Triple]:
-    """A tuple for each noun or leading verb whose date none of `triples` has."""
+    """A tuple for each noun or verb whose date none of `triples` has."""
     if _HINTS.isdisjoint(sentence.lemmas) and "CD" not in sentence.tags:
         return []
     taken = {token for each in triples if each.time for token in range(each.time[0], each.time[1] + 1)}
@@ -26,10 +26,13 @@ def dated_triples(sentence: Sentence, clauses: dict[int, Clause], triples: list[
     def is_new(time: Span | None) -> bool:
         return time is not None and time[1] not in taken and names_days(sentence.written(time))
 
+    silent = {verb for verb, clause in clauses.items() if is_new(clause.time)} - {
+        each.trigger for each in triples
+    }
     found = [
-        _leading_verb(sentence, clause)
-        for clause in clauses.values()
-        if clause.passes_on and 0 <= clause.subject < clause.verb and is_new(clause.time)
+        _bare_verb(sentence, clauses[verb])
+        for verb in sorted(silent)
+        if _has_subject(sentence, clauses[verb])
     ]
     for noun, tag in enumerate(sentence.tags):
         if tag[0] != "N" or not sentence.kids[noun] or is_time(sentence, noun):
@@ -46,7 +49,13 @@ def dated_triples(sentence: Sentence, clauses: dict[int, Clause], triples: list[
     return found
 
 
-def _leading_verb(sentence: Sentence, clause: Clause) -> Triple:
+def _has_subject(sentence: Sentence, clause: Clause) -> bool:
+    lemma = sentence.lemmas[clause.verb]
+    nominal = 0 <= clause.subject < clause.verb and sentence.tags[clause.subject][:2] in ("NN", "PR")
+    return nominal and lemma.isalpha() and lemma != "not"
+
+
+def _bare_verb(sentence: Sentence, clause: Clause) -> Triple:
     """`Agreed in June to buy it` dates the agreeing and not the buying."""
     relation = Relation(sentence.lemmas[clause.verb], passive=clause.passive)
     first, last = sentence.phrase(clause.subject)

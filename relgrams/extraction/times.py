@@ -1,7 +1,8 @@
 """The phrase that says when a clause's or a noun's event happened."""
 
 from relgrams.english.calendar import WEEKDAYS, names_days
-from relgrams.english.lexicon import ACHIEVING, DATES
+from relgrams.english.lexicon import ACHIEVING, DATES, MONTHS
+from relgrams.english.nouns import class_of
 from relgrams.english.words import word_set
 from relgrams.extraction.clauses import Clause
 from relgrams.extraction.heads import is_time
@@ -12,8 +13,8 @@ _TAKING_TIME = word_set(
     "last spend take mark set name choose celebrate declare call make have be remember follow"
 )
 """A time can be the object of these."""
-_COMPLEMENTS = word_set("dobj pobj prep attr oprd dative agent npadvmod advmod")
-_NOT_OF_THE_VERB = word_set("from than with of for since until compare versus against like up down")
+_COMPLEMENTS = word_set("dobj pobj prep attr acomp oprd dative agent npadvmod advmod")
+_NOT_OF_THE_VERB = word_set("from than with for since until compare versus against like up down")
 """A date under one of these is that of something else: `rose from 4% in May`."""
 _WITHIN_A_DAY = frozenset({*WEEKDAYS, "today", "yesterday", "overnight"})
 _WHEN = word_set("on in at during")
@@ -31,7 +32,22 @@ def _own_time(sentence: Sentence, clause: Clause) -> Span | None:
     if spans and sentence.lemmas[spans[0][0]] in ("until", "till") and happened_late(sentence, clause):
         return spans[0][0] + 1, max(spans[0][0] + 1, spans[0][1])
     dated = next((span for span in spans if names_days(sentence.written(span))), None)
-    return dated or _date_below(sentence, clause.verb) or next(iter(spans), None)
+    dated = dated or _date_after_subject(sentence, clause) or _date_below(sentence, clause.verb)
+    return dated or next(iter(spans), None)
+
+
+def _date_after_subject(sentence: Sentence, clause: Clause) -> Span | None:
+    """`The two presidents on Friday signed it`, where the parser hangs the date from the subject."""
+    token = clause.first - 1
+    if not 0 <= clause.subject < token or class_of(sentence.lemmas[clause.subject]) in ("event", "message"):
+        return None
+    while token > clause.subject and is_time(sentence, token):
+        head = sentence.heads[token]
+        span = _time_at(sentence, head if sentence.deps[token] == "pobj" else token)
+        if span and sentence.lemmas[span[0]] not in _NOT_OF_THE_VERB and sentence.lemmas[span[0]] != "of":
+            return span if names_days(sentence.written(span)) else None
+        token -= 1
+    return None
 
 
 def _time_at(sentence: Sentence, token: int) -> Span | None:
@@ -45,9 +61,30 @@ def _time_at(sentence: Sentence, token: int) -> Span | None:
         found = sentence.lemmas[token] == "ago"
     elif dep == "npadvmod":
         found = is_time(sentence, token) and sentence.lemmas[head] not in ("last", "spend")
+    elif dep == "attr":
+        found = is_time(sentence, token) and names_days(sentence.written(sentence.phrase(token)))
     else:
         found = is_misread_date(sentence, token)
-    return sentence.phrase(token) if found else None
+    return _whole_date(sentence, sentence.phrase(token)) if found else None
+
+
+def _whole_date(sentence: Sentence, span: Span) -> Span:
+    """The parser often parts `June` from `last year`, and `Saturday` from `, April 25`."""
+    first, last = span
+    lemmas = sentence.lemmas
+    if lemmas[last] in MONTHS and lemmas[last + 1 : last + 3] in (
+        ["last", "year"],
+        ["this", "year"],
+        ["next", "year"],
+    ):
+        return first, last + 2
+    after = sentence.tags[last + 1 : last + 4]
+    if lemmas[last] in WEEKDAYS and after == [",", "NNP", "CD"] and lemmas[last + 2] in MONTHS:
+        last += 3
+    dated = (
+        last > first and lemmas[last - 1] in MONTHS and sentence.tags[last : last + 3] == ["CD", ",", "CD"]
+    )
+    return first, last + 2 if dated and len(lemmas[last + 2]) == 4 and is_time(sentence, last + 2) else last
 
 
 def is_misread_date(sentence: Sentence, token: int) -> bool:
@@ -65,7 +102,7 @@ def _date_below(sentence: Sentence, verb: int) -> Span | None:
     deps, lemmas = sentence.deps, sentence.lemmas
     below = [kid for kid in sentence.kids[verb] if deps[kid] in _COMPLEMENTS]
     for token in below:
-        if lemmas[token] in _NOT_OF_THE_VERB and lemmas[token] != "of":
+        if lemmas[token] in _NOT_OF_THE_VERB:
             continue
         for kid in sentence.kids[token]:
             if kid > token and deps[kid] in _COMPLEMENTS:

@@ -42,6 +42,7 @@ def test_a_phrase_names_its_days(phrase, tense, first, last):
     [
         "since May", "by Friday", "two days later", "for a year", "on Mondays", "every Monday", "in the last year",
         "on February 30", "99999999 years ago", "in May of that year", "the next Monday", "for a second year",
+        "in the year ended Sept. 30",
     ],
 )  # fmt: skip
 def test_what_cannot_be_known_is_none(phrase):

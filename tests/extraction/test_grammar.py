@@ -73,6 +73,8 @@ def test_both_halves_of_a_condition_are_hedged():
         ("The bank agreed in June to buy its rival.", "buy", None),
         ("The judge was born in 1950 and moved to Paris.", "move", None),
         ("The ministers met on Monday in Rome.", "meet", "on Monday"),
+        ("The two presidents on Friday signed the plan.", "sign", "on Friday"),
+        ("In June last year, the rebels split.", "split", "In June last year"),
         ("The court cited the 1971 charter.", "date", "1971"),
     ],
 )
