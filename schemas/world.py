@@ -32,6 +32,7 @@ ARG1_ID = ENTITY_ID.but(name="arg1_id", meaning="The first entity.")
 ARG2_ID = ENTITY_ID.but(name="arg2_id", meaning="The second entity.")
 MENTION_COUNT = Column("mentions", pl.Int64, "How many mentions it has.", low=1)
 REVERSED = Column("reversed", pl.Boolean, "Whether the wording's subject is the fact's second entity.")
+ARG2_COUNTRY = Column("arg2_country", pl.Boolean, "Whether it says in or from which country something is.")
 STATEMENT = Column("statement", pl.String, "The fact as a sentence.")
 DATE_FROM = _date("date_from", "The first day that the text gives it.")
 DATE_TO = _date("date_to", "The last day that the text gives it.")
@@ -83,6 +84,7 @@ RELATIONS = Table(
         Column("label", pl.String, "Its commonest wordings, to be read between a fact's two entities."),
         ARG1_TYPE,
         ARG2_TYPE,
+        ARG2_COUNTRY,
         Column("facts", pl.Int64, "How many facts it has.", low=0),
         MENTION_COUNT,
     ),
@@ -100,6 +102,7 @@ MENTIONS = Table(
         *PROPOSITION_COLUMNS,
         ARG1_ID.but(meaning="The entity of `arg1`."),
         ARG2_ID.but(meaning="The entity of `arg2`."),
+        ARG2_COUNTRY,
         RELATION_ID,
         REVERSED,
         FACT_ID.but(meaning="The fact that it reports; null if it is negated or hedged.", nullable=True),
@@ -162,8 +165,8 @@ IMPLIED_FACTS = Table(
 RELATION_PHRASES = Table(
     "relation_phrases",
     "a phrase between two types of entity, and its relation",
-    (*PREDICATE_COLUMNS, ARG1_TYPE, ARG2_TYPE, RELATION_ID, REVERSED, WORDING, MENTION_COUNT),
-    key=("phrase", "arg1_type", "arg2_type"),
+    (*PREDICATE_COLUMNS, ARG1_TYPE, ARG2_TYPE, ARG2_COUNTRY, RELATION_ID, REVERSED, WORDING, MENTION_COUNT),
+    key=("phrase", "arg1_type", "arg2_type", "relation_id"),
     references=(TO_RELATION,),
 )
 
@@ -171,8 +174,8 @@ _SENSE = Column("sense", pl.String, "A phrase, or the general one that it backs 
 SENSES = Table(
     "senses",
     "a sense of the fitted sample between two types, and its relation",
-    (_SENSE, ARG1_TYPE, ARG2_TYPE, RELATION_ID, REVERSED),
-    key=("sense", "arg1_type", "arg2_type"),
+    (_SENSE, ARG1_TYPE, ARG2_TYPE, ARG2_COUNTRY, RELATION_ID, REVERSED),
+    key=("sense", "arg1_type", "arg2_type", "arg2_country"),
     published=False,
 )
 

@@ -11,7 +11,7 @@ _SYNONYMS = (
     "praise, hail, laud, commend, applaud",
     "support, back, endorse, express support for, voice support for",
     "urge someone to do, call on, call upon, appeal to, press someone to do",
-    "kill, murder, assassinate, slay, gun down, assassin of, killer of, murderer of",
+    "kill, murder, assassinate, slay, gun down, shoot dead, assassin of, killer of, murderer of",
     "defeat, beat, win against",
     "buy, purchase, acquire, take over, buyer of",
     "own, owner of",
@@ -62,12 +62,31 @@ _CONTRASTED = {
     (one, other) for line in _CONTRASTS for one in line.split() for other in line.split() if one != other
 }
 
+LOCATING = [
+    "be bear in",
+    *(
+        phrase
+        for phrase, group in _SYNONYM_OF.items()
+        if group in (_SYNONYM_OF["be in"], _SYNONYM_OF["be from"])
+    ),
+]
+"""Phrases that say where something is, or is from."""
 SYMMETRIC = frozenset(
     {
-        *word_set("meet marry wed divorce debate date border neighbor_of ally_of partner_of rival_of friend_of"),
-        *(f"{verb} with" for verb in word_set("meet talk speak merge clash negotiate compete cooperate collaborate")),
-        *(f"{verb} with" for verb in word_set("partner work argue spar team_up hold_talk hold_meeting share_border")),
-        *word_set("be_marry_to be_near sign_agreement_with sign_deal_with reach_agreement_with speak_to talk_to"),
+        *word_set(
+            "meet marry wed divorce debate date border neighbor_of ally_of partner_of rival_of friend_of"
+        ),
+        *(
+            f"{verb} with"
+            for verb in word_set("meet talk speak merge clash negotiate compete cooperate collaborate")
+        ),
+        *(
+            f"{verb} with"
+            for verb in word_set("partner work argue spar team_up hold_talk hold_meeting share_border")
+        ),
+        *word_set(
+            "be_marry_to be_near sign_agreement_with sign_deal_with reach_agreement_with speak_to talk_to"
+        ),
     }
 )
 """Phrases that English also uses of two parties together: `they met`, `they are neighbors`."""

@@ -13,10 +13,13 @@ from relgrams.extraction.proposition_parts import (
     Predicate,
     Proposition,
     bucket,
+    containers,
     from_name,
     is_country,
     is_label,
     participant,
+    preposition_object,
+    region_after,
     regions_after,
 )
 from relgrams.extraction.sentence import Sentence
@@ -32,7 +35,7 @@ _BELONGING = {
 # The prepositions that say so after the thing's name.
 _AFTER_NAME = {
     ("place", "place"): ("in", "near", "outside"),
-    ("organization", "place"): ("in", "of", "near"),
+    ("organization", "place"): ("in", "at", "of", "near"),
     ("person", "place"): ("of", "from"),
     ("person", "organization"): ("of", "from", "at", "with"),
 }
@@ -47,6 +50,7 @@ def link_propositions(analysis: Analysis) -> Iterator[Proposition]:
     for name in sentence.names:
         if not name.demonym and not is_label(sentence, name):
             yield from _address(sentence, name)
+            yield from _seat(sentence, name)
             yield from _prepositional(analysis, name)
             yield from _bearing(analysis, name)
         if name.type == "place":
@@ -79,6 +83,16 @@ def _address(sentence: Sentence, name: Name) -> Iterator[Proposition]:
         yield _link("address", place, "in", region, features)
 
 
+def _seat(sentence: Sentence, name: Name) -> Iterator[Proposition]:
+    """`Vexo Training Center, Petaluma, Calif.`"""
+    town = sentence.name_at.get(name.last + 2)
+    if name.type != "organization" or town is None or sentence.lemmas[name.last + 1] != ",":
+        return
+    if region_after(sentence, town) and (regions := regions_after(sentence, from_name(town))):
+        for place in (from_name(town), *regions):
+            yield _link("address", from_name(name), "in", place, [])
+
+
 def _prepositional(analysis: Analysis, name: Name) -> Iterator[Proposition]:
     """`Yale in New Haven`, `Ann Lee of Oslo`, `Ann Lee, 52, from Oslo`, `Idlib province in Syria`."""
     sentence, at = analysis.sentence, name.last + 1
@@ -89,7 +103,7 @@ def _prepositional(analysis: Analysis, name: Name) -> Iterator[Proposition]:
     at += set_off
     if at + 1 >= len(lemmas) or tags[at] != "IN" or at in sentence.name_at:
         return
-    anchor, thing = participant(analysis, sentence.kid(at, "pobj")), from_name(name)
+    anchor, thing = participant(analysis, preposition_object(sentence, at)), from_name(name)
     if anchor is None or anchor.first < at or anchor.source in ("pronoun", "noun"):
         return
     types = (name.type, anchor.type)
@@ -110,7 +124,7 @@ def _prepositional(analysis: Analysis, name: Name) -> Iterator[Proposition]:
     found = _link("preposition", thing, words, anchor, features)
     yield found
     if words != "near":
-        for region in regions_after(sentence, anchor):
+        for region in containers(analysis, anchor):
             yield replace(found, object=region, features=[*found.features, "region"])
 
 
@@ -154,11 +168,12 @@ def _hyphenated(analysis: Analysis, place: Name) -> Iterator[Proposition]:
 
 
 def _attributive(sentence: Sentence, anchor: Name, thing: Name) -> Iterator[Proposition]:
-    """`Russia's Gazprom`, `China's eastern Zhejiang province`, `CNN's Ann Lee`, `Briton Ann Lee`."""
+    """`Russia's Gazprom`, `China's eastern Zhejiang province`, `CNN's Ann Lee`, `U.S. Congress`."""
     lemmas, tags = sentence.lemmas, sentence.tags
     between = range(anchor.last + 1, thing.first)
     owns = bool(between) and tags[between[0]] == "POS"
-    if len(between) > 4 or not (owns or anchor.demonym):
+    adjoins = not between and (anchor.type, thing.type) == ("place", "organization")
+    if len(between) > 4 or not (owns or anchor.demonym or adjoins):
         return
     if not all(
         tags[token] in ("JJ", "HYPH", "VBG", "VBN") or lemmas[token] in PLAIN_MODIFIERS

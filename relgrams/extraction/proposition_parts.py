@@ -134,12 +134,56 @@ def _name_of_description(analysis: Analysis, noun: int) -> Name | None:
         definite = sentence.lemmas[sentence.first(noun)] not in ("a", "an")
         if definite and (place or (before.type == "organization" and lemma in BODIES)):
             candidates.append(before)
+    clause = analysis.clauses.get(sentence.heads[noun])
+    if (
+        clause
+        and sentence.deps[noun] == "attr"
+        and sentence.lemmas[clause.verb] == "be"
+        and not clause.negated
+    ):
+        candidates.append(name_at.get(subject_of(sentence, clause)))  # "Vexo is a firm based in Oslo"
     if lemma in NAMING_NOUNS:
         candidates.append(named_place(sentence, noun))
     return next(
         (name for name in candidates if name and not name.demonym and not is_label(sentence, name)),
         None,
     )
+
+
+def subject_of(sentence: Sentence, clause: Clause) -> int:
+    """The clause's subject. In `Ann Lee (born in Oslo) is`, the parser takes a word in the brackets for it."""
+    name = next(iter(sentence.names), None)
+    if name and name.first <= 1 and sentence.tags[name.last + 1 : name.last + 2] == ["-LRB-"]:
+        between = sentence.tags[name.last + 1 : clause.first]
+        if between[-1:] == ["-RRB-"] and between.count("-LRB-") == 1:
+            return name.head
+    return clause.subject
+
+
+def preposition_object(sentence: Sentence, preposition: int) -> int:
+    """Its object; but a name just after it that ends the phrase, wherever the parser hung that."""
+    start = preposition + 1 + (sentence.lemmas[preposition + 1 : preposition + 2] == ["the"])
+    name = sentence.name_at.get(start)
+    if name and sentence.tags[name.last + 1 : name.last + 2] in ([], [","], ["."], ["-LRB-"]):
+        return name.head
+    return sentence.kid(preposition, "pobj")
+
+
+def containers(analysis: Analysis, place: Participant) -> list[Participant]:
+    """The places that the words after a place put it in: `Roald in Giske in the county of Møre, Norway`."""
+    sentence, found = analysis.sentence, []
+    while place.type == "place" and not is_country(place.name):
+        found += regions_after(sentence, place)
+        at = (found[-1] if found else place).last + 1
+        at += at < len(sentence.words) and sentence.lemmas[at] in REGIONS
+        at += sentence.lemmas[at : at + 1] == [","]
+        if sentence.lemmas[at : at + 1] not in (["in"], ["within"]):
+            break
+        outer = participant(analysis, preposition_object(sentence, at))
+        if outer is None or outer.type != "place" or outer.first < at:
+            break
+        found.append(place := outer)
+    return found
 
 
 def named_place(sentence: Sentence, noun: int) -> Name | None:
@@ -166,16 +210,8 @@ def regions_after(sentence: Sentence, place: Participant) -> list[Participant]:
         found.append(from_name(name))
     before = sentence.name_at.get(place.first - 2) if sentence.lemmas[place.first - 1] == "," else None
     in_run = len(found) > 1 or (before is not None and before.type == "place")
-    return (
-        []
-        if len(found) > MOST_REGIONS
-        or (in_run and found and not is_region(found[-1].name) and not _is_abbreviation(found[-1]))
-        else found
-    )
-
-
-def _is_abbreviation(region: Participant) -> bool:
-    return region.name.endswith(".")
+    ends_well = bool(found) and (is_region(found[-1].name) or found[-1].name.endswith("."))
+    return found if len(found) <= MOST_REGIONS and (ends_well or not in_run) else []
 
 
 def region_after(sentence: Sentence, place: Name) -> Name | None:
@@ -193,7 +229,8 @@ def region_after(sentence: Sentence, place: Name) -> Name | None:
         return None
     if sentence.deps[region.head] in ("nsubj", "nsubjpass") and sentence.deps[place.head] == "pobj":
         return None  # "In Paris, France voted"
-    if region.text.lower() in STATES and not is_region(place.text):
+    abbreviated = region.text.endswith(".") or lemmas[end : end + 2] == [".", ","]
+    if (abbreviated or region.text.lower() in STATES) and not is_region(place.text):
         return region
     return None if _goes_on_as_list(sentence, region) else region
 

@@ -31,19 +31,21 @@ from relgrams.extraction.proposition_parts import (
     Predicate,
     Proposition,
     bucket,
+    containers,
     from_name,
     is_label,
     named_place,
     participant,
     participants,
-    regions_after,
+    preposition_object,
+    subject_of,
 )
 from relgrams.extraction.sentence import Sentence
 
 MOST_MODIFIERS = 7
 """Tokens before a role's noun."""
 
-_ANCHORING = word_set("of at for with in from to on near")
+_ANCHORING = word_set("of at for with in from to on near by")
 _MODIFIER_TAGS = frozenset({"NN", "NNS", "NNP", "NNPS", "JJ", "JJS", "JJR", "HYPH", "AFX", "CD"})
 _SOLE_WORDS = word_set("general secretary-general director-general chief ambassador treasurer")
 _HOLDING = word_set("serve work act")
@@ -62,6 +64,7 @@ class _Role:
     """Where the words that may hold its anchor stop."""
     copula: str = "is"
     clause: Clause | None = None
+    features: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,7 +79,12 @@ class _NounPhrase:
 
 
 def role_propositions(analysis: Analysis) -> Iterator[Proposition]:
-    for role in (*_titles(analysis), *_appositions(analysis), *_predications(analysis)):
+    roles = [*_titles(analysis), *_appositions(analysis), *_predications(analysis)]
+    taken = {role.noun for role in roles}
+    for role in (
+        *roles,
+        *(role for role in _unparsed_appositions(analysis.sentence) if role.noun not in taken),
+    ):
         if _suits(analysis.sentence, role) and (phrase := _noun_phrase(analysis, role)):
             after = list(_anchored_after(analysis, role, phrase))
             yield from after
@@ -136,11 +144,29 @@ def _appositions(analysis: Analysis) -> Iterator[_Role]:
                     yield _Role("apposition" if thing < description else "description", holder, noun, end)
 
 
+def _unparsed_appositions(sentence: Sentence) -> Iterator[_Role]:
+    """`Ann Lee, 53, a former Yale professor,` by the order of its words. The parser misses one in ten."""
+    tags, lemmas, size = sentence.tags, sentence.lemmas, len(sentence.words)
+    for name in sentence.names:
+        start = name.last + 1 + 2 * (tags[name.last + 1 : name.last + 4] == [",", "CD", ","])
+        if name.type != "person" or lemmas[start : start + 1] != [","] or lemmas[name.first - 1] == ",":
+            continue
+        end = start + 1 + (lemmas[start + 1 : start + 2] in (["a"], ["an"], ["the"]))
+        while end < size and (tags[end] in _MODIFIER_TAGS or tags[end] == "POS" or end in sentence.name_at):
+            end += 1
+        if (
+            end < size
+            and lemmas[end] in (",", ".", "of", "at", "for", "with")
+            and _class(lemmas[end - 1]) == "person"
+        ):
+            yield _Role("apposition", from_name(name), end - 1, size, features=("unparsed",))
+
+
 def _predications(analysis: Analysis) -> Iterator[_Role]:
     """`Is the mayor of`, `became the mayor of`, `served as the mayor of`, `was elected mayor of`."""
     sentence = analysis.sentence
     for clause in analysis.clauses.values():
-        holder, lemma = participant(analysis, clause.subject), sentence.lemmas[clause.verb]
+        holder, lemma = participant(analysis, subject_of(sentence, clause)), sentence.lemmas[clause.verb]
         if holder is None or "expl" in clause.by_dep:
             continue
         noun = -1
@@ -168,7 +194,8 @@ def _is_perfect(sentence: Sentence, clause: Clause) -> bool:
 def _suits(sentence: Sentence, role: _Role) -> bool:
     """Whether the noun can describe one thing of the holder's type."""
     lemma = sentence.lemmas[role.noun]
-    if sentence.tags[role.noun] not in ("NN", "NNP") or role.noun in sentence.name_at or lemma in _NO_ROLES:
+    is_noun = sentence.tags[role.noun] in ("NN", "NNP") or lemma in ("native", "national", "general", "chief")
+    if not is_noun or role.noun in sentence.name_at or lemma in _NO_ROLES:
         return False
     if not lemma.replace("-", "").replace(".", "").isalpha() or lemma in HONORIFICS:
         return False
@@ -193,6 +220,8 @@ def _noun_phrase(analysis: Analysis, role: _Role) -> _NounPhrase | None:
     edge = min(
         sentence.first(role.noun), sentence.first(role.holder.token) if role.rule == "title" else start
     )
+    if role.features:
+        edge = role.holder.last + 1
     while start and _modifies(sentence, start - 1, edge):
         start -= 1
     while tags[start] == "HYPH":
@@ -216,7 +245,7 @@ def _modifies(sentence: Sentence, token: int, edge: int) -> bool:
     if word in QUALIFIERS and word not in ("then", "fired", "sacked"):
         return token >= edge or tag[0] != "V" or word == "acting"
     if name := sentence.name_at.get(token):
-        return name.last >= edge or name.type != "person"
+        return name.last >= edge - 1 or name.type != "person"
     if token < edge or class_of(word) == "time" or "/" in word or word in ("a", "the"):
         return False
     hyphenated = "HYPH" in sentence.tags[max(token - 1, 0) : token + 2]
@@ -238,10 +267,17 @@ def _portfolio(sentence: Sentence, role: _Role, owner: Participant | None) -> ra
     name = sentence.name_at.get(last)
     if name and _is_department(sentence, role, name, owner):
         return range(start, name.last + 1)
+    definite = lemmas[last] == "the"
+    last += definite
     while (
         last < role.end and last not in sentence.name_at and sentence.tags[last] in ("NN", "NNS", "NNP", "JJ")
     ):
         last += 1
+    # "The head of the health section of Vexo" is Vexo's, but "the wife of the head of Vexo" is not.
+    if definite and (
+        lemmas[last : last + 1] not in (["at"], ["of"]) or _class(lemmas[last - 1]) != "organization"
+    ):
+        return range(start, end)
     bare = (
         last > end + 1
         and sentence.tags[last - 1][0] == "N"
@@ -273,7 +309,7 @@ def _anchored_after(analysis: Analysis, role: _Role, phrase: _NounPhrase) -> Ite
     if at + 1 >= role.end or lemmas[at] not in _ANCHORING or at in sentence.name_at:
         return
     preposition = lemmas[at]
-    target = role.end - 1 if role.rule == "title" else sentence.kid(at, "pobj")
+    target = role.end - 1 if role.rule == "title" else preposition_object(sentence, at)
     if sentence.heads[at] not in range(role.noun, at):
         features.append("detached preposition")
     for number, anchor in enumerate(participants(analysis, target)):
@@ -286,7 +322,7 @@ def _anchored_after(analysis: Analysis, role: _Role, phrase: _NounPhrase) -> Ite
             found.wording = _with_owner(sentence, role, phrase, found.wording)
         yield found
         if preposition in ("in", "from"):
-            for region in regions_after(sentence, anchor):
+            for region in containers(analysis, anchor):
                 yield replace(found, object=region, features=[*found.features, "region"])
 
 
@@ -419,6 +455,7 @@ def _proposition(
         )
     )
     features += [
+        *role.features,
         f"role={_class(sentence.lemmas[role.noun])} for {role.holder.type}",
         f"modifiers={bucket(len(modifiers), 3)}",
         f"holder gap={bucket(min(abs(role.holder.first - role.noun), abs(role.noun - role.holder.last)), 5)}",
@@ -470,7 +507,7 @@ def _predicate(
     tokens = [
         token for token in modifiers if token not in sentence.name_at and not _is_ordinal(sentence, token)
     ]
-    tokens += [token for token in portfolio if sentence.lemmas[token] not in ("of", "for")]
+    tokens += [token for token in portfolio if sentence.lemmas[token] not in ("of", "for", "the")]
     words = [part for token in tokens for part in sentence.words[token].lower().split("-") if part.isalpha()]
     *prefixes, head = SHORT_TITLES.get(sentence.lemmas[role.noun], sentence.lemmas[role.noun]).split("-")
     words = ["former" if word == "ex" else word for word in dict.fromkeys(words + prefixes)]

@@ -7,6 +7,7 @@ from itertools import combinations
 from relgrams.english.grammar import american, conjugate, is_verb
 from relgrams.english.lexicon import COMMENTING, MUTUAL, REPORTING
 from relgrams.english.roles import DEEDS, DIRECTIONS
+from relgrams.extraction.adjuncts import shared_with_conjunct
 from relgrams.extraction.analysis import Analysis
 from relgrams.extraction.clauses import Clause, is_relative
 from relgrams.extraction.heads import is_time
@@ -15,9 +16,11 @@ from relgrams.extraction.proposition_parts import (
     Predicate,
     Proposition,
     bucket,
+    containers,
     participant,
     participants,
-    regions_after,
+    preposition_object,
+    subject_of,
 )
 from relgrams.extraction.sentence import Sentence
 
@@ -54,7 +57,7 @@ def verb_propositions(analysis: Analysis) -> Iterator[Proposition]:
             continue
         if not sentence.lemmas[clause.verb].replace("-", "").isalpha() or "expl" in clause.by_dep:
             continue
-        verb, subjects = _verb(sentence, clause), participants(analysis, clause.subject)
+        verb, subjects = _verb(sentence, clause), participants(analysis, subject_of(sentence, clause))
         if sentence.lemmas[clause.by_dep.get("nsubj", clause.by_dep.get("nsubjpass", clause.verb))] == "who":
             subjects = [each for each in subjects if each.type == "person"]
         if "dative" in clause.by_dep and sentence.tags[clause.by_dep["dative"]] not in ("IN", "TO"):
@@ -76,6 +79,8 @@ def _verb(sentence: Sentence, clause: Clause) -> _Verb:
         f"tag={sentence.tags[clause.verb]}{' passive' * clause.passive}",
         f"verb={head}",
     )
+    if sentence.lemmas[clause.verb + 1 : clause.verb + 2] == ["dead"]:
+        particle = clause.verb + 1
     if clause.controller:
         features += ("controlled",)
     if not is_verb(head):
@@ -124,7 +129,7 @@ def _finite(sentence: Sentence, verb: _Verb, *, passive: bool) -> str:
 
 def _object_of(sentence: Sentence, clause: Clause) -> int:
     """The direct object; for `whom she met`, the noun that the clause describes."""
-    token = clause.by_dep.get("dobj", -1)
+    token = clause.by_dep.get("dobj", shared_with_conjunct(sentence, clause, "dobj"))
     gapped = clause.antecedent not in (-1, clause.subject)
     if token >= 0:
         return clause.antecedent if gapped and is_relative(sentence, token) else token
@@ -151,7 +156,10 @@ def _direct(analysis: Analysis, verb: _Verb, subject: Participant) -> Iterator[P
 
 def _by_agent(analysis: Analysis, verb: _Verb, patients: list[Participant]) -> Iterator[Proposition]:
     """`Otto was bought by Uber` says that Uber bought Otto."""
-    sentence, by = analysis.sentence, verb.clause.by_dep.get("agent", -1)
+    sentence, by = (
+        analysis.sentence,
+        verb.clause.by_dep.get("agent", shared_with_conjunct(analysis.sentence, verb.clause, "agent")),
+    )
     for agent in participants(analysis, sentence.kid(by, "pobj")) if by >= 0 else ():
         for patient in patients:
             if found := _transitive(sentence, verb, agent, patient, by, "agent"):
@@ -252,7 +260,10 @@ def _oblique(analysis: Analysis, verb: _Verb, subject: Participant) -> Iterator[
     sentence, clause = analysis.sentence, verb.clause
     token = _object_of(sentence, clause)
     middle = _middle(analysis, verb, token)
-    if middle is None or any(dep in clause.by_dep for dep in ("attr", "oprd", "xcomp")):
+    named = verb.head == "bear" and clause.passive  # "was born Ann Lee in Oslo"
+    if named:
+        token, middle = -1, range(0)
+    if middle is None or (not named and any(dep in clause.by_dep for dep in ("attr", "oprd", "xcomp"))):
         return
     holders = [clause.verb, *filter(lambda each: each > clause.verb, (token, clause.by_dep.get("acomp", -1)))]
     holders += [
@@ -274,7 +285,7 @@ def _oblique(analysis: Analysis, verb: _Verb, subject: Participant) -> Iterator[
             or _is_temporal(sentence, at)
         ):
             continue
-        for target in participants(analysis, sentence.kid(at, "pobj")):
+        for target in participants(analysis, preposition_object(sentence, at)):
             found = _with_preposition(sentence, verb, subject, middle, token, at, target)
             if found and not (earlier and sentence.heads[at] != clause.verb):
                 found.features += [
@@ -283,7 +294,7 @@ def _oblique(analysis: Analysis, verb: _Verb, subject: Participant) -> Iterator[
                 ]
                 yield found
                 if found.predicate.preposition == "in" and not middle and not found.complement:
-                    for region in regions_after(sentence, target):
+                    for region in containers(analysis, target):
                         yield replace(found, object=region, features=[*found.features, "region"])
         if sentence.lemmas[at] not in _PLACING:
             return

@@ -182,6 +182,9 @@ def _name_features(sentence: Sentence, participant: Participant) -> list[str]:
         features += ["possessive after a name"] * (
             tags[after] == "POS" and sentence.deps[participant.token] != "poss"
         )
+        features += ["noun after a name"] * (
+            tags[after] in ("NN", "NNS") and sentence.deps[participant.token][1:] == "obj"
+        )
         features += [f"capital after {name.type}"] * words[after][0].isupper()
         runs_on = sentence.lemmas[after] in ("of", "for", "and", "on") and words[after + 1 : after + 2] != []
         features += [f"{sentence.lemmas[after]} after {name.type}"] * (

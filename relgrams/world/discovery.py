@@ -160,6 +160,7 @@ def _as_mentions(rows: pl.DataFrame, settings: WorldSettings) -> pl.DataFrame:
             arg1_id=content_id("arg1"),
             arg2_id=content_id("arg2"),
             passage="pair_no",
+            arg2_country=False,
             probability="confidence",
             **dict.fromkeys(("complement", "tense"), pl.lit(None, pl.String)),
             **dict.fromkeys(("date_from", "date_to"), pl.lit(None, pl.Date)),

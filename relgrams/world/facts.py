@@ -7,7 +7,7 @@ from relgrams.english.roles import SOLE_OFFICES
 from relgrams.world.misreading import doubted, independent, some_report_is_right
 from relgrams.world.model import oriented
 from relgrams.world.plausibility import with_rivals
-from relgrams.world.senses import GENERAL_WORDINGS, PREDICATE, TYPES
+from relgrams.world.senses import GENERAL_WORDINGS, PREDICATE, SIGNATURE
 from relgrams.world.settings import WorldSettings
 from relgrams.world.statements import with_statements
 
@@ -86,7 +86,7 @@ def _with_predecessors(facts: pl.DataFrame) -> pl.DataFrame:
 
 def gather_phrases(mentions: pl.LazyFrame) -> pl.DataFrame:
     """Each relation's phrases, with the commonest wording of each."""
-    key = ["phrase", *TYPES, "relation_id", "reversed"]
+    key = ["phrase", *SIGNATURE, "relation_id", "reversed"]
     return (
         mentions.group_by(*key, *PREDICATE[1:], "wording")
         .agg(mentions=pl.len())
@@ -108,21 +108,21 @@ def gather_relations(phrases: pl.DataFrame, facts: pl.DataFrame) -> pl.DataFrame
     some = pl.col("phrase").map_elements(indefinite, pl.String)
     role = "is " + pl.when(sole).then("the " + pl.col("phrase")).otherwise(some)
     senses = (
-        phrases.sort(["mentions", "phrase", *TYPES], descending=[True, False, False, False])
+        phrases.sort(["mentions", "phrase", *SIGNATURE], descending=[True, *[False] * 4])
         .with_columns(
             wording=pl.coalesce(general, pl.when(form="noun").then(role), "wording"),
             general=general.is_not_null(),
         )
         .group_by("relation_id", "reversed", "sense")
         .agg(
-            pl.col("wording", "wider", "general", *TYPES).first(),
+            pl.col("wording", "wider", "general", *SIGNATURE).first(),
             pl.col("mentions").sum(),
         )
         .sort(["reversed", "general", "mentions", "sense"], descending=[False, True, True, False])
     )
     forward = pl.col("wording").filter(pl.col("reversed") == pl.col("reversed").first())
     relations = senses.group_by("relation_id").agg(
-        pl.col("sense", "wider", "wording", *TYPES).first(),
+        pl.col("sense", "wider", "wording", *SIGNATURE).first(),
         pl.col("mentions").sum(),
         label=forward.unique(maintain_order=True).head(LABEL_WORDINGS).str.join(" / "),
     )

@@ -40,9 +40,14 @@ def _named_entities(entity_mentions: pl.LazyFrame, document_entities: pl.LazyFra
         .agg(pl.col("id", "type", "geonames_id").sort_by("start").first())
         .collect()
     )
-    places = describe(named["geonames_id"].drop_nulls()).select("geonames_id", "part_of", "country")
+    places = describe(named["geonames_id"].drop_nulls()).select(
+        "geonames_id", "part_of", "kind", code="country"
+    )
     usual = document_entities.group_by("doc_id", id="entity_id").agg(pl.col("name").min())
-    return named.join(places, on="geonames_id", how="left").lazy().join(usual, on=["doc_id", "id"])
+    named = named.join(places, on="geonames_id", how="left").with_columns(
+        country=pl.col("kind").eq_missing("country")
+    )
+    return named.lazy().join(usual, on=["doc_id", "id"])
 
 
 def _signs() -> dict[str, pl.Expr]:
@@ -76,5 +81,5 @@ def _signs() -> dict[str, pl.Expr]:
         "name of many words": either("name", pl.element().str.count_matches(" ") > 4),
         "gazetteer agrees": within & located & agrees,
         "gazetteer disagrees": within & located & ~agrees,
-        "gazetteer has two countries": within & located & (pl.col("arg1_country") != pl.col("arg2_country")),
+        "gazetteer has two countries": within & located & (pl.col("arg1_code") != pl.col("arg2_code")),
     }

@@ -11,7 +11,7 @@ import polars as pl
 from scipy.stats import nbinom
 
 from relgrams.english.paraphrases import contrasted, synonym_group
-from relgrams.world.senses import GENERAL_WORDINGS, SENSE, TYPES, own_relation
+from relgrams.world.senses import GENERAL_WORDINGS, SENSE, SIGNATURE, TYPES, own_relation
 from relgrams.world.settings import WorldSettings
 
 SYNONYM_ODDS = 20.0
@@ -40,7 +40,7 @@ def join_senses(reports: pl.DataFrame, settings: WorldSettings) -> pl.DataFrame:
         counts.group_by(SENSE)
         .agg(pl.col("reports").sum(), words, pairs=pl.len())
         .with_columns(general=pl.col("sense").is_in(list(GENERAL_WORDINGS)))
-        .sort(["general", "pairs", *SENSE], descending=[True, True, False, False, False])
+        .sort(["general", "pairs", *SENSE], descending=[True, True, *[False] * len(SENSE)])
         .with_columns(relation_id=own_relation(), number=pl.int_range(pl.len()))
     )
     # An article that says two things of a pair, as in `founder and chairman`, does not repeat itself.
@@ -70,12 +70,12 @@ def _candidates(senses: pl.DataFrame, uses: pl.DataFrame, settings: WorldSetting
     groups = pl.Series(
         [synonym_group(sense) if settings.sharing else None for sense in senses["sense"]], dtype=pl.Int64
     )
-    listed = senses.select("number", "arg1_type", "arg2_type", group=groups)
-    synonyms = listed.join(
-        listed.rename({"number": "parent"}), on=["group", "arg1_type", "arg2_type"]
-    ).select("number", "parent", reversed=False, prior=SYNONYM_ODDS)
+    listed = senses.select("number", *SIGNATURE, group=groups)
+    synonyms = listed.join(listed.rename({"number": "parent"}), on=["group", *SIGNATURE]).select(
+        "number", "parent", reversed=False, prior=SYNONYM_ODDS
+    )
     both = shared.join(synonyms, on=["number", "parent", "reversed"], how="full", coalesce=True)
-    traits = senses.select("number", "general", "qualifier", *TYPES)
+    traits = senses.select("number", "general", "qualifier", *SIGNATURE)
     both = both.join(traits, on="number").join(traits, left_on="parent", right_on="number", suffix="_parent")
     first, second = (pl.col(f"{name}_parent") for name in TYPES)
     parents_types = (
@@ -87,6 +87,7 @@ def _candidates(senses: pl.DataFrame, uses: pl.DataFrame, settings: WorldSetting
         pl.col("number") > pl.col("parent"),
         pl.concat_list(TYPES) == parents_types,
         pl.col("qualifier").eq_missing(pl.col("qualifier_parent")) | pl.col("general_parent"),
+        pl.col("arg2_country") == pl.col("arg2_country_parent"),
         comparable,
     ).with_columns(pl.col("prior").fill_null(UNRELATED_ODDS))
 

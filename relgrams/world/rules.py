@@ -11,7 +11,7 @@ from relgrams.ids import content_id
 from relgrams.schemas.world import IMPLIED_FACTS, RULES
 from relgrams.world.facts import ONE_HOLDER, SURE
 from relgrams.world.model import fact_id
-from relgrams.world.senses import TYPES
+from relgrams.world.senses import SIGNATURE
 from relgrams.world.statements import with_statements
 
 FEWEST_CASES = 4
@@ -35,7 +35,7 @@ def learn_rules(facts: pl.DataFrame, relations: pl.DataFrame, turnovers: pl.Data
         _generalizations(sure, relations),
         _implications(sure),
         _mutual(sure, relations),
-        _chains(sure),
+        _chains(sure, relations),
         offices.select(
             "relation_id", "support", kind=pl.lit("one holder"), probability=1 - pl.col("turnover")
         ),
@@ -123,8 +123,8 @@ def _implications(facts: pl.DataFrame) -> pl.DataFrame:
 
 def _generalizations(facts: pl.DataFrame, relations: pl.DataFrame) -> pl.DataFrame:
     """An office implies its wider sense, unless the corpus mostly gives its holders that of other entities."""
-    wider = relations.select(*TYPES, wider="sense", implied_relation_id="relation_id")
-    rules = relations.join(wider, on=["wider", *TYPES]).filter(pl.col("sense") != pl.col("wider"))
+    wider = relations.select(*SIGNATURE, wider="sense", implied_relation_id="relation_id")
+    rules = relations.join(wider, on=["wider", *SIGNATURE]).filter(pl.col("sense") != pl.col("wider"))
     premises = facts.join(rules.select(_IMPLICATION), on="relation_id")
     stated = facts.select("arg1_id", implied_relation_id="relation_id", other="arg2_id")
     cases = (
@@ -189,15 +189,23 @@ def _paths(facts: pl.DataFrame) -> pl.DataFrame:
     )
 
 
-def _chains(facts: pl.DataFrame) -> pl.DataFrame:
+def _chains(facts: pl.DataFrame, relations: pl.DataFrame) -> pl.DataFrame:
     """`x r y` and `y s z` imply `x r z`. A case counts if x has r of another entity that y may lie under."""
-    key, paths = ["relation_id", "second_relation_id"], _paths(facts)
-    stated = facts.select("relation_id", "arg1_id", other="arg2_id")
-    wider = paths.select("second_relation_id", other="arg2_id").unique()
+    key = ["relation_id", "second_relation_id", "implied_relation_id"]
+    paths = (
+        _paths(facts)
+        .join(relations.select("relation_id", "sense", "arg1_type"), on="relation_id")
+        .join(relations.select(*SIGNATURE[1:], second_relation_id="relation_id"), on="second_relation_id")
+        .join(
+            relations.select("sense", *SIGNATURE, implied_relation_id="relation_id"), on=["sense", *SIGNATURE]
+        )
+    )
+    stated = facts.select("arg1_id", implied_relation_id="relation_id", other="arg2_id")
+    outer = facts.select(second_relation_id="relation_id", other="arg2_id").unique()
     cases = (
-        paths.join(stated, on=["relation_id", "arg1_id"])
+        paths.join(stated, on=["implied_relation_id", "arg1_id"])
         .filter(pl.col("other") != pl.col("middle"))
-        .join(wider, on=["second_relation_id", "other"], how="semi")
+        .join(outer, on=["second_relation_id", "other"], how="semi")
         .group_by(*key, "fact_id")
         .agg(holds=(pl.col("other") == pl.col("arg2_id")).any())
     )
@@ -206,7 +214,6 @@ def _chains(facts: pl.DataFrame) -> pl.DataFrame:
         *key,
         "support",
         kind=pl.lit("chain"),
-        implied_relation_id="relation_id",
         probability=_confidence(),
     )
 

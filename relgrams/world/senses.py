@@ -5,12 +5,14 @@ from typing import NamedTuple
 import polars as pl
 
 from relgrams.english.nouns import class_of
-from relgrams.english.paraphrases import BELONGING
+from relgrams.english.paraphrases import BELONGING, LOCATING
 from relgrams.english.roles import LEADERS, LEGISLATORS, OFFICES_OF_A_PLACE, OUTSIDERS, VISITORS
 from relgrams.ids import content_id
 
 TYPES = ["arg1_type", "arg2_type"]
-SENSE = ["sense", *TYPES]
+SIGNATURE = [*TYPES, "arg2_country"]
+"""What a relation's arguments are. To be in or from a country is another relation than to be in or from a town."""
+SENSE = ["sense", *SIGNATURE]
 PREDICATE = ["phrase", "head", "preposition", "modifier", "qualifier", "form"]
 
 GENERAL_WORDINGS = {
@@ -46,11 +48,12 @@ def with_senses(mentions: pl.LazyFrame, *, back_off: bool) -> pl.LazyFrame:
     the relation of a phrase holds as the corpus grows.
     """
     if not back_off:
-        return mentions.with_columns(sense="phrase", wider=pl.lit(None, pl.String))
+        return mentions.with_columns(sense="phrase", wider=pl.lit(None, pl.String), arg2_country=False)
     found = pl.struct(_Phrase._fields).map_batches(
         _senses, pl.Struct({"sense": pl.String, "wider": pl.String}), is_elementwise=True
     )
-    return mentions.with_columns(found.struct.unnest())
+    locating = pl.coalesce("wider", "sense").is_in(LOCATING)
+    return mentions.with_columns(found.struct.unnest()).with_columns(pl.col("arg2_country") & locating)
 
 
 def own_relation() -> pl.Expr:

@@ -1,25 +1,13 @@
 """Settings of the world model and its samplers."""
 
-import logging
 from typing import Any
 
-from pydantic import Field, model_validator
+from pydantic import Field
 
 from relgrams.section import Section
 
 EXTENSIONS = ("types", "sharing", "direction", "reporting_bias", "links")
 """The parts that the default model adds to the paper's. Each is a switch in `WorldSettings`."""
-
-
-def _without(given: Any, section: str, retired: str) -> Any:
-    """A settings file that still has a retired setting is read, and the user is told."""
-    if not isinstance(given, dict):
-        return given
-    for name in given.keys() & set(retired.split()):
-        logging.getLogger(__name__).warning(
-            "%s.%s no longer has any effect, and can be removed.", section, name
-        )
-    return {name: value for name, value in given.items() if name not in retired.split()}
 
 
 class Priors(Section):
@@ -45,11 +33,6 @@ class Priors(Section):
 
     dictionary: float = Field(default=3, ge=1e-9, le=1e6)
     """The sum of the pseudo-counts of a relation's Dirichlet dictionary."""
-
-    @model_validator(mode="before")
-    @classmethod
-    def _drop_retired(cls, given: Any) -> Any:
-        return _without(given, "world.priors", "ties word_class phrase syntax vagueness type kind fame link")
 
     @property
     def rarity(self) -> float | None:
@@ -85,11 +68,6 @@ class WorldSettings(Section):
 
     samples: int = Field(default=16, ge=1, le=500)
     """The most worlds kept from each chain of the paper's model."""
-
-    @model_validator(mode="before")
-    @classmethod
-    def _drop_retired(cls, given: Any) -> Any:
-        return _without(given, "world", "aliases vectors")
 
     @classmethod
     def paper(cls, **changes: Any) -> "WorldSettings":

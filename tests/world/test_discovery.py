@@ -142,11 +142,6 @@ def test_mirror_images_and_other_syntax_are_one_relation():
     assert set(world.facts["statement"]) == {f"P{n} is the president of C{n}" for n in range(30)}
 
 
-def test_retired_settings_are_still_read(caplog):
-    assert WorldSettings(vectors="", priors={"fame": 1}) == WorldSettings()
-    assert "world.vectors no longer has any effect" in caplog.text
-
-
 @pytest.mark.parametrize("path", ["", " ", "?", "->", "<-a<-", "日本語", "by", "x" * 5000, "->a->be->b->"])
 def test_a_path_may_be_any_string(path):
     world = discover([("A", path, "B"), ("", path, "")], sweeps=8)
