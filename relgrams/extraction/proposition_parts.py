@@ -11,6 +11,7 @@ from relgrams.extraction.clauses import Clause
 from relgrams.extraction.heads import of_object
 from relgrams.extraction.name import Name
 from relgrams.extraction.sentence import Sentence
+from relgrams.schemas.extraction import NAME_TYPES
 
 MOST_BETWEEN_CONJUNCTS = 5
 MOST_REGIONS = 3
@@ -99,10 +100,15 @@ def participant(analysis: Analysis, token: int) -> Participant | None:
     if name := _name_of_description(analysis, token):
         return from_name(name, token, "description")
     argument = analysis.written.get(token)
-    if argument and argument.name and argument.type and sentence.tags[token] in ("PRP", "PRP$", "NN"):
+    if (
+        argument
+        and argument.name
+        and argument.type in NAME_TYPES
+        and sentence.tags[token] in ("PRP", "PRP$", "NN")
+    ):
         source = "noun" if sentence.tags[token] == "NN" else "pronoun"
         if source == "pronoun" or sentence.lemmas[token - 1] == "the":
-            return Participant(argument.name, argument.type, token, token, token, source)
+            return Participant(argument.name, argument.type or "other", token, token, token, source)
     return None
 
 

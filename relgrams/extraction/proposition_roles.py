@@ -231,8 +231,8 @@ def _noun_phrase(analysis: Analysis, role: _Role) -> _NounPhrase | None:
     article, owner, before = "", None, start - 1
     if start and tags[before] == "POS":
         owner = participant(analysis, before - 1) if before - 1 in sentence.name_at else None
-        if owner is None:
-            return None
+        if owner is None or sentence.lemmas[owner.first - 1] in QUALIFIERS:
+            return None  # in "a former Vexo's fan", it is unclear what is former
     elif start and tags[before] == "PRP$":
         owner = participant(analysis, before)
     elif start and lemmas[before] in ("a", "an", "the"):
@@ -345,7 +345,9 @@ def _anchored_before(
         if not owns and "HYPH" in (sentence.tags[anchor.last + 1], sentence.tags[anchor.first - 1]):
             continue
         # In `French Senate President`, the Senate has the president, who is only from France.
-        outer = number + 1 < len(anchors) or _is_held_elsewhere(sentence, phrase, after)
+        outer = number + 1 < len(anchors) or (
+            role.rule != "naming" and _is_held_elsewhere(sentence, phrase, after)
+        )
         preposition = _preposition(sentence, role, anchor, owns=owns, outer=outer)
         if not preposition:
             continue
@@ -447,6 +449,7 @@ def _proposition(
     unique = any(_is_ordinal(sentence, token) for token in modifiers) or (
         phrase.article != "a"
         and preposition != "from"
+        and (role.rule != "naming" or predicate.head == "capital")
         and not {"former", "deputy", "vice", "assistant"} & set(predicate.qualifier.split())
         and (
             phrase.article == "the"

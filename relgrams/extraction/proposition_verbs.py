@@ -31,6 +31,7 @@ MOST_IN_COMPLEMENT = 10
 _COMPLETING = ("oprd", "xcomp", "dative", "dobj", "acomp", "attr")
 _BREAKS = frozenset({",", ":", ".", "``", "''", "-LRB-", "-RRB-"})
 _PERSONAL = frozenset({"i", "me", "my", "we", "us", "our", "you", "your"})
+_LASTING = ("own", "lead", "run", "head", "control", "chair", "back")
 _PLACING = frozenset({"in", "at", "during", "from", "near"})
 """A clause is whole without a phrase that starts with one of these."""
 _ASIDES = COMMENTING | {"after", "before", "since", "until", "while", "as", "without", "ahead"}
@@ -65,7 +66,10 @@ def verb_propositions(analysis: Analysis) -> Iterator[Proposition]:
         if clause.passive:
             yield from _by_agent(analysis, verb, subjects)
         for subject in subjects:
-            for found in (*_direct(analysis, verb, subject), *_oblique(analysis, verb, subject)):
+            stated = [*_direct(analysis, verb, subject), *_oblique(analysis, verb, subject)]
+            if len(subjects) > 1 and "respectively" in sentence.lemmas:
+                stated = [stated[subjects.index(subject)]] if len(stated) == len(subjects) else []
+            for found in stated:
                 found.features += _subject_features(sentence, clause, subject)
                 yield found
         yield from _mutual(sentence, verb, subjects)
@@ -163,11 +167,9 @@ def _by_agent(analysis: Analysis, verb: _Verb, patients: list[Participant]) -> I
     for agent in participants(analysis, sentence.kid(by, "pobj")) if by >= 0 else ():
         for patient in patients:
             if found := _transitive(sentence, verb, agent, patient, by, "agent"):
-                if (
-                    verb.head in ("own", "lead", "run", "head", "control")
-                    and "auxpass" not in verb.clause.by_dep
-                ):
-                    found.wording = conjugate(verb.head, past=False)
+                if "auxpass" not in verb.clause.by_dep:  # "a firm owned by", "a film directed by"
+                    lemma, _, particle = verb.head.partition(" ")
+                    found.wording = f"{conjugate(lemma, past=lemma not in _LASTING)} {particle}".strip()
                 found.features += _subject_features(sentence, verb.clause, patient)
                 yield found
 
@@ -195,6 +197,15 @@ def _completion(sentence: Sentence, verb: _Verb, used: int) -> tuple[str, str] |
         for kid in sentence.kids[token]
         if kid > token and kid not in (used, verb.particle) and not _is_temporal(sentence, kid)
     ]
+    # The parser often hangs the `of fraud` of `accused Ray of fraud` on the name.
+    rest = [
+        kid
+        for kid in sentence.kids[used]
+        if kid > used > token
+        and sentence.lemmas[kid] in ("of", "for")
+        and kid not in sentence.name_at
+        and sentence.kid(kid, "pobj") not in sentence.name_at
+    ] + rest
     needed = [kid for kid in rest if sentence.deps[kid] in _COMPLETING or _is_infinitive(sentence, kid)]
     if needed:
         words = _words(sentence, needed[0])
@@ -335,7 +346,7 @@ def _with_preposition(
     clause, preposition, head = verb.clause, sentence.lemmas[at], sentence.heads[at]
     if sentence.deps[target.token] == "pobj" and sentence.tags[target.last + 1 : target.last + 2] == ["POS"]:
         return None
-    if verb.head == "be" and preposition == "to":
+    if preposition in ("between", "among") or (verb.head == "be" and preposition == "to"):
         return None
     if (
         not preposition.isalpha()

@@ -1,0 +1,108 @@
+"""A proposition is a whole statement about two names, in English."""
+
+import pytest
+
+from tests.extraction.examples import pairs
+
+ANN, BOB, CY = "[Ann Lee|person]", "[Bob Ray|person]", "[Cy Moss|person]"
+VEXO, NORDA, OSLO = "[Vexo|organization]", "[Norda|organization]", "[Oslo|place]"
+
+
+def statements(text):
+    rows = pairs(text).filter(negated=False, hedged=False)
+    return {
+        " ".join(filter(None, row)) for row in rows.select("arg1", "wording", "arg2", "complement").rows()
+    }
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (f"{ANN} owns {VEXO}.", {"Ann Lee owns Vexo"}),
+        (f"{VEXO} was taken over by {NORDA}.", {"Norda took over Vexo"}),
+        (f"{ANN} and {BOB} visited {OSLO}.", {"Ann Lee visited Oslo", "Bob Ray visited Oslo"}),
+        (f"{ANN} and {BOB} met on Monday.", {"Ann Lee met Bob Ray"}),
+        (f"{ANN} retired. She moved to {OSLO}.", {"Ann Lee moved to Oslo"}),
+        (f"The mayor, {ANN}, criticised {BOB}.", {"Ann Lee criticized Bob Ray"}),
+        (f"{ANN}'s meeting with {BOB} was brief.", {"Ann Lee met Bob Ray"}),
+        (f"{ANN} said that the weather in {OSLO} was bad.", set()),
+    ],
+)
+def test_a_verb_states_its_propositions_and_no_others(text, expected):
+    assert statements(text) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (f"{ANN} took a dig at {BOB}.", {"Ann Lee took a dig at Bob Ray"}),
+        (f"{ANN} accused {BOB} of fraud.", {"Ann Lee accused Bob Ray of fraud"}),
+        (f"{ANN} urged {BOB} to resign.", {"Ann Lee urged Bob Ray to resign"}),
+        (f"{VEXO} was sold to {NORDA}.", {"Vexo was sold to Norda"}),
+        (f"{VEXO} ended the practice under pressure from {NORDA}.", set()),
+        (f"{ANN} told {BOB} that it rained.", set()),
+        (f"{ANN} ousted {BOB} for misleading {CY}.", {"Ann Lee ousted Bob Ray for misleading Cy Moss", "Bob Ray misled Cy Moss"}),
+        (f"{VEXO} and {NORDA} bought [Datix|organization] and [Altrona|organization], respectively.", {"Vexo bought Datix", "Norda bought Altrona"}),
+    ],
+)  # fmt: skip
+def test_no_object_is_lost_and_no_subject_mistaken(text, expected):
+    assert statements(text) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (f"{ANN}, the director of {VEXO}, resigned.", {"Ann Lee is the director of Vexo"}),
+        (f"{ANN}, a former vice president of {VEXO}, resigned.", {"Ann Lee is a former vice president of Vexo"}),
+        (f"Outgoing [French|other] President {ANN} spoke.", {"Ann Lee is the outgoing president of French"}),
+        (f"[Chinese|other] Vice Foreign Minister {ANN} spoke.", {"Ann Lee is a vice foreign minister of Chinese"}),
+        (f"[Danish|other] writer {ANN} died.", {"Ann Lee is a writer from Danish"}),
+        (f"{ANN}, head of research at {VEXO}, resigned.", {"Ann Lee is the head of research at Vexo"}),
+        (f"{ANN} served as mayor of {OSLO}.", {"Ann Lee was the mayor of Oslo"}),
+        (f"{ANN} thanked her lawyer, {BOB}.", {"Ann Lee thanked Bob Ray", "Bob Ray is a lawyer for Ann Lee"}),
+        (f"He is the third [US|place] President {ANN} has met.", set()),
+        (f"{ANN} spoke to the [Russian|other] ambassador.", set()),
+        (f"[Republican|other] Governor {ANN} resigned.", set()),
+    ],
+)  # fmt: skip
+def test_a_role_keeps_its_qualifiers_and_its_holder(text, expected):
+    """A demonym becomes its country when names become entities."""
+    assert statements(text) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("It rained in [Dayton|place], [Ohio|place].", {"Dayton is in Ohio"}),
+        ("It rained in [France|place], [Spain|place] and [Italy|place].", set()),
+        ("It rained in the [Panyu|place] district of [Guangzhou|place].", {"Panyu is in Guangzhou"}),
+        ("It rained in the [Syrian|other] city of [Homs|place].", {"Homs is a city in Syrian"}),
+        ("[Henan|place] lies north of the [Yellow River|place].", {"Henan lies north of Yellow River"}),
+        (f"{VEXO}, an [Oslo-based|place] firm, grew.", {"Vexo is based in Oslo"}),
+        (f"{VEXO}'s {ANN} resigned.", {"Ann Lee is with Vexo"}),
+        (f"{ANN} of {VEXO} in {OSLO} resigned.", {"Ann Lee is with Vexo", "Vexo is in Oslo"}),
+    ],
+)
+def test_names_that_stand_together_say_where_they_belong(text, expected):
+    assert statements(text) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "stance"),
+    [
+        (f"{ANN} does not own {VEXO}.", (True, False, None)),
+        (f"{ANN} may buy {VEXO}.", (False, True, None)),
+        (f"{ANN} owns {VEXO}, the clerk said.", (False, False, "clerk")),
+        (f"{ANN}, the director of {VEXO}, may not resign.", (False, False, None)),
+        (f"{ANN}'s planned visit to {OSLO} angered voters.", (False, True, None)),
+    ],
+)
+def test_a_proposition_has_the_stance_of_its_own_words(text, stance):
+    assert pairs(text).select("negated", "hedged", "attribution").rows() == [stance]
+
+
+def test_a_proposition_keeps_its_structure_its_time_and_the_offsets_of_short_names():
+    found = pairs(f"{ANN} retired. Then [Lee|person] became the acting press secretary of {VEXO} in 2019.")
+    columns = ("arg1", "arg1_start", "arg1_end", "qualifier", "modifier", "head", "preposition")
+    assert found.select(columns).rows() == [("Ann Lee", 22, 25, "acting", "press", "secretary", "of")]
+    assert pairs(f"{ANN} visited {OSLO} in March.")["time"].to_list() == ["in March"]
