@@ -7,7 +7,7 @@ import polars as pl
 from scipy.cluster.hierarchy import DisjointSet
 
 from relgrams.english.folding import name_key
-from relgrams.english.proper import INSTITUTIONS, demonym_place, is_generic, is_place_word, split_owner
+from relgrams.english.proper import INSTITUTIONS, LINKS, demonym_place, is_generic, is_place_word, split_owner
 from relgrams.english.words import word_set
 from relgrams.entities.gazetteer import describe
 from relgrams.entities.places import locate
@@ -23,6 +23,7 @@ UNSEEN = 0.03
 """The share of a country that the sample never showed with the name."""
 SURE = 2 / 3
 
+_LOCAL = word_set("city town county district municipal school police fire sheriffs hall main street highway")
 _LEGISLATURES = word_set("senate congress parliament house")
 _OF_STATES = _LEGISLATURES | word_set("army navy government cabinet")
 """After a country, any other single word may make a name of its own: `American University`."""
@@ -40,7 +41,7 @@ class Body(NamedTuple):
 def is_of_a_place(alias: Alias, usages: dict[str, Usage]) -> bool:
     """Whether the short name only leaves out a place, which says nothing of it in other articles."""
     owner, rest = split_owner(usages[alias.full].name)
-    return bool(owner) and is_place_word(owner) and name_key(rest) == alias.short
+    return bool(owner) and is_place_word(owner) and is_generic(rest) and name_key(rest) == alias.short
 
 
 def find_bodies(usages: dict[str, Usage], groups: DisjointSet) -> list[Body]:
@@ -100,7 +101,7 @@ def national_bodies(bodies: list[Body], known_names: pl.DataFrame) -> pl.DataFra
 def link_bodies(mentions: pl.DataFrame, bodies: pl.LazyFrame, known_names: pl.LazyFrame) -> pl.DataFrame:
     """Give each bare name of a body the country that is likeliest by the sample and by the document's places.
 
-    If none is likely enough, or the name is one word such as `Council`, the entity is this document's alone.
+    If none is likely enough, or the name is as vague as `Council`, the entity is this document's alone.
     """
     free = (pl.col("type") != "person") & ~pl.col("settled") & pl.col("geonames_id").is_null()
     counts = mentions.lazy().drop_nulls("country").group_by("doc_id", "country").len()
@@ -124,9 +125,8 @@ def link_bodies(mentions: pl.DataFrame, bodies: pl.LazyFrame, known_names: pl.La
     )
     mentions = mentions.join(best.collect(), on=name, how="left", maintain_order="left")
     sure = pl.col("sure").fill_null(False)
-    vague = pl.col("entity_key").is_in(sorted(INSTITUTIONS - _LEGISLATURES)) & (
-        pl.col("key") == pl.col("entity_key")
-    )
+    unjoined = mentions.filter(free, pl.col("key") == pl.col("entity_key"))["key"].unique()
+    vague = pl.col("key").is_in([key for key in unjoined if _is_vague(key)])
     local = free & ~sure & (pl.col("body").is_not_null() | vague)
     return mentions.with_columns(
         entity_key=pl.when(sure)
@@ -135,4 +135,14 @@ def link_bodies(mentions: pl.DataFrame, bodies: pl.LazyFrame, known_names: pl.La
         .then(pl.format("{}|{}", "key", "doc_id"))
         .otherwise("entity_key"),
         name=pl.when(sure).then("body_name").when(local).then("local_name").otherwise("name"),
+    )
+
+
+def _is_vague(key: str) -> bool:
+    """Whether every town may have one of this name: `Council`, `City Council`, `Police Department`."""
+    words = set(key.split()) - LINKS
+    return (
+        words <= _LOCAL | INSTITUTIONS
+        and not words & _LEGISLATURES
+        and (len(words) == 1 or bool(words & _LOCAL))
     )

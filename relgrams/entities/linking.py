@@ -7,8 +7,8 @@ from relgrams.entities.surnames import LocalName, link_people
 
 def link_names(names: pl.DataFrame, known_names: pl.LazyFrame, short_names: pl.LazyFrame) -> pl.DataFrame:
     """For each `doc_id` and `key` of the mentions, its `entity_key`, `name`, `type` and `settled`."""
-    local = names.lazy().group_by("doc_id", "key")
-    local = local.agg(pl.col("local_name", "type", "gender", "detached").sort_by("start").first())
+    firsts = pl.col("local_name", "type", "gender", "detached").sort_by("start").first()
+    local = names.lazy().group_by("doc_id", "key").agg(firsts)
     surnames = short_names.filter(pl.col("texts") > 0).select("key", surname=True).unique()
     # The corpus overrules the tagger, except that a known surname may be a person's whatever else it is.
     often = pl.col("types").list.contains(pl.col("type"))

@@ -57,8 +57,12 @@ _IDS = {"arg1_name": "arg1_entity_id", "arg2_name": "arg2_entity_id", "speaker_n
 def _with_places(mentions: pl.DataFrame) -> pl.DataFrame:
     """Add `geonames_id` and `country`. A place that the gazetteer has is the entity of that id."""
     demonym = pl.col("demonym") & (pl.col("type") != "person")
+    # "L.A." and "La." have one key, so a place is looked up as its article has it, unless that is bare initials.
+    as_known = pl.col("settled") | (
+        pl.col("local_name").str.contains("^[A-Z]{2,4}$") & pl.col("name").str.contains(" ")
+    )
     asked = mentions.with_columns(
-        name=pl.when(demonym).then("local_name").otherwise("name"),
+        name=pl.when(as_known & ~demonym).then("name").otherwise("local_name"),
         type=pl.when("detached").then(pl.lit("person")).otherwise("type"),  # which is never looked up
         demonym=demonym & ~pl.col("detached"),
     )
@@ -68,11 +72,17 @@ def _with_places(mentions: pl.DataFrame) -> pl.DataFrame:
     )
     places = describe(found.drop_nulls()).select("geonames_id", "country", "kind", place="name")
     # The gazetteer has local spellings, such as "Köln", so it names only what the article abbreviates or implies.
-    listed_name = (pl.col("kind") == "country") | demonym | pl.col("name").str.contains(r"\.$|^[A-Z.]+$")
+    listed_name = (
+        (pl.col("kind") == "country") | demonym | pl.col("local_name").str.contains(r"\.\S|\.$|^[A-Z]+$")
+    )
     is_place = pl.col("geonames_id").is_not_null()
     return mentions.join(places, on="geonames_id", how="left", maintain_order="left").with_columns(
         entity_key=pl.when(is_place).then(pl.format("geonames:{}", "geonames_id")).otherwise("entity_key"),
-        name=pl.when(is_place & listed_name & ~pl.col("settled")).then("place").otherwise("name"),
+        name=pl.when(~is_place | pl.col("settled"))
+        .then("name")
+        .when(listed_name)
+        .then("place")
+        .otherwise("local_name"),
         # "Iraqis" are of the place, but are not it.
         type=pl.when(is_place & ~demonym).then(pl.lit("place")).otherwise("type"),
         demonym=demonym,

@@ -17,6 +17,8 @@ TEXTS_A_WITNESS = 10
 
 _RESPELLINGS = (("isation", "ization"), ("centre", "center"), ("defence", "defense"),
                 ("programme", "program"), (r"\bdept\b", "department"), (r"\bal qaida\b", "al qaeda"))  # fmt: skip
+_NICKNAMES = (("gop", "republican"), ("gop", "republican party"), ("fed", "federal reserve"))
+"""Words of English that no rule of spelling gives, and that no article stops to explain."""
 _INVERTED = re.compile(r"(department|ministry|university) (?:of|for) (?:the )?(.+)")
 
 
@@ -54,8 +56,7 @@ def same_but_for_acronyms(usages: dict[str, Usage], entities: DisjointSet) -> It
 
 def same_groups(usages: dict[str, Usage]) -> Iterator[tuple[str, str]]:
     """`Muslims` is the plural of `Muslim`, and `Democrats` and `Democratic` stand for the `Democratic Party`."""
-    if "gop" in usages and "republican" in usages:
-        yield "gop", "republican"
+    yield from (pair for pair in _NICKNAMES if all(key in usages for key in pair))
     for key, usage in usages.items():
         if " " in key or usage.type in ("person", "place") or is_acronym(usage.name):
             continue

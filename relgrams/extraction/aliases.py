@@ -169,7 +169,7 @@ def _fuller_names(names: list[Name]) -> dict[str, Name]:
         for letters in _initials(full.text) & firsts.keys():
             if _are_initials(firsts[letters][1], full):
                 found.setdefault(letters, []).append(full)
-        for short in _short_forms(full, key):
+        for short in set(_short_forms(full, key)):
             if short in firsts and _may_shorten(firsts[short][1], full, introduced=order < firsts[short][0]):
                 found.setdefault(short, []).append(full)
     return {key: fuller[0] for key, fuller in found.items() if len(fuller) == 1}
@@ -194,6 +194,13 @@ def _short_forms(full: Name, key: str) -> Iterator[str]:
         while kept > 1 and words[kept - 1] in TRADES:
             kept -= 1
             yield " ".join(words[:kept])
+        if (
+            len(words) < 4
+            and words[-1].endswith("s")
+            and words[-1] not in TRADES | INSTITUTIONS
+            and "of" not in words
+        ):
+            yield words[-1]  # "the Times", "the Colts"
         if "of" in words[2:] or (words[1] == "of" and words[0] in INSTITUTIONS):
             yield " ".join(words[: words.index("of", 1)])
     owner, rest = split_owner(full.text)
@@ -205,4 +212,8 @@ def _may_shorten(short: Name, full: Name, *, introduced: bool) -> bool:
     """`China` is never short for `China Airlines`."""
     if short.demonym or is_place_word(short.text) or (short.type == "place" and not is_generic(short.text)):
         return False
-    return introduced or not is_common(short.text.split()[0])
+    return (
+        introduced
+        or not is_common(short.text.split()[0])
+        or (short.type == "organization" and short.text.endswith("s"))
+    )

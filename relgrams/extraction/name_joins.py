@@ -31,7 +31,12 @@ def joined_type(sentence: Sentence, left: Piece, right: Piece) -> str | None:
         return left.type if _ends_in_two_places(sentence, left, right) else None
     if between in (["'s"], ["’s"]):  # "St Patrick's Day", "People's Daily"
         feast = words[right.first] in ("Day", "Eve")
-        plain = all_common(sentence, left) and all_common(sentence, right) and words[left.last] in _OWNERS
+        founder = (
+            left.type == "organization" and _is_one_word(left, right) and is_given_name(words[left.last])
+        )
+        plain = all_common(sentence, right) and (
+            founder or (all_common(sentence, left) and words[left.last] in _OWNERS)
+        )
         return "other" if feast else (right.type or left.type) if plain else None
     if len(between) == 3 and between[::2] == ["-", "-"] and between[1] in _IN_PLACE_NAMES:
         return left.type or right.type

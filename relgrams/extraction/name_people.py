@@ -164,9 +164,7 @@ def _link_short(same: list[Mention], people: list[Person]) -> None:
             name.type = "person"
         if (person := _bearer(mention, bearers, genders)) and (person not in strangers or mention.gender):
             name.text, name.gender = person.text, person.gender or mention.gender
-        elif mention.title in HONORIFIC_GENDERS and (
-            bearers or {"he", "she"} <= genders or _is_wife(mention, same)
-        ):
+        elif mention.title in HONORIFIC_GENDERS and ({"he", "she"} <= genders or _is_wife(mention, same)):
             name.text, name.gender = f"{mention.title.title()} {name.text}", mention.gender
         else:
             name.gender = next(

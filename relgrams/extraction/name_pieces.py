@@ -193,18 +193,20 @@ def _without_titles(sentence: Sentence, pieces: list[Piece]) -> Iterator[Piece]:
 def _is_title_here(sentence: Sentence, token: int, piece: Piece) -> bool:
     word = sentence.words[token].lower()
     if piece.type:
-        if any(
-            is_given_name(given) and given.lower() not in BEFORE_NAMES
-            for given in sentence.words[piece.first : token]
-        ):
+        if any(_is_plain_given_name(given) for given in sentence.words[piece.first : token]):
             return False  # Martin Luther King Jr.
         return word in BEFORE_NAMES or (token == piece.first < piece.last and _is_calling(sentence, piece))
     last = sentence.words[piece.last].lower()
     if last in INSTITUTIONS or last in TRADES or is_place_word(sentence.words[token]):
         return False  # Justice Department, General Motors
-    if token == piece.last > piece.first and is_given_name(sentence.words[token - 1]):
+    if token == piece.last > piece.first and _is_plain_given_name(sentence.words[token - 1]):
         return False  # John Smith
     return is_title(word)
+
+
+def _is_plain_given_name(word: str) -> bool:
+    """The lists have `General` and `Major` too."""
+    return is_given_name(word) and word.lower() not in BEFORE_NAMES
 
 
 def _is_calling(sentence: Sentence, person: Piece) -> bool:

@@ -33,7 +33,26 @@ def find_spans(sentence: Sentence) -> list[Piece]:
             spans[-1] = Piece(spans[-1].first, piece.last, kind, min(scores))
         else:
             spans.append(piece)
+    for span, after in zip(spans, [*spans[1:], None], strict=False):
+        span.last += _is_numbered(sentence, span) and not (after and after.first == span.last + 1)
     return [span for span in _with_titles_of_works(sentence, spans) if _is_whole(sentence, span)]
+
+
+def _is_numbered(sentence: Sentence, span: Piece) -> bool:
+    """`Highway 93`, `Article 50`."""
+    number = span.last + 1
+    if (
+        span.type in ("person", "")
+        or number == len(sentence.words)
+        or not is_common(sentence.words[span.last])
+    ):
+        return False
+    word = sentence.words[number]
+    return (
+        word.isdigit()
+        and len(word) < 4
+        and (sentence.heads[number], sentence.deps[number]) == (span.last, "nummod")
+    )
 
 
 def _with_titles_of_works(sentence: Sentence, spans: list[Piece]) -> list[Piece]:

@@ -85,6 +85,14 @@ def test_aliases_that_articles_declare_hold_in_other_articles():
     assert corpus.count("ISIL", "ISIS", "Islamic State") == 1
 
 
+def test_a_teams_short_name_holds_in_other_articles():
+    corpus = Corpus(
+        "The [Leeds Colts|organization] won. The [Colts|organization] left.",
+        *about("Colts", kind="organization"),
+    )
+    assert corpus.count("Leeds Colts", "Colts") == 1
+
+
 def test_an_acronym_of_two_bodies_joins_neither():
     corpus = Corpus(
         "The [Food Safety Agency|organization] ([FSA|organization]) met.",
@@ -213,6 +221,11 @@ def test_a_place_is_one_entity_under_all_its_names_and_knows_what_holds_it():
     assert (mosul["country"], round(mosul["latitude"])) == ("IQ", 36)
     assert corpus.entity("Iraq")["geonames_id"] in mosul["part_of"]
     assert corpus.extractions.filter(pl.col("rel") == "win")["arg1_entity_id"].to_list() == [None]
+
+
+def test_a_bare_city_council_is_its_articles_own():
+    corpus = Corpus(*about("City Council", kind="organization"), "The [City Council|organization] met.")
+    assert corpus.id_of("City Council", 0) != corpus.id_of("City Council", 1)
 
 
 def test_a_language_is_not_its_country():
