@@ -56,7 +56,9 @@ def fit_names(
         groups.merge(one, other)
     for joined in entities.join:
         for one, other in pairwise(map(name_key, joined)):
-            groups.add(one), groups.add(other), groups.merge(one, other)
+            groups.add(one)
+            groups.add(other)
+            groups.merge(one, other)
 
     known = _known_names(groups, usages, entities)
     return {
@@ -95,7 +97,7 @@ def _known_names(groups: DisjointSet, usages: dict[str, Usage], settings: Entity
         name = next((chosen[key] for key in keys if key in chosen), None) or total.name
         entity_key = _first_key(used) if used else name_key(name)
         for key in keys:
-            # A person's name joins no other type's, so a bare word keeps its own doubt: "Jordan".
+            # The entity's usual type comes first, then those that this name of it often has.
             types = used[key].usual_types if key in used and total.type != "person" else total.usual_types
             types = list(dict.fromkeys([*total.usual_types[:1], *types]))
             rows.append((key, entity_key, name, types, key in chosen))

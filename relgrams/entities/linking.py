@@ -2,6 +2,8 @@
 
 import polars as pl
 
+from relgrams.entities.gazetteer import describe
+from relgrams.entities.places import locate
 from relgrams.entities.surnames import LocalName, link_people
 
 
@@ -31,3 +33,40 @@ def link_names(names: pl.DataFrame, known_names: pl.LazyFrame, short_names: pl.L
     people = rows.filter(pl.col("type") == "person")
     linked = pl.DataFrame(link_people(people, known_names, short_names), rows[:, :-2].schema, orient="row")
     return pl.concat([rows.filter(pl.col("type") != "person").select(LocalName._fields), linked])
+
+
+def link_places(mentions: pl.DataFrame) -> pl.DataFrame:
+    """Add `geonames_id` and `country`. A place that the gazetteer has is the entity of that id."""
+    mentions = mentions.with_columns(pl.col("demonym") & (pl.col("type") != "person"))
+    written, demonym = pl.col("local_name"), pl.col("demonym")
+    found = _geonames_ids(mentions)
+    mentions = mentions.with_columns(geonames_id=found)
+    mentions = mentions.with_columns(pl.col("geonames_id").min().over("doc_id", "key"))
+    places = describe(found.drop_nulls()).select("geonames_id", "country", "kind", place="name")
+
+    is_place = pl.col("geonames_id").is_not_null()
+    # The gazetteer has local spellings, such as "Köln", so it names only what the article abbreviates or implies.
+    implied = (pl.col("kind") == "country") | demonym | written.str.contains(r"\.\S|\.$|^[A-Z]+$")
+    place_name = pl.when(implied).then("place").otherwise(written)
+    return mentions.join(places, on="geonames_id", how="left", maintain_order="left").with_columns(
+        entity_key=pl.when(is_place).then(pl.format("geonames:{}", "geonames_id")).otherwise("entity_key"),
+        name=pl.when(is_place & ~pl.col("settled")).then(place_name).otherwise("name"),
+        # "Iraqis" are of the place, but are not it.
+        type=pl.when(is_place & ~demonym).then(pl.lit("place")).otherwise("type"),
+    )
+
+
+def _geonames_ids(mentions: pl.DataFrame) -> pl.Series:
+    """`L.A.` and `La.` have one key, so a place is looked up as its article has it, unless that is bare initials."""
+    initials = pl.col("local_name").str.contains("^[A-Z]{2,4}$") & pl.col("name").str.contains(" ")
+    asked = mentions.select(
+        "doc_id",
+        "start",
+        "end",
+        "dateline",
+        name=pl.when(pl.col("settled") | initials).then("name").otherwise("local_name"),
+        # A person is never looked up, and a name that the user split off must not be.
+        type=pl.when("detached").then(pl.lit("person")).otherwise("type"),
+        demonym=pl.col("demonym") & ~pl.col("detached"),
+    )
+    return locate(asked)
