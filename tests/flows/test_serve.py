@@ -172,7 +172,11 @@ def test_a_backfill_from_the_form_says_on_its_page_what_it_did(served):
     assert f"({served.web})" in artifacts["explorer"]
     for account in (artifacts["summary"], served.log.read_text()):
         assert "wire.jsonl\nAdded 4 articles" in account
-    assert {task["name"] for task in served.api("task_runs/filter")} >= {"ingest", "normalize", "publish"}
+    assert {task["name"].partition("-")[0] for task in served.api("task_runs/filter")} >= {
+        "ingest",
+        "normalize",
+        "publish",
+    }
 
 
 def test_a_typo_in_the_settings_notifies_once(served, heard):
