@@ -47,7 +47,7 @@ def _corpus(release: Release) -> str:
     duplicates, undated = counts.collect().row(0)
     lines = [
         f"Read {_count(release, 'documents', 'article')}: {_count(release, 'sentences')}, "
-        f"{_count(release, 'extractions', 'tuple')}, {_count(release, 'mentions', 'pair')} of names."
+        f"{_count(release, 'extractions', 'tuple')}, {_count(release, 'entity_mentions', 'name')}."
     ]
     reasons = (
         release.table("rejects")

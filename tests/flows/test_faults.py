@@ -14,7 +14,6 @@ import pytest
 from distributed import Client, LocalCluster
 
 import relgrams
-from relgrams.flows.scheduled import STAGE_NAMES
 from relgrams.store.releases import faults
 from tests import newsroom
 from tests.running import QUICK_OPTIONS, contents, pointer, run, table
@@ -34,6 +33,20 @@ PROCESSES.set_forkserver_preload(
         *("great_expectations", "spacy", "numba", "scipy.stats", "markov_clustering", "pytest"),
     ]
 )
+
+# One of each kind of stage, since those of a kind are stored alike, and then every step of publishing.
+STEPS = {
+    "ingest",
+    "ledger.json",
+    "annotate",
+    "fit_names",
+    "resolve",
+    "count",
+    "drafts",
+    "held",
+    "releases",
+    "latest.json",
+}
 
 
 def start(prefect, target, *arguments):
@@ -67,11 +80,7 @@ def run_until_a_new_step(data, archive, log):
     def fatal(draft, target):
         top, *rest = target.relative_to(data).parts
         step = rest[0] if top == "artifacts" or rest == ["latest.json"] else top
-        if (
-            top != "scratch"
-            and step not in survived
-            and (top != "drafts" or target.name == "datapackage.json")
-        ):
+        if step in STEPS and step not in survived and (top != "drafts" or target.name == "datapackage.json"):
             log.write_text(" ".join([*survived, step]))
             os.kill(os.getpid(), signal.SIGKILL)
         return replace(draft, target)
@@ -80,7 +89,9 @@ def run_until_a_new_step(data, archive, log):
     run(data, archive)
 
 
-def test_a_run_killed_at_every_step_ends_as_a_clean_one_and_redoes_nothing(prefect, built, archive, tmp_path):
+def test_a_run_killed_at_each_kind_of_step_ends_as_a_clean_one_and_redoes_nothing(
+    prefect, built, archive, tmp_path
+):
     data, folder, log = tmp_path / "data", tmp_path / "wire", tmp_path / "log"
     newsroom.save(folder / "january.jsonl", newsroom.articles(8))
     old = run(data, folder)[0].release.name
@@ -96,14 +107,7 @@ def test_a_run_killed_at_every_step_ends_as_a_clean_one_and_redoes_nothing(prefe
         if process.exitcode == 0:
             break
         assert (process.exitcode, assert_whole(data)) == (-signal.SIGKILL, old)
-    assert set(log.read_text().split()) >= {
-        *STAGE_NAMES,
-        "ledger.json",
-        "drafts",
-        "held",
-        "releases",
-        "latest.json",
-    }
+    assert set(log.read_text().split()) == STEPS
     assert assert_whole(data) != old
     assert contents(data) == contents(built)
     assert not list(data.glob("drafts/*"))
