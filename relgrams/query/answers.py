@@ -16,6 +16,7 @@ import polars as pl
 
 from relgrams.english.folding import fold
 from relgrams.english.questions import LOCATED
+from relgrams.query.arguments import row_limit
 from relgrams.query.candidates import Candidate, Incident, candidates
 from relgrams.query.questions import Kind, NotUnderstood, Question, parse
 from relgrams.query.search import SENTENCE, Matches, best_sentences, match, ranked, with_sources
@@ -154,7 +155,8 @@ def reply(tables: Tables, question: str, sentences: int = 1) -> Reply:
     return Reply(rows, why, best_sentences(tables, asked.matches, sentences))
 
 
-def answers(tables: Tables, asked: Asked) -> pl.DataFrame:
+def answers(tables: Tables, asked: Asked, most_evidence: int | None = MOST_EVIDENCE) -> pl.DataFrame:
+    """The answers, best first, each with at most so many sentences. None gives all."""
     facts = {} if asked.facts is None else {row["fact_id"]: row for row in asked.facts.iter_rows(named=True)}
     found = [answer for offers in asked.offers.values() if (answer := _answer(offers, facts))]
     if not found:
@@ -163,7 +165,9 @@ def answers(tables: Tables, asked: Asked) -> pl.DataFrame:
     rows = pl.DataFrame(
         found, {**ANSWERS, "evidence": pl.List(pl.Struct(EVIDENCE.fields[:2] + EVIDENCE.fields[3:4]))}
     )
-    return _described(tables, rows.with_row_index("rank")).select(ANSWERS.names()).cast(ANSWERS)
+    return (
+        _described(tables, rows.with_row_index("rank"), most_evidence).select(ANSWERS.names()).cast(ANSWERS)
+    )
 
 
 def _answer(offers: list[Candidate], facts: Mapping[int, dict[str, Any]]) -> dict[str, Any] | None:
@@ -208,11 +212,11 @@ def _stated_facts(offers: list[Candidate], facts: Mapping[int, dict[str, Any]]) 
             yield facts[offer.fact_id]
 
 
-def _described(tables: Tables, rows: pl.DataFrame) -> pl.DataFrame:
+def _described(tables: Tables, rows: pl.DataFrame, most_evidence: int | None) -> pl.DataFrame:
     """Add the entities' names, and the evidence's dates, sources and texts."""
     cited = with_sources(tables, rows.select("rank", "evidence").explode("evidence").unnest("evidence"))
     spans = cited.group_by("rank").agg(cited=pl.len(), first_seen=pl.min("date"), last_seen=pl.max("date"))
-    shown = cited.group_by("rank", maintain_order=True).head(MOST_EVIDENCE)
+    shown = cited.group_by("rank", maintain_order=True).head(row_limit(most_evidence))
     texts = rows_in(tables, "sentences", shown, [*SENTENCE, "text"]).collect()
     evidence = (
         shown.join(texts, on=SENTENCE, how="left", maintain_order="left")
