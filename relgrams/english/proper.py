@@ -20,7 +20,8 @@ INSTITUTIONS = word_set(
 )
 """Nouns that head the name of a body."""
 
-GOVERNING = word_set("house senate congress parliament court ministry department cabinet government council")
+LEGISLATURES = word_set("house senate congress parliament")
+GOVERNING = LEGISLATURES | word_set("court ministry department cabinet government council")
 """The institutions that a tagger takes for their buildings."""
 
 TRADES = word_set(

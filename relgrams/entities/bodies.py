@@ -7,7 +7,15 @@ import polars as pl
 from scipy.cluster.hierarchy import DisjointSet
 
 from relgrams.english.folding import name_key
-from relgrams.english.proper import INSTITUTIONS, LINKS, demonym_place, is_generic, is_place_word, split_owner
+from relgrams.english.proper import (
+    INSTITUTIONS,
+    LEGISLATURES,
+    LINKS,
+    demonym_place,
+    is_generic,
+    is_place_word,
+    split_owner,
+)
 from relgrams.english.words import word_set
 from relgrams.entities.gazetteer import describe
 from relgrams.entities.places import locate
@@ -24,8 +32,7 @@ UNSEEN = 0.03
 SURE = 2 / 3
 
 _LOCAL = word_set("city town county district municipal school police fire sheriffs hall main street highway")
-_LEGISLATURES = word_set("senate congress parliament house")
-_OF_STATES = _LEGISLATURES | word_set("army navy government cabinet")
+_OF_STATES = LEGISLATURES | word_set("army navy government cabinet")
 """After a country, any other single word may make a name of its own: `American University`."""
 
 
@@ -72,6 +79,8 @@ def find_bodies(usages: dict[str, Usage], groups: DisjointSet) -> list[Body]:
         for country, keys in by_country.items():
             for key in keys:
                 groups.merge(keys[0], key)
+            if total < 2:  # one "German Council on Foreign Relations" says nothing of the bare name
+                continue
             if texts(keys) >= AGREEMENT * total:
                 groups.merge(generic, keys[0])
             if total >= LEAST_OWNED * texts(bare):
@@ -143,6 +152,6 @@ def _is_vague(key: str) -> bool:
     words = set(key.split()) - LINKS
     return (
         words <= _LOCAL | INSTITUTIONS
-        and not words & _LEGISLATURES
+        and not words & LEGISLATURES
         and (len(words) == 1 or bool(words & _LOCAL))
     )

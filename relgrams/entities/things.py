@@ -1,5 +1,6 @@
 """Which names are one organization's or other thing's: spellings, abbreviations and declared aliases."""
 
+import math
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
@@ -10,6 +11,7 @@ from scipy.cluster.hierarchy import DisjointSet
 
 from relgrams.english.folding import is_acronym
 from relgrams.english.nouns import place_of
+from relgrams.english.proper import INSTITUTIONS, LEGISLATURES, is_common
 from relgrams.entities.usage import AGREEMENT, Usage
 
 TEXTS_A_WITNESS = 10
@@ -92,9 +94,19 @@ def join_aliases(aliases: list[Alias], usages: dict[str, Usage], entities: Disjo
         for alias in found:
             votes[entities[alias.full]] += alias.texts
         full, witnesses = votes.most_common(1)[0]
-        vouched = witnesses > 1 or texts(short) <= TEXTS_A_WITNESS
+        vouched = witnesses >= _witnesses_needed(found[0], texts(short))
         if vouched and witnesses >= AGREEMENT * votes.total() and not _is_own(short, usages):
             entities.merge(short, full)
+
+
+def _witnesses_needed(alias: Alias, texts: int) -> float:
+    """An ordinary word or a pair of letters has many meanings, and `Bank` has none of its own."""
+    if alias.short in INSTITUTIONS - LEGISLATURES:
+        return math.inf
+    ambiguous = len(alias.short) == 2 or (
+        " " not in alias.short and is_common(alias.short) and not is_acronym(alias.form)
+    )
+    return 2 if texts > (1 if ambiguous else TEXTS_A_WITNESS) else 1
 
 
 def _is_own(key: str, usages: dict[str, Usage]) -> bool:

@@ -21,6 +21,8 @@ def joined_type(sentence: Sentence, left: Piece, right: Piece) -> str | None:
     """The type of the one name that two pieces make; None if they are two names."""
     words = sentence.words
     between = words[left.last + 1 : right.first]
+    if not between and _is_given_and_surname(sentence, left, right):
+        return "person"
     if is_after_gap(sentence, right.first):
         return None
     if words[left.last] in LINKS or words[left.last] in PARTICLES:
@@ -62,6 +64,18 @@ def joined_type(sentence: Sentence, left: Piece, right: Piece) -> str | None:
     if sentence.deps[left.last] not in MODIFIERS or sentence.heads[left.last] < left.first:
         return None
     return _compound_type(sentence, left, right)
+
+
+def _is_given_and_surname(sentence: Sentence, left: Piece, right: Piece) -> bool:
+    """Left apart, the surname could be taken for a better-known bearer's."""
+    given, surname = sentence.words[left.first], sentence.words[right.first]
+    personal = right.type == "person" and left.type in ("person", "") and given != surname
+    return (
+        personal
+        and _is_one_word(left, right)
+        and is_given_name(given)
+        and sentence.deps[left.first] != "dative"
+    )
 
 
 def _is_one_word(*pieces: Piece) -> bool:

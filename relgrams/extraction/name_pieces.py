@@ -54,7 +54,9 @@ def _pieces(sentence: Sentence) -> list[Piece]:
                 first = token - (not follows and _follows_ordinal(sentence, token))
                 pieces.append(Piece(first, token, label[2:], sentence.entity_scores[token]))
         elif words[token][0].isupper() and (tags[token] in ("NNP", "NNPS") or _opens_name(sentence, token)):
-            if lemmas[token] in DATES and not _is_surname(sentence, token, follows):
+            if lemmas[token] in DATES and not (
+                _is_surname(sentence, token, follows) or _is_given(sentence, token)
+            ):
                 continue
             if token == 0 and sentence.deps[0] == "advmod":
                 continue
@@ -80,6 +82,15 @@ def _opens_name(sentence: Sentence, token: int) -> bool:
         and not is_common(sentence.words[token])
         and not is_place_word(sentence.words[token])
     )
+
+
+def _is_given(sentence: Sentence, month: int) -> bool:
+    """`April Ryan`, but not `in April Ryan said`."""
+    before_person = sentence.entities[month + 1 : month + 3] in (["B-person"], ["B-person", "O"])
+    dated = month > 0 and (
+        sentence.tags[month - 1] in ("IN", "CD") or sentence.lemmas[month - 1] in ("last", "this")
+    )
+    return before_person and not dated and is_given_name(sentence.words[month])
 
 
 def _is_surname(sentence: Sentence, month: int, before: Piece | None) -> bool:

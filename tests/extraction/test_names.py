@@ -43,6 +43,7 @@ def names(marked):
         ("They fought the [Islamic|m] [State|o].", ["Islamic State"]),
         ("It went to the 9th [Circuit Court|o].", ["9th Circuit Court"]),
         ("They met [Striker Tom Ray|p].", ["Tom Ray"]),
+        ("They met the reporter April [Ryan|p].", ["April Ryan"]),
         ("They left [Lyon, France|l].", ["Lyon", "France"]),
         ("They met [J\ufffd\ufffdrgen Ray|p] in [Leeds|l].", ["Leeds"]),
         ("Write to [ann@vexo|p] in [Leeds|l].", ["Leeds"]),
