@@ -1,6 +1,8 @@
 """Entity F1 on WikiGold, against the same model at full precision and against spaCy's recognizer.
 
-python -m benchmarks.entities DATA [--sentences N] [--model NAME]
+    python -m benchmarks.entities DATA [--model NAME]
+
+The even-numbered articles were used in tuning, so this scores the odd ones.
 """
 
 import argparse
@@ -16,7 +18,8 @@ from relgrams.annotation.settings import SPACY_ENTITIES, ModelSettings
 
 TYPES = {"PER": "person", "ORG": "organization", "LOC": "place", "MISC": "other"}
 
-Spans = set[tuple[int, int, str]]
+Spans = set[tuple[str, int, int, str]]
+"""The article, start, end and type of each name."""
 
 
 def stock_tagger(name: str) -> Any:
@@ -40,63 +43,67 @@ def stock_tagger(name: str) -> Any:
     return tagger.eval()
 
 
-def stock_spans(tokenized: list[list[str]], name: str) -> list[Spans]:
+def stock_spans(rows: pl.DataFrame, name: str) -> Spans:
     from flair.data import Sentence
 
-    sentences = [Sentence(tokens) for tokens in tokenized]
+    sentences = [Sentence(tokens) for tokens in rows["tokens"].to_list()]
     stock_tagger(name).predict(sentences)
-    return [
-        {(s.start_position, s.end_position, TYPES[s.tag]) for s in sentence.get_spans()}
-        for sentence in sentences
-    ]
+    return {
+        (doc, offset + span.start_position, offset + span.end_position, TYPES[span.tag])
+        for (doc, offset), sentence in zip(rows["doc", "offset"].iter_rows(), sentences, strict=True)
+        for span in sentence.get_spans()
+    }
 
 
-def our_spans(texts: list[str], models: ModelSettings) -> list[Spans | None]:
-    """Each text's entities, or None where the tagger skipped any of it."""
-    parses = annotate(pl.DataFrame({"text_id": map(str, range(len(texts))), "text": texts}), models)
-    found: list[list[list[Any]]] = [[] for _ in texts]
-    skipped = set(parses.filter(pl.col("entities").is_null())["text_id"].cast(int))
-    for row in parses.drop_nulls("entities").iter_rows(named=True):
-        spans = found[int(row["text_id"])]
-        for word, offset, tag in zip(row["words"], row["offsets"], row["entities"], strict=True):
-            if tag[0] == "B":
-                spans.append([row["start"] + offset, 0, tag[2:]])
-            if tag != "O":
-                spans[-1][1] = row["start"] + offset + len(word)
-    return [None if n in skipped else set(map(tuple, spans)) for n, spans in enumerate(found)]
+def our_spans(texts: pl.DataFrame, models: ModelSettings) -> Spans:
+    tokens = annotate(texts, models).select("text_id", "start", "offsets", "ends", "entities")
+    spans: list[list[Any]] = []
+    for doc, start, offset, end, tag in tokens.explode("offsets", "ends", "entities").iter_rows():
+        if tag[0] == "B":
+            spans.append([doc, start + offset, 0, tag[2:]])
+        if tag != "O":
+            spans[-1][2] = start + end
+    return set(map(tuple, spans))
 
 
-def f1(found: Any, gold: list[Spans], which: list[int], ignored: str = "") -> float:
-    """Exact spans and types, over the sentences in `which`, leaving out the `ignored` type."""
-    ours, theirs = (
-        {(n, span) for n in which for span in side[n] if span[2] != ignored} for side in (found, gold)
-    )
+def read_wikigold(data: Path) -> tuple[pl.DataFrame, pl.DataFrame, Spans]:
+    """The odd-numbered articles' sentences, their texts with a paragraph for each sentence, and their names."""
+    rows = pl.read_ndjson(data / "ner/wikigold.jsonl.gz").filter(pl.col("doc") % 2 == 1)
+    size = pl.col("text").str.len_chars() + 2
+    rows = rows.with_columns(pl.col("doc").cast(pl.String), offset=(size.cum_sum() - size).over("doc"))
+    texts = rows.group_by(text_id="doc", maintain_order=True).agg(pl.col("text").str.join("\n\n"))
+    gold = {
+        (doc, offset + entity["start"], offset + entity["end"], TYPES[entity["label"]])
+        for doc, offset, entities in rows["doc", "offset", "entities"].iter_rows()
+        for entity in entities
+    }
+    return rows, texts, gold
+
+
+def f1(found: Spans, gold: Spans, ignored: str = "") -> float:
+    """Exact spans and types, leaving out the `ignored` type."""
+    ours, theirs = ({span for span in side if span[3] != ignored} for side in (found, gold))
     return 200 * len(ours & theirs) / (len(ours) + len(theirs))
 
 
 def main() -> None:
     options = argparse.ArgumentParser(description=__doc__)
     options.add_argument("data", type=Path)
-    options.add_argument("--sentences", type=int, default=2000)
     options.add_argument("--model", default=ModelSettings().entities)
     given = options.parse_args()
 
-    rows = pl.read_ndjson(given.data / "ner/wikigold.jsonl.gz").head(given.sentences)
-    texts = rows["text"].to_list()
-    gold = [
-        {(e["start"], e["end"], TYPES[e["label"]]) for e in entities}
-        for entities in rows["entities"].to_list()
-    ]
-    ours = our_spans(texts, ModelSettings(entities=given.model))
-    tagged = [n for n, spans in enumerate(ours) if spans is not None]
-    stock = dict(zip(tagged, stock_spans(rows["tokens"].gather(tagged).to_list(), given.model), strict=True))
-    print(f"{len(tagged)} of {len(texts)} sentences tagged. F1 on those, with MISC and without:")
+    rows, texts, gold = read_wikigold(given.data)
+    print(f"F1 on {len(rows)} sentences of {len(texts)} articles, with MISC and without:")
     for name, found in (
-        ("relgrams", ours),
-        ("Flair at full precision, given WikiGold's tokens", stock),
-        ("relgrams with spaCy's recognizer", our_spans(texts, ModelSettings(entities=SPACY_ENTITIES))),
+        ("relgrams", our_spans(texts, ModelSettings(entities=given.model))),
+        (
+            "with tag_every_sentence",
+            our_spans(texts, ModelSettings(entities=given.model, tag_every_sentence=True)),
+        ),
+        ("with spaCy's recognizer", our_spans(texts, ModelSettings(entities=SPACY_ENTITIES))),
+        ("Flair at full precision, given WikiGold's tokens", stock_spans(rows, given.model)),
     ):
-        print(f"{f1(found, gold, tagged):6.1f}{f1(found, gold, tagged, 'other'):6.1f}  {name}")
+        print(f"{f1(found, gold):6.1f}{f1(found, gold, 'other'):6.1f}  {name}")
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
-"""The speed of `relgrams.extract` against the stock calls of its models, and the mentions that it keeps.
+"""The speed of `relgrams.extract` against the stock calls of its models.
 
-    python -m benchmarks.extraction_speed DATA [--articles N] [--spacy-articles N] [--mention-articles N]
+    python -m benchmarks.extraction_speed DATA [--articles N] [--spacy-articles N]
 
 Everything runs on one thread and is timed in CPU seconds, after a warm-up on other articles. Each side meets
 the timed articles once, so no cache has seen them.
@@ -20,10 +20,8 @@ from threadpoolctl import threadpool_limits
 
 import relgrams
 from benchmarks.entities import stock_tagger
-from relgrams.annotation.annotate import annotate
 from relgrams.annotation.fetching import fetch_pipeline
 from relgrams.annotation.settings import SPACY_ENTITIES, ModelSettings
-from relgrams.extraction.stages import extract_rules
 
 WARM_UP = 2
 
@@ -48,31 +46,12 @@ def compare(title: str, texts: list[str], stock: Callable[[list[str]], Any], mod
     )
 
 
-def compare_mentions(texts: list[str]) -> None:
-    frame = pl.DataFrame({"text_id": map(str, range(len(texts))), "text": texts})
-    parses = annotate(frame, ModelSettings())
-    thorough = annotate(frame, ModelSettings(tag_every_sentence=True, full_precision=True))
-    kept, every = (extract_rules(rows.lazy())["propositions"].lazy().collect() for rows in (parses, thorough))
-    sizes = parses["words"].list.len()
-    print(
-        f"Tagged {sizes.filter(parses['entities'].is_not_null()).sum() / sizes.sum():.0%} of the tokens and found "
-        f"{len(kept):,} mentions. Of the {len(every):,} found at full precision in every sentence:"
-    )
-    same = ["text_id", "sentence_no", "arg1_start", "arg1_end", "path", "arg2_start", "arg2_end"]
-    for what, columns in (
-        ("spans and path", same),
-        ("spans, path and types", [*same, "arg1_type", "arg2_type"]),
-    ):
-        print(f"  {len(every.join(kept, on=columns, how='semi')) / len(every):.1%} kept with the same {what}")
-
-
 def main() -> None:
     options = argparse.ArgumentParser(description=__doc__)
     options.add_argument("data", type=Path)
     options.add_argument("--corpus", default="allsides")
     options.add_argument("--articles", type=int, default=30, help="timed with the default models")
     options.add_argument("--spacy-articles", type=int, default=150, help="timed with spaCy's recognizer")
-    options.add_argument("--mention-articles", type=int, default=0, help="for the share of mentions kept")
     given = options.parse_args()
     file = given.data / f"news/{given.corpus}.jsonl.gz"
     default = ModelSettings()
@@ -94,8 +73,6 @@ def main() -> None:
             compare("With spaCy's recognizer", texts, lambda texts: list(nlp.pipe(texts)), fast)
         if given.articles:
             compare("Default models", articles(file, given.articles + WARM_UP), both_models, default)
-        if given.mention_articles:
-            compare_mentions(articles(file, given.mention_articles))
 
 
 if __name__ == "__main__":
