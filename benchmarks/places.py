@@ -64,7 +64,9 @@ def matched(labelled: pl.DataFrame, mentions: pl.DataFrame) -> pl.DataFrame:
 def most_populous(mentions: pl.DataFrame) -> pl.DataFrame:
     places = gazetteer().names.join(gazetteer().places, on="geonames_id").sort("population", "geonames_id")
     largest = places.unique("key", keep="last").select("key", "geonames_id", "latitude", "longitude")
-    named = mentions.filter(type="place").select("id", "start", "end", key=name_key(pl.col("text")))
+    named = mentions.filter(type="place", nested=False).select(
+        "id", "start", "end", key=name_key(pl.col("text"))
+    )
     return named.join(largest, on="key")
 
 
@@ -81,7 +83,8 @@ def main() -> None:
             )
             subprocess.run([sys.executable, "-m", "relgrams", "run", file, "--data", store], check=True)
         mentions = relgrams.open(store).sql(
-            "SELECT d.source_id AS id, m.start, m.end, m.text, e.type, e.geonames_id, e.latitude, e.longitude "
+            "SELECT d.source_id AS id, m.start, m.end, m.text, m.nested, "
+            "e.type, e.geonames_id, e.latitude, e.longitude "
             "FROM entity_mentions m JOIN entities e ON m.entity_id = e.entity_id "
             "JOIN documents d ON m.doc_id = d.doc_id"
         )

@@ -87,7 +87,8 @@ def main() -> None:
 
     mentions = labelled_mentions(given.data).filter("tuning")
     news = relgrams.open(given.demo).sql(
-        "SELECT m.doc_id, m.start, m.end, m.text AS name, m.type, m.demonym, m.dateline FROM entity_mentions m"
+        "SELECT m.doc_id, m.start, m.end, m.text AS name, m.type, m.demonym, m.dateline FROM entity_mentions m "
+        "WHERE NOT m.nested"
     )
     sample = news.filter(pl.col("doc_id").rank("dense") <= WORLD_REPORTS)
     found = pl.concat([labelled_candidates(mentions), world_candidates(sample)])

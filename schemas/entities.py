@@ -100,8 +100,14 @@ ENTITIES = Table(
 ENTITY_MENTIONS = Table(
     "entity_mentions",
     "a name in the text",
-    (DOC_ID, *MENTION_COLUMNS, ENTITY_ID, GEONAMES_ID),
-    key=("doc_id", "start"),
+    (
+        DOC_ID,
+        *MENTION_COLUMNS,
+        Column("nested", pl.Boolean, "Whether it is a place inside another name, as in `Houston Police`."),
+        ENTITY_ID,
+        GEONAMES_ID,
+    ),
+    key=("doc_id", "start", "end"),
     references=(TO_SENTENCE,),
     row_group=32_768,
     main=True,

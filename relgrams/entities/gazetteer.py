@@ -11,7 +11,9 @@ from pathlib import Path
 
 import polars as pl
 
-_TOO_GENERAL = r"^(?:(?:north|south|east|west|far|central|upper|lower|coast)(?:ern)? ?)+$| (?:sea|ocean)$"
+_TOO_GENERAL = (
+    r"^(?:(?:north|south|east|west|far|central|centre|upper|lower|coast)(?:ern)? ?)+$| (?:sea|ocean)$"
+)
 """Some countries have a region of such a name, but news seldom means it."""
 _ADDITIONS = Path(__file__).with_suffix(".tsv")
 _KINDS_OF_DIVISION = (

@@ -4,6 +4,7 @@ import polars as pl
 
 from relgrams.entities.gazetteer import describe
 from relgrams.entities.places import locate
+from relgrams.entities.places_within import places_within
 from relgrams.entities.surnames import LocalName, link_people
 
 
@@ -37,7 +38,7 @@ def link_names(names: pl.DataFrame, known_names: pl.LazyFrame, short_names: pl.L
 
 def link_places(mentions: pl.DataFrame) -> pl.DataFrame:
     """Add `geonames_id` and `country`. A place that the gazetteer has is the entity of that id."""
-    mentions = mentions.with_columns(pl.col("demonym") & (pl.col("type") != "person"))
+    mentions = _with_nested(mentions.with_columns(pl.col("demonym") & (pl.col("type") != "person")))
     written, demonym = pl.col("local_name"), pl.col("demonym")
     found = _geonames_ids(mentions)
     mentions = mentions.with_columns(geonames_id=found)
@@ -45,6 +46,7 @@ def link_places(mentions: pl.DataFrame) -> pl.DataFrame:
     places = describe(found.drop_nulls()).select("geonames_id", "country", "kind", place="name")
 
     is_place = pl.col("geonames_id").is_not_null()
+    mentions = mentions.filter(is_place | ~pl.col("nested"))
     # The gazetteer has local spellings, such as "Köln", so it names only what the article abbreviates or implies.
     implied = (pl.col("kind") == "country") | demonym | written.str.contains(r"\.\S|\.$|^[A-Z]+$")
     place_name = pl.when(implied).then("place").otherwise(written)
@@ -56,6 +58,15 @@ def link_places(mentions: pl.DataFrame) -> pl.DataFrame:
     )
 
 
+def _with_nested(mentions: pl.DataFrame) -> pl.DataFrame:
+    """Add a mention for each place name that stands inside another name."""
+    mentions = mentions.with_columns(nested=False)
+    inner = places_within(mentions.filter(~pl.col("detached"))).with_columns(
+        key=pl.format("nested {}", "name"), local_name="name", full_name="name", form="name", settled=False
+    )
+    return pl.concat([mentions, inner], how="vertical_relaxed").sort("doc_id", "start", "nested")
+
+
 def _geonames_ids(mentions: pl.DataFrame) -> pl.Series:
     """`L.A.` and `La.` have one key, so a place is looked up as its article has it, unless that is bare initials."""
     initials = pl.col("local_name").str.contains("^[A-Z]{2,4}$") & pl.col("name").str.contains(" ")
@@ -64,6 +75,7 @@ def _geonames_ids(mentions: pl.DataFrame) -> pl.Series:
         "start",
         "end",
         "dateline",
+        "nested",
         name=pl.when(pl.col("settled") | initials).then("name").otherwise("local_name"),
         # A person is never looked up, and a name that the user split off must not be.
         type=pl.when("detached").then(pl.lit("person")).otherwise("type"),

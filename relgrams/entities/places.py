@@ -31,6 +31,7 @@ CELL_DEGREES = 3
 
 _COUNTRY_ACRONYMS = ("US", "USA", "UK", "UAE")
 _NO_DEMONYMS = ("Olympic", "Olympics", "Olympian", "Latin", "Roman", "Romans")
+_DIVISION = r" (?:County|Parish|Township)$"
 _NAME = ["doc_id", "key"]
 _LEVELS = ("nation", "region", "county", "cell", "staggered_cell")
 _WIDE = ("country", "continent", "area")
@@ -39,12 +40,16 @@ _WIDE = ("country", "continent", "area")
 def locate(mentions: pl.DataFrame) -> pl.Series:
     """The GeoNames id of each mention, or null.
 
-    `mentions` has all the names of some documents: `doc_id`, `start`, `end`, `name`, `type`, `demonym`, `dateline`.
+    `mentions` has all the names of some documents: `doc_id`, `start`, `end`, `name`, `type`, `demonym`, `dateline`,
+    and `nested` if any lies within another name. A place named only in that way must be famous, or near the others.
     """
     keyed = with_keys(mentions)
     rated = rate(candidates(keyed), _weights())
-    chosen = rated.filter(pl.col("probability") > SURE).select(*_NAME, "geonames_id")
-    return keyed.join(chosen, on=_NAME, how="left", maintain_order="left")["geonames_id"]
+    vouched_for = pl.col("famous") | (pl.col("same_region") > 0.5) | (pl.col("kind") == "region")
+    chosen = rated.filter(
+        pl.col("probability") > SURE, ~pl.col("nested") | (vouched_for & ~pl.col("common_word"))
+    ).select(*_NAME, "geonames_id")
+    return keyed.select(_NAME).join(chosen, on=_NAME, how="left", maintain_order="left")["geonames_id"]
 
 
 @cache
@@ -53,7 +58,8 @@ def _weights() -> dict[str, float]:
 
 
 @cache
-def _wide_keys() -> pl.Series:
+def wide_keys() -> pl.Series:
+    """The keys of the names of countries and of parts of the world."""
     return (
         gazetteer()
         .places.filter(pl.col("kind").is_in(_WIDE))
@@ -66,21 +72,25 @@ def with_keys(mentions: pl.DataFrame) -> pl.DataFrame:
     distinct = mentions["name"].unique().to_list()
     homes = {name: home for name in distinct if (home := place_of(name) or place_of(name.removesuffix("s")))}
     name, kind = pl.col("name"), pl.col("type")
-    wide = _wide_keys().implode()
+    wide = wide_keys().implode()
     key = pl.when(name_key(name).is_in(wide)).then(name_key(name)).otherwise(name_key(name.replace(homes)))
     is_spelt_out = ~_is_acronym() | name.str.replace_all(".", "", literal=True).is_in(_COUNTRY_ACRONYMS)
     # A tagger takes a country for an organization when it acts, or plays football.
     is_place = (kind == "place") | pl.col("demonym") | ((kind != "person") & key.is_in(wide) & is_spelt_out)
+    is_place |= (kind != "person") & name.str.contains(_DIVISION)
+    nested = pl.col("nested") if "nested" in mentions else pl.lit(False)
     return mentions.with_columns(
-        key=pl.when(is_place & ~name.is_in(_NO_DEMONYMS)).then(key), demonym=name.is_in(list(homes))
+        nested=nested,
+        key=pl.when(is_place & ~name.is_in(_NO_DEMONYMS)).then(key),
+        demonym=name.is_in(list(homes)),
     )
 
 
 def candidates(mentions: pl.DataFrame) -> pl.DataFrame:
     """A row for each place that each name of each document may be, with the features that no round changes."""
-    mentions = mentions.drop_nulls("key").sort("doc_id", "start")
+    mentions = mentions.drop_nulls("key").sort("doc_id", "start", "end")
     names = mentions.group_by(_NAME).agg(
-        pl.col("dateline").any(), pl.col("demonym").any(), acronym=_is_acronym().all()
+        pl.col("dateline").any(), pl.col("demonym").any(), pl.col("nested").all(), acronym=_is_acronym().all()
     )
     places = gazetteer().places.drop("name")
     found = names.join(gazetteer().names, on="key").join(places, on="geonames_id")
@@ -122,7 +132,7 @@ def _may_be_meant() -> pl.Expr:
     """An overshadowed town needs its region after it, and a state its town before it. `EU` is not the town of Eu."""
     is_town = pl.col("kind") == "city"
     is_state = (pl.col("kind") == "region") & (pl.col("country") == "US")
-    qualified = (is_town & pl.col("inside")) | (is_state & pl.col("holds"))
+    qualified = (is_town & pl.col("in_division")) | (is_state & pl.col("holds"))
     return (~pl.col("overshadowed") | qualified) & ~(is_town & pl.col("acronym") & ~pl.col("well_known"))
 
 
@@ -134,23 +144,31 @@ def _cell(shift: float) -> pl.Expr:
 def _with_qualifiers(found: pl.DataFrame, mentions: pl.DataFrame) -> pl.DataFrame:
     """For `Paris, Texas`: whether each Paris lies `inside` a Texas or `outside` all, and which Texas `holds` one."""
     pairs = (
-        mentions.with_columns(pl.col("key", "start").shift(-1).over("doc_id").name.prefix("next_"))
+        mentions.filter(~pl.col("nested"))
+        .with_columns(pl.col("key", "start").shift(-1).over("doc_id").name.prefix("next_"))
         .filter(pl.col("next_start") - pl.col("end") == 2, ~pl.col("demonym"))
         .select(*_NAME, "next_key")
         .unique()
     )
-    outer = found.filter(pl.col("kind") != "city").select("doc_id", next_key="key", outer="geonames_id")
+    outer = found.filter(pl.col("kind") != "city").select(
+        "doc_id", next_key="key", outer="geonames_id", outer_kind="kind"
+    )
     both = pairs.join(found.select(*_NAME, "geonames_id", "part_of"), on=_NAME).join(
         outer, on=["doc_id", "next_key"]
     )
     both = both.with_columns(inside=pl.col("part_of").list.contains(pl.col("outer")))
-    inner = both.group_by(*_NAME, "geonames_id").agg(pl.col("inside").any(), outside=~pl.col("inside").any())
+    inner = both.group_by(*_NAME, "geonames_id").agg(
+        pl.col("inside").any(),
+        outside=~pl.col("inside").any(),
+        in_division=(pl.col("inside") & ~pl.col("outer_kind").is_in(_WIDE)).any(),
+    )
     holders = both.filter("inside").select("doc_id", key="next_key", geonames_id="outer", holds=True).unique()
     on = [*_NAME, "geonames_id"]
     found = found.join(inner, on=on, how="left").join(holders, on=on, how="left")
     is_town = pl.col("kind") == "city"
     return found.with_columns(
-        pl.col("inside", "holds").fill_null(False), outside=is_town & pl.col("outside").fill_null(False)
+        pl.col("inside", "holds", "in_division").fill_null(False),
+        outside=is_town & pl.col("outside").fill_null(False),
     )
 
 

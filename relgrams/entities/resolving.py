@@ -57,7 +57,7 @@ def _with_entity(rows: pl.LazyFrame, mentions: pl.LazyFrame, name: str, entity_i
     A full name has one entity in its document, unless the user has split its forms. So the nearest mention
     decides. An `Iraqi` or the `Iraqis` who do something are not Iraq, and have no entity.
     """
-    named = mentions.filter(~pl.col("demonym")).select(
+    named = mentions.filter(~pl.col("demonym"), ~pl.col("nested")).select(
         "doc_id", "sentence_no", "start", **{name: "full_name", entity_id: "entity_id"}
     )
     firsts = named.sort("sentence_no", "start").unique(

@@ -114,7 +114,10 @@ def read_sentences(tables: Tables, rows: pl.DataFrame) -> dict[Place, Sentence]:
     sentences = sentences_of(rows)
     names, clauses = pl.collect_all(
         [
-            rows_in(tables, "entity_mentions", rows, ["doc_id", "sentence_no", *Name._fields]).sort("start"),
+            rows_in(tables, "entity_mentions", rows, ["doc_id", "sentence_no", *Name._fields, "nested"])
+            .filter(~pl.col("nested"))
+            .drop("nested")
+            .sort("start"),
             rows_in(tables, "extractions", rows, CLAUSE).sort(CLAUSE[:4]),
         ]
     )

@@ -37,7 +37,8 @@ def test_random_tags_give_mentions_that_never_overlap_and_have_an_entity():
     assert mentions.height > 1000
     assert mentions.drop("geonames_id").null_count().sum_horizontal().item() == 0
     assert set(mentions["type"]) <= set(NAME_TYPES)
-    assert mentions.filter(pl.col("start") < pl.col("end").shift().over("doc_id")).is_empty()
+    outermost = mentions.filter(~pl.col("nested"))
+    assert outermost.filter(pl.col("start") < pl.col("end").shift().over("doc_id")).is_empty()
 
 
 def test_a_corpus_with_no_name_has_tuples_and_no_mention():

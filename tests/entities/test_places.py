@@ -7,6 +7,7 @@ import pytest
 
 from relgrams.entities.gazetteer import describe
 from relgrams.entities.places import locate
+from tests.entities.corpora import Corpus
 
 MOSUL, NINEVEH, IRAQ, MIDDLE_EAST, ASIA = 99072, 92877, 99237, 6269133, 6255147
 SCHEMA = {
@@ -43,6 +44,7 @@ def mentions(*texts, kind="place"):
         ("[Kiev] protested", "Kyiv", "city", "UA"),
         ("[Sao Paulo] flooded", "São Paulo", "city", "BR"),
         ("[Helmand Province] fell", "Helmand", "region", "AF"),
+        ("[Wales], [UK] voted", "Wales", "region", "GB"),
         ("[Europe] waits", "Europe", "continent", None),
     ],
 )
@@ -60,6 +62,15 @@ def test_an_unknown_or_doubtful_place_is_left_unresolved(text):
 def test_a_person_is_no_place_and_an_organization_only_if_it_is_a_country():
     assert locate(mentions("[Jordan] left", kind="person")).to_list() == [None]
     assert locate(mentions("[Iraq] beat [Liverpool]", kind="organization")).to_list() == [IRAQ, None]
+
+
+def test_a_local_body_names_its_place_and_a_paper_or_a_foundation_does_not():
+    corpus = Corpus(
+        "The [Houston Police Department|organization] told the [Chicago Tribune|organization] that "
+        "[Hillary Clinton|person] left the [Clinton Library|organization] for [East Texas|place] and [Houston|place]."
+    )
+    assert corpus.mentions.filter("nested")["text"].to_list() == ["Houston", "Texas"]
+    assert corpus.id_of("Houston") != corpus.id_of("Houston Police Department")
 
 
 def test_a_documents_places_do_not_depend_on_the_others():
