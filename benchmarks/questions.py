@@ -21,7 +21,7 @@ from relgrams.english.folding import fold
 from relgrams.query import answers
 
 CONFIDENT = 0.8
-PULL = 0.25
+PULL = 0.5
 """How hard a weight is drawn to where it starts."""
 
 START = {
@@ -29,7 +29,8 @@ START = {
     "kind_whether": -6, "kind_said": -4.5, "kind_description": -7.5,
     "in_sentence": 2.5, "in_article": 2.5, "all_in_sentence": 0.5, "name_elsewhere": -0.7, "no_predicate": -1.5,
     "no_focus": -0.3, "stated": 2.5, "like_word": -0.7, "all_in_clause": 1.2, "hedged": -1.5, "from_noun": -0.3,
-    "wrong_agent": -3.5, "part_of_agent": -1.5, "others_missing": -2.5, "others_within": -0.3, "other_object": -2.5,
+    "other_agent": -3.5, "no_agent": -2, "part_of_agent": -1.5, "name_missing": -1, "possessor": -1.5,
+    "percentage": -1, "others_missing": -2, "others_within": -0.3, "other_object": -2.5,
     "other_preposition": -2.5, "fact": 0.3, "reworded": -0.3, "incident": 0, "quoted": 0.5,
     "lesser_office": -3.5, "past_office": -2, "other_office": -2, "office_within": -0.8, "bare_title": -1,
     "unnamed": -1.2, "wrong_type": -2, "person": 0.3, "what_person": -1, "vague_date": -0.8,

@@ -26,6 +26,8 @@ from relgrams.release.tables import Tables
 SENTENCES_READ = 120
 LEAST_PROBABILITY = 0.3
 MOST_PROBABILITY = 0.99
+MOST_UNSTATED_ODDS = 0.0
+"""In logs. An answer that only stands near the question's words, in however many sentences, stays under a half."""
 MOST_EVIDENCE = 10
 SHARPNESS = 2.0
 """Odds add as their squares do, so that ten weak reports do not outweigh one clear one."""
@@ -179,6 +181,8 @@ def _answer(offers: list[Candidate], facts: Mapping[int, dict[str, Any]]) -> dic
         by_article.setdefault(offer.place[0], score)
     top, best = scored[0]
     odds = top + math.log(sum(math.exp(SHARPNESS * (s - top)) for s in by_article.values())) / SHARPNESS
+    if not any(offer.features.get("stated") for offer in offers):
+        odds = MOST_UNSTATED_ODDS - math.log1p(math.exp(MOST_UNSTATED_ODDS - odds) ** SHARPNESS) / SHARPNESS
     probability = min(1 / (1 + math.exp(-odds)), MOST_PROBABILITY)
     if probability < LEAST_PROBABILITY:
         return None

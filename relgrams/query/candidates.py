@@ -6,8 +6,9 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date, timedelta
 
+from relgrams.english.folding import is_acronym
 from relgrams.english.lexicon import MUTUAL, SAYING
-from relgrams.english.nouns import class_of
+from relgrams.english.nouns import class_of, is_region
 from relgrams.english.numbers import CARDINALS, PLURAL_SCALES, SCALES
 from relgrams.english.questions import FUNCTION_WORDS, KINDS_OF_NAME, LOCATED, PLACE_PREPOSITIONS
 from relgrams.english.titles import QUALIFIERS, RANKS
@@ -85,6 +86,11 @@ def candidates(
             bool(question.predicates) and not any(strengths[t] for t in question.predicates)
         ),
     }
+    if question.kind is not Kind.SAID and any(_is_negated(term, sentence) for term in question.terms):
+        # "Pleaded not guilty" is no negated clause, and no answer to "Who pleaded guilty?".
+        sentence = replace(
+            sentence, text="", names=[], statements=[s for s in sentence.statements if s.negated]
+        )
     fits = [fit for statement in sentence.statements if (fit := _fit(question, sentence, statement))]
     offer = {
         Kind.WHEN: lambda: _dates(question, sentence, fits, incidents),
@@ -96,6 +102,11 @@ def candidates(
     }.get(question.kind, lambda: _participants(question, sentence, fits))
     for candidate in offer():
         yield replace(candidate, features=shared | candidate.features)
+
+
+def _is_negated(term: Term, sentence: Sentence) -> bool:
+    spans = term.spans_in(sentence.text)
+    return bool(spans) and all(sentence.text.endswith("not ", 0, start) for start, _ in spans)
 
 
 def _share(terms: Iterable[Term], strengths: Mapping[Term, float]) -> float:
@@ -173,13 +184,18 @@ def _fit(question: Question, sentence: Sentence, statement: Statement) -> Fit | 
         return 1.0 if term.spans_in(statement.wording) else _match(term, sentence, arguments)
 
     agent_fit = max((_match(term, sentence, [agent]) for term in roles.agent), default=1.0)
+    # A clause about someone else answers nothing. One that names no doer, or only describes one, may.
+    if not agent_fit and agent and agent.kind == "name":
+        return None
     others_fit = {term: matched(term, others) for term in roles.others}
     in_clause = {term: float(matched(term, [agent, *others]) > 0) for term in [*roles.agent, *roles.others]}
     unasked = _unasked(question, statement)
     features = {
         "stated": 1.0,
         "like_word": float(likeness != "same"),
-        "wrong_agent": float(not agent_fit),
+        "other_agent": float(not agent_fit and agent is not None),
+        "no_agent": float(not agent_fit and agent is None),
+        "name_missing": float(any(term.proper and not fit for term, fit in others_fit.items())),
         "part_of_agent": float(0 < agent_fit < 1),
         "others_missing": 1
         - _share(roles.others, {term: float(fit > 0) for term, fit in others_fit.items()}),
@@ -255,12 +271,16 @@ def _is_asked_of(question: Question, entity_id: int | None, text: str) -> bool:
     )
 
 
-def _kind_features(question: Question, type_: str | None, named: bool) -> Features:
+def _kind_features(question: Question, type_: str | None, named: bool, text: str) -> Features:
     """How well a thing of this type suits the question's first words."""
     if question.focus:
         lemmas = question.focus[-1].lemmas
         wanted = {KINDS_OF_NAME.get(lemma) or class_of(lemma) for lemma in lemmas} & NAME_KINDS
         unfit = type_ not in wanted if wanted else type_ in ("person", "place", "time")
+        if lemmas & {"country", "nation"}:
+            unfit = unfit or not (
+                is_region(text.removeprefix("the ")) or is_acronym(text.removeprefix("the "))
+            )
         return {"unnamed": float(not named), "wrong_type": float(unfit)}
     if question.kind is Kind.WHO:
         unfit = type_ not in ("person", "organization") and (question.nominal or not named)
@@ -291,9 +311,14 @@ def _participants(question: Question, sentence: Sentence, fits: list[Fit]) -> It
                 or given == wanted
                 or (given == "with" and fit.statement.predicate in MUTUAL)
             )
-            features = _kind_features(question, argument.type, argument.kind == "name")
+            features = _kind_features(question, argument.type, argument.kind == "name", argument.phrase)
             features["other_preposition"] = float(not expected)
-            whole = question.kind is Kind.WHAT and argument.kind == "noun" and len(argument.text) < 100
+            whole = (
+                question.kind is Kind.WHAT
+                and not question.focus
+                and argument.kind == "noun"
+                and len(argument.text) < 100
+            )
             yield _offered(fit, argument.text if whole else argument.phrase, features, argument.entity_id)
     yield from _nearby_names(question, sentence, fits, lambda name: not name.demonym)
 
@@ -335,6 +360,7 @@ def _nearby_names(
         if in_term or _is_asked_of(question, name.entity_id, text):
             continue
         features = _nearness(question, spans, start, end)
+        features["possessor"] = float(sentence.text.startswith(("'s", "’s"), end))
         features["hedged"] = float(doubted and not question.unreal)
         if question.kind is Kind.WHERE:
             located = bool((PLACE_PREPOSITIONS | {"of"}) & set(sentence.text[:start].lower().split()[-3:]))
@@ -343,7 +369,7 @@ def _nearby_names(
             ahead = _distance(start, end, (span for span in marks if span[0] > start)) == _distance(
                 start, end, marks
             )
-            features |= _kind_features(question, name.type, True)
+            features |= _kind_features(question, name.type, True, text)
             features["beside_office"] = float(question.nominal and _distance(start, end, marks) <= 2)
             features["wrong_side"] = float(not question.nominal and ahead != question.blank_first)
             features["parsed_otherwise"] = float(name.entity_id in taken or any(fit.asked for fit in fits))
@@ -440,6 +466,7 @@ def _numbers(question: Question, sentence: Sentence, fits: list[Fit]) -> Iterato
         features = _nearness(question, spans, start, end) | {
             "counts_focus": float(counts or (suits and measure != "many")),
             "wrong_type": float(not suits and not counts),
+            "percentage": float(bool(re.search("%|cent$", number[0]))),
             "after_name": float(
                 bool(re.search(r"\s[A-Z][a-z]+\.? $", text[:start])) and not counts and not amount
             ),
@@ -456,9 +483,10 @@ def _numbers(question: Question, sentence: Sentence, fits: list[Fit]) -> Iterato
 
 def _verdicts(fits: list[Fit]) -> Iterator[Candidate]:
     """Only a clause that has every part of the question says yes or no."""
+    doubts = ("other_agent", "no_agent", "name_missing", "other_object", "hedged", "lesser_office")
     for fit in fits:
         features, statement = fit.features, fit.statement
-        if not (features["wrong_agent"] or features["others_missing"] > 0.5 or features["hedged"]):
+        if not (any(features[doubt] for doubt in doubts) or features["others_missing"] > 0.5):
             yield _offered(fit, "no" if statement.negated or statement.hedge == "denied" else "yes", {})
 
 
