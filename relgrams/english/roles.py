@@ -13,7 +13,7 @@ STATE_OFFICES = word_set(
     "president minister chancellor premier secretary king queen prince princess emperor sultan emir monarch ruler "
     "dictator leader chief head governor mayor ambassador envoy official spokesman spokeswoman spokesperson "
     "commander general citizen national native resident ally captain coach sheriff commissioner counsel "
-    "adviser advisor lady treasurer administrator"
+    "attorney-general adviser advisor lady treasurer administrator"
 )
 """People who are `of` the place before their title. Any other is only `from` there."""
 
@@ -36,7 +36,7 @@ OUTSIDERS = word_set(
     "sympathizer sympathiser advocate defender follower hostage prisoner detainee inmate patient guest visitor "
     "graduate alumnus alumna student pupil candidate nominee applicant veteran shareholder investor contestant "
     "winner loser champion favourite favorite target ambassador envoy representative delegate watcher "
-    "biographer defector hopeful pick choice front-runner frontrunner finalist medalist medallist tourist traveller"
+    "heir conspirator biographer defector hopeful pick choice front-runner frontrunner finalist medalist medallist tourist traveller"
 )
 """People whom a noun ties to an organization without saying that they work for it."""
 

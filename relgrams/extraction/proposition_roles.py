@@ -7,10 +7,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from relgrams.english.grammar import indefinite
+from relgrams.english.inflection import listed_lemmas
 from relgrams.english.nouns import class_of
 from relgrams.english.roles import (
     LEADERS,
     LEGISLATORS,
+    OUTSIDERS,
     PARTS,
     PLAIN_MODIFIERS,
     SAME_NOUN,
@@ -47,7 +49,8 @@ MOST_MODIFIERS = 7
 
 _ANCHORING = word_set("of at for with in from to on near by")
 _MODIFIER_TAGS = frozenset({"NN", "NNS", "NNP", "NNPS", "JJ", "JJS", "JJR", "HYPH", "AFX", "CD"})
-_SOLE_WORDS = word_set("general secretary-general director-general chief ambassador treasurer")
+_SOLE_WORDS = word_set("secretary-general director-general chief ambassador treasurer")
+_IN_TITLES = word_set("managing founding ranking visiting operating executive sitting presiding")
 _HOLDING = word_set("serve work act")
 _APPOINTING = word_set("elect re-elect reelect appoint name swear install hire")
 _NO_ROLES = word_set(
@@ -138,6 +141,11 @@ def _appositions(analysis: Analysis) -> Iterator[_Role]:
     for thing, description in analysis.apposed:
         holder = participant(analysis, thing)
         if holder and holder.source == "name" and description + 1 != holder.first:
+            between = (
+                sentence.name_at.get(token) for token in range(holder.last + 1, sentence.first(description))
+            )
+            if any(name and name.type == holder.type == "person" for name in between):
+                continue  # "between Lee and Ray, the envoy"
             end = holder.first if description < thing else len(sentence.words)
             for noun in sentence.conjuncts(description):
                 if noun < end:
@@ -201,7 +209,9 @@ def _suits(sentence: Sentence, role: _Role) -> bool:
         return False
     kind = _class(lemma)
     if role.holder.type == "person":
-        return kind == "person" or (kind == "other" and role.rule != "title")
+        # In "the policy and sales manager", the first noun is no role.
+        joined = sentence.deps[role.noun] == "conj" or sentence.kid(role.noun, "conj") >= 0
+        return kind == "person" or (kind == "other" and role.rule != "title" and not joined)
     if role.rule == "title" and role.holder.type == "place":
         return lemma in NAMING_NOUNS
     if kind == "person":
@@ -237,7 +247,7 @@ def _noun_phrase(analysis: Analysis, role: _Role) -> _NounPhrase | None:
         owner = participant(analysis, before)
     elif start and lemmas[before] in ("a", "an", "the"):
         article = "the" if lemmas[before] == "the" else "a"
-    return _NounPhrase(article, owner, range(start, role.noun), _portfolio(sentence, role, owner))
+    return _NounPhrase(article, owner, range(start, role.noun), _portfolio(sentence, role))
 
 
 def _modifies(sentence: Sentence, token: int, edge: int) -> bool:
@@ -249,10 +259,15 @@ def _modifies(sentence: Sentence, token: int, edge: int) -> bool:
     if token < edge or class_of(word) == "time" or "/" in word or word in ("a", "the"):
         return False
     hyphenated = "HYPH" in sentence.tags[max(token - 1, 0) : token + 2]
-    return tag in _MODIFIER_TAGS or hyphenated or sentence.deps[token] in ("amod", "advmod")
+    return (
+        tag in _MODIFIER_TAGS
+        or hyphenated
+        or word in _IN_TITLES
+        or sentence.deps[token] in ("amod", "advmod", "compound")
+    )
 
 
-def _portfolio(sentence: Sentence, role: _Role, owner: Participant | None) -> range:
+def _portfolio(sentence: Sentence, role: _Role) -> range:
     lemmas, start = sentence.lemmas, role.noun + 1
     end = start
     if lemmas[start : start + 1] == ["general"]:
@@ -265,7 +280,7 @@ def _portfolio(sentence: Sentence, role: _Role, owner: Participant | None) -> ra
         return range(start, end)
     last = end + 1
     name = sentence.name_at.get(last)
-    if name and _is_department(sentence, role, name, owner):
+    if name and _is_department(sentence, role, name):
         return range(start, name.last + 1)
     definite = lemmas[last] == "the"
     last += definite
@@ -286,12 +301,13 @@ def _portfolio(sentence: Sentence, role: _Role, owner: Participant | None) -> ra
     return range(start, last if bare else end)
 
 
-def _is_department(sentence: Sentence, role: _Role, name: Name, owner: Participant | None) -> bool:
+def _is_department(sentence: Sentence, role: _Role, name: Name) -> bool:
     """`Defense` in `Secretary of Defense`, and `English` in `a professor of English at Yale`."""
     if name.type in ("place", "person") and not name.demonym:
         return False
     employed = sentence.lemmas[name.last + 1 : name.last + 2] == ["at"]
-    return employed or sentence.lemmas[role.noun] in ("minister", "secretary", "professor")
+    lemma, common = sentence.lemmas[role.noun], listed_lemmas(sentence.words[name.last].lower())
+    return employed or lemma in ("minister", "professor") or (lemma == "secretary" and bool(common))
 
 
 def _anchored_after(analysis: Analysis, role: _Role, phrase: _NounPhrase) -> Iterator[Proposition]:
@@ -405,7 +421,13 @@ def _preposition(sentence: Sentence, role: _Role, anchor: Participant, *, owns: 
             return "for" if lemma in SPEAKERS else "to" if lemma in ("adviser", "advisor", "aide") else "of"
         if not personal or anchor.type != "organization" or lemma in LEADERS:
             return "of"
-        return "for" if lemma in SPEAKERS else "of" if lemma in VISITORS | STATE_OFFICES else "at"
+        if (
+            lemma in SPEAKERS
+            or lemma in LEGISLATORS
+            or lemma in ("nominee", "candidate", "campaigner", "politician")
+        ):
+            return "for"
+        return "of" if lemma in OUTSIDERS or lemma in STATE_OFFICES else "at"
     if outer:
         return "from" if personal and (owns or anchor.source == "demonym") else ""
     if role.holder.type == "place":
@@ -484,6 +506,15 @@ def _proposition(
     features += ["role goes on"] * (
         sentence.kid(role.noun, "relcl") >= 0 or sentence.kid(role.noun, "acl") >= 0
     )
+    unique = (
+        unique
+        or (words.endswith(("attorney general", "secretary general", "director general"))
+        and not predicate.qualifier)
+    )
+    before = min(modifiers, default=role.noun) - 1
+    features += [f"before role={sentence.tags[before][:2]}"] * (
+        before >= 0 and before not in sentence.name_at
+    )
     wording = f"{role.copula} {f'the {words}' if unique else indefinite(words)} {preposition}"
     return Proposition(
         role.rule, role.holder, wording, anchor, predicate, role.noun, role.clause, "", features
@@ -499,6 +530,7 @@ def _spelled(sentence: Sentence, tokens: list[int]) -> str:
             continue
         if token not in sentence.name_at and not (word.isupper() and len(word) <= 4):
             word = SHORT_TITLES.get(word.lower(), word.lower())
+        word = "former" if word == "ex" and token + 2 not in tokens else word
         text += word if word == "-" or text.endswith("-") else " " + word
     return text.strip(" -")
 

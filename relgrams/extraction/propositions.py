@@ -171,6 +171,7 @@ def _name_features(sentence: Sentence, participant: Participant) -> list[str]:
     features += [f"shortened {name.type}"] * (sentence.spelled(name.first, name.last) != name.text)
     features += ["common word"] * (single and tags[name.last] not in ("NNP", "NNPS", "JJ"))
     features += [f"{name.type} is a noun"] * (single and class_of(participant.name.lower()) != "other")
+    features += ["name of lower case"] * (words[name.first].islower() and name.type == "person")
     features += ["name starts with a title"] * (
         name.type == "person" and sentence.lemmas[name.first] in TITLES
     )

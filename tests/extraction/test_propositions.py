@@ -94,7 +94,7 @@ def test_names_that_stand_together_say_where_they_belong(text, expected):
         (f"{ANN} may buy {VEXO}.", (False, True, None)),
         (f"{ANN} owns {VEXO}, the clerk said.", (False, False, "clerk")),
         (f"{ANN}, the director of {VEXO}, may not resign.", (False, False, None)),
-        (f"{ANN}'s planned visit to {OSLO} angered voters.", (False, True, None)),
+        (f"{ANN}'s planned visit to {OSLO} is in doubt.", (False, True, None)),
     ],
 )
 def test_a_proposition_has_the_stance_of_its_own_words(text, stance):
