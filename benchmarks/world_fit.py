@@ -22,8 +22,8 @@ from relgrams.ids import content_id
 from relgrams.world.misreading import WEIGHTS_FILE
 
 LABELS = Path(__file__).with_suffix(".tsv")
-FEWEST_USES = 4
-STRENGTH = 0.4
+FEWEST_USES = 6
+STRENGTH = 0.12
 """The inverse of the penalty on the weights."""
 
 

@@ -57,6 +57,13 @@ PROPOSITIONS = Table(
         *PROPOSITION_COLUMNS,
         Column("time", pl.String, "When the sentence says that it held.", nullable=True, wording=True),
         Column(
+            "time_bound",
+            pl.String,
+            "Whether it only starts or ends then.",
+            nullable=True,
+            choices=("since", "until"),
+        ),
+        Column(
             "arg1_definite", pl.Boolean, "Whether the first name has `the`; null if unclear.", nullable=True
         ),
         Column("arg2_definite", pl.Boolean, "The same of the second name.", nullable=True),

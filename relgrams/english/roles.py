@@ -17,6 +17,11 @@ STATE_OFFICES = word_set(
 )
 """People who are `of` the place before their title. Any other is only `from` there."""
 
+SUCCESSIONS = word_set(
+    "president chancellor premier minister secretary king queen emperor governor mayor chairman executive"
+)
+"""Offices that one person holds after another."""
+
 LEGISLATORS = word_set(
     "senator representative congressman congresswoman lawmaker legislator mp republican democrat"
 )
@@ -27,6 +32,9 @@ LEADERS = word_set(
     "chief_executive executive_director managing_director general_manager"
 )
 """Posts that are `of` an organization, and that are relations of their own."""
+
+SERVICE_RANKS = word_set("general lieutenant colonel major brigadier sergeant captain admiral . -")
+"""With the marks that join their parts."""
 
 SPEAKERS = word_set("spokesman spokeswoman spokesperson attorney lawyer correspondent reporter columnist")
 """Posts that are `for` an organization."""

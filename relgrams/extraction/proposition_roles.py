@@ -16,6 +16,7 @@ from relgrams.english.roles import (
     PARTS,
     PLAIN_MODIFIERS,
     SAME_NOUN,
+    SERVICE_RANKS,
     SOLE_OFFICES,
     SPEAKERS,
     STATE_OFFICES,
@@ -51,6 +52,8 @@ _ANCHORING = word_set("of at for with in from to on near by")
 _MODIFIER_TAGS = frozenset({"NN", "NNS", "NNP", "NNPS", "JJ", "JJS", "JJR", "HYPH", "AFX", "CD"})
 _SOLE_WORDS = word_set("secretary-general director-general chief ambassador treasurer")
 _IN_TITLES = word_set("managing founding ranking visiting operating executive sitting presiding")
+_BEFORE_RANKS = SPEAKERS - {"attorney"} | word_set("chief commander adviser advisor leader minister chairman")
+_LISTED = LEADERS | STATE_OFFICES | SPEAKERS | LEGISLATORS
 _HOLDING = word_set("serve work act")
 _APPOINTING = word_set("elect re-elect reelect appoint name swear install hire")
 _NO_ROLES = word_set(
@@ -122,7 +125,11 @@ def _titles(analysis: Analysis) -> Iterator[_Role]:
 
 def _start_of_office(sentence: Sentence, last: int) -> int:
     """The noun that heads a title which ends at `last`."""
-    lemmas = sentence.lemmas
+    lemmas, before = sentence.lemmas, last
+    while before > 0 and SHORT_TITLES.get(lemmas[before], lemmas[before]) in SERVICE_RANKS:
+        before -= 1
+    if before < last and lemmas[before] in _BEFORE_RANKS:
+        return before  # "spokesman Lt. Col. Ann Lee"
     if last > 1 and lemmas[last] in ("general", "elect", "designate") and lemmas[last - 1] == "-":
         return last - 2
     if last > 0 and lemmas[last] == "general" and lemmas[last - 1] in ("secretary", "director"):
@@ -502,14 +509,15 @@ def _proposition(
     features += [f"wording={preposition} {role.holder.type} {anchor.type}"]
     features += ["joined holder"] * (sentence.deps[role.holder.token] == "conj")
     features += ["joined role"] * (sentence.deps[role.noun] == "conj")
+    features += ["listed role"] * (sentence.lemmas[role.noun] in _LISTED)
+    features += ["speaker"] * (sentence.lemmas[sentence.heads[role.holder.token]] in ("say", "tell"))
     features += ["known title"] * (sentence.lemmas[role.noun] in TITLES)
     features += ["role goes on"] * (
         sentence.kid(role.noun, "relcl") >= 0 or sentence.kid(role.noun, "acl") >= 0
     )
-    unique = (
-        unique
-        or (words.endswith(("attorney general", "secretary general", "director general"))
-        and not predicate.qualifier)
+    unique = unique or (
+        words.endswith(("attorney general", "secretary general", "director general"))
+        and not predicate.qualifier
     )
     before = min(modifiers, default=role.noun) - 1
     features += [f"before role={sentence.tags[before][:2]}"] * (

@@ -12,10 +12,10 @@ from relgrams.extraction.paths import dependency_path
 from relgrams.extraction.proposition_links import link_propositions
 from relgrams.extraction.proposition_parts import Participant, Proposition, bucket
 from relgrams.extraction.proposition_roles import role_propositions
+from relgrams.extraction.proposition_times import when
 from relgrams.extraction.proposition_verbs import verb_propositions
 from relgrams.extraction.sentence import Sentence
 from relgrams.extraction.stance import is_denied
-from relgrams.extraction.times import noun_time
 from relgrams.ids import digest
 
 MOST_NAMES = 24
@@ -56,6 +56,7 @@ class PropositionRow(NamedTuple):
     hedged: bool
     attribution: str | None
     time: str | None
+    time_bound: str | None
     arg1_definite: bool | None
     arg2_definite: bool | None
     passage: str
@@ -66,16 +67,18 @@ def proposition_rows(text_id: str, analysis: Analysis) -> Iterator[PropositionRo
     sentence = analysis.sentence
     for number, found in enumerate(_propositions(analysis)):
         subject, target, predicate, clause = found.subject, found.object, found.predicate, found.clause
-        time = clause.time if clause else noun_time(sentence, found.trigger) if found.rule == "deed" else None
+        time, bound, tense = when(sentence, found)
+        ended = tense == "past" and predicate.form == "noun" and found.wording.startswith("is ")
+        wording = "was" + found.wording.removeprefix("is") if ended else found.wording
         speaker = analysis.speaker_of(clause or enclosing_clause(sentence, found.trigger, analysis.clauses))
         negated, hedged = _stance(analysis, found)
         path = dependency_path(sentence.heads, sentence.deps, sentence.lemmas, subject.token, target.token)
         yield PropositionRow(
-            text_id, sentence.sentence_no, number, subject.name, found.wording, target.name, found.complement or None,
+            text_id, sentence.sentence_no, number, subject.name, wording, target.name, found.complement or None,
             predicate.phrase, predicate.head, predicate.preposition or None, predicate.modifier or None,
             predicate.qualifier or None, predicate.form, subject.type, target.type,
-            *_span(sentence, subject), *_span(sentence, target), path, found.rule, (clause and clause.tense) or None,
-            negated, hedged, speaker.head or None, sentence.written(time) if time else None,
+            *_span(sentence, subject), *_span(sentence, target), path, found.rule, tense,
+            negated, hedged, speaker.head or None, time, bound,
             _is_definite(sentence, subject), _is_definite(sentence, target),
             _passage(sentence, found), _features(sentence, found, path),
         )  # fmt: skip
@@ -151,12 +154,21 @@ def _features(sentence: Sentence, found: Proposition, path: str) -> list[str]:
     for side, participant in (("subject", subject), ("object", target)):
         features.append(f"{family}: {side} is {participant.source}")
         features += _name_features(sentence, participant)
+    features += [f"{family}: {sign}" for sign in _edges(sentence, found)]
     words = [word for word in sentence.words if word.isalpha()]
     features.append(f"length={bucket(len(words) // 8, 3)}")
     features += ["web address"] * ("://" in sentence.text)
     features += ["no full stop"] * {".", "''"}.isdisjoint(sentence.tags[-2:])
     features += ["many capitals"] * (sum(word[0].isupper() for word in words) > 0.6 * len(words))
     return sorted(set(features))
+
+
+def _edges(sentence: Sentence, found: Proposition) -> list[str]:
+    """What stands just outside its words. A proposition that a comma or full stop ends has lost nothing."""
+    subject, target, tags = found.subject, found.object, sentence.tags
+    start, end = min(subject.first, target.first), max(subject.last, target.last, found.trigger) + 1
+    after = "complement" if found.complement else tags[end][:2] if end < len(tags) else "nothing"
+    return [f"before={tags[start - 1][:2] if start else 'nothing'}", f"after={after}"]
 
 
 def _name_features(sentence: Sentence, participant: Participant) -> list[str]:

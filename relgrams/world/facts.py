@@ -3,7 +3,7 @@
 import polars as pl
 
 from relgrams.english.grammar import indefinite
-from relgrams.english.roles import SOLE_OFFICES
+from relgrams.english.roles import SOLE_OFFICES, SUCCESSIONS
 from relgrams.world.misreading import doubted, independent, some_report_is_right
 from relgrams.world.model import oriented
 from relgrams.world.plausibility import with_rivals
@@ -29,7 +29,19 @@ _REPORT = [
         "pair_no",
         "passage",
     ),
-    *("probability", "wording", "complement", "form", "tense", "attribution", "date", "date_from", "date_to"),
+    *(
+        "probability",
+        "wording",
+        "complement",
+        "form",
+        "head",
+        "qualifier",
+        "tense",
+        "attribution",
+        "date",
+        "date_from",
+        "date_to",
+    ),
 ]
 
 
@@ -57,15 +69,26 @@ def _described(mentions: pl.LazyFrame) -> pl.LazyFrame:
         ["reversed", "rank", "doc_id", "sentence_no", "pair_no"],
         descending=[False, True, False, False, False],
     )
-    alike = pl.col("date_from").filter(pl.col("probability") >= pl.col("probability").max() / 2)
+    likely = pl.col("probability") >= pl.col("probability").max() / 2
+    start, end = pl.col("date_from").filter(likely).min(), pl.col("date_to").filter(likely).max()
     return ranked.group_by("fact_id").agg(
-        pl.col("relation_id", "arg1_id", "arg2_id", "wording", "complement", "form", "reversed").first(),
+        pl.col(
+            "relation_id",
+            "arg1_id",
+            "arg2_id",
+            "wording",
+            "complement",
+            "form",
+            "reversed",
+            "head",
+            "qualifier",
+        ).first(),
         mentions=pl.len(),
         asserted=pl.col("attribution").is_null().any(),
         first_seen=pl.col("date").min(),
         last_seen=pl.col("date").max(),
-        date_from=alike.min(),
-        date_to=pl.col("date_to").filter(pl.col("probability") >= pl.col("probability").max() / 2).max(),
+        date_from=start,
+        date_to=pl.when((end < start).fill_null(False).not_()).then(end),
         current=pl.col("tense").ne_missing("past").any(),
         evidence=pl.struct("doc_id", "sentence_no").unique(maintain_order=True),
     )
@@ -74,9 +97,15 @@ def _described(mentions: pl.LazyFrame) -> pl.LazyFrame:
 def _with_predecessors(facts: pl.DataFrame) -> pl.DataFrame:
     """Order an office's holders by the dates that the text gives, or else by when they are reported to hold it."""
     office = ["relation_id", "arg2_id"]
+    # A small corpus cannot show that an office has one holder, so its noun decides unless it has had a rival.
+    listed = pl.col("head").is_in(SUCCESSIONS) & pl.col("qualifier").is_null() & (pl.col("form") == "noun")
+    unopposed = ~pl.col("rival").fill_null(False).any().over(office)
     holders = (
-        facts.filter(pl.col("turnover") < ONE_HOLDER, pl.col("probability") >= SURE)
-        .with_columns(since=pl.coalesce("date_from", pl.when("current").then("first_seen")))
+        facts.filter(
+            (pl.col("turnover") < ONE_HOLDER).fill_null(False) | (listed & unopposed),
+            pl.col("probability") >= SURE,
+        )
+        .with_columns(since=pl.coalesce("date_from", pl.when("current").then("first_seen"), "date_to"))
         .drop_nulls("since")
         .sort("since", "last_seen", "fact_id")
     )

@@ -58,7 +58,11 @@ def find_mentions(
     rows = resolve_mentions(documents, propositions, entity_mentions, document_entities, world).join(
         sentences.select("doc_id", "sentence_no", "counted"), on=["doc_id", "sentence_no"]
     )
-    mentions = with_dates(model.apply(rows, senses, type_odds)).collect()
+    dated = with_dates(model.apply(rows, senses, type_odds))
+    mentions = dated.with_columns(
+        date_from=pl.when(pl.col("time_bound").ne_missing("until")).then("date_from"),
+        date_to=pl.when(pl.col("time_bound").ne_missing("since")).then("date_to"),
+    ).collect()
     uses = pl.concat(
         mentions.select("doc_id", name=arg, definite=f"{arg}_definite") for arg in ("arg1", "arg2")
     )

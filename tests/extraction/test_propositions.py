@@ -106,3 +106,16 @@ def test_a_proposition_keeps_its_structure_its_time_and_the_offsets_of_short_nam
     columns = ("arg1", "arg1_start", "arg1_end", "qualifier", "modifier", "head", "preposition")
     assert found.select(columns).rows() == [("Ann Lee", 22, 25, "acting", "press", "secretary", "of")]
     assert pairs(f"{ANN} visited {OSLO} in March.")["time"].to_list() == ["in March"]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (f"{ANN}, the mayor of {OSLO} from 1990 to 1994, died.", ("was the mayor of", "from 1990 to 1994", None)),
+        (f"{ANN}, mayor of {OSLO} since 2011, resigned on Monday.", ("is the mayor of", "2011", "since")),
+        (f"{ANN} was mayor of {OSLO} until 2004.", ("was the mayor of", "2004", "until")),
+        (f"{ANN}, the mayor of {OSLO}, resigned on Monday.", ("is the mayor of", None, None)),
+    ],
+)  # fmt: skip
+def test_an_office_has_its_own_term(text, expected):
+    assert pairs(text).select("wording", "time", "time_bound").rows() == [expected]
