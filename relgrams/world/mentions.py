@@ -34,7 +34,7 @@ def resolve_mentions(
 def _named_entities(entity_mentions: pl.LazyFrame, document_entities: pl.LazyFrame) -> pl.LazyFrame:
     """The entity of each document's full names. An adjective with no known place, such as `Soviet`, has none."""
     named = (
-        entity_mentions.filter(~pl.col("demonym") | pl.col("geonames_id").is_not_null())
+        entity_mentions.filter(~pl.col("nested"), ~pl.col("demonym") | pl.col("geonames_id").is_not_null())
         .with_columns(id="entity_id", type=pl.when("demonym").then(pl.lit("place")).otherwise("type"))
         .group_by("doc_id", "full_name")
         .agg(pl.col("id", "type", "geonames_id").sort_by("start").first())

@@ -7,7 +7,8 @@ import polars as pl
 import pytest
 
 from relgrams.entities import stages as entities
-from relgrams.expectations.suite import RULES
+from relgrams.expectations import world as expectations  # noqa: F401, it declares the rules
+from relgrams.expectations.rule import RULES
 from relgrams.extraction.stages import extract_rules
 from relgrams.schemas import world as schemas
 from relgrams.settings import Settings
