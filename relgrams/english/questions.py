@@ -48,10 +48,13 @@ buy buyer; kill killer; succeed successor replace replacement; write author writ
 perform; nominate nominee pick choose; earn make; get obtain receive; move relocate transfer; hold host stage;
 base headquarter; employee worker staff; firm company; film movie; live reside; lose loss; meet meeting;
 resign resignation; die death; elect election; bribe bribery; terrorist terror terrorism; vp vice_president;
-marry husband wife; challenge challenger; remove dismiss oust; pay spend; visit trip; bid offer; design designer
+marry husband wife; challenge challenger; remove dismiss oust; pay spend buy; visit trip; bid offer; design designer
 """
 LIKE_WORDS = [word_set(group) for group in _LIKE_WORDS.split(";")]
 """Nouns of one meaning, and a verb with its doer or its deed. `synonyms` has the verbs of one meaning."""
+
+CONVERSES = (("die", "kill"),)
+"""The subject of the first is the object of the second."""
 
 KINDS_OF_NAME = {
     **dict.fromkeys(word_set("country nation state city town province region island place"), "place"),

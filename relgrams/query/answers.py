@@ -32,6 +32,16 @@ MOST_EVIDENCE = 10
 SHARPNESS = 2.0
 """Odds add as their squares do, so that ten weak reports do not outweigh one clear one."""
 
+_ANOTHER_FACT = (
+    "lesser_office",
+    "past_office",
+    "other_office",
+    "other_object",
+    "other_preposition",
+    "no_agent",
+)
+"""A fact with one of these features says something else than was asked, however likely it is."""
+
 EVIDENCE = pl.Struct(
     {
         "doc_id": pl.String,
@@ -210,9 +220,8 @@ def _answer(offers: list[Candidate], facts: Mapping[int, dict[str, Any]]) -> dic
 def _stated_facts(offers: list[Candidate], facts: Mapping[int, dict[str, Any]]) -> Iterator[dict[str, Any]]:
     """The facts that are the answer: their sentences have all that was asked."""
     for offer in sorted(offers, key=lambda offer: offer.features.get("reworded", 0)):
-        if offer.fact_id is not None and (
-            offer.features["all_in_clause"] or offer.features["all_in_sentence"]
-        ):
+        whole = offer.features.get("all_in_clause") or offer.features["all_in_sentence"]
+        if offer.fact_id is not None and whole and not any(map(offer.features.get, _ANOTHER_FACT)):
             yield facts[offer.fact_id]
 
 

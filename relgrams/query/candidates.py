@@ -22,6 +22,7 @@ Span = tuple[int, int]
 WITHIN = 0.6
 """How well an argument matches a term that is only part of it: "Trump's lawyer", for Trump."""
 NAME_KINDS = {"person", "organization", "place"}
+LONGEST_ANSWER = 80
 NEAR = 40
 """In characters: the distance at which a word is half as near as it can be."""
 
@@ -169,7 +170,7 @@ def _fit(question: Question, sentence: Sentence, statement: Statement) -> Fit | 
     else:
         return None
     roles, agent, others = question.roles(predicate), statement.agent, statement.others
-    if likeness == "converse" and predicate.lemmas & {"die", "perish", "explode"}:
+    if likeness == "converse" and "kill" in predicate.converse_lemmas:
         agent, others = next(iter(others), None), others[1:]
     elif likeness == "converse":
         agent, others = None, _arguments(statement)
@@ -210,12 +211,9 @@ def _fit(question: Question, sentence: Sentence, statement: Statement) -> Fit | 
         "past_office": float(bool(unasked & QUALIFIERS) and not {"was", "were"} & set(question.words)),
         "other_office": float(statement.nominal and bool(unasked - _LESSER - QUALIFIERS)),
     }
-    return Fit(
-        statement,
-        roles,
-        features,
-        [agent] if roles.asks_agent and agent else [] if roles.asks_agent else others,
-    )
+    # The noun of an office is its predicate, and no participant.
+    objects = [other for other in others if other.preposition or not statement.nominal]
+    return Fit(statement, roles, features, list(filter(None, [agent])) if roles.asks_agent else objects)
 
 
 def _differs(patient: list[Term], sentence: Sentence, statement: Statement, others: list[Argument]) -> bool:
@@ -317,7 +315,7 @@ def _participants(question: Question, sentence: Sentence, fits: list[Fit]) -> It
                 question.kind is Kind.WHAT
                 and not question.focus
                 and argument.kind == "noun"
-                and len(argument.text) < 100
+                and len(argument.text) < LONGEST_ANSWER
             )
             yield _offered(fit, argument.text if whole else argument.phrase, features, argument.entity_id)
     yield from _nearby_names(question, sentence, fits, lambda name: not name.demonym)
@@ -495,9 +493,14 @@ def _descriptions(question: Question, sentence: Sentence) -> Iterator[Candidate]
         subject = statement.agent and statement.agent.entity_id in question.terms[0].entity_ids
         if not (subject and statement.nominal and statement.others) or statement.negated or statement.hedge:
             continue
-        what = statement.others[0]
+        what, *rest = statement.others
         if what.preposition is None and what.kind == "noun":
-            text = re.sub(r"^(?:the|an?) ", "", what.text if len(what.text) < 60 else what.phrase, flags=re.I)
+            whole = " ".join(
+                [what.text, *(f"{other.preposition} {other.text}" for other in rest[:1] if other.preposition)]
+            )
+            text = re.sub(
+                r"^(?:the|an?) ", "", whole if len(whole) < LONGEST_ANSWER else what.phrase, flags=re.I
+            )
             features = {"stated": 1.0, "all_in_clause": 1.0, "bare_title": float(" " not in text)}
             yield Candidate(text, sentence.place, features, None, statement.attribution)
 

@@ -60,16 +60,12 @@ class NarrowedTables(Mapping[str, pl.LazyFrame]):
             self._by_document("sentences")
             .filter(~pl.col("repeats_doc_id").is_in(self._doc_ids.implode()))
             .select(*SENTENCE, *ORIGINAL)
-            .join(self._dates, on="doc_id")
+            .join(self._by_document("documents").select("doc_id", "date"), on="doc_id")
             .sort("date", *SENTENCE, nulls_last=True)
             .unique(ORIGINAL, keep="first", maintain_order=True)
             .drop("date")
             .collect()
         )
-
-    @property
-    def _dates(self) -> pl.LazyFrame:
-        return self._by_document("documents").select("doc_id", "date")
 
     def _sentences(self) -> pl.LazyFrame:
         stands_in = self._stand_ins.lazy().select(*SENTENCE, stands_in=True)
@@ -90,27 +86,20 @@ class NarrowedTables(Mapping[str, pl.LazyFrame]):
         return pl.concat([others, renumbered.select(rows.collect_schema().names())], how="vertical_relaxed")
 
     def _facts(self) -> pl.LazyFrame:
-        facts = self._whole["facts"].with_row_index("row")
-        cited = facts.select("row", "evidence").explode("evidence").unnest("evidence").with_row_index("rank")
-        reprinted = (
-            cited.rename(dict(zip(SENTENCE, ORIGINAL, strict=True)))
-            .join(self._stand_ins.lazy(), on=ORIGINAL)
-            .drop(ORIGINAL)
+        counts = (
+            self["mentions"]
+            .group_by("fact_id")
+            .agg(mentions=pl.len(), first_seen=pl.min("date"), last_seen=pl.max("date"))
         )
-        fields = [name for name in cited.collect_schema() if name not in ("row", "rank")]
-        reports = (
-            pl.concat([rows_of(cited, self._doc_ids), reprinted], how="diagonal")
-            .unique(["row", *SENTENCE])
-            .join(self._dates, on="doc_id")
-            .group_by("row")
-            .agg(
-                evidence=pl.struct(fields).sort_by("rank"),
-                mentions=pl.len(),
-                first_seen=pl.min("date"),
-                last_seen=pl.max("date"),
-            )
+        chosen = pl.element().filter(pl.element().struct.field("doc_id").is_in(self._doc_ids.implode()))
+        articles = pl.col("evidence").list.eval(pl.element().struct.field("doc_id")).list.n_unique()
+        return (
+            _recounted(self._whole["facts"], counts, "fact_id")
+            .with_columns(pl.col("evidence").list.eval(chosen))
+            .with_columns(pl.min_horizontal("reports", articles))
+            .collect()
+            .lazy()
         )
-        return _recounted(facts, reports, "row").drop("row").collect().lazy()
 
     def _implied_facts(self) -> pl.LazyFrame:
         stated = self["facts"].select("fact_id").collect().to_series().implode()
@@ -119,7 +108,11 @@ class NarrowedTables(Mapping[str, pl.LazyFrame]):
         )
 
     def _relations(self) -> pl.LazyFrame:
-        counts = self["facts"].group_by("relation_id").agg(pl.sum("mentions"), facts=pl.len())
+        counts = (
+            self["mentions"]
+            .group_by("relation_id")
+            .agg(mentions=pl.len(), facts=pl.col("fact_id").drop_nulls().n_unique())
+        )
         return _recounted(self._whole["relations"], counts, "relation_id")
 
     def _entities(self) -> pl.LazyFrame:

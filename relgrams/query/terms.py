@@ -10,7 +10,7 @@ import polars as pl
 from relgrams.english.folding import fold, is_acronym
 from relgrams.english.inflection import forms_of, lemmas_of, listed_lemmas
 from relgrams.english.nouns import nouns
-from relgrams.english.questions import FUNCTION_WORDS, LEADERS, LEADING, LIKE_WORDS
+from relgrams.english.questions import CONVERSES, FUNCTION_WORDS, LEADERS, LEADING, LIKE_WORDS
 from relgrams.english.synonyms import synonyms
 from relgrams.english.titles import TITLES
 from relgrams.errors import RelgramsError
@@ -175,10 +175,9 @@ def _like_lemmas(lemmas: frozenset[str]) -> tuple[frozenset[str], frozenset[str]
     like |= LEADERS | LEADING if lemmas & LEADING else set()
     like |= {variant for lemma in lemmas for variant in _other_spellings(lemma)}
     meanings = {verb.meaning for verb in synonyms() if verb.verb in lemmas}
-    undergoing = {verb.verb for verb in synonyms() if verb.slot == "subject"}
-    near = {verb.verb for verb in synonyms() if verb.meaning in meanings}
-    converse = {verb for verb in near if (verb in undergoing) != bool(lemmas & undergoing)}
-    like |= near - converse
+    converses = {other for pair in CONVERSES for one, other in (pair, pair[::-1]) if one in meanings}
+    like |= {verb.verb for verb in synonyms() if verb.meaning in meanings}
+    converse = {verb.verb for verb in synonyms() if verb.meaning in converses}
     return frozenset(like - lemmas), frozenset(converse - like - lemmas)
 
 

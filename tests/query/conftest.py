@@ -23,7 +23,7 @@ WRITTEN = [
         "Herald",
         "World",
         "Ada Moreau, the president of France, visited Peru on Friday. Ada Moreau also visited Japan. "
-        '"The pipeline will open in June," Moreau said. Luc Moreau, the former president of France, praised the plan.',
+        '"The pipeline will open in June," Moreau said.',
     ),
     (
         "mosul",
@@ -38,7 +38,8 @@ WRITTEN = [
         "2024-03-21",
         "Courier",
         "Business",
-        "Norda & Sons sued Vast Media in Lyon. The <b>ferry</b> \x1b[2J left the harbour at dawn.",
+        "Norda & Sons sued Vast Media in Lyon. The <b>ferry</b> \x1b[2J left the harbour at dawn. "
+        "Luc Moreau, the former president of France, praised the plan.",
     ),
 ]
 
