@@ -4,7 +4,7 @@ from typing import Any
 
 from relgrams.extraction.analysis import analyse
 from relgrams.extraction.names import name_rows
-from relgrams.extraction.propositions import proposition_rows
+from relgrams.extraction.propositions.rows import proposition_rows
 from relgrams.extraction.quotations import find_quotations
 from relgrams.extraction.rows import clause_rows, quotation_rows
 from relgrams.extraction.sentence import Sentence

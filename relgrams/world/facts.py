@@ -115,13 +115,14 @@ def _with_predecessors(facts: pl.DataFrame) -> pl.DataFrame:
 
 def gather_phrases(mentions: pl.LazyFrame) -> pl.DataFrame:
     """Each relation's phrases, with the commonest wording of each."""
-    key = ["phrase", *SIGNATURE, "relation_id", "reversed"]
+    key = ["phrase", *SIGNATURE, "relation_id"]
+    details = ["wording", "reversed", *PREDICATE[1:]]
     return (
-        mentions.group_by(*key, *PREDICATE[1:], "wording")
+        mentions.group_by(*key, *details)
         .agg(mentions=pl.len())
-        .sort(["mentions", "wording", *PREDICATE[1:]], descending=[True, *[False] * len(PREDICATE)])
+        .sort(["mentions", *details], descending=[True, *[False] * len(details)])
         .group_by(key)
-        .agg(pl.col(*PREDICATE[1:], "wording").first(), pl.col("mentions").sum())
+        .agg(pl.col(details).first(), pl.col("mentions").sum())
         .collect()
     )
 

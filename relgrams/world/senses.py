@@ -26,7 +26,7 @@ GENERAL_WORDINGS = {
 _PAST = frozenset(
     {"former", "late", "retired", "ousted", "deposed", "sacked", "fired", "onetime", "previous", "then"}
 )
-_UNEMPLOYED = ("member", "founder", "co-founder", "owner")
+_UNEMPLOYED = ("member", "founder", "co-founder", "owner", "co-owner")
 _NOT_WITHIN = OUTSIDERS | {"member", "colony", "neighbor", "neighbour", "partner"}
 
 

@@ -3,8 +3,7 @@
 from dataclasses import dataclass, field
 from itertools import pairwise, takewhile
 
-from relgrams.english.lexicon import STATES
-from relgrams.english.nouns import class_of, is_region, nouns
+from relgrams.english.nouns import class_of
 from relgrams.english.roles import BODIES, REGIONS, SETTLEMENTS
 from relgrams.extraction.analysis import Analysis
 from relgrams.extraction.clauses import Clause
@@ -14,8 +13,6 @@ from relgrams.extraction.sentence import Sentence
 from relgrams.schemas.extraction import NAME_TYPES
 
 MOST_BETWEEN_CONJUNCTS = 5
-MOST_REGIONS = 3
-"""More places in a row than this after a town are a list."""
 NAMING_NOUNS = SETTLEMENTS | REGIONS
 """`The city of Mosul` and `Idlib province` are those places."""
 
@@ -175,23 +172,6 @@ def preposition_object(sentence: Sentence, preposition: int) -> int:
     return sentence.kid(preposition, "pobj")
 
 
-def containers(analysis: Analysis, place: Participant) -> list[Participant]:
-    """The places that the words after a place put it in: `Roald in Giske in the county of Møre, Norway`."""
-    sentence, found = analysis.sentence, []
-    while place.type == "place" and not is_country(place.name):
-        found += regions_after(sentence, place)
-        at = (found[-1] if found else place).last + 1
-        at += at < len(sentence.words) and sentence.lemmas[at] in REGIONS
-        at += sentence.lemmas[at : at + 1] == [","]
-        if sentence.lemmas[at : at + 1] not in (["in"], ["within"]):
-            break
-        outer = participant(analysis, preposition_object(sentence, at))
-        if outer is None or outer.type != "place" or outer.first < at:
-            break
-        found.append(place := outer)
-    return found
-
-
 def named_place(sentence: Sentence, noun: int) -> Name | None:
     """`Mosul` in `the Iraqi city of Mosul`. Nothing in `the capital of Iraq` or `the Panyu district of Guangzhou`."""
     name = sentence.name_at.get(noun + 2) if sentence.lemmas[noun + 1 : noun + 2] == ["of"] else None
@@ -206,57 +186,6 @@ def named_place(sentence: Sentence, noun: int) -> Name | None:
     if owned or lemma in ("city", "town", "village") or (inner and lemma == "suburb"):
         return name
     return name if not inner and lemma in ("state", "province", "island", "port") else None
-
-
-def regions_after(sentence: Sentence, place: Participant) -> list[Participant]:
-    """`Ohio` and `USA` after `Dayton` in `Dayton, Ohio, USA`."""
-    found: list[Participant] = []
-    name = sentence.name_at.get(place.last)
-    while name and (name := region_after(sentence, name)):
-        found.append(from_name(name))
-    before = sentence.name_at.get(place.first - 2) if sentence.lemmas[place.first - 1] == "," else None
-    in_run = len(found) > 1 or (before is not None and before.type == "place")
-    ends_well = bool(found) and (is_region(found[-1].name) or found[-1].name.endswith("."))
-    return found if len(found) <= MOST_REGIONS and (ends_well or not in_run) else []
-
-
-def region_after(sentence: Sentence, place: Name) -> Name | None:
-    """The place that follows this one in an address. `France, Spain and Italy` is none."""
-    lemmas, name_at = sentence.lemmas, sentence.name_at
-    region = name_at.get(place.last + 2)
-    if place.type != "place" or region is None or region.type != "place" or lemmas[place.last + 1] != ",":
-        return None
-    if place.demonym or region.demonym or is_country(place.text):
-        return None
-    end = region.last + 1
-    if end < len(lemmas) and (sentence.tags[end] in ("POS", "HYPH") or end in name_at):
-        return None
-    if end < len(lemmas) and sentence.tags[end][0] == "N" and lemmas[end] not in REGIONS:
-        return None
-    if sentence.deps[region.head] in ("nsubj", "nsubjpass") and sentence.deps[place.head] == "pobj":
-        return None  # "In Paris, France voted"
-    abbreviated = region.text.endswith(".") or lemmas[end : end + 2] == [".", ","]
-    if (abbreviated or region.text.lower() in STATES) and not is_region(place.text):
-        return region
-    return None if _goes_on_as_list(sentence, region) else region
-
-
-def _goes_on_as_list(sentence: Sentence, name: Name) -> bool:
-    lemmas, end = sentence.lemmas, name.last + 1
-    while lemmas[end : end + 1] == [","] and (following := sentence.name_at.get(end + 1)):
-        end = following.last + 1
-    if lemmas[end : end + 1] == [","]:
-        end += 1
-        if lemmas[end : end + 1] == ["the"] and end + 1 in sentence.name_at:
-            return True
-    return lemmas[end : end + 1] in (["and"], ["or"]) and sentence.tags[end + 1 : end + 2] not in (
-        ["VBD"],
-        ["VBZ"],
-    )
-
-
-def is_country(name: str) -> bool:
-    return name in nouns().countries
 
 
 def bucket(count: int, most: int = 4) -> int:

@@ -8,20 +8,17 @@ from relgrams.english.nouns import is_region
 from relgrams.english.roles import DIRECTIONS, PLAIN_MODIFIERS, REGIONS
 from relgrams.extraction.analysis import Analysis
 from relgrams.extraction.name import Name
-from relgrams.extraction.proposition_parts import (
+from relgrams.extraction.propositions.parts import (
     Participant,
     Predicate,
     Proposition,
     bucket,
-    containers,
     from_name,
-    is_country,
     is_label,
     participant,
     preposition_object,
-    region_after,
-    regions_after,
 )
+from relgrams.extraction.propositions.places import containers, is_country, region_after, regions_after
 from relgrams.extraction.sentence import Sentence
 
 # What follows `be`, by the types of the thing and of the name that it belongs to.

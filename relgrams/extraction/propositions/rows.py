@@ -9,11 +9,12 @@ from relgrams.english.titles import TITLES
 from relgrams.extraction.analysis import Analysis
 from relgrams.extraction.appositions import enclosing_clause, noun_hedge
 from relgrams.extraction.paths import dependency_path
-from relgrams.extraction.proposition_links import link_propositions
-from relgrams.extraction.proposition_parts import Participant, Proposition, bucket
-from relgrams.extraction.proposition_roles import role_propositions
-from relgrams.extraction.proposition_times import when
-from relgrams.extraction.proposition_verbs import verb_propositions
+from relgrams.extraction.propositions.deeds import deed_propositions
+from relgrams.extraction.propositions.links import link_propositions
+from relgrams.extraction.propositions.parts import Participant, Proposition, bucket
+from relgrams.extraction.propositions.roles import role_propositions
+from relgrams.extraction.propositions.times import when
+from relgrams.extraction.propositions.verbs import verb_propositions
 from relgrams.extraction.sentence import Sentence
 from relgrams.extraction.stance import is_denied
 from relgrams.ids import digest
@@ -89,7 +90,7 @@ def _propositions(analysis: Analysis) -> list[Proposition]:
     if not 1 <= len(analysis.sentence.names) <= MOST_NAMES:
         return []
     distinct: dict[tuple[str, str, str], Proposition] = {}
-    for rules in (role_propositions, verb_propositions, link_propositions):
+    for rules in (role_propositions, verb_propositions, deed_propositions, link_propositions):
         for found in rules(analysis):
             told = found.rule == "address" or not analysis.sentence.dateline
             if told and found.subject.name != found.object.name:

@@ -1,49 +1,40 @@
-"""Propositions that a verb states, or a noun for a deed: `met Putin`, `Trump's visit to Japan`."""
+"""Propositions that a verb states: `met Putin`, `took a dig at Ryan`."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import combinations
 
 from relgrams.english.grammar import american, conjugate, is_verb
-from relgrams.english.lexicon import COMMENTING, MUTUAL, REPORTING
-from relgrams.english.roles import DEEDS, DIRECTIONS
+from relgrams.english.lexicon import MUTUAL
+from relgrams.english.roles import DIRECTIONS
 from relgrams.extraction.adjuncts import shared_with_conjunct
 from relgrams.extraction.analysis import Analysis
-from relgrams.extraction.clauses import Clause, is_relative
-from relgrams.extraction.heads import is_time
-from relgrams.extraction.proposition_parts import (
+from relgrams.extraction.clauses import Clause
+from relgrams.extraction.propositions.complements import (
+    ASIDES,
+    COMPLETING,
+    MOST_IN_COMPLEMENT,
+    PLACING,
+    Verb,
+    complement_after,
+    complement_of,
+    is_temporal,
+    middle_of,
+    object_of,
+)
+from relgrams.extraction.propositions.parts import (
     Participant,
     Predicate,
     Proposition,
     bucket,
-    containers,
-    participant,
     participants,
     preposition_object,
     subject_of,
 )
+from relgrams.extraction.propositions.places import containers
 from relgrams.extraction.sentence import Sentence
 
-MOST_IN_OBJECT = 6
-"""Tokens of an object that stands between the verb and the preposition."""
-MOST_IN_COMPLEMENT = 10
-
-_COMPLETING = ("oprd", "xcomp", "dative", "dobj", "acomp", "attr")
-_BREAKS = frozenset({",", ":", ".", "``", "''", "-LRB-", "-RRB-"})
-_PERSONAL = frozenset({"i", "me", "my", "we", "us", "our", "you", "your"})
 _LASTING = ("own", "lead", "run", "head", "control", "chair", "back")
-_PLACING = frozenset({"in", "at", "during", "from", "near"})
-"""A clause is whole without a phrase that starts with one of these."""
-_ASIDES = COMMENTING | {"after", "before", "since", "until", "while", "as", "without", "ahead"}
-
-
-@dataclass(frozen=True, slots=True)
-class _Verb:
-    clause: Clause
-    head: str
-    """Its lemma and particle."""
-    particle: int
-    features: tuple[str, ...]
 
 
 def verb_propositions(analysis: Analysis) -> Iterator[Proposition]:
@@ -73,10 +64,9 @@ def verb_propositions(analysis: Analysis) -> Iterator[Proposition]:
                 found.features += _subject_features(sentence, clause, subject)
                 yield found
         yield from _mutual(sentence, verb, subjects)
-    yield from _deeds(analysis)
 
 
-def _verb(sentence: Sentence, clause: Clause) -> _Verb:
+def _verb(sentence: Sentence, clause: Clause) -> Verb:
     particle, head = clause.by_dep.get("prt", -1), american(sentence.lemmas[clause.verb])
     features = (
         f"link={clause.link}",
@@ -89,7 +79,7 @@ def _verb(sentence: Sentence, clause: Clause) -> _Verb:
         features += ("controlled",)
     if not is_verb(head):
         features += ("unknown verb",)
-    return _Verb(clause, f"{head} {sentence.lemmas[particle]}" if particle >= 0 else head, particle, features)
+    return Verb(clause, f"{head} {sentence.lemmas[particle]}" if particle >= 0 else head, particle, features)
 
 
 def _subject_features(sentence: Sentence, clause: Clause, subject: Participant) -> list[str]:
@@ -106,7 +96,7 @@ def _subject_features(sentence: Sentence, clause: Clause, subject: Participant) 
     return features
 
 
-def _finite(sentence: Sentence, verb: _Verb, *, passive: bool) -> str:
+def _finite(sentence: Sentence, verb: Verb, *, passive: bool) -> str:
     """The verb as a statement has it: `met`, `is visiting`, `was born`."""
     clause, word = verb.clause, sentence.words[verb.clause.verb].lower()
     lemma, _, particle = verb.head.partition(" ")
@@ -131,22 +121,9 @@ def _finite(sentence: Sentence, verb: _Verb, *, passive: bool) -> str:
     return f"{form} {particle}".strip()
 
 
-def _object_of(sentence: Sentence, clause: Clause) -> int:
-    """The direct object; for `whom she met`, the noun that the clause describes."""
-    token = clause.by_dep.get("dobj", shared_with_conjunct(sentence, clause, "dobj"))
-    gapped = clause.antecedent not in (-1, clause.subject)
-    if token >= 0:
-        return clause.antecedent if gapped and is_relative(sentence, token) else token
-    adverbial = any(
-        sentence.tags[kid] == "WRB" or sentence.lemmas[kid + 1 : kid + 2] == ["which"]
-        for kid in sentence.kids[clause.verb]
-    )
-    return clause.antecedent if gapped and not adverbial and not clause.passive else -1
-
-
-def _direct(analysis: Analysis, verb: _Verb, subject: Participant) -> Iterator[Proposition]:
+def _direct(analysis: Analysis, verb: Verb, subject: Participant) -> Iterator[Proposition]:
     sentence, clause = analysis.sentence, verb.clause
-    token = _object_of(sentence, clause)
+    token = object_of(sentence, clause)
     if clause.passive or verb.head in ("be", "say", "tell", "have", "do", "include", "become"):
         return
     for target in participants(analysis, token):
@@ -158,7 +135,7 @@ def _direct(analysis: Analysis, verb: _Verb, subject: Participant) -> Iterator[P
             yield found
 
 
-def _by_agent(analysis: Analysis, verb: _Verb, patients: list[Participant]) -> Iterator[Proposition]:
+def _by_agent(analysis: Analysis, verb: Verb, patients: list[Participant]) -> Iterator[Proposition]:
     """`Otto was bought by Uber` says that Uber bought Otto."""
     sentence, by = (
         analysis.sentence,
@@ -175,9 +152,9 @@ def _by_agent(analysis: Analysis, verb: _Verb, patients: list[Participant]) -> I
 
 
 def _transitive(
-    sentence: Sentence, verb: _Verb, subject: Participant, target: Participant, token: int, rule: str
+    sentence: Sentence, verb: Verb, subject: Participant, target: Participant, token: int, rule: str
 ) -> Proposition | None:
-    completion = _completion(sentence, verb, token)
+    completion = complement_of(sentence, verb, token)
     if completion is None:
         return None
     complement, kind = completion
@@ -189,88 +166,11 @@ def _transitive(
     )
 
 
-def _completion(sentence: Sentence, verb: _Verb, used: int) -> tuple[str, str] | None:
-    """The words that complete the clause after the dependent `used`, and their kind; None if they are too many."""
-    token = verb.clause.verb
-    rest = [
-        kid
-        for kid in sentence.kids[token]
-        if kid > token and kid not in (used, verb.particle) and not _is_temporal(sentence, kid)
-    ]
-    # The parser often hangs the `of fraud` of `accused Ray of fraud` on the name.
-    rest = [
-        kid
-        for kid in sentence.kids[used]
-        if kid > used > token
-        and sentence.lemmas[kid] in ("of", "for")
-        and kid not in sentence.name_at
-        and sentence.kid(kid, "pobj") not in sentence.name_at
-    ] + rest
-    needed = [kid for kid in rest if sentence.deps[kid] in _COMPLETING or _is_infinitive(sentence, kid)]
-    if needed:
-        words = _words(sentence, needed[0])
-        kind = {"xcomp": "to do", "advcl": "to do", "oprd": "as"}.get(sentence.deps[needed[0]], "object")
-        if sentence.deps[needed[0]] == "dative" and sentence.tags[needed[0]] == "IN":
-            kind = "preposition"
-        return (words, kind) if words and kind != "object" and needed[0] > used else None
-    for kid in rest:
-        if sentence.deps[kid] == "prep" and not sentence.set_off(kid):
-            lemma, words = sentence.lemmas[kid], _words(sentence, kid)
-            if lemma == "as" or lemma not in _ASIDES:
-                if words:
-                    return words, "as" if lemma == "as" else "preposition"
-                return ("", "cut") if lemma in _PLACING else None
-    return "", "none"
-
-
-def _is_infinitive(sentence: Sentence, token: int) -> bool:
-    first = sentence.first(token)
-    return sentence.deps[token] == "advcl" and sentence.tags[first] == "TO" and not sentence.set_off(token)
-
-
-def _is_temporal(sentence: Sentence, token: int) -> bool:
-    noun = sentence.kid(token, "pobj") if sentence.deps[token] == "prep" else token
-    return noun >= 0 and is_time(sentence, noun)
-
-
-def _words(sentence: Sentence, token: int) -> str:
-    """The phrase of `token` as written, or as much as makes a phrase; empty if it cannot stand in a statement."""
-    first, last = sentence.first(token), sentence.end(token)
-    if last - first >= MOST_IN_COMPLEMENT:
-        # End before the last preposition or clause that starts within reach.
-        starts = [
-            sentence.first(inner)
-            for inner in range(token + 2, last + 1)
-            if sentence.deps[inner] in ("advcl", "conj")
-            or (
-                sentence.deps[inner] == "prep"
-                and sentence.lemmas[inner] != "of"
-                and sentence.tags[inner - 1][0] == "N"
-            )
-        ]
-        last = max((start - 1 for start in starts if start - first <= MOST_IN_COMPLEMENT), default=first)
-        last -= sentence.tags[last] == "CC"
-    span = range(first, last + 1)
-    if last <= first and sentence.tags[first][0] not in "NJ":
-        return ""
-    if any(
-        sentence.tags[each] in _BREAKS or sentence.words[each].lower() in _PERSONAL
-        for each in span
-        if each not in sentence.name_at
-    ):
-        return ""
-    return (
-        sentence.spelled(first, last)
-        if sentence.tags[last] not in ("IN", "DT", "TO", "CC", "POS", "HYPH")
-        else ""
-    )
-
-
-def _oblique(analysis: Analysis, verb: _Verb, subject: Participant) -> Iterator[Proposition]:
+def _oblique(analysis: Analysis, verb: Verb, subject: Participant) -> Iterator[Proposition]:
     """`Flew to Oslo`, `was born in Oslo`, `signed a deal with Vexo`. An object is part of the wording."""
     sentence, clause = analysis.sentence, verb.clause
-    token = _object_of(sentence, clause)
-    middle = _middle(analysis, verb, token)
+    token = object_of(sentence, clause)
+    middle = middle_of(analysis, verb, token)
     named = verb.head == "bear" and clause.passive  # "was born Ann Lee in Oslo"
     if named:
         token, middle = -1, range(0)
@@ -290,10 +190,10 @@ def _oblique(analysis: Analysis, verb: _Verb, subject: Participant) -> Iterator[
     earlier: list[int] = []
     for at in prepositions:
         if (
-            sentence.lemmas[at] in _ASIDES
-            or sentence.words[at].lower() in _ASIDES
+            sentence.lemmas[at] in ASIDES
+            or sentence.words[at].lower() in ASIDES
             or sentence.set_off(at)
-            or _is_temporal(sentence, at)
+            or is_temporal(sentence, at)
         ):
             continue
         for target in participants(analysis, preposition_object(sentence, at)):
@@ -307,36 +207,14 @@ def _oblique(analysis: Analysis, verb: _Verb, subject: Participant) -> Iterator[
                 if found.predicate.preposition == "in" and not middle and not found.complement:
                     for region in containers(analysis, target):
                         yield replace(found, object=region, features=[*found.features, "region"])
-        if sentence.lemmas[at] not in _PLACING:
+        if sentence.lemmas[at] not in PLACING:
             return
         earlier.append(at)
 
 
-def _middle(analysis: Analysis, verb: _Verb, token: int) -> range | None:
-    """The tokens of the object or adjective after the verb; None if a statement cannot hold them."""
-    sentence, clause = analysis.sentence, verb.clause
-    if token < 0:
-        token = clause.by_dep.get("acomp", -1)
-    if token < 0:
-        speaks = (
-            verb.head in REPORTING and not clause.passive and verb.head not in ("agree", "testify", "respond")
-        )
-        return None if speaks else range(0)
-    first = sentence.first(token)
-    if token < clause.verb or sentence.tags[token][0] not in "NJ" or participant(analysis, token):
-        return None
-    last = sentence.name_at[token].last if token in sentence.name_at else token
-    span = range(first, last + 1)
-    plain = not any(
-        sentence.tags[each] in _BREAKS or sentence.words[each].lower() in _PERSONAL for each in span
-    )
-    alone = all(sentence.deps[kid] == "prep" for kid in sentence.kids[token] if kid > last)
-    return span if plain and alone and len(span) <= MOST_IN_OBJECT else None
-
-
 def _with_preposition(
     sentence: Sentence,
-    verb: _Verb,
+    verb: Verb,
     subject: Participant,
     middle: range,
     token: int,
@@ -360,7 +238,7 @@ def _with_preposition(
     modifier = sentence.lemmas[middle[-1]] if middle else ""
     if sentence.lemmas[head] in DIRECTIONS and not middle:
         words = modifier = sentence.lemmas[head]
-    completion = _completion_after(sentence, verb, token, at)
+    completion = complement_after(sentence, verb, token, at)
     if completion is None:
         return None
     wording = " ".join(filter(None, (_finite(sentence, verb, passive=clause.passive), words, preposition)))
@@ -374,36 +252,10 @@ def _with_preposition(
     )
 
 
-def _completion_after(sentence: Sentence, verb: _Verb, token: int, at: int) -> tuple[str, str] | None:
-    """`to resign` in `called on Ann Lee to resign`, and `to Oslo` in `flew from Rome to Oslo`."""
-    for kid in sentence.kids[verb.clause.verb]:
-        if kid > at and kid != token and not _is_temporal(sentence, kid):
-            if _is_infinitive(sentence, kid):
-                words = _words(sentence, kid)
-                return (
-                    (words, "to do")
-                    if words
-                    else None
-                    if sentence.lemmas[at] in ("on", "for")
-                    else ("", "cut")
-                )
-            if sentence.deps[kid] == "prep" and sentence.lemmas[kid] in (
-                "to",
-                "for",
-                "as",
-                "with",
-                "by",
-                "of",
-            ):
-                words = "" if sentence.set_off(kid) else _words(sentence, kid)
-                return words, "preposition" if words else "cut"
-    return "", "none"
-
-
-def _mutual(sentence: Sentence, verb: _Verb, subjects: list[Participant]) -> Iterator[Proposition]:
+def _mutual(sentence: Sentence, verb: Verb, subjects: list[Participant]) -> Iterator[Proposition]:
     """`Ann Lee and Bob Ray met`."""
     clause = verb.clause
-    if len(subjects) != 2 or verb.head not in MUTUAL or any(dep in clause.by_dep for dep in _COMPLETING):
+    if len(subjects) != 2 or verb.head not in MUTUAL or any(dep in clause.by_dep for dep in COMPLETING):
         return
     if clause.passive or any(
         sentence.lemmas[kid] in ("with", "against", "to") for kid in sentence.kids[clause.verb]
@@ -416,25 +268,3 @@ def _mutual(sentence: Sentence, verb: _Verb, subjects: list[Participant]) -> Ite
         yield Proposition(
             "mutual", one, wording, other, predicate, clause.verb, clause, "", list(verb.features)
         )
-
-
-def _deeds(analysis: Analysis) -> Iterator[Proposition]:
-    """`Russia's annexation of Crimea`, `the annexation of Crimea by Russia`."""
-    sentence = analysis.sentence
-    lemmas = sentence.lemmas
-    for noun in range(len(lemmas) - 2):
-        if sentence.tags[noun] not in ("NN", "NNS") or not (
-            words := DEEDS.get(f"{lemmas[noun]} {lemmas[noun + 1]}")
-        ):
-            continue
-        by = (sentence.kid(kid, "pobj") for kid in sentence.kids[noun] if lemmas[kid] == "by")
-        doer = participant(analysis, next(by, sentence.kid(noun, "poss")))
-        lemma, _, preposition = words.partition(" ")
-        wording = f"{conjugate(lemma, past=True)} {preposition}".strip()
-        predicate = Predicate(words) if preposition == "over" else Predicate(lemma, preposition)
-        above = sentence.heads[noun]
-        features = [f"deed={lemmas[noun]}", f"under={lemmas[above] if sentence.deps[noun] == 'pobj' else ''}"]
-        features += [f"modifiers={bucket(sum(sentence.deps[kid] == 'amod' for kid in sentence.kids[noun]))}"]
-        for target in participants(analysis, sentence.kid(noun + 1, "pobj")) if doer else ():
-            assert doer
-            yield Proposition("deed", doer, wording, target, predicate, noun, features=list(features))

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from relgrams.extraction.heads import is_time
-from relgrams.extraction.proposition_parts import Proposition
+from relgrams.extraction.propositions.parts import Proposition
 from relgrams.extraction.sentence import Sentence, Span
 from relgrams.extraction.times import noun_time
 

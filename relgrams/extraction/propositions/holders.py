@@ -1,0 +1,187 @@
+"""The nouns that describe a name: titles, appositions, and what follows `is` or `served as`."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from relgrams.english.nouns import class_of
+from relgrams.english.roles import (
+    LEADERS,
+    LEGISLATORS,
+    SERVICE_RANKS,
+    SPEAKERS,
+)
+from relgrams.english.titles import HONORIFICS, SHORT_TITLES, TITLES
+from relgrams.english.words import word_set
+from relgrams.extraction.analysis import Analysis
+from relgrams.extraction.appositions import title_of
+from relgrams.extraction.clauses import Clause
+from relgrams.extraction.propositions.parts import (
+    NAMING_NOUNS,
+    Participant,
+    from_name,
+    is_label,
+    named_place,
+    participant,
+    subject_of,
+)
+from relgrams.extraction.sentence import Sentence
+
+MODIFIER_TAGS = frozenset({"NN", "NNS", "NNP", "NNPS", "JJ", "JJS", "JJR", "HYPH", "AFX", "CD"})
+_BEFORE_RANKS = SPEAKERS - {"attorney"} | word_set("chief commander adviser advisor leader minister chairman")
+_HOLDING = word_set("serve work act")
+_APPOINTING = word_set("elect re-elect reelect appoint name swear install hire")
+_NO_ROLES = word_set(
+    "one counterpart man woman person boy girl guy fellow other rest kind sort way time thing"
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Role:
+    rule: str
+    holder: Participant
+    noun: int
+    end: int
+    """Where the words that may hold its anchor stop."""
+    copula: str = "is"
+    clause: Clause | None = None
+    features: tuple[str, ...] = ()
+
+
+def find_roles(analysis: Analysis) -> list[Role]:
+    roles = [*_titles(analysis), *_appositions(analysis), *_predications(analysis)]
+    taken = {role.noun for role in roles}
+    roles += [role for role in _unparsed_appositions(analysis.sentence) if role.noun not in taken]
+    return [role for role in roles if _suits(analysis.sentence, role)]
+
+
+def _titles(analysis: Analysis) -> Iterator[Role]:
+    """`President Ann Lee`, `Secretary of State Ann Lee`, `carmaker Vexo`, `the Syrian city of Homs`."""
+    sentence = analysis.sentence
+    lemmas, name_at = sentence.lemmas, sentence.name_at
+    for name in sentence.names:
+        if name.demonym or is_label(sentence, name) or not name.first:
+            continue
+        holder, noun = from_name(name), name.first - 1
+        if noun and lemmas[noun - 1] in NAMING_NOUNS and named_place(sentence, noun - 1) is name:
+            yield Role("naming", holder, noun - 1, noun)
+            continue
+        noun -= lemmas[noun] in HONORIFICS
+        end = noun + 1
+        if name.type == "person":
+            noun = _start_of_office(sentence, noun)
+        if (
+            noun + 1 == name.first
+            and lemmas[noun] in TITLES
+            and sentence.tags[sentence.first(name.head)] == "DT"
+            and title_of(sentence, name) < 0
+        ):
+            continue  # "the third US President Merkel has met"
+        if noun >= 0 and noun not in name_at and sentence.tags[noun] in ("NN", "NNP"):
+            yield Role("title", holder, noun, end)
+
+
+def _start_of_office(sentence: Sentence, last: int) -> int:
+    """The noun that heads a title which ends at `last`."""
+    lemmas, before = sentence.lemmas, last
+    while before > 0 and SHORT_TITLES.get(lemmas[before], lemmas[before]) in SERVICE_RANKS:
+        before -= 1
+    if before < last and lemmas[before] in _BEFORE_RANKS:
+        return before  # "spokesman Lt. Col. Ann Lee"
+    if last > 1 and lemmas[last] in ("general", "elect", "designate") and lemmas[last - 1] == "-":
+        return last - 2
+    if last > 0 and lemmas[last] == "general" and lemmas[last - 1] in ("secretary", "director"):
+        return last - 1
+    if last < 0 or lemmas[last] in TITLES:
+        return last
+    start = sentence.name_at[last].first if last in sentence.name_at else last
+    start -= start > 0 and lemmas[start - 1] == "the"
+    if start > 1 and lemmas[start - 1] in ("of", "to", "for") and lemmas[start - 2] in TITLES:
+        return start - 2 if class_of(lemmas[last]) != "person" or lemmas[last] == "staff" else last
+    return last
+
+
+def _appositions(analysis: Analysis) -> Iterator[Role]:
+    sentence = analysis.sentence
+    for thing, description in analysis.apposed:
+        holder = participant(analysis, thing)
+        if holder and holder.source == "name" and description + 1 != holder.first:
+            between = (
+                sentence.name_at.get(token) for token in range(holder.last + 1, sentence.first(description))
+            )
+            if any(name and name.type == holder.type == "person" for name in between):
+                continue  # "between Lee and Ray, the envoy"
+            end = holder.first if description < thing else len(sentence.words)
+            for noun in sentence.conjuncts(description):
+                if noun < end:
+                    yield Role("apposition" if thing < description else "description", holder, noun, end)
+
+
+def _unparsed_appositions(sentence: Sentence) -> Iterator[Role]:
+    """`Ann Lee, 53, a former Yale professor,` by the order of its words. The parser misses one in ten."""
+    tags, lemmas, size = sentence.tags, sentence.lemmas, len(sentence.words)
+    for name in sentence.names:
+        start = name.last + 1 + 2 * (tags[name.last + 1 : name.last + 4] == [",", "CD", ","])
+        if name.type != "person" or lemmas[start : start + 1] != [","] or lemmas[name.first - 1] == ",":
+            continue
+        end = start + 1 + (lemmas[start + 1 : start + 2] in (["a"], ["an"], ["the"]))
+        while end < size and (tags[end] in MODIFIER_TAGS or tags[end] == "POS" or end in sentence.name_at):
+            end += 1
+        if (
+            end < size
+            and lemmas[end] in (",", ".", "of", "at", "for", "with")
+            and role_class(lemmas[end - 1]) == "person"
+        ):
+            yield Role("apposition", from_name(name), end - 1, size, features=("unparsed",))
+
+
+def _predications(analysis: Analysis) -> Iterator[Role]:
+    """`Is the mayor of`, `became the mayor of`, `served as the mayor of`, `was elected mayor of`."""
+    sentence = analysis.sentence
+    for clause in analysis.clauses.values():
+        holder, lemma = participant(analysis, subject_of(sentence, clause)), sentence.lemmas[clause.verb]
+        if holder is None or "expl" in clause.by_dep:
+            continue
+        noun = -1
+        if lemma in ("be", "become", "remain"):
+            noun = clause.by_dep.get("attr", -1)
+        elif (lemma in _APPOINTING) if clause.passive else (lemma in _HOLDING):
+            after_as = (
+                sentence.kid(kid, "pobj")
+                for kid in sentence.kids[clause.verb]
+                if sentence.lemmas[kid] == "as"
+            )
+            noun = next(after_as, clause.by_dep.get("oprd", -1))
+        if noun > clause.verb:
+            copula = "was" if clause.tense == "past" and not _is_perfect(sentence, clause) else "is"
+            if lemma == "become" or clause.passive:
+                copula = "became"
+            for item in sentence.conjuncts(noun):
+                yield Role("copula", holder, item, len(sentence.words), copula, clause)
+
+
+def _is_perfect(sentence: Sentence, clause: Clause) -> bool:
+    return "aux" in clause.by_dep and sentence.words[clause.by_dep["aux"]].lower() == "has"
+
+
+def _suits(sentence: Sentence, role: Role) -> bool:
+    """Whether the noun can describe one thing of the holder's type."""
+    lemma = sentence.lemmas[role.noun]
+    is_noun = sentence.tags[role.noun] in ("NN", "NNP") or lemma in ("native", "national", "general", "chief")
+    if not is_noun or role.noun in sentence.name_at or lemma in _NO_ROLES:
+        return False
+    if not lemma.replace("-", "").replace(".", "").isalpha() or lemma in HONORIFICS:
+        return False
+    kind = role_class(lemma)
+    if role.holder.type == "person":
+        # In "the policy and sales manager", the first noun is no role.
+        joined = sentence.deps[role.noun] == "conj" or sentence.kid(role.noun, "conj") >= 0
+        return kind == "person" or (kind == "other" and role.rule != "title" and not joined)
+    if role.rule == "title" and role.holder.type == "place":
+        return lemma in NAMING_NOUNS
+    if kind == "person":
+        return lemma not in TITLES and lemma not in LEADERS and role.holder.type != "place"
+    return kind not in ("time", "number")
+
+
+def role_class(lemma: str) -> str:
+    return "person" if lemma in TITLES or lemma in LEADERS or lemma in LEGISLATORS else class_of(lemma)
