@@ -73,7 +73,7 @@ FILE_READS = Table(
 SET_ASIDE = Table(
     "set_aside",
     "a text that is withdrawn, or on which a stage fails",
-    (TEXT_ID, REASON),
+    (TEXT_ID, REASON, Column("with_file", pl.Boolean, "Whether it was withdrawn with its whole file.")),
     key=("text_id",),
     published=False,
 )

@@ -3,6 +3,8 @@
 import logging
 from collections.abc import Callable, Sequence
 
+import polars as pl
+
 from relgrams.store.artifacts import Outputs, StoredTables
 from relgrams.store.ledger import Failure, Ledger
 from relgrams.tasks.culprits import TextsAtFault
@@ -12,8 +14,8 @@ from relgrams.tasks.validated import keep
 
 log = logging.getLogger(__name__)
 
-# A stage that fails on more texts than this in one run is itself at fault.
-MOST_BLAMED = 10
+# A stage that fails on more texts than this in one run, and on more than this share of all, is itself at fault.
+MOST_BLAMED, MOST_BLAMED_SHARE = 10, 0.01
 
 Stages = Sequence[Callable[..., Outputs]]
 
@@ -32,7 +34,14 @@ def build_corpus(job: Job, stages: Stages, tables: StoredTables, recipe: str) ->
             build_stages(job, stages, tables)
         except TextsAtFault as fault:
             blamed |= dict.fromkeys(fault.text_ids, Failure(reason=fault.reason, recipe=recipe))
-            if len(blamed) > MOST_BLAMED:
+            if len(blamed) > max(MOST_BLAMED, MOST_BLAMED_SHARE * stored["texts"].rows):
+                culprits = (
+                    stored["records"].scan().filter(pl.col("text_id").is_in(list(blamed))).select("doc_id")
+                )
+                named = ", ".join(culprits.unique().sort("doc_id").head(20).collect()["doc_id"])
+                log.warning(
+                    "Too many documents fail to blame them. `relgrams forget` takes their ids: %s", named
+                )
                 raise (fault.__cause__ or fault) from None
             log.warning("Set aside %d text(s): %s.", len(fault.text_ids), fault.reason)
         else:

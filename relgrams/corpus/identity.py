@@ -9,7 +9,7 @@ import datetime
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import pairwise
 from posixpath import basename
 
@@ -56,6 +56,7 @@ class Record:
     row_id: str | None = None
     """Its `source_id`, unless that column is no id."""
     has_global_id: bool = False
+    url_is_id: bool = False
 
 
 @dataclass(frozen=True)
@@ -72,17 +73,32 @@ class Origin:
         return cls(basename(file.path), file.source_name if file.stable_ids else None)
 
 
-def name_documents(
-    records: pl.DataFrame, origin: Origin, history: pl.DataFrame, kept_ids: Mapping[str, str], texts: Texts
-) -> pl.DataFrame:
-    """`records` with their `identity` and `doc_id`.
+@dataclass
+class KnownIds:
+    """What the store's other files say of identity."""
 
-    `history` holds the file's earlier records, newest first. A `doc_id` is its first record's identity, and
-    `kept_ids` has the `doc_id` of every other identity that a document has had.
-    """
+    kept: dict[str, str] = field(default_factory=dict)
+    """A `doc_id` is its first record's identity. This has the `doc_id` of every other identity that one has had."""
+    by_url: dict[str, tuple[str, str]] = field(default_factory=dict)
+    """The `doc_id` and `text_id` of a record at each URL."""
+
+    def add(self, records: pl.DataFrame) -> None:
+        columns = (records[name].to_list() for name in ("identity", "doc_id", "text_id", "url"))
+        for identity, doc_id, text_id, url in zip(*columns, strict=True):
+            if identity != doc_id:
+                self.kept[identity] = doc_id
+            if url and doc_id:
+                self.by_url[url] = doc_id, text_id
+
+
+def name_documents(
+    records: pl.DataFrame, origin: Origin, history: pl.DataFrame, known: KnownIds, texts: Texts
+) -> pl.DataFrame:
+    """`records` with their `identity` and `doc_id`. `history` holds the file's earlier records, newest first."""
     new = articles_of(records)
     set_identities(new, origin, texts)
-    _inherit(new, articles_of(history), kept_ids, texts)
+    _inherit(new, articles_of(history), known.kept, texts)
+    _inherit_by_url(new, known.by_url, texts)
     identities = {record.record_no: record.identity for record in new}
     doc_ids = {record.record_no: record.doc_id or record.identity for record in new}
     numbers = records["record_no"].to_list()
@@ -123,12 +139,13 @@ def set_identities(records: Sequence[Record], origin: Origin, texts: Texts) -> N
     for record in records:
         if record.part not in parts_without_id and (record.part, record.source_id) not in void:
             record.row_id = record.source_id
+        record.url_is_id = is_global(record, record.url)
         parts: tuple[object, ...]
         if is_global(record, record.source_id):
             parts = ("id", "", record.source_id)
         elif record.row_id and origin.stable_source is not None:
             parts = ("id", origin.stable_source, record.row_id)
-        elif is_global(record, record.url):
+        elif record.url_is_id:
             parts = ("id", "", record.url)
         else:
             where = (origin.name, record.part, record.source_id) if record.source_id else ()
@@ -215,6 +232,20 @@ def _inherit(
         link(lambda record: (record.record_no,), lambda record, old: old.same_bytes, by_likeness=True)
 
 
+def _inherit_by_url(new: Sequence[Record], by_url: Mapping[str, tuple[str, str]], texts: Texts) -> None:
+    """Some exports give an article a new GUID each time. Since live blogs do too, the texts must be alike."""
+    others = [
+        (record, *by_url[record.url])
+        for record in new
+        if not record.doc_id and record.url_is_id and record.url in by_url
+        if by_url[record.url][0] != record.identity
+    ]
+    known = texts({text_id for record, _, old_text in others for text_id in (record.text_id, old_text)})
+    for record, doc_id, text_id in others:
+        if alike(known.get(record.text_id, ""), known.get(text_id, "")):
+            record.doc_id = doc_id
+
+
 def _agree(one: object, other: object) -> bool:
     return one is None or other is None or one == other
 
@@ -229,12 +260,12 @@ def _renumbered(record: Record, old: Record) -> bool:
 
 
 def _same_row(record: Record, old: Record) -> bool:
-    """A daily market report keeps its row and most of its words, so another date means another article."""
-    return (
-        bool(record.row_id)
-        and _same_outlet(record, old)
-        and (old.same_bytes or _agree(record.date, old.date))
-    )
+    """A daily market report keeps its row and most of its words. Its date, or else its headline, tells it apart."""
+    if not record.row_id or not _same_outlet(record, old):
+        return False
+    if record.date and old.date:
+        return old.same_bytes or record.date == old.date
+    return old.same_bytes or not (record.title and old.title) or alike(record.title, old.title)
 
 
 def _headline(record: Record) -> Hashable:

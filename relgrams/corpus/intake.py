@@ -8,9 +8,9 @@ from functools import cached_property
 
 import polars as pl
 
-from relgrams.corpus.identity import Origin, name_documents
+from relgrams.corpus.identity import KnownIds, Origin, name_documents
 from relgrams.corpus.sources import Given
-from relgrams.corpus.withdrawals import blank_purged, withdraw_again
+from relgrams.corpus.withdrawals import blank_purged, withdraw_again, withdraw_copies
 from relgrams.errors import RelgramsError
 from relgrams.ids import digest
 from relgrams.reading.drafts import DamagedFile
@@ -69,9 +69,10 @@ class Intake:
             batches.keep_texts([name for name in self.ledger.texts if name not in self._old_shards], taken)
 
     @cached_property
-    def _kept_ids(self) -> dict[str, str]:
-        records = self.batches.tables()["records"].scan().filter(pl.col("identity") != pl.col("doc_id"))
-        return dict(records.select("identity", "doc_id").sort("doc_id").collect().rows())
+    def _known_ids(self) -> KnownIds:
+        known, records = KnownIds(), self.batches.tables()["records"].scan()
+        known.add(records.select("identity", "doc_id", "text_id", "url").sort("doc_id", "text_id").collect())
+        return known
 
     def _take(self, given: Given, present: Container[str]) -> None:
         checksum = given.file.checksum()
@@ -104,12 +105,13 @@ class Intake:
         self, given: Given, known: KnownFile, period: Period | None
     ) -> tuple[pl.DataFrame, DamagedFile | None]:
         """The file's records with their `doc_id`s, and the damage that ended them, if any. It stores their texts."""
-        purged = self.ledger.withdrawn(purged_only=True)
         found, damage = [], None
         try:
             for batch in map(with_text_ids, read_records(given.file, given.settings)):
                 self.progress(batch.height)
                 wanted = _dated(batch, period)
+                withdraw_copies(self.ledger, wanted)
+                purged = self.ledger.withdrawn(purged_only=True)
                 for text_id, text in zip(wanted["text_id"], wanted["text"], strict=True):
                     if text and text_id not in purged:
                         self.batches.add_text(text_id, text)
@@ -128,11 +130,10 @@ class Intake:
             return stored
 
         history = self._history(known)
-        rows = _dated(name_documents(rows, Origin.of(known), history, self._kept_ids, texts), period)
-        ids = zip(rows["identity"], rows["doc_id"], strict=True)
-        self._kept_ids.update((identity, doc_id) for identity, doc_id in ids if identity != doc_id)
+        rows = _dated(name_documents(rows, Origin.of(known), history, self._known_ids, texts), period)
+        self._known_ids.add(rows)
         if self.ledger.withdrawals:
-            withdraw_again(self.ledger, rows, history.filter("same_bytes"))
+            withdraw_again(self.ledger, rows, history, texts)
             rows = blank_purged(rows, self.ledger)
         return rows, damage
 

@@ -3,19 +3,22 @@
 It needs no source file, and it counts only once the ledger is saved, so a run that is killed starts it again.
 """
 
+from collections import Counter
+
 import polars as pl
 
-from relgrams.corpus.identity import Origin, name_documents
-from relgrams.corpus.withdrawals import enter_withdrawals
+from relgrams.corpus.identity import KnownIds, Origin, name_documents
+from relgrams.corpus.withdrawals import enter_withdrawals, with_loose_ids
 from relgrams.errors import RelgramsError
 from relgrams.ids import digest
 from relgrams.schemas.corpus import RECORDS
 from relgrams.store.batches import INGEST, Batches
-from relgrams.store.ledger import KnownFile
+from relgrams.store.ledger import WITHDRAWN, KnownFile, Ledger
 
 _GLOBAL_ID = (
     r"(?i)^([a-z][a-z0-9+.-]*://|urn:|tag:[^,]+,\d{4})|^\{?[0-9a-f]{8}(-?[0-9a-f]{4}){3}-?[0-9a-f]{12}\}?$"
 )
+_ERASED_IN_ERROR = "erased by the purge of another article: run its file again"
 _HOST = pl.col("url").str.extract(r"(?i)^https?://(?:www\.)?([^/:?#]+)").str.to_lowercase()
 
 
@@ -39,7 +42,7 @@ def upgrade(batches: Batches) -> None:
         named += _named(
             file, [versions.get((location, n), old.clear()) for n in range(len(file.versions))], batches
         )
-    rows = _with_published_ids(pl.concat(named, how="diagonal"))
+    rows = _with_innocent_marked(_with_published_ids(pl.concat(named, how="diagonal")), ledger)
 
     ledger.records = {}
     for (location, file_read_id), records in rows.partition_by(
@@ -57,7 +60,12 @@ def upgrade(batches: Batches) -> None:
     withdrawn = rows.filter(pl.col("text_id").is_in(ledger.withdrawn()))
     hidden = rows.filter(pl.col("old_id").is_in([each.doc_id for each in ledger.withdrawals]))
     later = hidden.join(withdrawn, on="doc_id", how="semi").join(withdrawn, on="text_id", how="anti")
-    enter_withdrawals(ledger, later, purged=False)
+    forgotten = pl.concat([withdrawn, later]).remove(
+        pl.col("text_id").is_in(ledger.withdrawn(purged_only=True))
+    )
+    enter_withdrawals(ledger, with_loose_ids(forgotten, batches), purged=False)
+    # Format 1 let a purged text return under another id.
+    ledger.purge_pending |= rows["text_id"].is_in(ledger.withdrawn(purged_only=True)).any()
     ledger.save(batches.store)
 
 
@@ -67,7 +75,7 @@ def _named(file: KnownFile, versions: list[pl.DataFrame], batches: Batches) -> l
     named: list[pl.DataFrame] = []
     for rows in versions:
         history = pl.concat([*reversed(named), rows.clear()], how="diagonal")
-        named.append(name_documents(rows.sort("record_no"), origin, history, {}, batches.texts))
+        named.append(name_documents(rows.sort("record_no"), origin, history, KnownIds(), batches.texts))
     return named
 
 
@@ -84,6 +92,20 @@ def _with_published_ids(rows: pl.DataFrame) -> pl.DataFrame:
         .join(copies, on=["doc_id", "text_id", "old_id"], how="left")
         .with_columns(doc_id=pl.coalesce("copied", "inherited", pl.when(taken).then(fresh), "doc_id"))
     )
+
+
+def _with_innocent_marked(rows: pl.DataFrame, ledger: Ledger) -> pl.DataFrame:
+    """After a purge, format 1 erased each later row of that id in a rolling file. These must be free to return."""
+    purges = Counter(each.source_id for each in ledger.withdrawals if each.purged and each.source_id)
+    explained = pl.col("source_id").replace_strict(purges, default=None, return_dtype=pl.Int64)
+    version, erased = pl.col("file_version"), pl.col("reason").eq_missing(WITHDRAWN)
+    one_too_many = erased.cum_sum().over("location", "source_id", order_by=version) > explained
+    carried_over = pl.col("text_id").is_not_null() & (
+        version > version.min().over("location", "record_no", "text_id")
+    )
+    rolled = ~pl.col("carried_over").any().over("location", "file_version")
+    reason = pl.when(erased & one_too_many & rolled).then(pl.lit(_ERASED_IN_ERROR)).otherwise("reason")
+    return rows.with_columns(carried_over=carried_over).with_columns(reason=reason)
 
 
 def _with_old_ids(records: pl.DataFrame, batches: Batches) -> pl.DataFrame:

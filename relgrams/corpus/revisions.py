@@ -1,9 +1,11 @@
 """The identify stage: which revision of each document stands, and why every other record does not.
 
-The later update stands. Failing that, within a file, the later version and row; and between files, the later date
-and then the later path. Arrival plays no part, so a backfill of an old file cannot undo a correction.
+The later update stands. Failing that, within a file, the later version and row; and between files, a text that no
+file has mended, then the later date, then the later path. Arrival plays no part, so a backfill of an old file
+cannot undo a correction.
 """
 
+import calendar
 import re
 
 import polars as pl
@@ -12,6 +14,12 @@ from relgrams.corpus.user_columns import with_user_columns
 from relgrams.schemas.corpus import ARTICLES
 
 _REASON = pl.col("reason")
+_CALENDAR = {
+    form: str(number)
+    for names in (calendar.day_name, calendar.month_name[1:])
+    for number, name in enumerate(map(str.lower, names), 1)
+    for form in (name, name[:3])
+}
 
 
 def identify(
@@ -27,7 +35,7 @@ def identify(
         .sort("file_read_id")
         .unique(["source", "file_version", "record_no"], keep="first")
         .join(set_aside.rename({"reason": "set_aside"}), on="text_id", how="left")
-        .with_columns(reason=pl.coalesce("reason", "set_aside"))
+        .with_columns(reason=pl.coalesce("set_aside", "reason"))
         .collect()
     )
     revisions = _explained(_in_order(rows.drop_nulls("doc_id")))
@@ -46,17 +54,30 @@ def identify(
 
 def _in_order(revisions: pl.DataFrame) -> pl.DataFrame:
     """Each document's revisions, with the one that stands last."""
-    sources = sorted(revisions["source"].unique(), key=_with_numbers_padded)
-    within_file = revisions.sort("updated", "file_version", "record_no").with_row_index("order")
-    last_in_file = pl.col("updated", "date").last().over("doc_id", "source").name.prefix("last_")
-    return within_file.with_columns(last_in_file).sort(
-        "last_updated", "last_date", pl.col("source").cast(pl.Enum(sources)), "order"
+    sources = pl.Enum(sorted(revisions["source"].unique(), key=_natural_order))
+    # A file that should never have come replaces nothing.
+    counts = ~pl.col("with_file").fill_null(False)
+    within_file = revisions.sort(counts, "updated", "file_version", "record_no").with_row_index("order")
+    last_in_file = pl.col("updated", "date", "text_id").last().over("doc_id", "source").name.prefix("last_")
+    mended = (pl.col("text_id") != pl.col("last_text_id")).any().over("doc_id", "text_id")
+    return (
+        within_file.with_columns(last_in_file)
+        .with_columns(mended=mended)
+        .sort(
+            counts,
+            "last_updated",
+            ~pl.col("mended").last().over("doc_id", "source"),
+            "last_date",
+            pl.col("source").cast(sources),
+            "order",
+        )
     )
 
 
-def _with_numbers_padded(path: str) -> tuple[str, str]:
-    """So that `day-10.csv` comes after `day-9.csv`."""
-    return re.sub(r"\d+", lambda number: number[0].zfill(20), path), path
+def _natural_order(path: str) -> tuple[str, str]:
+    """So that `day-10` comes after `day-9`, `thu` after `wed` and `february` after `january`."""
+    numbered = re.sub("[a-z]+", lambda word: _CALENDAR.get(word[0], word[0]), path.lower())
+    return re.sub("[0-9]+", lambda number: number[0].zfill(20), numbered), path
 
 
 def _explained(revisions: pl.DataFrame) -> pl.DataFrame:

@@ -12,8 +12,8 @@ MOST_COLUMNS = 100
 
 # A code such as 007 or a number too long for 64 bits stays text.
 _FORMS = {
-    r"^(0|-?[1-9]\d{0,17})$": pl.Int64,
-    r"^-?(0|[1-9]\d{0,14})(\.\d+)?([eE][+-]?\d{1,2})?$": pl.Float64,
+    r"^(0|-?[1-9][0-9]{0,17})$": pl.Int64,
+    r"^-?(0|[1-9][0-9]{0,14})(\.[0-9]+)?([eE][+-]?[0-9]{1,2})?$": pl.Float64,
 }
 
 

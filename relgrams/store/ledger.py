@@ -40,6 +40,10 @@ class Withdrawal(BaseModel, frozen=True):
     text_id: str
     source_id: str | None
     purged: bool
+    loose_id: str | None = None
+    """A hash of the text without case, spaces and quotation marks, by which a copy of it is known."""
+    with_file: bool = False
+    """Whether a whole file was withdrawn. Then a revision that this text had replaced stands again."""
 
 
 class Failure(BaseModel, frozen=True):
@@ -116,9 +120,10 @@ class Ledger(BaseModel):
         """The ledger as the tables that `identify` reads."""
         sources = self.sources()
         reads = [(sources[location], version, read) for location, version, read in self.file_reads()]
-        reasons = {text_id: failure.reason for text_id, failure in self.failures.items()}
-        reasons |= dict.fromkeys(self.withdrawn(), WITHDRAWN)
+        set_aside = {text_id: (text_id, failure.reason, False) for text_id, failure in self.failures.items()}
+        for each in sorted(self.withdrawals, key=lambda each: not each.with_file):
+            set_aside[each.text_id] = (each.text_id, WITHDRAWN, each.with_file)
         return {
             "file_reads": pl.DataFrame(reads, schema=FILE_READS.schema, orient="row"),
-            "set_aside": pl.DataFrame(list(reasons.items()), schema=SET_ASIDE.schema, orient="row"),
+            "set_aside": pl.DataFrame(list(set_aside.values()), schema=SET_ASIDE.schema, orient="row"),
         }

@@ -100,7 +100,7 @@ def test_a_site_s_own_address_is_no_id(shelf, tmp_path):
     assert shelf.texts() == sorted([FERRY, STORM])
 
 
-@pytest.mark.parametrize("names", [("mon/a", "tue/a"), ("day-9", "day-10")])
+@pytest.mark.parametrize("names", [("mon/a", "tue/a"), ("day-9", "day-10"), ("Wed", "thu")])
 def test_the_next_day_s_correction_under_the_same_url_stands(shelf, tmp_path, names):
     for name, text, number in zip(names, (WRONG, RIGHT), (4, 7), strict=True):
         shelf.add(
@@ -116,6 +116,52 @@ def test_the_next_day_s_correction_under_the_same_url_stands(shelf, tmp_path, na
 def test_a_correction_that_is_appended_to_a_log_stands(shelf, tmp_path):
     rows = [{"url": "https://example.org/fire", "text": text} for text in (WRONG, RIGHT)]
     assert shelf.add(save(tmp_path / "log.jsonl", rows)).texts() == [RIGHT]
+
+
+def test_a_mend_stands_though_a_later_file_repeats_the_error(shelf, tmp_path):
+    row = {"url": "https://example.org/fire", "text": WRONG}
+    shelf.add(save(tmp_path / "1.jsonl", [row]), save(tmp_path / "2.jsonl", [row]))
+    assert shelf.add(save(tmp_path / "1.jsonl", [row | {"text": RIGHT}])).texts() == [RIGHT]
+
+
+@pytest.mark.parametrize(("second", "left"), [(RIGHT, [RIGHT]), (STORM, [WRONG, STORM])])
+def test_one_url_under_two_guids_is_one_article_if_the_texts_are_alike(shelf, tmp_path, second, left):
+    for day, text in enumerate((WRONG, second)):
+        save(
+            tmp_path / f"wire/{day}.jsonl",
+            [{"id": f"urn:x:{day}", "url": "https://example.org/fire", "text": text}],
+        )
+    assert shelf.add(tmp_path / "wire").texts() == left
+
+
+def test_undated_reports_in_one_wording_are_told_apart_by_their_headlines(shelf, tmp_path):
+    for title, text in (("Vexo beats", WRONG), ("Norda slips", RIGHT)):
+        shelf.add(save(tmp_path / "latest.jsonl", [{"id": 1, "title": title, "text": text}]))
+    assert shelf.texts() == [RIGHT, WRONG]
+
+
+def test_forgetting_a_bad_file_brings_back_the_article_that_it_replaced(shelf, tmp_path):
+    for day, text in enumerate((FERRY, "Subscribe to read this article.")):
+        shelf.add(save(tmp_path / f"{day}.jsonl", [{"url": "https://example.org/ferry", "text": text}]))
+    assert shelf.forget("1.jsonl").texts() == [FERRY]
+
+
+def test_forgetting_a_misread_file_does_not_withdraw_its_right_texts(shelf, tmp_path):
+    file = save(tmp_path / "news.jsonl", [{"text": FERRY, "story": STORM}])
+    shelf.add(file).forget("news.jsonl")
+    assert shelf.add(file, settings={"reading.text_column": "story"}).texts() == [STORM]
+
+
+def test_a_purge_takes_copies_in_other_spacing_and_the_headline_in_its_url(shelf, tmp_path):
+    row = {
+        "id": "https://example.org/lund-held",
+        "url": "https://example.org/lund-held",
+        "title": "Lund held",
+    }
+    shelf.add(save(tmp_path / "0.jsonl", [row | {"text": ""}, {"text": WRONG.upper()}, {"text": FERRY}]))
+    shelf.add(save(tmp_path / "1.jsonl", [row | {"text": WRONG}])).forget(row["id"], purge=True).publish()
+    shelf.add(save(tmp_path / "2.jsonl", [{"text": WRONG.replace(" ", "  ")}])).publish()
+    assert (shelf.texts(), "lund" in shelf.everything().lower()) == ([FERRY], False)
 
 
 def test_a_namesake_moves_no_id_in_either_order(tmp_path):
@@ -143,6 +189,13 @@ def test_the_user_s_columns_are_typed_and_never_take_the_place_of_ours(shelf, tm
         [True, False],
         [1.5, 2.0],
     ]
+
+
+def test_digits_of_another_script_are_text(shelf, tmp_path):
+    assert (
+        shelf.add(save(tmp_path / "a.jsonl", [{"text": FERRY, "page": "1２"}])).tables()[0]["page"].item()
+        == "1２"
+    )
 
 
 def test_a_preview_warns_of_what_a_run_would_replace(tmp_path, caplog):

@@ -34,7 +34,10 @@ def shelf(tmp_path):
 
 @pytest.fixture
 def published(shelf, tmp_path):
-    return json.loads((tmp_path / "published.json").read_text())
+    """Less one text that had come back after its purge."""
+    ids = json.loads((tmp_path / "published.json").read_text())
+    del ids["Cy Vetch stole a boat."]
+    return ids
 
 
 def test_hidden_articles_return_and_published_ones_keep_their_ids_with_or_without_the_files(
@@ -44,7 +47,21 @@ def test_hidden_articles_return_and_published_ones_keep_their_ids_with_or_withou
     assert published.items() < without_files.items()
     assert without_files.keys() - published.keys() == HIDDEN
     assert set(shelf.tables()[0]["publisher"].drop_nulls()) == {"example.org"}
-    assert shelf.add(tmp_path / "wire").ids() == without_files
+    shelf.add(tmp_path / "wire").publish()
+    assert without_files.items() < shelf.ids().items()
+    assert shelf.ids().keys() - without_files.keys() == {"The baker won a prize."}, (
+        "format 1 erased it in error"
+    )
+    assert "Vetch" not in shelf.everything()
+
+
+def test_a_withdrawn_text_stays_out_though_it_is_now_cleaned_otherwise_and_its_file_has_grown(
+    shelf, tmp_path
+):
+    with (tmp_path / "wire/log.jsonl").open("a") as file:
+        file.write('{"id": "d", "text": "The tide turned."}\n')
+    shelf.add(tmp_path / "wire").publish()
+    assert [text for text in shelf.texts() if "&" in text or "tide" in text] == ["The tide turned."]
     assert "Vetch" not in shelf.everything()
 
 
