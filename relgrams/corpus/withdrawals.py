@@ -40,7 +40,8 @@ def withdraw(batches: Batches, ids: Sequence[str], *, purge: bool) -> int:
     released = [published_table(release, "documents").select(_IDS) for release in _releases(batches.store)]
     variants = pl.concat([known.clear(), *pl.collect_all(released)]).join(stored, on="text_id", how="anti")
     texts = pl.concat([chosen, variants.join(chosen.select("doc_id", "with_file"), on="doc_id")]).unique()
-    enter_withdrawals(ledger, with_loose_ids(texts, batches), purged=purge)
+    enter_withdrawals(ledger, with_loose_ids(texts.remove("with_file"), batches), purged=purge)
+    enter_withdrawals(ledger, texts.filter("with_file"), purged=purge)
 
     loose_ids = [each.loose_id for each in ledger.withdrawals if each.loose_id]
     withdraw_copies(ledger, batches.tables()["texts"].scan().filter(_LOOSE_ID.is_in(loose_ids)).collect())
@@ -90,10 +91,8 @@ def _revisions(given: str, stored: pl.DataFrame, known: pl.DataFrame) -> pl.Data
 
 
 def enter_withdrawals(ledger: Ledger, records: pl.DataFrame, *, purged: bool) -> None:
-    records = records.select(
-        cs.by_name(Withdrawal.model_fields, require_all=False) - cs.by_name("purged", require_all=False)
-    )
-    rows = records.with_columns(_without_slug(pl.lit(purged))).sort(_IDS).iter_rows(named=True)
+    given = records.select(cs.by_name(*_IDS, "loose_id", "with_file", require_all=False))
+    rows = given.with_columns(_without_slug(pl.lit(purged))).sort(_IDS).iter_rows(named=True)
     entered = [Withdrawal(**row, purged=purged) for row in rows]
     ledger.withdrawals = list(dict.fromkeys(ledger.withdrawals + entered))
     ledger.purge_pending |= purged and bool(entered)
@@ -114,10 +113,9 @@ def withdraw_copies(ledger: Ledger, texts: pl.DataFrame) -> None:
 def withdraw_again(ledger: Ledger, rows: pl.DataFrame, history: pl.DataFrame, texts: Texts) -> None:
     """Follow a file's withdrawn texts into its new `rows`, since a newer reader may give more or less of each."""
     withdrawn, text_id = ledger.withdrawn(), pl.col("text_id")
-    # Format 1 kept nothing of an erased text, so its place is all there is: in these bytes, or in a file that has grown.
-    stays = pl.struct("record_no", "text_id").is_in(
-        rows.select(pl.struct("record_no", "text_id")).to_series().implode()
-    )
+    # Of a text that format 1 erased only the place is known, which holds in a file that has only grown.
+    place = pl.struct("record_no", "text_id")
+    stays = place.is_in(rows.select(place).to_series().implode())
     has_grown = stays.filter(text_id.is_not_null()).mean().over("file_read_id") > 0.5
     gone = history.filter(pl.col("same_bytes") | (text_id.is_null() & has_grown)).join(
         rows, on="text_id", how="anti"

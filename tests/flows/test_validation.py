@@ -51,7 +51,7 @@ def corrupt(table, rows):
         rows = first_row(rows, column.name, column.low - 1)
         rules.append(f"{column.name} is at least {column.low}")
     for reference in table.references[:1]:
-        stray = rows.drop_nulls(reference.columns).tail(1)
+        stray = rows.drop_nulls(reference.columns[1:]).tail(1)
         name = reference.columns[0]
         rows = pl.concat(
             [rows, first_row(stray, name, "nobody" if rows.schema[name] == pl.String else 2**31 - 2)]
