@@ -195,9 +195,11 @@ ORGANIZATIONS = word_set(
 )
 
 ANY_COMPANY = word_set("company firm corporation")
+PARTISANS = word_set("democrat republican conservative liberal socialist independent")
 # Writers call a speaker by one of these without ever having said that the speaker is one.
-ANY_SPEAKER = word_set(
-    "diplomat envoy official politician lawmaker legislator leader chief head boss expert analyst economist "
+ANY_SPEAKER = PARTISANS | word_set(
+    "diplomat envoy official politician lawmaker legislator senator congressman congresswoman candidate "
+    "leader chief head boss expert analyst economist "
     "scientist researcher executive businessman billionaire tycoon star veteran pontiff"
 )
 GENDERS = {

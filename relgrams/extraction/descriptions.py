@@ -33,6 +33,12 @@ class Descriptions:
             head.rpartition(" ")[2] in ANY_SPEAKER or head.endswith("old") or not self._nouns[name]
         )
 
+    def only_holder(self, head: str, in_focus: str | None) -> str | None:
+        """The one name that has been given this title, unless the person in focus could have it too."""
+        holders = self._holders[head]
+        unrivalled = in_focus is None or bool(self._nouns[in_focus])
+        return next(iter(holders)) if len(holders) == 1 and unrivalled and head not in self._unnamed else None
+
     def fits_organization(self, head: str, name: str) -> bool:
         """Whether `the HEAD` is `name`, which is the last organization to have been a subject."""
         if head in self._unnamed or self._holders[head] - {name}:

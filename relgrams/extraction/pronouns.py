@@ -102,12 +102,14 @@ class Recent(Generic[Thing]):
         if personal and not mention.quoted and (mention.leads or mention.speaks):
             self._leading.appendleft((self._narrated, mention))
 
-    def in_focus(self, pronoun: str, reach: int) -> Mention[Thing] | None:
+    def in_focus(self, sentence: Sentence, pronoun: str, reach: int) -> Mention[Thing] | None:
         """The person whom the writer last made a main subject, unless another was speaking just before."""
         found = [
             (self._narrated - place, mention)
             for place, mention in self._leading
-            if self._narrated - place <= reach and (pronoun == "person" or self._fitting([mention], pronoun))
+            if self._narrated - place <= reach
+            and (mention.sentence is not sentence or mention.speaks)
+            and (pronoun == "person" or self._fitting([mention], pronoun))
         ]
         if not found:
             return None
@@ -127,7 +129,7 @@ class Recent(Generic[Thing]):
         elif _precedes_its_name(sentence, verb) or (pronoun == "it" and _may_be_empty(sentence, token)):
             found = None
         elif pronoun in ("he", "she") and not quoted and is_speaker(sentence, token):
-            found = self.in_focus(pronoun, SPEAKER_REACH) or self._nearest(
+            found = self.in_focus(sentence, pronoun, SPEAKER_REACH) or self._nearest(
                 sentence, token, pronoun, quoted=False
             )
         else:
@@ -237,8 +239,9 @@ def _speakers(mentions: list[Mention[Thing]]) -> list[Mention[Thing]]:
 
 
 def _prominent(mentions: list[Mention[Thing]]) -> list[Mention[Thing]]:
-    """Subjects and direct objects, if there are any."""
-    return [each for each in mentions if each.sentence.deps[each.token] in (*_SUBJECTS, "dobj")] or mentions
+    """Subjects and direct objects, if there are any outside relative clauses."""
+    prominent = [each for each in mentions if each.sentence.deps[each.token] in (*_SUBJECTS, "dobj")]
+    return prominent if any(each.sentence.deps[each.verb] != "relcl" for each in prominent) else mentions
 
 
 def _only(mentions: list[Mention[Thing]]) -> Mention[Thing] | None:

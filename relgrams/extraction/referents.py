@@ -4,8 +4,9 @@ import re
 from dataclasses import dataclass
 from itertools import count
 
-from relgrams.english.lexicon import GENDERS, NO_ONE, ORGANIZATIONS
+from relgrams.english.lexicon import GENDERS, NO_ONE, ORGANIZATIONS, PARTISANS
 from relgrams.english.nouns import nouns
+from relgrams.english.titles import TITLES
 from relgrams.extraction.appositions import qualifier_of, title_of
 from relgrams.extraction.descriptions import Descriptions
 from relgrams.extraction.heads import common_head, content_head, of_object
@@ -48,6 +49,16 @@ def _other_organization(sentence: Sentence, body: Argument, before: int) -> bool
     """Whether the sentence names another organization than `body`, ahead of it and of the token `before`."""
     first = next((name for name in sentence.names if name.type == "organization"), None)
     return first is not None and first.text != body.name and first.first < before
+
+
+def _is_epithet(sentence: Sentence, name: Name) -> bool:
+    """`The Ohio Democrat said` describes a person, though the tagger takes it for a name."""
+    noun = sentence.lemmas[name.last]
+    return (
+        sentence.tags[name.last] == "NNP"
+        and sentence.lemmas[sentence.first(name.head)] == "the"
+        and noun in PARTISANS
+    )
 
 
 class Referents:
@@ -150,6 +161,8 @@ class Referents:
         if lemma == "one" and sentence.lemmas[sentence.first(head)] == "no":
             lemma = "nobody"
         name = sentence.name_at.get(head)
+        if name and name.type != "person" and _is_epithet(sentence, name):
+            name = None
         if name and (tag[0] != "J" or name.last > name.first):
             argument = self.name(sentence, name)
             if argument.type == "organization" and sentence.deps[token] in ("nsubj", "nsubjpass"):
@@ -202,7 +215,9 @@ class Referents:
             return None
         first, head = sentence.first(noun), description.head
         if sentence.lemmas[first] != "the":
-            if sentence.lemmas[first] in _INDEFINITE:
+            # "Unlike a president" speaks of nobody.
+            acts = sentence.deps[noun] in ("nsubj", "nsubjpass") or head not in TITLES
+            if sentence.lemmas[first] in _INDEFINITE and acts:
                 self._descriptions.add_unnamed(head)
             return None
         speaks = is_speaker(sentence, noun)
@@ -212,14 +227,21 @@ class Referents:
         if head == "statement" and speaks:
             return self._statement_maker
         if description.type == "person":
-            focus = self._recent.in_focus("person", DESCRIPTION_REACH)
-            person = focus.thing if focus and (focus.sentence is not sentence or speaks) else NO_ARGUMENT
-            fits = person.name and self._descriptions.fits_person(head, person.name, speaks=speaks)
-            return person if fits else None
+            leads = sentence.deps[noun] == "nsubj" and sentence.deps[sentence.heads[noun]] == "ROOT"
+            return self._person(sentence, head, speaks=speaks, by_title=bare and (speaks or leads))
         body = self._organization
         if body is None or body.name is None or _other_organization(sentence, body, noun):
             return None
         return body if self._descriptions.fits_organization(head, body.name) else None
+
+    def _person(self, sentence: Sentence, head: str, *, speaks: bool, by_title: bool) -> Argument | None:
+        """The person in focus, if the description fits; else, if `by_title`, the only holder of that title."""
+        focus = self._recent.in_focus(sentence, "person", DESCRIPTION_REACH)
+        person = focus.thing if focus else NO_ARGUMENT
+        if person.name and self._descriptions.fits_person(head, person.name, speaks=speaks):
+            return person
+        holder = self._descriptions.only_holder(head, person.name) if by_title and head in TITLES else None
+        return self._named[holder] if holder else None
 
     def _remember(
         self, sentence: Sentence, token: int, head: int, argument: Argument, name: Name | None

@@ -141,14 +141,15 @@ def _known(speaker: Argument) -> Argument | None:
 def _subject(analysis: Analysis, clause: Clause) -> Argument | None:
     """Whose words a verb of speech gives: `Lee said`, `Lee was quoted as saying`, `the paper quoted Lee as saying`."""
     sentence, subject = analysis.sentence, clause.subject
-    lemma = sentence.lemmas[clause.verb]
     quoting = clause.governor if clause.link == "pcomp" and clause.governor else clause
     if sentence.lemmas[quoting.verb] in ("quote", "cite"):
         subject = quoting.subject if quoting.passive else quoting.by_dep.get("dobj", -1)
-    elif clause.passive or clause.negated or (lemma == "report" and clause.verb > subject > 1):
-        # A paper that "reported" a quotation only passes it on.
+    elif clause.passive or clause.negated:
         return None
+    apposed = sentence.name_at.get(sentence.kid(subject, "appos")) if subject >= 0 else None
     speaker = analysis.named.get(subject)
+    if apposed and apposed.type == "person" and speaker and speaker.type != "person":
+        speaker = analysis.named.get(apposed.head)  # "said the top Republican, Ann Lee"
     return speaker if speaker and speaker.head and speaker.kind != "value" else None
 
 
@@ -159,7 +160,8 @@ def _tag_after(analysis: Analysis, last: int) -> Argument | None:
     if sentence.words[after : after + 1] == [","]:
         after += 1
     elif sentence.words[last - (sentence.words[last] in ("'", "’"))][-1] not in ",?!.":
-        return None
+        # With no comma, only a bare tag that ends the sentence.
+        return _tag_by_order(analysis, after) if len(sentence.words) - after <= _LONGEST_TAG // 2 else None
     for verb in sorted(analysis.clauses):
         clause = analysis.clauses[verb]
         if (
@@ -190,7 +192,7 @@ def _tag_by_order(analysis: Analysis, start: int) -> Argument | None:
         and sentence.words[opener.last + 1 : opener.last + 2] == [","]
     ):
         # "Lee, a nurse in Leeds, told the paper"
-        return analysis.named[opener.head] if not SAYING.isdisjoint(sentence.lemmas[start:]) else None
+        return analysis.named.get(opener.head) if not SAYING.isdisjoint(sentence.lemmas[start:]) else None
     if not verbs or sentence.lemmas[verbs[0]] not in _TAGGING or sentence.words[verbs[0]].endswith("ing"):
         return None
     verb = verbs[0]
@@ -206,7 +208,7 @@ def _signature(analysis: Analysis, dash: int) -> Argument | None:
     if _DASHES.isdisjoint(sentence.words[dash : dash + 1]) or not _FINITE.isdisjoint(sentence.tags[dash:]):
         return None
     person = next((name for name in sentence.names if name.first > dash and name.type == "person"), None)
-    return analysis.named[person.head] if person else None
+    return analysis.named.get(person.head) if person else None
 
 
 def _split_tag(analysis: Analysis) -> Argument | None:
@@ -216,7 +218,10 @@ def _split_tag(analysis: Analysis) -> Argument | None:
     if main is None or sentence.lemmas[main.verb] not in _TAGGING or sentence.words[-1] != ".":
         return None
     bare = {"ccomp", "xcomp", "dobj", "prep"}.isdisjoint(main.by_dep) and "," not in sentence.words
-    return _subject(analysis, main) if bare else None
+    # "Lee asked, pointing at it."
+    trails = sentence.first(main.verb) == 0 and main.verb <= 3 and sentence.words[main.verb + 1] == ","
+    trails = trails and "ccomp" not in main.by_dep and not analysis.in_quotes
+    return _subject(analysis, main) if bare or trails else None
 
 
 def _lead_in(analysis: Analysis, first: int) -> Argument | None:
@@ -238,13 +243,14 @@ def _lead_in(analysis: Analysis, first: int) -> Argument | None:
     clause = enclosing_clause(sentence, first, analysis.clauses)
     while clause and clause not in before and clause.link not in ("relcl", "acl"):
         clause = clause.governor
-    if clause in before and clause:
-        return _subject(analysis, clause)
+    if clause and clause in before:
+        # In `Lee said the firm had said it was "..."`, the words are Lee's.
+        return analysis.named[clause.speaker] if clause.speaker >= 0 else _subject(analysis, clause)
     if sentence.words[last] != ":":
         return None
     name = sentence.name_at.get(last - 1)
     if name and name.type == "person" and not any(verb < first for verb in analysis.clauses):
-        return analysis.named[name.head]
+        return analysis.named.get(name.head)
     return _introduced(analysis)
 
 
@@ -259,6 +265,9 @@ def _introduced(analysis: Analysis) -> Argument | None:
     if main is None or speaker is None:
         return None
     speaks = analysis.sentence.lemmas[main.verb] in QUOTING
-    people = {name.text for name in analysis.sentence.names if name.type == "person"}
+    deps = analysis.sentence.deps
+    people = {
+        name.text for name in analysis.sentence.names if name.type == "person" and deps[name.head] != "poss"
+    }
     alone = people <= {speaker.name} or ":" in analysis.sentence.words
     return speaker if speaks or (speaker.type == "person" and speaker.name and alone) else None

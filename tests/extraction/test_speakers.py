@@ -25,6 +25,7 @@ def quotations(marked):
         f'{LEE} criticized the budget. "The council wasted our taxes."',
         f'{LEE} runs a shop. Trade has been poor. "The council wasted our taxes," she said.',
         f'Mayor {LEE} arrived late. "The council wasted our taxes," the mayor said.',
+        f'Mayor {LEE} came. Judge [Bob Diaz|person] left. "The council wasted our taxes," the mayor said.',
         f'"We are angry," {LEE} said. "The council wasted our taxes."',
         f'The paper quoted {LEE} as saying: "The council wasted our taxes."',
     ],
