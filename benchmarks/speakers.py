@@ -2,7 +2,7 @@
 
 python -m benchmarks.speakers STORE [--show]
 
-The sample is the 200 rows of `quotes` with the lowest hashes. `speakers.tsv` holds, for each speaker that was
+The sample is the 200 rows of `quotes` with the highest hashes. `speakers.tsv` holds, for each speaker that was
 labelled, a hash of the quotation and that speaker, and the verdict. `--show` prints those that have none yet.
 """
 
@@ -53,7 +53,7 @@ def main() -> None:
     quotes = (
         release.table("quotes").collect().with_columns(speaker=pl.coalesce("speaker_name", "attribution"))
     )
-    drawn = quotes.sort(digest("text"), "doc_id", "quote_no").head(SAMPLE)
+    drawn = quotes.sort(digest("text"), "doc_id", "quote_no").tail(SAMPLE)
     labels = pl.read_csv(LABELS, separator="\t", schema={"key": pl.String, "right": pl.Boolean})
     sample = drawn.with_columns(key=digest("text", "speaker")).join(labels, on="key", how="left")
     if options.show:
