@@ -1,41 +1,77 @@
-"""The view of an article that someone pastes."""
+"""The views of articles: the release's own, and one that someone pastes."""
 
+from collections import defaultdict
+from collections.abc import Iterable
 from threading import Lock
 
-from relgrams.errors import RelgramsError
-from relgrams.explorer.quoting import View, events_in
-from relgrams.grams.levels import in_words
+from relgrams.explorer.view import View, pieces
+from relgrams.query import lists, summaries
+from relgrams.query.articles import Article, new_article, stored_article
 from relgrams.query.batches import read_batches
 from relgrams.query.release import Release
 from relgrams.settings import Settings
 
 LONGEST_ARTICLE = 30_000
+TOO_LONG = (
+    f"This was not read: the page takes up to {LONGEST_ARTICLE:,} characters. "
+    "Paste less, or use `relgrams score` and `relgrams events`."
+)
 
 # The models are loaded once, and are not made for several threads.
 _models = Lock()
 
 
-def article_view(release: Release, settings: Settings, text: str = "") -> View:
-    """An article's tuples, its coherence and its events."""
+def articles_view(release: Release) -> View:
+    articles = lists.article_listing(release)
+    return {"timeline": summaries.timeline(articles.rows["date"]), "articles": articles}
+
+
+def article_view(settings: Settings, release: Release, id: str = "", text: str = "") -> View:
+    """The article with this `id`, or else the pasted `text`, with its names, tuples and events marked."""
+    if id:
+        document = lists.one(release, "article", id)
+        return {"document": document, **_marked(stored_article(release, id))}
     text = text.replace("\r\n", "\n")
-    if len(text) > LONGEST_ARTICLE:
-        raise RelgramsError(
-            f"The page takes {LONGEST_ARTICLE:,} characters. For more, use `relgrams score` and `events`."
-        )
-    if not text.strip():
-        return {"text": ""}
+    form = {"document": None, "text": text, "error": TOO_LONG if len(text) > LONGEST_ARTICLE else None}
+    if form["error"] or not text.strip():
+        return form | {"sentences": []}
     with _models:
         (read,) = read_batches(text, settings, release.settings)
-    score, tuples, filled = release.score(read), release.extract(read), release.events(read)
-    sentences = read.sentences.select("sentence_no", sentence="text", sentence_start="start")
-    ranks = release.table("template_slots").select("slot_id", slot_rank="rank").collect()
-    filled = filled.join(sentences, on="sentence_no", maintain_order="left").join(
-        ranks, on="slot_id", maintain_order="left"
-    )
-    shown = ("sentence_no", "tuple", "negated", "hedged", "attribution", "lift")
-    return {
-        "text": text,
-        "coherence": score["coherence"].item(),
-        "tuples": tuples.drop_nulls("position").with_columns(tuple=in_words()).select(shown).to_dicts(),
-        "events": events_in(filled),
-    }
+    whole: Release = release.whole  # type: ignore[assignment]
+    return form | {"coherence": whole.score(read)["coherence"].item(), **_marked(new_article(whole, read))}
+
+
+def _marked(article: Article) -> View:
+    """A piece's `mark` is its part in an event, and its `part` its part in a tuple."""
+    tuples, events = article.tuples.to_dicts(), article.events.to_dicts()
+    names, tuples_in, events_in = map(_by_sentence, (article.names.to_dicts(), tuples, events))
+    sentences = []
+    for number, start, text in article.sentences.iter_rows():
+        _renumber_roles(events_in[number])
+        spans = [
+            *({key: name[key] for key in ("start", "end", "entity_id")} for name in names[number]),
+            *(span for event in events_in[number] for span in event.pop("spans")),
+            *({"part": span.pop("mark"), **span} for row in tuples_in[number] for span in row.pop("spans")),
+        ]
+        cut = pieces(text, start, spans)
+        for event in events_in[number]:
+            event["sentences"] = [cut]
+        sentences.append({"sentence_no": number, "pieces": cut})
+    return {"sentences": sentences, "tuples": tuples, "events": events}
+
+
+def _renumber_roles(events: list[View]) -> None:
+    """Events of several templates may share a sentence. Each role there gets a rank, and so a colour, of its own."""
+    labels = list(dict.fromkeys(role["slot"] for event in events for role in event["roles"]))
+    for event in events:
+        # An event's spans are those of its roles, in order, and then its trigger's.
+        for role, span in zip(event["roles"], event["spans"], strict=False):
+            role["slot_rank"] = labels.index(role["slot"]) + 1
+            span["mark"] = str(role["slot_rank"])
+
+
+def _by_sentence(rows: Iterable[View]) -> dict[int, list[View]]:
+    grouped = defaultdict(list)
+    for row in rows:
+        grouped[row["sentence_no"]].append(row)
+    return grouped

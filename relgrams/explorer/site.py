@@ -1,53 +1,54 @@
-"""The explorer's addresses. A view's query parameters are its function's, and `format=json` gives its data."""
+"""The explorer's addresses. A view's query parameters are its function's.
+
+Every address also takes `release`, the filter, a position in a list, and a `format`.
+"""
 
 import inspect
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from functools import lru_cache, partial
 from pathlib import Path
 from threading import Lock
-from typing import Any, Protocol
-from urllib.parse import urlencode
+from typing import Protocol
+from urllib.parse import parse_qsl
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
-from starlette.responses import FileResponse, Response
+from starlette.responses import Response
 from starlette.routing import Route
 
 from relgrams.errors import RelgramsError
-from relgrams.explorer import about, article, search, templates, tuples, world
-from relgrams.explorer.quoting import View
+from relgrams.explorer import article, charts, search, templates, tuples, world
+from relgrams.explorer.notices import catching
+from relgrams.explorer.rendering import FILTER, Links, render
 from relgrams.explorer.resident import Resident
+from relgrams.explorer.view import Position, View, chosen_list, listings, paged
+from relgrams.query.arguments import check_choice
+from relgrams.query.description import describe
+from relgrams.query.lists import UnknownId
 from relgrams.query.neighbours import UnknownTuple
-from relgrams.query.release import Release
+from relgrams.query.release import EarlierRelease, Release
 from relgrams.query.release import open as open_release
-from relgrams.release.locate import locate
+from relgrams.query.summaries import publishers, suggested_names
 from relgrams.settings import Settings
 from relgrams.store.layout import Store
 from relgrams.store.releases import latest
 
-PAGES = Path(__file__).with_name("pages")
 # No script can run and nothing loads from elsewhere, whatever an article holds.
 HEADERS = {
-    "Content-Security-Policy": "default-src 'none'; style-src 'self'; form-action 'self'; frame-ancestors 'none'",
+    "Content-Security-Policy": (
+        "default-src 'none'; style-src 'self'; img-src 'self'; form-action 'self'; frame-ancestors 'none'"
+    ),
     "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "same-origin",
     "Cache-Control": "no-cache",
 }
+MEDIA_TYPES = {"html": "text/html", "json": "application/json", "csv": "text/csv", "svg": "image/svg+xml"}
+MOST_POSTED_BYTES = 2_000_000
 
-_pages = Environment(
-    loader=FileSystemLoader(PAGES),
-    autoescape=True,
-    undefined=StrictUndefined,
-    trim_blocks=True,
-    lstrip_blocks=True,
-    auto_reload=False,
-)
-_pages.filters["number"] = "{:,}".format
-_pages.globals["longest_article"] = article.LONGEST_ARTICLE
-
-Query = tuple[tuple[str, str], ...]
+Parameters = tuple[tuple[str, str], ...]
 
 
 class Downloads(Protocol):
@@ -66,68 +67,147 @@ class Explorer:
         self.views: dict[str, Callable[..., View]] = {
             "": search.home_view,
             "search": search.search_view,
+            "answer": search.answer_view,
+            "publishers": search.publishers_view,
             "tuple": tuples.tuple_view,
             "templates": templates.templates_view,
             "template": templates.template_view,
+            "incidents": templates.incidents_view,
+            "incident": templates.incident_view,
+            "entities": world.entities_view,
+            "entity": world.entity_view,
+            "facts": world.facts_view,
+            "fact": world.fact_view,
             "relations": world.relations_view,
             "relation": world.relation_view,
-            "entity": world.entity_view,
-            "article": lambda release, text="": article.article_view(release, settings, text),
-            "release": about.release_view,
+            "articles": article.articles_view,
+            "article": partial(article.article_view, settings),
+            "release": lambda release: describe(release.whole),
         }
-        # A release never changes, so neither does a page of it.
-        self._page = lru_cache(maxsize=1024)(self._render)
-        self._resident = lru_cache(maxsize=1)(lambda folder: Resident(*locate(folder, None)))
+        # A release never changes, so a view serves its page, its charts and all the pages of its lists.
+        self._view = lru_cache(maxsize=64)(self._make_view)
+        self._narrowed = lru_cache(maxsize=8)(self._narrow)
+        self._resident = lru_cache(maxsize=1)(_held_in_memory)
+        self._earlier = lru_cache(maxsize=2)(open_release)
         self._opening = Lock()
         with suppress(RelgramsError):  # `serve` must start, for a run is what mends a damaged release
             if folder := latest(downloads.store):
                 self._open(folder)
 
+    def routes(self) -> list[Route]:
+        style = render("style.css")
+        return [
+            Route("/style.css", lambda request: Response(style, media_type="text/css")),
+            Route("/article", self.pasted, methods=["POST"]),
+            *(Route(f"/{name}", partial(self.answer, name)) for name in self.views),
+        ]
+
+    async def pasted(self, request: Request) -> Response:
+        """The text comes in the body, so that no history or log keeps it."""
+        body = b""
+        async for chunk in request.stream():
+            body += chunk[: MOST_POSTED_BYTES - len(body)]
+        text = dict(parse_qsl(body.decode(errors="replace"))).get("text", "")
+        return await run_in_threadpool(self.answer, "article", request, text)
+
+    def answer(self, name: str, request: Request, text: str | None = None) -> Response:
+        given = {key: value for key, value in request.query_params.items() if value}
+        format, chart, size = given.pop("format", "html"), given.pop("chart", ""), given.pop("size", "wide")
+        own = given | ({"text": text} if text else {})
+        links, release = Links(name, {key: value for key, value in given.items() if key != "text"}), None
+        try:
+            check_choice("format", format, MEDIA_TYPES)
+            folder = self.downloads.folder(given.get("release"))
+            release = self._open(folder)
+            make = self._make_view if "text" in own else self._view
+            view = make(name, folder, tuple(links.kept(*FILTER).items()), self._parameters(name, own))
+            if format == "svg":
+                return _response(charts.draw(view, chart, size), format)
+            if format == "csv":
+                return _download(name, view, _position(given))
+            view = paged(view, _position(given)) | {"files_at": self.downloads.base(request, folder.name)}
+            return _page(name or "home", view, format, links, release, 413 if view.get("error") else 200)
+        except (RelgramsError, HTTPException) as error:
+            return _page("missing", _trouble(error, release), format, links, release, 404)
+
     def _open(self, folder: Path) -> Release:
         """The latest release is held in memory, and any other is read from its files."""
-        if folder != latest(self.downloads.store):
-            return open_release(folder)
         with self._opening:
-            return self._resident(folder)
+            return (self._resident if folder == latest(self.downloads.store) else self._earlier)(folder)
 
-    def routes(self) -> list[Route]:
-        style = Route("/style.css", lambda request: FileResponse(PAGES / "style.css"))
-        return [style, *(Route(f"/{name}", partial(self.answer, name)) for name in self.views)]
+    def _narrow(self, folder: Path, filter: Parameters) -> tuple[Release, list[str]]:
+        with catching() as notices:
+            return self._open(folder).where(**dict(filter)), notices
 
-    def answer(self, name: str, request: Request) -> Response:
-        query = request.query_params
-        as_json = query.get("format") == "json"
-        try:
-            folder = self.downloads.folder(query.get("release"))
-            taken = list(inspect.signature(self.views[name]).parameters.values())[1:]
-            given = tuple(
-                (p.name, query.get(p.name, "")) for p in taken if p.name in query or p.default is p.empty
+    def _parameters(self, name: str, given: Mapping[str, str]) -> Parameters:
+        taken = list(inspect.signature(self.views[name]).parameters.values())[1:]
+        return tuple(
+            (p.name, given.get(p.name, "")) for p in taken if p.name in given or p.default is p.empty
+        )
+
+    def _make_view(self, name: str, folder: Path, filter: Parameters, parameters: Parameters) -> View:
+        release, of_filter = self._narrowed(folder, filter) if filter else (self._open(folder), [])
+        if isinstance(release, EarlierRelease) and name != "release":
+            raise RelgramsError(
+                f"Release {release.version} is from an earlier relgrams, so it has only its page of downloads. "
+                "`relgrams run` publishes one that has every page."
             )
-            base = self.downloads.base(request, folder.name)
-            body, status = self._page(name, folder, "release" in query, base, given, as_json), 200
-        except (RelgramsError, HTTPException) as error:
-            near = error.matches["tuple"].to_list() if isinstance(error, UnknownTuple) else []
-            message = (
-                error.detail if isinstance(error, HTTPException) else str(error).partition(" Near matches")[0]
-            )
-            body, status = _show("missing", {"error": message, "near": near}, as_json, None, False, ()), 404
-        return Response(body, status, HEADERS, "application/json" if as_json else "text/html")
-
-    def _render(self, name: str, folder: Path, pinned: bool, base: str, query: Query, as_json: bool) -> str:
-        view = self.views[name](self._open(folder), **dict(query)) | {"files_at": base}
-        return _show(name, view, as_json, folder.name, pinned, query)
+        with catching() as notices:
+            return self.views[name](release, **dict(parameters)) | {"notices": of_filter + notices}
 
 
-def _show(name: str, view: View, as_json: bool, version: str | None, pinned: bool, query: Query) -> str:
-    if as_json:
-        return json.dumps(view | {"release": version}, default=str, ensure_ascii=False)
-    kept = {"release": version} if pinned else {}
+def _held_in_memory(folder: Path) -> Release:
+    release = open_release(folder)
+    return release if isinstance(release, EarlierRelease) else Resident(release.location, release.manifest)
 
-    def link(page: str, **parameters: Any) -> str:
-        return f"./{page}?{urlencode(parameters | kept)}".removesuffix("?")
 
-    here = f"./{name}?{urlencode([*query, ('release', version)])}"
-    template = _pages.get_template(f"{name or 'home'}.html")
-    return template.render(
-        view=view, link=link, version=version, kept=kept, here=here, page=name, typed=dict(query).get("q", "")
+def _position(given: Mapping[str, str]) -> Position:
+    start = given.get("start", "0")
+    return Position(given.get("list", ""), given.get("sort", ""), int(start[:12]) if start.isdecimal() else 0)
+
+
+def _trouble(error: Exception, release: Release | None) -> View:
+    message = error.detail if isinstance(error, HTTPException) else str(error).partition(" Near matches")[0]
+    return {
+        "error": message,
+        "near": error.matches["tuple"].to_list() if isinstance(error, UnknownTuple) else [],
+        "previous": release.manifest["relgrams"]["previous"]
+        if release and isinstance(error, UnknownId)
+        else None,
+    }
+
+
+def _download(name: str, view: View, position: Position) -> Response:
+    chosen = chosen_list(view, position)
+    if not chosen:
+        raise RelgramsError(
+            f"Say which `list` to download. This page has: {', '.join(listings(view)) or 'none'}."
+        )
+    response = _response(view[chosen].csv(position.sort), "csv")
+    stem = "-".join(dict.fromkeys([name, chosen.removeprefix("top_")]))
+    response.headers["Content-Disposition"] = f'attachment; filename="{stem}.csv"'
+    return response
+
+
+def _page(name: str, view: View, format: str, links: Links, release: Release | None, status: int) -> Response:
+    version = release.version if release else None
+    if format == "json":
+        return _response(
+            json.dumps(view | {"release": version}, default=str, ensure_ascii=False), format, status
+        )
+    current = release and not isinstance(release, EarlierRelease)
+    body = render(
+        f"{name}.html",
+        view=view,
+        links=links,
+        link=links.to,
+        version=version,
+        publishers=release.once(publishers)["publisher"].to_list() if release and current else [],
+        suggestions=release.once(suggested_names) if release and current else [],
+        longest_article=article.LONGEST_ARTICLE,
     )
+    return _response(body, "html", status)
+
+
+def _response(body: str, format: str, status: int = 200) -> Response:
+    return Response(body, status, HEADERS, MEDIA_TYPES[format])

@@ -1,66 +1,76 @@
-"""The views of an entity, of a relation, and of the list of relations."""
+"""The views of entities, facts and relations."""
 
 import polars as pl
 
-from relgrams.errors import RelgramsError
-from relgrams.explorer.quoting import View, quoted, with_sentences
+from relgrams.explorer.view import View
+from relgrams.query import evidence, lists, summaries
+from relgrams.query.profiles import incidents_of, the_entity
 from relgrams.query.release import Release
 
-FACTS = 25
-PATHS = 20
-RELATIONS = 200
+
+def entities_view(release: Release) -> View:
+    return {"entities": lists.entity_listing(release.table("entities"))}
 
 
 def entity_view(release: Release, id: str) -> View:
-    """An entity's names and facts."""
-    entity = _one(release, "entities", "entity_id", id)
-    about = (pl.col("arg1_id") == entity["entity_id"]) | (pl.col("arg2_id") == entity["entity_id"])
-    return entity | facts(release, about)
-
-
-def relation_view(release: Release, id: str) -> View:
-    """A relation's dictionary, its linked relations and its facts."""
-    relation = _one(release, "relations", "relation_id", id)
-    own = pl.col("relation_id") == relation["relation_id"]
-    wordings = (
-        release.table("facts")
-        .filter(own)
-        .group_by("wording")
-        .agg(pl.sum("mentions"))
-        .sort("mentions", descending=True)
-    )
-    return relation | {"wordings": wordings.head(PATHS).collect().to_dicts()} | facts(release, own)
-
-
-def relations_view(release: Release) -> View:
-    """The relations with the most facts."""
-    return {
-        "relations": release.table("relations")
-        .sort("facts", "label", descending=True)
-        .head(RELATIONS)
-        .collect()
-        .to_dicts()
+    """An entity's names, timeline and network, and its facts, incidents, quotations and articles."""
+    entity = lists.recounted(release, "entity", lists.one(release, "entity", id), "mentions", "documents")
+    entity_id = entity["entity_id"]
+    facts = lists.fact_listing(release, lists.about(entity_id))
+    incidents = lists.incident_listing(release, incidents_of(release, the_entity(release, str(entity_id))))
+    linked = summaries.linked_entities(release, entity_id, facts.rows)
+    articles = lists.article_listing(release, entity_id)
+    return entity | {
+        "timeline": summaries.timeline(articles.rows["date"]),
+        "highlights": summaries.highlights(facts.rows, incidents.rows),
+        "graph": summaries.entity_network(release, entity["name"], linked.rows),
+        "linked": linked,
+        "fact_count": facts.rows.height,
+        "top_facts": facts,
+        "implied": lists.implied_listing(release, lists.about(entity_id)),
+        "incidents": incidents,
+        "quotes": evidence.quote_listing(release, entity_id),
+        "articles": articles,
     }
 
 
-def facts(release: Release, chosen: pl.Expr) -> View:
-    """How many facts are `chosen`, and the surest and most reported of them, each with its best sentence."""
-    found = release.table("facts").filter(chosen).with_columns(pl.col("evidence").list.first()).collect()
-    order = [pl.col("probability").round(1), pl.col("mentions"), pl.col("statement")]
-    top = found.sort(order, descending=[True, True, False]).head(FACTS).unnest("evidence")
-    ends = pl.concat([top["arg1_id"], top["arg2_id"]]).alias("entity_id")
-    name = dict(release.rows("entities", ends, ["entity_id", "name"]).collect().rows())
-    rows = [
-        {key: value for key, value in row.items() if key in found.columns}
-        | {"arg1": name[row["arg1_id"]], "arg2": name[row["arg2_id"]], "evidence": quoted(row, ())}
-        for row in with_sentences(release, top).to_dicts()
-    ]
-    return {"fact_count": found.height, "top_facts": rows}
+def facts_view(release: Release) -> View:
+    return {"facts": lists.fact_listing(release)}
 
 
-def _one(release: Release, table: str, key: str, id: str) -> View:
-    number = int(id) if id.isdecimal() and len(id) < 20 and int(id) < 2**63 else -1
-    rows = release.table(table).filter(pl.col(key) == number).collect()
-    if rows.is_empty():
-        raise RelgramsError(f"This release has no such {key.removesuffix('_id')}. Try a search.")
-    return rows.row(0, named=True)
+def fact_view(release: Release, id: str) -> View:
+    """A fact with every sentence that reports or doubts it. An implied one has its rule and premises instead."""
+    if implied := lists.row_with_id(release, "implied fact", id):
+        premises = lists.fact_listing(release, pl.col("fact_id").is_in(implied["premises"]))
+        rule = lists.one(release, "rule", str(implied["rule_id"]))
+        return _named(release, implied) | {"rule": rule["statement"], "premises": premises}
+    fact = lists.recounted(release, "fact", lists.one(release, "fact", id), "mentions", "reports")
+    kept = lists.fact_listing(release, pl.col("fact_id") == fact["fact_id"]).rows
+    del fact["evidence"]
+    view = _named(release, fact) | {"rule": None, "sentences": evidence.reporting_sentences(release, kept)}
+    ids = fact["relation_id"], fact["arg1_id"], fact["arg2_id"]
+    if evidence.doubting_sentences(release.whole, *ids).rows.height:
+        view["doubts"] = evidence.doubting_sentences(release, *ids)
+    return view
+
+
+def _named(release: Release, fact: View) -> View:
+    return fact | {
+        arg: lists.one(release, "entity", str(fact[f"{arg}_id"]))["name"] for arg in ("arg1", "arg2")
+    }
+
+
+def relations_view(release: Release) -> View:
+    return {"relations": lists.relation_listing(release)}
+
+
+def relation_view(release: Release, id: str) -> View:
+    """A relation's facts, its wordings, and the rules that link it to others."""
+    relation = lists.recounted(release, "relation", lists.one(release, "relation", id), "facts", "mentions")
+    facts = lists.fact_listing(release, pl.col("relation_id") == relation["relation_id"])
+    return relation | {
+        "fact_count": facts.rows.height,
+        "top_facts": facts,
+        "wordings": lists.wording_listing(facts.rows),
+        "rules": lists.rule_listing(release, relation["relation_id"]),
+    }

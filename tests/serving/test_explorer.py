@@ -1,87 +1,259 @@
 """The explorer, by its JSON and in Chromium."""
 
+import io
+import re
 import shutil
+from datetime import date
+from html import unescape
+from urllib.parse import parse_qs, urlsplit
 
 import httpx
 import polars as pl
 import pytest
 
-from relgrams.explorer.quoting import pieces
+import relgrams
+from relgrams.explorer.article import LONGEST_ARTICLE
+from relgrams.explorer.rendering import days
+from relgrams.explorer.view import PAGE, pieces
+from relgrams.query.summaries import stages
 from tests import newsroom
-from tests.running import pointer, served, table
+from tests.running import pointer, run, served, table
 
 MARKUP = '<img src=x onerror="alert(1)"> Police arrested the <b>driver</b>. A bomb exploded near the bank.'
+WRITTEN = [
+    {
+        "id": "summit",
+        "date": "2025-03-05",
+        "publisher": "Herald",
+        "title": "=1+1 <i>summit</i>",
+        "url": "https://herald.example/summit",
+        "text": "French President Ada Moreau visited Peru on Monday. "
+        '"The pipeline will open in June," Moreau said. '
+        "A bomb exploded near the market in Mosul on Tuesday. The blast killed 26 people in Mosul. "
+        "Selim Doğançay founded Vast Media in 1998.",
+    },
+    {
+        "id": "claim",
+        "date": "2025-03-12",
+        "publisher": "Courier",
+        "title": "A visit in doubt",
+        "url": "javascript:alert(1)",
+        "text": "Ben Ortiz said that Ada Moreau visited Peru. Ada Moreau did not visit Peru in January. "
+        "Ada Moreau, the president of France, praised the plan.",
+    },
+]
 
 
 @pytest.fixture(scope="module")
-def url(built):
-    with served(built) as address:
-        yield address
+def store(built, tmp_path_factory):
+    """`built`, and a second release that has the written articles too."""
+    folder = tmp_path_factory.mktemp("explorer")
+    shutil.copytree(built, folder / "data")
+    run(folder / "data", newsroom.save(folder / "written.jsonl", WRITTEN))
+    return folder / "data"
 
 
 @pytest.fixture(scope="module")
-def addresses(built):
+def web(store):
+    with served(store) as url, httpx.Client(base_url=url, timeout=300) as client:
+        yield client
+
+
+@pytest.fixture(scope="module")
+def ids(store):
+    facts = table(store, "facts").filter(pl.col("statement").str.contains("Moreau visit"))
+    return {
+        "fact": facts["fact_id"].item(),
+        "entity": facts["arg1_id"].item(),
+        "relation": facts["relation_id"].item(),
+        "template": table(store, "events").filter(verb="kill")["template_id"][0],
+        "incident": table(store, "incidents").filter(place="Mosul")["incident_id"][0],
+        "article": table(store, "documents").filter(source_id="summit")["doc_id"].item(),
+    }
+
+
+@pytest.fixture(scope="module")
+def addresses(ids):
     """One of each kind of page."""
-    fact = table(built, "facts").row(0, named=True)
+    plain = "templates incidents entities facts relations articles publishers release article".split()
     return [
         "/",
-        "/templates",
-        "/relations",
-        "/release",
-        "/article",
-        "/search?q=Norvale",
+        *(f"/{name}" for name in plain),
+        *(f"/{name}?id={id}" for name, id in ids.items()),
         "/search?q=Who+is+the+chairman+of+Norvale+Corp%3F",
         "/tuple?q=Bombs%3B+exploded+near%3B+%3F",
-        f"/template?id={table(built, 'templates')['template_id'][0]}",
-        f"/entity?id={fact['arg1_id']}",
-        f"/relation?id={fact['relation_id']}",
     ]
 
 
-def view(url, page, **query):
-    return httpx.get(f"{url}/{page}", params=query | {"format": "json"}, timeout=300).json()
+@pytest.fixture(scope="module")
+def page():
+    if not shutil.which("chromium"):
+        pytest.skip("needs Chromium")
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        page = browser.new_page(viewport={"width": 360, "height": 740})
+        page.set_default_timeout(120_000)
+        yield page
 
 
-def test_the_one_box_finds_answers_tuples_templates_and_entities(url):
+def view(web, name, **query):
+    return web.get(f"/{name}", params=query | {"format": "json"}).raise_for_status().json()
+
+
+def links_in(html):
+    found = re.findall(r'(?:href|src|srcset)="\.(/[^"#]*)', html)
+    return [unescape(address) for address in dict.fromkeys(found)]
+
+
+def marked(pieces):
+    return [piece["text"] for piece in pieces if piece["mark"]]
+
+
+def test_the_one_box_finds_answers_tuples_templates_and_entities(web):
     assert (
-        view(url, "search", q="Who is the chairman of Norvale Corp?")["answers"][0]["answer"] == "Anna Holt"
+        view(web, "search", q="Who is the chairman of Norvale Corp?")["answers"][0]["answer"] == "Anna Holt"
     )
-    found = view(url, "search", q="arrested")
+    found = view(web, "search", q="arrested")
     assert (found["tuples"][0]["tuple"], bool(found["templates"])) == ("(?; arrest; ?)", True)
-    assert view(url, "search", q="anna holt")["entities"][0]["name"] == "Anna Holt"
-    assert "The corpus does not say" in httpx.get(f"{url}/search", params={"q": "Who owns Atlantis?"}).text
+    assert marked(found["sentences"][0]["pieces"]) == ["arrested"]
+    assert "never mentions Atlantis" in web.get("/search", params={"q": "Who owns Atlantis?"}).text
 
 
-def test_a_tuples_view_agrees_with_the_tables(built, url):
-    found = view(url, "tuple", q="police; arrest; ?")
-    rows = table(built, "extractions").filter(pl.col("position").is_not_null(), arg1="police", rel="arrest")
+def test_search_forgives_accents_typos_and_loose_words(web):
+    for typed in ("selim dogancay", "Selim Doğançay", "Selim Dogancey"):
+        assert view(web, "search", q=typed)["entities"][0]["name"] == "Selim Doğançay"
+    assert "Dogancey" in view(web, "search", q="Selim Dogancey")["notices"][0]
+    assert "Ada Moreau" in view(web, "search", q="president of France")["facts"][0]["statement"]
+    assert view(web, "search", q="terrorist killing")["templates"]
+
+
+def test_a_tuples_view_agrees_with_the_tables(store, web):
+    found = view(web, "tuple", q="police; arrest; ?")
+    rows = table(store, "extractions").filter(pl.col("position").is_not_null(), arg1="police", rel="arrest")
     assert found["count"] == rows.height == sum(period["count"] for period in found["timeline"])
     assert found["values"] == {"arg2": [{"value": "suspect", "count": rows.height}]}
-    assert [piece["text"] for piece in found["sentences"][0]["pieces"] if piece["mark"]][:2] == [
-        "Police",
-        "arrested",
-    ]
+    assert marked(found["sentences"][0]["pieces"])[:2] == ["Police", "arrested"]
 
 
-def test_a_templates_events_mark_their_fillers(built, url):
-    found = view(url, "template", id=table(built, "templates")["template_id"][0])
-    assert found["graph"]["edges"]
-    event = found["events"][0]
-    marked = {piece["text"] for sentence in event["sentences"] for piece in sentence if piece["mark"]}
-    assert marked
-    assert marked <= {role["text"] for role in event["roles"]}
+def test_a_tuple_page_says_when_it_shows_another_pattern(web):
+    assert 'class="notice"' in web.get("/tuple", params={"q": "Bombs; exploded near; ?"}).text
+    assert 'class="notice"' not in web.get("/tuple", params={"q": "bomb; explode near; ?"}).text
+
+
+def test_counts_agree_between_pages_and_with_the_tables(store, web, ids):
+    home = view(web, "")["rows"]
+    for name in ("incidents", "templates", "entities", "facts"):
+        assert home[name] == view(web, name)["lists"][name]["count"] == table(store, name).height
+    template = view(web, "template", id=ids["template"])
+    (listed,) = [row for row in view(web, "templates")["templates"] if row["template_id"] == ids["template"]]
+    events = table(store, "events").filter(template_id=ids["template"])
+    assert listed["event_count"] == template["lists"]["events"]["count"] == events.height
+    assert listed["incident_count"] == template["lists"]["incidents"]["count"]
+    assert listed["articles"] == template["articles"] == events["doc_id"].n_unique()
+
+
+def test_the_pages_of_a_list_hold_every_row_once(store, web):
+    seen, start = [], 0
+    while start is not None:
+        found = view(web, "articles", sort="title", start=start)
+        seen, start = seen + found["articles"], found["next"]
+    assert sorted(row["doc_id"] for row in seen) == sorted(table(store, "documents")["doc_id"])
+    titles = [row["title"].lower() for row in seen]
+    assert titles == sorted(titles)
+
+
+def test_every_list_downloads_as_many_rows_as_it_counts(web, addresses):
+    for address in addresses:
+        joined = address + ("&" if "?" in address else "?")
+        for name, about in web.get(f"{joined}format=json").json()["lists"].items():
+            sort = next(iter(about["sorts"].values()), "")
+            reply = web.get(f"{joined}format=csv&list={name}&sort={sort}").raise_for_status()
+            assert pl.read_csv(reply.content, infer_schema=False).height == about["count"], (address, name)
+
+
+def test_every_page_bears_a_filter_that_leaves_nothing(web, addresses):
+    for address in addresses:
+        assert web.get(address + ("&" if "?" in address else "?") + "since=2100").status_code == 200, address
+
+
+def test_a_fact_opens_its_sentences_with_their_sources_and_speakers(web, ids):
+    found = view(web, "fact", id=ids["fact"])
+    sources = {(row["publisher"], row["date"], row["speaker"]) for row in found["sentences"]}
+    assert sources == {("Herald", "2025-03-05", None), ("Courier", "2025-03-12", "Ben Ortiz")}
+    assert [row["negated"] for row in found["doubts"]] == [True]
+    html = web.get("/fact", params={"id": ids["fact"]}).text
+    assert set(re.findall(r'<blockquote class="(\w*)"', html)) == {"", "claimed", "hedged"}
+    assert 'href="https://herald.example/summit"' in html
+    assert ('href="javascript' in html, "<i>summit" in html) == (False, False)
+    assert len(view(web, "fact", id=ids["fact"], publisher="herald")["sentences"]) == 1
+
+
+def test_an_answer_opens_all_its_sentences(web):
+    question = "How many people were killed in Mosul?"
+    answer = view(web, "search", q=question)["answers"][0]["answer"]
+    (sentence,) = view(web, "answer", q=question, answer=answer)["sentences"]
+    assert sentence["sentence"] == "The blast killed 26 people in Mosul."
+
+
+def test_a_templates_events_mark_their_fillers(web, ids):
+    event = view(web, "template", id=ids["template"])["events"][0]
+    assert {role["text"] for role in event["roles"]} | {event["trigger"]} == set(marked(event["pieces"]))
+
+
+def test_a_pasted_article_looks_like_a_stored_one_and_its_links_work(web, ids):
+    stored = view(web, "article", id=ids["article"])
+    pasted = web.post("/article?format=json", data={"text": WRITTEN[0]["text"]}).json()
+    assert (
+        " ".join("".join(p["text"] for p in s["pieces"]) for s in stored["sentences"]) == WRITTEN[0]["text"]
+    )
+    assert pasted["sentences"] == stored["sentences"]
+    assert stored["events"]
+    html = web.post(
+        "/article", data={"text": f"Zed Quill juggled oranges in Oslo. {WRITTEN[0]['text']}"}
+    ).text
+    assert [address for address in links_in(html) if web.get(address).is_error] == []
+    assert view(web, "article", text="Police arrested the driver.")["tuples"]
+
+
+def test_a_paste_past_the_limit_is_refused_and_kept(web):
+    text = "é" * LONGEST_ARTICLE + " end"
+    reply = web.post("/article", data={"text": text})
+    assert (reply.status_code, "This was not read" in reply.text, text in reply.text) == (413, True, True)
 
 
 def test_spans_that_overlap_or_lie_elsewhere_never_change_the_sentence():
-    spans = [
-        {"start": start, "end": end, "mark": 1} for start, end in [(12, 21), (16, 30), (0, 5), (None, None)]
+    spans = [(12, 21, "long"), (16, 21, "short"), (16, 40, "past"), (0, 5, "before"), (None, None, "none")]
+    cut = pieces(
+        "🚢 The ferry left.", 10, [dict(zip(("start", "end", "mark"), s, strict=True)) for s in spans]
+    )
+    expected = [("🚢 ", None), ("The ", "long"), ("ferry", "short"), (" left.", None)]
+    assert [(piece["text"], piece["mark"]) for piece in cut] == expected
+
+
+def test_steps_become_stages_and_a_weak_step_closes_no_circle():
+    steps = [
+        ("charge", "convict", 0.9),
+        ("arrest", "charge", 0.8),
+        ("convict", "arrest", 0.6),
+        ("arrest", "hold", 0.7),
     ]
-    cut = pieces("🚢 The ferry left.", 10, spans)
-    assert [(piece["text"], piece["mark"]) for piece in cut] == [
-        ("🚢 ", None),
-        ("The ferry", 1),
-        (" left.", None),
-    ]
+    named = [dict(zip(("first_verb", "second_verb", "probability"), step, strict=True)) for step in steps]
+    assert stages(named) == [["arrest"], ["charge", "hold"], ["convict"]]
+
+
+@pytest.mark.parametrize(
+    ("last", "words"),
+    [
+        ((2, 1), "1 Feb 2024"),
+        ((2, 9), "1 to 9 Feb 2024"),
+        ((2, 29), "February 2024"),
+        ((3, 2), "1 Feb to 2 Mar 2024"),
+    ],
+)
+def test_a_range_of_days_is_written_as_people_write_it(last, words):
+    assert days(date(2024, 2, 1), date(2024, *last)) == words
 
 
 @pytest.mark.parametrize(
@@ -92,38 +264,87 @@ def test_spans_that_overlap_or_lie_elsewhere_never_change_the_sentence():
         ("/template?id=%27", "no such template"),
         ("/search?q=+", "Type a word"),
         ("/?release=nothing", "no such release"),
+        ("/facts?since=soon", "since must be a date"),
+        ("/facts?sort=colour", "sort must be one of"),
+        ("/facts?list=colours", "no such list"),
     ],
 )
-def test_a_dead_end_says_what_to_do(url, address, advice):
-    reply = httpx.get(url + address)
+def test_a_dead_end_says_what_to_do(web, address, advice):
+    reply = web.get(address)
     assert (reply.status_code, advice in reply.text) == (404, True)
 
 
-@pytest.mark.skipif(not shutil.which("chromium"), reason="needs Chromium")
-def test_it_works_by_keyboard_on_a_phone_and_loads_nothing_from_elsewhere(built, url, addresses):
-    from playwright.sync_api import sync_playwright
+def test_every_page_fits_a_phone_is_accessible_and_loads_nothing_from_elsewhere(web, page, addresses):
+    from axe_playwright_python.sync_playwright import Axe
 
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        page, asked = browser.new_page(viewport={"width": 360, "height": 740}), []
-        page.set_default_timeout(120_000)
-        page.on("request", lambda request: asked.append(request.url))
-        for address in addresses:
-            assert page.goto(url + address).status == 200, address
-            assert page.evaluate("document.documentElement.scrollWidth") <= 360, address
-            lasting = page.get_by_text("Its JSON").evaluate("link => link.href")
-            assert httpx.get(lasting, timeout=60).json()["release"] == pointer(built)
-
-        page.goto(url)
-        for key in ["Tab"] * 3 + [*"Norvale", "Enter"]:
-            page.keyboard.press(key)
-        page.get_by_role("link", name="Norvale Corp").press("Enter")
-        page.get_by_role("heading", name="Anna Holt").first.wait_for()
-
-        page.goto(f"{url}/article")
-        page.locator("textarea").fill(f"</textarea>{MARKUP} {newsroom.articles(1, seed=5)[0]['text']}")
-        page.get_by_role("button", name="Read it").press("Enter")
-        page.get_by_role("link", name="(bomb; explode near; bank)").first.wait_for()
-        assert MARKUP in page.locator("textarea").input_value()
-        assert (page.locator("img").count(), page.locator("article mark").count() > 0) == (0, True)
+    url, asked = str(web.base_url), []
+    page.on("request", lambda request: asked.append(request.url))
+    for address in addresses:
+        assert page.goto(url + address).status == 200, address
+        assert page.evaluate("document.documentElement.scrollWidth") <= 360, address
+        assert page.evaluate("document.documentElement.scrollHeight") < 12_000, address
+        assert page.evaluate("[...document.images].every(image => image.naturalWidth > 0)"), address
+        violations = Axe().run(page).response["violations"]
+        assert [(rule["id"], rule["nodes"][0]["html"]) for rule in violations] == [], address
+    charts = {name for address in asked for name in parse_qs(urlsplit(address).query).get("chart", [])}
+    assert charts == {"timeline", "places", "graph", "traces"}
     assert [address for address in asked if not address.startswith(url)] == []
+
+
+def test_a_reader_pages_sorts_filters_and_downloads(store, web, page):
+    page.goto(f"{web.base_url}/articles")
+    page.get_by_role("link", name="Next").click()
+    page.get_by_text(f"{PAGE + 1} to {2 * PAGE} of {table(store, 'documents').height}").wait_for()
+    page.get_by_role("link", name="headline").click()
+    page.get_by_text("Filter by date and publisher").click()
+    page.get_by_label("Published from").fill("2025-03-01")
+    page.get_by_role("button", name="Apply").click()
+    page.get_by_text("1 to 2 of 2").wait_for()
+    with page.expect_download() as download:
+        page.get_by_text("Download CSV").click()
+    rows = pl.read_csv(io.BytesIO(download.value.path().read_bytes()))
+    assert rows["title"].to_list() == ["'=1+1 <i>summit</i>", "A visit in doubt"]
+
+    page.get_by_label("Publisher").select_option("Courier")
+    page.get_by_role("button", name="Apply").click()
+    page.get_by_text("1 to 1 of 1").wait_for()
+    page.get_by_role("link", name="Entities").click()
+    page.get_by_role("link", name="Ben Ortiz").wait_for()
+    assert page.get_by_role("link", name="Mosul").count() == 0
+
+
+def test_a_reader_searches_by_keyboard_and_pastes_with_no_trace_in_the_address(web, page):
+    page.goto(str(web.base_url))
+    for key in ["Tab"] * 3 + [*"Norvale", "Enter"]:
+        page.keyboard.press(key)
+    page.get_by_role("link", name="Norvale Corp", exact=True).first.press("Enter")
+    page.get_by_role("heading", name="Network").wait_for()
+
+    page.goto(f"{web.base_url}/article")
+    page.locator("textarea").fill(f"</textarea>{MARKUP}")
+    page.get_by_role("button", name="Read it").press("Enter")
+    page.get_by_label("Tuples").check()
+    page.get_by_role("link", name="(bomb; explode near; bank)").wait_for()
+    assert MARKUP in page.locator("textarea").input_value()
+    assert (page.locator("img").count(), page.url) == (0, f"{web.base_url}/article")
+
+
+def test_links_hold_across_two_releases(built, store, web, page):
+    first, second = pointer(built), pointer(store)
+    fact = relgrams.open(store, first).table("facts").sort("mentions").collect().row(-1, named=True)
+    page.goto(f"{web.base_url}/facts?release={first}")
+    page.get_by_role("link", name=fact["statement"]).first.click()
+    page.get_by_role("heading", name=fact["statement"], level=1).wait_for()
+    page.get_by_text(f"Release {first}").wait_for()
+    page.get_by_role("link", name="This view in the latest release").click()
+    page.get_by_text(f"Release {second}").wait_for()
+    assert page.locator("h1").inner_text() == fact["statement"]
+    assert web.get(page.get_by_text("Its JSON").evaluate("link => link.href")).json()["release"] == second
+
+    for kind, old, new in (
+        table(store, "id_changes").drop_nulls().unique("kind").select("kind", "previous_id", "id").rows()
+    ):
+        assert str(view(web, kind, id=old)[f"{kind}_id"]) in (old, new)
+    assert (
+        view(web, "articles", release=first)["lists"]["articles"]["count"] == table(built, "documents").height
+    )

@@ -1,23 +1,23 @@
-"""The view of the release itself."""
+"""What a release says of itself: its files, checks, rejected records, sampler and changes."""
 
 import json
 from pathlib import Path
+from typing import Any
 
 import polars as pl
 
-import relgrams
 from relgrams.errors import RelgramsError
-from relgrams.explorer.quoting import View
+from relgrams.query.listing import Listing
 from relgrams.query.release import Release
+from relgrams.query.release import open as open_release
 from relgrams.release.changes import HEADLINE_TABLES, compare
 from relgrams.schemas.catalogue import TABLES
 
 TRACED = ("log_joint", "relations", "facts")
 TRACE_POINTS = 150
-REASONS = 30
 
 
-def release_view(release: Release) -> View:
+def describe(release: Release) -> dict[str, Any]:
     """Its files, dictionary and validation results, what was set aside, the sampler's traces, and what changed."""
     about = release.manifest["relgrams"]
     files = pl.from_dicts(
@@ -54,7 +54,7 @@ def release_view(release: Release) -> View:
             for name in release.tables
         ],
         "duplicates": release.table("documents").select(pl.col("duplicate_of").count()).collect().item(),
-        "rejects": reasons.head(REASONS).collect().to_dicts(),
+        "rejects": Listing(reasons.collect(), {"count": "records", "reason": "reason"}),
         "diagnostics": release.table("chain_diagnostics").collect().to_dicts(),
         "traces": _traces(release),
         "previous": about["previous"],
@@ -64,6 +64,8 @@ def release_view(release: Release) -> View:
 
 def _traces(release: Release) -> dict[str, list[list[float]]]:
     """For each quantity, each chain's values after burn-in."""
+    if "quantity" not in release.table("chain_traces").collect_schema():  # a release of an earlier format
+        return {}
     rows = release.table("chain_traces").filter(~pl.col("burn_in")).sort("chain", "sweep").collect()
     traces: dict[str, list[list[float]]] = {}
     for chain in rows.filter(pl.col("quantity").is_in(TRACED)).partition_by("quantity", "chain"):
@@ -72,9 +74,9 @@ def _traces(release: Release) -> dict[str, list[list[float]]]:
     return traces
 
 
-def _changes(release: Release, previous: str | None) -> list[View]:
+def _changes(release: Release, previous: str | None) -> list[dict[str, Any]]:
     try:
-        before = previous and relgrams.open(Path(release.location).parent, previous)
+        before = previous and open_release(Path(release.location).parent, previous)
     except RelgramsError:
         return []  # it has been cleaned away
     return compare(before, release, HEADLINE_TABLES).to_dicts() if before else []

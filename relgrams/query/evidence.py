@@ -1,0 +1,148 @@
+"""The sentences behind a fact, an event, a tuple or a quotation: their sources, their speakers and what to mark."""
+
+from functools import partial
+
+import polars as pl
+
+from relgrams.grams.levels import PARTS
+from relgrams.query.listing import Listing
+from relgrams.query.search import SENTENCE, with_sources
+from relgrams.query.statements import rows_in
+from relgrams.release.tables import Tables
+
+BY_SOURCE = {"date": "date", "publisher": "publisher"}
+SPAN = pl.Struct({"start": pl.Int32, "end": pl.Int32, "mark": pl.String})
+SPEAKER = ["attribution", "speaker_name", "speaker_id"]
+EVENT = [
+    *("event_id", *SENTENCE, "start", "end", "trigger", "template_id", "incident_id"),
+    *("date_from", "date_to", "hedged", "probability"),
+]
+MENTION = [*SENTENCE, "arg1_start", "arg1_end", "arg2_start", "arg2_end", "attribution", "hedged", "negated"]
+
+
+def span(start: str, end: str, mark: pl.Expr) -> pl.Expr:
+    return pl.struct(start=start, end=end, mark=mark).cast(SPAN)
+
+
+def spans_of(*parts: str) -> pl.Expr:
+    """The spans from `PART_start` to `PART_end`, each marked with its part's name."""
+    return pl.concat_list(span(f"{part}_start", f"{part}_end", pl.lit(part)) for part in parts)
+
+
+def sentence_listing(tables: Tables, rows: pl.DataFrame) -> Listing:
+    """`rows` point at sentences. Their `spans`, `attribution`, `hedged` and `negated` are shown if they have them."""
+    return Listing(with_sources(tables, rows), BY_SOURCE, partial(with_sentences, tables))
+
+
+def with_sentences(tables: Tables, rows: pl.DataFrame) -> pl.DataFrame:
+    """`rows`, in order, with the `sentence` that each points at, and whether that is a `reprint`.
+
+    A row with an `attribution` gets its `speaker`. A row that is a whole sentence gets who is `quoted` in it.
+    """
+    sentences = rows_in(tables, "sentences", rows, [*SENTENCE, "start", "text", "counted"]).select(
+        *SENTENCE, sentence="text", sentence_start="start", reprint=~pl.col("counted")
+    )
+    table, keys, column = (
+        ("extractions", [*SENTENCE, "attribution"], "speaker")
+        if "attribution" in rows
+        else ("quotes", SENTENCE, "quoted")
+    )
+    speakers = rows_in(tables.whole, table, rows, [*SENTENCE, *SPEAKER]).drop_nulls("attribution")
+    return (
+        rows.lazy()
+        .join(sentences, on=SENTENCE, how="left", maintain_order="left")
+        .join(speakers.unique(keys, keep="first"), on=keys, how="left", maintain_order="left")
+        .with_columns(pl.coalesce("speaker_name", "attribution").alias(column))
+        .drop("attribution", "speaker_name")
+        .collect()
+    )
+
+
+def fact_sentences(tables: Tables, facts: pl.DataFrame) -> pl.DataFrame:
+    """One row for each sentence in these facts' `evidence`, in order, with the two names marked."""
+    cited = facts.select("fact_id", "evidence").explode("evidence").drop_nulls().unnest("evidence")
+    keys = ["fact_id", *SENTENCE]
+    mentions = tables.rows("mentions", facts["fact_id"], ["fact_id", *MENTION]).collect()
+    plainest = mentions.sort("attribution", "arg1_start").unique(keys, keep="first")
+    rows = cited.unique(keys, maintain_order=True).join(plainest, on=keys, how="left", maintain_order="left")
+    return rows.select(*keys, "attribution", spans=spans_of("arg1", "arg2"))
+
+
+def reporting_sentences(tables: Tables, facts: pl.DataFrame) -> Listing:
+    return sentence_listing(tables, fact_sentences(tables, facts).drop("fact_id"))
+
+
+def doubting_sentences(tables: Tables, relation_id: int, first: int, second: int) -> Listing:
+    """The sentences that deny a fact, or give it only as possible."""
+    columns = [*MENTION, "fact_id", "reversed", "arg1_id", "arg2_id", "date", "pair_no"]
+    ends = (
+        pl.when("reversed")
+        .then(pl.concat_list("arg2_id", "arg1_id"))
+        .otherwise(pl.concat_list("arg1_id", "arg2_id"))
+    )
+    rows = (
+        tables.rows("mentions", pl.Series("relation_id", [relation_id], pl.Int64), columns)
+        .filter(pl.col("fact_id").is_null())
+        .filter(ends.list.first() == first, ends.list.last() == second)
+        .sort("date", *SENTENCE, "pair_no")
+        .unique(SENTENCE, keep="first", maintain_order=True)
+        .select(*SENTENCE, "attribution", "hedged", "negated", spans=spans_of("arg1", "arg2"))
+    )
+    return sentence_listing(tables, rows.collect())
+
+
+def tuple_sentences(tables: Tables, occurrences: pl.DataFrame) -> Listing:
+    """Rows of `extractions`, the surest first."""
+    rows = occurrences.sort("confidence", "doc_id", "position", descending=True)
+    return sentence_listing(
+        tables, rows.select(*SENTENCE, "attribution", "hedged", "negated", spans=spans_of(*PARTS))
+    )
+
+
+def quote_listing(tables: Tables, speaker_id: int) -> Listing:
+    """What an entity is quoted as saying, the newest first. Reprints are left out."""
+    speakers = pl.Series("speaker_id", [speaker_id], pl.Int64)
+    quotes = tables.rows("quotes", speakers, [*SENTENCE, "text"]).collect()
+    counted = rows_in(tables, "sentences", quotes, [*SENTENCE, "counted"]).filter("counted").collect()
+    rows = with_sources(tables, quotes.join(counted, on=SENTENCE, how="semi")).rename({"text": "quote"})
+    order = rows.sort("date", *SENTENCE, "quote", descending=[True, False, False, False], nulls_last=True)
+    return Listing(order, BY_SOURCE)
+
+
+def event_listing(tables: Tables, keys: pl.Series) -> Listing:
+    """The events of a `template_id` or an `incident_id`, the surest first."""
+    events = tables.rows("events", keys, EVENT).sort("probability", "event_id", descending=True).collect()
+    sorts = BY_SOURCE | {"probability": "probability"}
+    return Listing(with_sources(tables, events), sorts, partial(_described_events, tables))
+
+
+def _described_events(tables: Tables, events: pl.DataFrame) -> pl.DataFrame:
+    clauses = (
+        tables.whole.rows("extractions", events["doc_id"], ["doc_id", "trigger_start", "attribution"])
+        .group_by("doc_id", start="trigger_start")
+        .agg(pl.min("attribution"))
+        .collect()
+    )
+    columns = ["doc_id", "event_id", "slot_id", "text", "head", "start", "end"]
+    arguments = tables.rows("event_arguments", events["doc_id"], columns).collect()
+    rows = with_roles(tables, events, arguments).join(
+        clauses, on=["doc_id", "start"], how="left", maintain_order="left"
+    )
+    return with_sentences(tables, rows).drop("start", "end")
+
+
+def with_roles(tables: Tables, events: pl.DataFrame, arguments: pl.DataFrame) -> pl.DataFrame:
+    """`events` with their `roles`, and the `spans` of their triggers and fillers. A filler's mark is its role's rank."""
+    own = arguments.join(events, on="event_id", how="semi")
+    slots = tables.whole.rows("template_slots", own["slot_id"], ["slot_id", "label", "rank"]).collect()
+    role = pl.struct(slot="label", slot_rank="rank", text=pl.coalesce("text", "head"))
+    filled = (
+        own.join(slots, on="slot_id")
+        .sort("rank", "start")
+        .group_by("event_id")
+        .agg(roles=role, spans=span("start", "end", pl.col("rank")))
+    )
+    rows = events.join(filled, on="event_id", how="left", maintain_order="left")
+    return rows.with_columns(pl.col("roles", "spans").fill_null([])).with_columns(
+        spans=pl.concat_list("spans", span("start", "end", pl.lit("trigger")))
+    )

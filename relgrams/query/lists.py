@@ -1,0 +1,208 @@
+"""Facts, incidents, templates, entities, relations and articles: one by its id, or many as a listing."""
+
+import logging
+from functools import partial
+from typing import Any
+
+import polars as pl
+
+from relgrams.errors import RelgramsError
+from relgrams.query.evidence import fact_sentences, with_sentences
+from relgrams.query.incidents import wide_rows
+from relgrams.query.listing import Listing
+from relgrams.query.search import SENTENCE, SOURCE, with_sources
+from relgrams.release.tables import Tables, rows_of
+
+log = logging.getLogger(__name__)
+
+EVERY = pl.lit(True)
+KINDS = {
+    "article": ("documents", "doc_id"),
+    "entity": ("entities", "entity_id"),
+    "fact": ("facts", "fact_id"),
+    "implied fact": ("implied_facts", "fact_id"),
+    "incident": ("incidents", "incident_id"),
+    "relation": ("relations", "relation_id"),
+    "rule": ("rules", "rule_id"),
+    "template": ("templates", "template_id"),
+}
+
+
+class UnknownId(RelgramsError):
+    """An id that this release lacks. An earlier one may have it."""
+
+
+def row_with_id(tables: Tables, kind: str, id: str) -> dict[str, Any] | None:
+    """The row with this id, whatever the filter."""
+    name, key = KINDS[kind]
+    table = tables.whole.table(name)
+    keys = pl.Series(key, [id]).cast(table.collect_schema()[key], strict=False)
+    return next(rows_of(table, keys).collect().iter_rows(named=True), None)
+
+
+def one(tables: Tables, kind: str, id: str) -> dict[str, Any]:
+    """The row with this id. An id of the previous release finds the row that took its place."""
+    if row := row_with_id(tables, kind, id):
+        return row
+    heirs = tables.whole.table("id_changes").filter(kind=kind, previous_id=id).drop_nulls("id")
+    for heir in heirs.sort("overlap", "id", descending=True).collect()["id"]:
+        if row := row_with_id(tables, kind, heir):
+            log.warning("That link is from the previous release. This %s took its place.", kind)
+            return row
+    raise UnknownId(f"This release has no such {kind}. Try a search.")
+
+
+def recounted(tables: Tables, kind: str, row: dict[str, Any], *counts: str) -> dict[str, Any]:
+    """A row as the filter leaves it. If the filter drops it, its `counts` are 0."""
+    name, key = KINDS[kind]
+    kept = tables.table(name).filter(pl.col(key) == row[key]).collect()
+    return kept.row(0, named=True) if kept.height else row | dict.fromkeys(counts, 0)
+
+
+def about(entity_id: int) -> pl.Expr:
+    """Whether a fact has this entity at either end."""
+    return pl.any_horizontal(pl.col("arg1_id", "arg2_id") == entity_id)
+
+
+def fact_listing(tables: Tables, chosen: pl.Expr = EVERY) -> Listing:
+    """The likely facts first, and among those the most reported. Each has its best sentence as `evidence`."""
+    rows = (
+        tables.table("facts")
+        .filter(chosen)
+        .with_columns(sentences=pl.col("evidence").list.len())
+        .sort(pl.col("probability") >= 0.5, "sentences", "probability", "fact_id", descending=True)
+    )
+    sorts = {
+        "sentences": "sentences",
+        "probability": "probability",
+        "first_seen": "date",
+        "statement": "words",
+    }
+    return Listing(rows.collect(), sorts, partial(_described_facts, tables))
+
+
+def _described_facts(tables: Tables, facts: pl.DataFrame) -> pl.DataFrame:
+    best = fact_sentences(tables, facts.with_columns(pl.col("evidence").list.head(1)))
+    cited = with_sentences(tables, with_sources(tables, best)).select(
+        "fact_id", evidence=pl.struct(pl.exclude("fact_id"))
+    )
+    rows = with_names(tables, facts.drop("evidence"))
+    return rows.join(cited, on="fact_id", how="left", maintain_order="left")
+
+
+def with_names(tables: Tables, facts: pl.DataFrame) -> pl.DataFrame:
+    """`facts` with their entities' names, as `arg1` and `arg2`."""
+    for arg in ("arg1", "arg2"):
+        names = tables.whole.rows("entities", facts[f"{arg}_id"].alias("entity_id"), ["entity_id", "name"])
+        named = names.rename({"entity_id": f"{arg}_id", "name": arg}).collect()
+        facts = facts.join(named, on=f"{arg}_id", how="left", maintain_order="left")
+    return facts
+
+
+def implied_listing(tables: Tables, chosen: pl.Expr) -> Listing:
+    rows = tables.table("implied_facts").filter(chosen).sort("probability", "fact_id", descending=True)
+    return Listing(rows.collect(), {"probability": "probability", "statement": "words"})
+
+
+def incident_listing(tables: Tables, incidents: pl.LazyFrame, *, by_role: bool = False) -> Listing:
+    """These rows of `incidents`, the most reported first. Its file is that of `relgrams incidents`."""
+    rows = incidents.sort("reports", "date_from", "incident_id", descending=True, nulls_last=True).collect()
+    sorts = {"reports": "articles", "date_from": "date", "place": "place"}
+    return Listing(rows, sorts, table=partial(wide_rows, tables, by_role=by_role))
+
+
+def counted_templates(tables: Tables) -> pl.DataFrame:
+    """`templates`, with how many `articles`, `event_count` events and `incident_count` incidents each has."""
+    events = (
+        tables.table("events")
+        .group_by("template_id")
+        .agg(articles=pl.n_unique("doc_id"), event_count=pl.len())
+    )
+    incidents = tables.table("incidents").group_by("template_id").agg(incident_count=pl.len())
+    return (
+        tables.whole.table("templates")
+        .join(events, on="template_id", how="left")
+        .join(incidents, on="template_id", how="left")
+        .with_columns(pl.col("articles", "event_count", "incident_count").fill_null(0))
+        .sort("rank")
+        .collect()
+    )
+
+
+def template_listing(tables: Tables, template_ids: pl.Series | None = None) -> Listing:
+    """These templates in this order, or else all by rank. Under a filter, only those with an event."""
+    rows = tables.once(counted_templates)
+    if template_ids is not None:
+        rows = template_ids.to_frame().join(rows, on="template_id", maintain_order="left")
+    if tables.narrowed:
+        rows = rows.filter(pl.col("event_count") > 0)
+    return Listing(rows, {"articles": "articles", "incident_count": "incidents", "label": "words"})
+
+
+def entity_listing(entities: pl.LazyFrame) -> Listing:
+    rows = entities.sort("documents", "mentions", "entity_id", descending=True).collect()
+    return Listing(rows, {"documents": "articles", "name": "name", "type": "type"})
+
+
+def relation_listing(tables: Tables, chosen: pl.Expr = EVERY) -> Listing:
+    rows = tables.table("relations").filter(chosen, pl.col("facts") > 0)
+    order = rows.sort("facts", "label", "relation_id", descending=[True, False, False])
+    return Listing(order.collect(), {"facts": "facts", "label": "words"})
+
+
+def article_listing(tables: Tables, entity_id: int | None = None) -> Listing:
+    """All articles, or those that name an entity, the newest first."""
+    rows = tables.table("documents").select("doc_id", *SOURCE, "duplicate_of")
+    if entity_id is not None:
+        named = tables.rows("entity_mentions", pl.Series("entity_id", [entity_id], pl.Int64), SENTENCE)
+        rows = rows.join(named.group_by("doc_id").agg(pl.min("sentence_no"), mentions=pl.len()), on="doc_id")
+    sorts = {"date": "date", "publisher": "publisher", "title": "headline"}
+    return Listing(
+        rows.sort("date", "doc_id", descending=True, nulls_last=True).collect(),
+        sorts if entity_id is None else sorts | {"mentions": "mentions"},
+    )
+
+
+def value_listing(values: pl.Series) -> Listing:
+    """Each distinct `value` with its `count`, the commonest first."""
+    counts = values.alias("value").drop_nulls().value_counts().filter(pl.col("value") != "")
+    return Listing(
+        counts.sort("count", "value", descending=[True, False]), {"count": "count", "value": "words"}
+    )
+
+
+def wording_listing(facts: pl.DataFrame) -> Listing:
+    """The wordings of these rows of a `fact_listing`, the commonest first."""
+    counts = facts.group_by("wording").agg(pl.sum("mentions"), facts=pl.len())
+    return Listing(
+        counts.sort("facts", "wording", descending=[True, False]), {"facts": "facts", "wording": "words"}
+    )
+
+
+def rule_listing(tables: Tables, relation_id: int) -> Listing:
+    """The rules that link a relation to others."""
+    linked = pl.any_horizontal(
+        pl.col("relation_id", "second_relation_id", "implied_relation_id") == relation_id
+    )
+    rows = tables.table("rules").filter(linked).sort("probability", "rule_id", descending=True)
+    return Listing(rows.collect(), {"probability": "probability", "support": "cases"})
+
+
+def inner_rows(row: pl.DataFrame, column: str) -> pl.DataFrame:
+    """The list of records in one row's `column`, as a frame with each one's `rank`."""
+    return row[column].explode().drop_nulls().struct.unnest().with_row_index("rank", 1)
+
+
+def neighbour_listing(neighbours: pl.DataFrame) -> Listing:
+    """Rows of `Release.next`."""
+    shown = [
+        "tuple",
+        "relevance",
+        "probability",
+        "association",
+        "count",
+        "documents",
+        "arg1_values",
+        "arg2_values",
+    ]
+    return Listing(neighbours.select(*shown, *SENTENCE), {"count": "count", "probability": "probability"})

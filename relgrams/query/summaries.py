@@ -1,0 +1,168 @@
+"""Many rows summed up for one look: what an archive covers, counts over time, places, networks and steps."""
+
+from typing import Any, NamedTuple
+
+import polars as pl
+
+from relgrams.query.listing import Listing
+from relgrams.query.lists import with_names
+from relgrams.release.tables import Tables
+
+NODES = 12
+HIGHLIGHTS = 8
+ROLE_COLUMNS = 3
+SUGGESTED_NAMES = 150
+PERIODS = {"1d": 90, "1w": 600, "1mo": 3000}
+"""The most days that a timeline spans in bars of each width. A longer one has a bar a year."""
+
+
+class Node(NamedTuple):
+    label: str
+    note: str = ""
+
+
+class Edge(NamedTuple):
+    first: int
+    second: int
+    weight: float
+
+
+def network(nodes: list[Node], edges: list[Edge]) -> dict[str, Any]:
+    """The first node is the middle, and an edge joins two places in the list of nodes."""
+    return {"nodes": [node._asdict() for node in nodes], "edges": [edge._asdict() for edge in edges]}
+
+
+def row_counts(tables: Tables, names: list[str]) -> dict[str, int]:
+    counts = pl.collect_all(tables.table(name).select(pl.len()) for name in names)
+    return {name: count.item() for name, count in zip(names, counts, strict=True)}
+
+
+def publishers(tables: Tables) -> pl.DataFrame:
+    """Each `publisher`, with its `articles` and their `first` and `last` days. The largest comes first."""
+    return (
+        tables.table("documents")
+        .drop_nulls("publisher")
+        .group_by("publisher")
+        .agg(articles=pl.len(), first=pl.min("date"), last=pl.max("date"))
+        .sort("articles", "publisher", descending=[True, False])
+        .collect()
+    )
+
+
+def suggested_names(tables: Tables) -> list[str]:
+    names = tables.table("entities").sort("documents", "name", descending=True).head(SUGGESTED_NAMES)
+    return names.select("name").collect().to_series().unique(maintain_order=True).to_list()
+
+
+def timeline(dates: pl.Series) -> list[dict[str, Any]]:
+    """The `count` of dates in each period from `date` to before `until`, with the empty periods between."""
+    known = dates.drop_nulls().alias("date").to_frame()
+    if known.is_empty():
+        return []
+    days = known.select((pl.max("date") - pl.min("date")).dt.total_days()).item()
+    period = next((period for period, most in PERIODS.items() if days <= most), "1y")
+    counts = known.group_by(pl.col("date").dt.truncate(period)).len("count").sort("date")
+    bars = counts.upsample("date", every=period).fill_null(0)
+    return bars.with_columns(until=pl.col("date").dt.offset_by(period)).to_dicts()
+
+
+def incident_charts(incidents: pl.DataFrame) -> dict[str, Any]:
+    """A `timeline` and the `places` of incidents, and how many each of them has room for."""
+    # One long-ago date, such as 1945, would squeeze the news into a single bar.
+    dates = incidents.drop_nulls("date_from").filter(
+        (pl.col("date_to") - pl.col("date_from")).dt.total_days() <= 31
+    )
+    day = pl.col("date_from").cast(pl.Int32)
+    reach = 3 * (day.quantile(0.75) - day.quantile(0.25)) + 31
+    charted = dates.filter(day.is_between(day.quantile(0.25) - reach, day.quantile(0.75) + reach))
+    located = incidents.drop_nulls("latitude")
+    places = located.group_by("place", "latitude", "longitude").len("count")
+    return {
+        "timeline": timeline(charted["date_from"]),
+        "charted": charted.height,
+        "places": places.sort("count", "place", descending=[True, False]).to_dicts(),
+        "located": located.height,
+    }
+
+
+def linked_entities(tables: Tables, entity_id: int, facts: pl.DataFrame) -> Listing:
+    """The entities that share one of these likely `facts` with an entity, the most reported first."""
+    forward = pl.col("arg1_id") == entity_id
+    likely = with_names(tables, facts.filter(pl.col("probability") >= 0.5).drop("evidence"))
+    rows = (
+        likely.group_by(
+            entity_id=pl.when(forward).then("arg2_id").otherwise("arg1_id"),
+            name=pl.when(forward).then("arg2").otherwise("arg1"),
+        )
+        .agg(pl.first("statement", "fact_id"), pl.sum("sentences"), facts=pl.len())
+        .sort("sentences", "name", "entity_id", descending=[True, False, False])
+    )
+    return Listing(rows, {"sentences": "sentences", "name": "name"})
+
+
+def entity_network(tables: Tables, name: str, linked: pl.DataFrame) -> dict[str, Any]:
+    """An entity, those that it is most linked to, and the facts among those."""
+    drawn = linked.head(NODES)
+    place = {entity_id: n for n, entity_id in enumerate(drawn["entity_id"], 1)}
+    among = (
+        tables.table("facts")
+        .filter(
+            pl.all_horizontal(pl.col("arg1_id", "arg2_id").is_in(list(place))), pl.col("probability") >= 0.5
+        )
+        .group_by("arg1_id", "arg2_id")
+        .agg(pl.col("evidence").list.len().sum())
+        .sort("arg1_id", "arg2_id")
+    )
+    spokes = [Edge(0, n, weight) for n, weight in enumerate(drawn["sentences"], 1)]
+    rim = [Edge(place[first], place[second], weight) for first, second, weight in among.collect().iter_rows()]
+    return network(
+        [Node(name), *(Node(*row) for row in drawn.select("name", "statement").rows())], spokes + rim
+    )
+
+
+def template_network(tables: Tables, members: list[dict[str, Any]]) -> dict[str, Any]:
+    """The Rel-graph among a template's leading tuples, as in the first paper's Figure 1."""
+    drawn = members[:NODES]
+    place = {member["tuple_id"]: n for n, member in enumerate(drawn)}
+    among = pl.all_horizontal(pl.col("first_id", "second_id").is_in(list(place)))
+    edges = tables.table("graph_edges").filter(among).select("first_id", "second_id", "weight").collect()
+    return network(
+        [Node(member["tuple"]) for member in drawn],
+        [Edge(place[first], place[second], weight) for first, second, weight in edges.iter_rows()],
+    )
+
+
+def highlights(facts: pl.DataFrame, incidents: pl.DataFrame) -> list[dict[str, Any]]:
+    """The most reported facts and incidents, in order of date."""
+    stated = facts.filter(pl.col("probability") >= 0.5).select(
+        "asserted", kind=pl.lit("fact"), id="fact_id", date="first_seen", text="statement"
+    )
+    who = pl.col("participants").list.eval(pl.element().struct.field("text")).list.head(3).list.join(", ")
+    happened = incidents.select(
+        kind=pl.lit("incident"),
+        id="incident_id",
+        date="date_from",
+        text=pl.concat_str("label", who.replace("", None), separator=": ", ignore_nulls=True),
+    )
+    top = [rows.drop_nulls("date").head(HIGHLIGHTS // 2) for rows in (stated, happened)]
+    return pl.concat(top, how="diagonal").sort("date", "id").to_dicts()
+
+
+def stages(steps: list[dict[str, Any]]) -> list[list[str]]:
+    """A template's verbs in the order that they happen. The verbs of one stage have no order among them."""
+    import networkx as nx
+
+    order = nx.DiGraph()
+    for step in sorted(steps, key=lambda step: -step["probability"]):
+        first, second = step["first_verb"], step["second_verb"]
+        order.add_nodes_from((first, second))
+        if not nx.has_path(order, second, first):  # surer steps overrule one that would close a circle
+            order.add_edge(first, second)
+    return [sorted(verbs) for verbs in nx.topological_generations(order)]
+
+
+def commonest_roles(slots: list[dict[str, Any]], incidents: pl.DataFrame) -> list[dict[str, Any]]:
+    """The roles that are filled often enough to get a column of their own in a table of incidents."""
+    filled = incidents["participants"].explode().struct.field("slot_id").drop_nulls().value_counts()
+    top = filled.sort("count", "slot_id", descending=True).head(ROLE_COLUMNS)["slot_id"].to_list()
+    return [{"slot_id": slot["slot_id"], "label": slot["label"]} for slot in slots if slot["slot_id"] in top]
