@@ -75,7 +75,17 @@ def distinct_pages(store: Path, count: int) -> dict[str, list[dict[str, str]]]:
         "template": [{"id": id} for id in some("templates", "template_id", "documents")],
         "entity": [{"id": id} for id in some("entities", "entity_id", "mentions")],
         "relation": [{"id": id} for id in some("relations", "relation_id", "facts")],
+        "fact": [{"id": id} for id in some("facts", "fact_id", "mentions")],
+        "incident": [{"id": id} for id in some("incidents", "incident_id", "reports")],
+        "article": [{"id": id} for id in some("documents", "doc_id", "doc_id")],
         "search": [{"q": name} for name in some("entities", "name", "mentions")],
+        "search (question)": [
+            {"q": f"Who criticized {name}?"} for name in some("entities", "name", "mentions")
+        ],
+        "entity (chart)": [
+            {"id": id, "format": "svg", "chart": "timeline"}
+            for id in some("entities", "entity_id", "documents")
+        ],
     }
 
 
@@ -84,7 +94,7 @@ async def browse(url: str, pages: dict[str, list[dict[str, str]]]) -> None:
 
         async def wait_for(name: str) -> float:
             started = time.perf_counter()
-            (await client.get(f"/{name}", params=pages[name].pop())).raise_for_status()
+            (await client.get(f"/{name.split()[0]}", params=pages[name].pop())).raise_for_status()
             return 1000 * (time.perf_counter() - started)
 
         async def reader(rng: random.Random) -> list[float]:
@@ -96,7 +106,7 @@ async def browse(url: str, pages: dict[str, list[dict[str, str]]]) -> None:
 
         for name in pages:
             waits = [await wait_for(name) for _ in range(6)][1:]
-            print(f"{name:10} alone: median {np.median(waits):.0f} ms, slowest {max(waits):.0f}")
+            print(f"{name:18} alone: median {np.median(waits):.0f} ms, slowest {max(waits):.0f}")
         waits = np.concatenate(
             await asyncio.gather(*(reader(random.Random(n)) for n in range(READERS)))
         ).tolist()

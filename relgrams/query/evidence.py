@@ -132,7 +132,7 @@ def _described_events(tables: Tables, events: pl.DataFrame) -> pl.DataFrame:
 
 
 def with_roles(tables: Tables, events: pl.DataFrame, arguments: pl.DataFrame) -> pl.DataFrame:
-    """`events` with their `roles`, and the `spans` of their triggers and fillers. A filler's mark is its role's rank."""
+    """`events` with their `roles`, and `spans`: each filler's, marked with its role's rank, then the trigger's."""
     own = arguments.join(events, on="event_id", how="semi")
     slots = tables.whole.rows("template_slots", own["slot_id"], ["slot_id", "label", "rank"]).collect()
     role = pl.struct(slot="label", slot_rank="rank", text=pl.coalesce("text", "head"))
