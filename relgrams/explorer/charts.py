@@ -140,7 +140,7 @@ def _network(graph: View, width: int) -> Spec:
     rows = max(math.ceil(len(others) / len(sides)), 2)
     middle, reach = (width / 2, 190) if len(sides) == 2 else (48, 85)
     room = int((width - middle - reach - 12) / CHARACTER_WIDTH)
-    nodes = [{"x": middle, "y": 0.0}]
+    nodes: list[View] = [{"x": middle, "y": 0.0}]
     for number, node in enumerate(others):
         row, side = divmod(number, len(sides))
         height = 1 - (2 * row + 1) / rows

@@ -21,7 +21,8 @@ logging.getLogger("relgrams.query").addHandler(_Catcher(logging.WARNING))
 @contextmanager
 def catching() -> Iterator[list[str]]:
     """The warnings of this request alone, though others run beside it."""
-    token = _caught.set(caught := [])
+    caught: list[str] = []
+    token = _caught.set(caught)
     try:
         yield caught
     finally:
