@@ -13,21 +13,23 @@ LINKS = word_set("of for and the on in at to &")
 
 INSTITUTIONS = word_set(
     "academy administration agency airport army assembly association authority bank board bureau cabinet "
-    "center centre chamber church college commission committee congress council court department embassy "
-    "federation force forces foundation fund government house institute league ministry museum navy office "
-    "organisation organization parliament party police republic reserve school senate service state society "
+    "center centre chamber church college commission committee congress constitution council court department embassy "
+    "federation force forces foundation fund guard government house institute league ministry museum navy office "
+    "organisation organization parliament party patrol police republic reserve school senate service state society "
     "union university"
 )
 """Nouns that head the name of a body."""
 
 LEGISLATURES = word_set("house senate congress parliament")
+NATIONAL = LEGISLATURES | {"constitution"}
+"""By itself such a word means the nation's, where `Council` may be anyone's."""
 GOVERNING = LEGISLATURES | word_set("court ministry department cabinet government council")
 """The institutions that a tagger takes for their buildings."""
 
 TRADES = word_set(
     "inc corp corporation co company ltd plc llc ag sa nv group holdings holding airlines airways air motors motor "
     "industries technologies technology systems electronics energy news media entertainment communications "
-    "pharmaceuticals capital partners bank university college party international"
+    "pharmaceuticals capital partners bank university college international"
 )
 """Words at the end of an organization's name that writers drop after the first time."""
 
@@ -36,6 +38,11 @@ TRADES = word_set(
 def is_common(word: str) -> bool:
     """Whether a word, however it is capitalized here, is also an ordinary word in lower case."""
     return spellings().is_common(word.lower()) or word.lower() in LINKS
+
+
+def is_shouted(word: str) -> bool:
+    """Whether it is an ordinary word in capitals, such as a link's `MORE`."""
+    return len(word) > 3 and word.isupper() and is_common(word) and not is_region(word.title())
 
 
 def is_title(word: str) -> bool:
@@ -69,6 +76,6 @@ def split_owner(name: str) -> tuple[str, str]:
     words = name.split()
     for cut in (2, 1):
         owner = " ".join(words[:cut]).removesuffix("'s")
-        if cut < len(words) and (is_place_word(owner) or is_acronym(owner)):
+        if cut < len(words) and (is_place_word(owner) or is_acronym(owner) or owner.lower() in LEGISLATURES):
             return owner, " ".join(words[cut:])
     return "", name

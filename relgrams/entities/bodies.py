@@ -9,8 +9,8 @@ from scipy.cluster.hierarchy import DisjointSet
 from relgrams.english.folding import name_key
 from relgrams.english.proper import (
     INSTITUTIONS,
-    LEGISLATURES,
     LINKS,
+    NATIONAL,
     demonym_place,
     is_generic,
     is_place_word,
@@ -32,7 +32,7 @@ UNSEEN = 0.03
 SURE = 2 / 3
 
 _LOCAL = word_set("city town county district municipal school police fire sheriffs hall main street highway")
-_OF_STATES = LEGISLATURES | word_set("army navy government cabinet")
+_OF_STATES = NATIONAL | word_set("army navy government cabinet")
 """After a country, any other single word may make a name of its own: `American University`."""
 
 
@@ -151,7 +151,5 @@ def _is_vague(key: str) -> bool:
     """Whether every town may have one of this name: `Council`, `City Council`, `Police Department`."""
     words = set(key.split()) - LINKS
     return (
-        words <= _LOCAL | INSTITUTIONS
-        and not words & LEGISLATURES
-        and (len(words) == 1 or bool(words & _LOCAL))
+        words <= _LOCAL | INSTITUTIONS and not words & NATIONAL and (len(words) == 1 or bool(words & _LOCAL))
     )

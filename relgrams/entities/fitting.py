@@ -10,9 +10,9 @@ from relgrams.english.folding import name_key
 from relgrams.english.names import personal_words
 from relgrams.entities.bodies import find_bodies, is_of_a_place, national_bodies
 from relgrams.entities.keys import with_keys
-from relgrams.entities.people import same_people
+from relgrams.entities.people import run_on_names, same_people
 from relgrams.entities.settings import EntitySettings
-from relgrams.entities.surnames import short_names
+from relgrams.entities.surnames import short_names, with_surnames_as_people
 from relgrams.entities.things import (
     TEXTS_A_WITNESS,
     Alias,
@@ -49,6 +49,8 @@ def fit_names(
     for one, other in chain(same_spellings(free), same_people(free, Contexts(usages)), same_groups(free)):
         groups.merge(one, other)
     of_people = {alias for alias in shortened if usages[alias.full].type == "person"}
+    for one, other in run_on_names(free, [alias for alias in shortened if alias in of_people]):
+        groups.merge(one, other)
     aliases = [alias for alias in shortened if alias not in of_people or _is_other_name(alias, free)]
     join_aliases([alias for alias in aliases if not is_of_a_place(alias, usages)], free, groups)
     bodies = find_bodies(free, groups)
@@ -61,10 +63,11 @@ def fit_names(
             groups.merge(one, other)
 
     known = _known_names(groups, usages, entities)
+    shorts = short_names(known, free, of_people)
     return {
-        "known_names": known,
+        "known_names": with_surnames_as_people(known, shorts, free),
         "national_bodies": national_bodies(bodies, known),
-        "short_names": short_names(known, free, of_people),
+        "short_names": shorts,
     }
 
 

@@ -1,19 +1,28 @@
 """Which full names are one person's: middle names, nicknames and other transliterations."""
 
 import re
-from collections import defaultdict
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import combinations
 
 from rapidfuzz.distance import Levenshtein
 
-from relgrams.english.names import HONORIFIC_GENDERS, is_nickname, personal_words, split_generation
+from relgrams.english.names import (
+    GENERATIONS,
+    HONORIFIC_GENDERS,
+    is_given_name,
+    is_nickname,
+    personal_words,
+    split_generation,
+)
+from relgrams.entities.things import Alias
 from relgrams.entities.usage import AGREEMENT, Contexts, Usage
 
 _SOUNDS = (("dzh|dj", "j"), ("ph", "f"), ("x", "ks"), ("kh|gh|ck|q", "k"), ("dh", "d"), ("ou|oo|o", "u"),
            ("w", "v"), ("y|ee", "i"), (r"(.)\1+", r"\1"))  # fmt: skip
+FAR_BETTER_KNOWN = 10
 _LONG_WORD = 6
 """A word of this many sounds is still the same word with one of them changed."""
 
@@ -56,6 +65,31 @@ def same_people(usages: dict[str, Usage], contexts: Contexts) -> Iterator[tuple[
             yield short.key, likeliest.key
 
 
+def run_on_names(usages: dict[str, Usage], aliases: Iterable[Alias]) -> Iterator[tuple[str, str]]:
+    """Pairs of a name that ran on into other words, and the better-known name that it starts with.
+
+    `Ann Lee Opinion` starts with a full name. `Lee Ann`, `Lee Opinion` start with a surname, which is how their
+    own articles call them.
+    """
+    uses = Counter({(alias.short, alias.full): alias.texts for alias in aliases})
+    famous: dict[str, str] = {}
+    for (short, full), _ in uses.most_common():
+        if full.endswith(f" {short}"):
+            famous.setdefault(short, full)
+    for key, usage in usages.items():
+        first, *rest = key.split()
+        if usage.type != "person" or not rest or not GENERATIONS.isdisjoint(rest):
+            continue
+        # "John Paul" is no start of "John Paul Stevens", unless articles call somebody "Paul" for it.
+        start = f"{first} {rest[0]}"
+        if len(rest) > 1 and start in usages and uses[rest[0], start] > 2 * is_given_name(rest[0]):
+            yield key, start
+        elif (known := famous.get(first)) in usages and not is_given_name(first):
+            reordered = sorted(known.split()) == sorted(key.split())
+            if reordered or (uses[first, key] and uses[first, known] >= FAR_BETTER_KNOWN * uses[first, key]):
+                yield key, known
+
+
 def _fullness(name: FullName) -> tuple[int, int, str]:
     return len(name.words), len(name.key), name.key
 
@@ -84,7 +118,9 @@ def _may_be(one: FullName, other: FullName) -> bool:
 
 
 def _same_given_name(one: str, other: str) -> bool:
-    return _same_word(one, other) or is_nickname(one, other) or is_nickname(other, one)
+    short, full = sorted((one, other), key=len)
+    clipped = len(short) > 4 and short[-1] == "y" and full.startswith(short[:-1])  # Jerry, Jerrold
+    return clipped or _same_word(one, other) or is_nickname(one, other) or is_nickname(other, one)
 
 
 def _same_middle_name(one: str, other: str) -> bool:

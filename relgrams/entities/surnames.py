@@ -7,12 +7,15 @@ from typing import NamedTuple
 import polars as pl
 
 from relgrams.english.names import HONORIFIC_GENDERS, is_given_name, personal_words
+from relgrams.english.proper import is_place_word
 from relgrams.entities.things import Alias
 from relgrams.entities.usage import AGREEMENT, Usage
 from relgrams.schemas.entities import SHORT_NAMES
 
 FAMOUS = 5
 """The texts that must have used a short name for someone before it may mean them with no introduction."""
+FULL_TEXTS = 4
+"""This many texts that name a person in full count as one that uses the surname."""
 INTRODUCED = 10
 """How much more a person weighs whom the article itself names in full."""
 
@@ -47,7 +50,7 @@ def short_names(known: pl.DataFrame, usages: dict[str, Usage], aliases: Iterable
     in_full: Counter[str] = Counter()
     for key, usage in people.items():
         if len(words := personal_words(key)) > 1:
-            bearers[words[-1]][entity_of[key]] += 0
+            bearers[words[-1]][entity_of[key]] += len(usage.texts) // FULL_TEXTS
             in_full.update(dict.fromkeys(words, len(usage.texts)))
     for alias in aliases:
         if len(words := personal_words(alias.short)) == 1 < len(personal_words(alias.full)):
@@ -55,7 +58,9 @@ def short_names(known: pl.DataFrame, usages: dict[str, Usage], aliases: Iterable
     for key, usage in people.items():
         # A word that mostly stands alone is a name in its own right: "Adele", "Hitler".
         if " " not in key and len(usage.texts) >= max(FAMOUS, 2 * in_full[key]):
-            known_as = [entity for entity, texts in bearers[key].items() if texts]
+            known_as = [
+                entity for entity, texts in bearers[key].items() if FAMOUS * texts >= len(usage.texts)
+            ]
             bearers[key][known_as[0] if len(known_as) == 1 else entity_of[key]] += len(usage.texts)
     rows = [
         (short, entity, usages[entity].gender if entity in usages else None, texts)
@@ -63,6 +68,20 @@ def short_names(known: pl.DataFrame, usages: dict[str, Usage], aliases: Iterable
         for entity, texts in counts.items()
     ]
     return SHORT_NAMES.conform(pl.DataFrame(rows, SHORT_NAMES.schema, orient="row"))
+
+
+def with_surnames_as_people(
+    known: pl.DataFrame, shorts: pl.DataFrame, usages: dict[str, Usage]
+) -> pl.DataFrame:
+    """A word that is mostly somebody's surname is a person's name by itself too, whatever the tagger took it for."""
+    uses = shorts.group_by("key").agg(pl.col("texts").max()).filter(pl.col("texts") >= FAMOUS)
+    surnames = [
+        key
+        for key, texts in uses.iter_rows()
+        if key in usages and texts >= FAMOUS * len(usages[key].texts) and not is_place_word(usages[key].name)
+    ]
+    mistyped = pl.col("key").is_in(surnames) & (pl.col("key") == pl.col("entity_key")) & ~pl.col("chosen")
+    return known.with_columns(types=pl.when(mistyped).then(pl.lit(["person"])).otherwise("types"))
 
 
 def link_people(

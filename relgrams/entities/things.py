@@ -11,7 +11,7 @@ from scipy.cluster.hierarchy import DisjointSet
 
 from relgrams.english.folding import is_acronym
 from relgrams.english.nouns import place_of
-from relgrams.english.proper import INSTITUTIONS, LEGISLATURES, is_common
+from relgrams.english.proper import INSTITUTIONS, NATIONAL, is_common
 from relgrams.entities.usage import AGREEMENT, Usage
 
 TEXTS_A_WITNESS = 10
@@ -19,7 +19,12 @@ TEXTS_A_WITNESS = 10
 
 _RESPELLINGS = (("isation", "ization"), ("centre", "center"), ("defence", "defense"),
                 ("programme", "program"), (r"\bdept\b", "department"), (r"\bal qaida\b", "al qaeda"))  # fmt: skip
-_NICKNAMES = (("gop", "republican"), ("gop", "republican party"), ("fed", "federal reserve"))
+_NICKNAMES = (
+    ("gop", "republican"),
+    ("gop", "republican party"),
+    ("dems", "democrats"),
+    ("fed", "federal reserve"),
+)
 """Words of English that no rule of spelling gives, and that no article stops to explain."""
 _INVERTED = re.compile(r"(department|ministry|university) (?:of|for) (?:the )?(.+)")
 
@@ -101,8 +106,10 @@ def join_aliases(aliases: list[Alias], usages: dict[str, Usage], entities: Disjo
 
 def _witnesses_needed(alias: Alias, texts: int) -> float:
     """An ordinary word or a pair of letters has many meanings, and `Bank` has none of its own."""
-    if alias.short in INSTITUTIONS - LEGISLATURES:
+    if alias.short in INSTITUTIONS - NATIONAL:
         return math.inf
+    if is_acronym(alias.form) and len(alias.short) > 3:
+        return 1
     ambiguous = len(alias.short) == 2 or (
         " " not in alias.short and is_common(alias.short) and not is_acronym(alias.form)
     )

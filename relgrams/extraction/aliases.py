@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from relgrams.english.folding import fold, is_acronym
-from relgrams.english.nouns import is_region
+from relgrams.english.nouns import class_of, is_region
 from relgrams.english.proper import (
     INSTITUTIONS,
     LINKS,
@@ -13,9 +13,11 @@ from relgrams.english.proper import (
     is_common,
     is_generic,
     is_place_word,
+    is_title,
     split_owner,
 )
 from relgrams.english.spellings import spellings
+from relgrams.english.titles import BEFORE_NAMES
 from relgrams.extraction.name import Name
 from relgrams.extraction.sentence import Sentence
 
@@ -46,14 +48,28 @@ def link_aliases(sentences: list[Sentence]) -> None:
     meant = {key: _followed(key, fuller) for key in fuller}
     meant = longest | {key: longest.get(fold(name.text), name) for key, name in meant.items()}
     texts = {key: (name.text, name.type) for key, name in meant.items()}
+    cases = _court_cases(sentences)
     for sentence in sentences:
         for name in sentence.names:
             key = fold(name.text)
-            if key in declared or (
+            if name.text in cases:  # "Roe", where nobody has that surname
+                name.text, name.type = cases[name.text], "other"
+            elif key in declared or (
                 key in texts and name.type != "person" and (key in fuller or not is_place_word(name.text))
             ):
                 name.text, name.type = texts[key][0], texts[key][1] or name.type
                 name.declared, name.demonym = fold(name.form) in declared, False
+
+
+def _court_cases(sentences: list[Sentence]) -> dict[str, str]:
+    """`Roe v. Wade` for `Roe`, unless that has a title somewhere or says something, as a person would."""
+    names = [(sentence, name) for sentence in sentences for name in sentence.names]
+    cases = {found[1]: name.text for _, name in names if (found := re.match(r"(\S+) v\.? ", name.text))}
+    for sentence, name in names if cases else ():
+        titled = sentence.words[name.first - 1].lower() in BEFORE_NAMES
+        if titled or sentence.lemmas[sentence.heads[name.head]] in ("say", "tell", "administration"):
+            cases.pop(name.text, None)
+    return cases
 
 
 def _fullness(name: Name) -> tuple[bool, int]:
@@ -194,18 +210,23 @@ def _short_forms(full: Name, key: str) -> Iterator[str]:
         while kept > 1 and words[kept - 1] in TRADES:
             kept -= 1
             yield " ".join(words[:kept])
-        if (
-            len(words) < 4
-            and words[-1].endswith("s")
-            and words[-1] not in TRADES | INSTITUTIONS
-            and "of" not in words
-        ):
+        if len(words) < 4 and _is_team(words):
             yield words[-1]  # "the Times", "the Colts"
         if "of" in words[2:] or (words[1] == "of" and words[0] in INSTITUTIONS):
             yield " ".join(words[: words.index("of", 1)])
     owner, rest = split_owner(full.text)
-    if owner and (is_generic(rest) or (full.type == "organization" and is_common(rest))):
+    if owner and (
+        is_generic(rest)
+        or (full.type == "organization" and is_common(rest) and not is_title(rest.lower()[:-1]))
+    ):
         yield fold(rest)  # "the Russian Foreign Ministry", then "the Foreign Ministry"
+
+
+def _is_team(words: list[str]) -> bool:
+    """The last word of `Leeds Colts` stands for it, and that of `House Democrats` does not."""
+    last = words[-1]
+    people = last[:-1] in spellings().names and class_of(last[:-1]) == "person"
+    return last.endswith("s") and last not in TRADES | INSTITUTIONS and "of" not in words and not people
 
 
 def _may_shorten(short: Name, full: Name, *, introduced: bool) -> bool:

@@ -3,7 +3,15 @@
 from relgrams.english.folding import LEGAL_FORMS, is_acronym
 from relgrams.english.names import GENERATIONS, PARTICLES, is_given_name
 from relgrams.english.nouns import class_of, is_region, nouns
-from relgrams.english.proper import GOVERNING, INSTITUTIONS, LINKS, is_common, is_place_word
+from relgrams.english.proper import (
+    GOVERNING,
+    INSTITUTIONS,
+    LINKS,
+    is_common,
+    is_place_word,
+    is_shouted,
+    is_title,
+)
 from relgrams.english.titles import BEFORE_NAMES
 from relgrams.english.words import word_set
 from relgrams.extraction.name_pieces import Piece, is_after_gap
@@ -27,6 +35,8 @@ def joined_type(sentence: Sentence, left: Piece, right: Piece) -> str | None:
         return None
     if words[left.last] in LINKS or words[left.last] in PARTICLES:
         return (left.type or right.type) if between in ([], ["the"]) else None
+    if between in (["v."], ["v"]):
+        return "other"  # a court case
     if between in (["of"], ["of", "the"], ["for"]):
         return left.type if _takes_complement(sentence, left, right, between[0]) else None
     if between in (["and"], ["and", "the"]):
@@ -142,8 +152,12 @@ def _compound_type(sentence: Sentence, left: Piece, right: Piece) -> str | None:
 def _are_two(sentence: Sentence, left: Piece, right: Piece, *, generic: bool) -> bool:
     """For two tagged pieces, neither a person. `generic` tells that the second is all common words."""
     text, noun = sentence.spelled(left.first, left.last), sentence.words[right.last].lower()
+    if is_acronym(text) and is_shouted(sentence.words[right.first]):
+        return False  # USA TODAY
     if is_acronym(sentence.words[right.first]) or is_place_word(sentence.words[right.first]):
         return True
+    if right.type == "other" and _is_one_word(right) and is_title(noun.removesuffix("s")):
+        return True  # a "Texas Democrat"
     if sentence.words[left.last].lower().rstrip(".") in LEGAL_FORMS and left.first < left.last:
         return noun.rstrip(".") not in LEGAL_FORMS
     if left.type == "other" and left.first == left.last and not is_place_word(text):

@@ -17,6 +17,7 @@ from relgrams.extraction.sentence import Sentence
 
 _REIGNING = word_set("pope king queen prince princess emperor")
 """Their holders go by a given name, so the title is a part of the full one."""
+_SPOUSES = word_set("wife husband widow widower spouse marry couple mother father son daughter")
 _HEADS_OF_STATE = word_set("president chancellor minister premier")
 """The news names these by their surnames alone, even in a story about a relative."""
 
@@ -68,6 +69,8 @@ def link_people(sentences: list[Sentence]) -> None:
     """Give each name of a person the article's full name for them, and their gender."""
     mentions = _mentions(sentences)
     people = _people([each for each in mentions if each.name.type == "person" and len(each.words) > 1])
+    if _SPOUSES.isdisjoint(lemma for sentence in sentences for lemma in sentence.lemmas):
+        _trust_honorifics(people, mentions)
     for person in people:
         text = person.text
         for mention in person.mentions:
@@ -132,6 +135,16 @@ def _people(mentions: list[Mention]) -> list[Person]:
 _GENDER_OF_TITLE = {title: "she" if title in ("queen", "princess") else "he" for title in _REIGNING}
 
 
+def _trust_honorifics(people: list[Person], mentions: list[Mention]) -> None:
+    """The lists mistake some given names. With no spouse in the story, a repeated `Mr Graham` is its only Graham."""
+    for person in people:
+        surname = person.mentions[0].words[-1]
+        genders = [each.gender for each in mentions if each.gender and each.words[-1] == surname]
+        alone = sum(other.mentions[0].words[-1] == surname for other in people) == 1
+        if alone and len(genders) > 2 and len(set(genders)) == 1:
+            person.gender = genders[0]
+
+
 def _is_form_of(short: Mention, full: Mention) -> bool:
     """Whether `short` is `full` with some words left out. `George W. Bush` is not `George H. W. Bush`."""
     if short.generation != full.generation:
@@ -149,7 +162,10 @@ def _link_short(same: list[Mention], people: list[Person]) -> None:
     word, generation = same[0].words[0], same[0].generation
     bearers = [person for person in people if person.mentions[0].words[-1] == word]
     if generation:
-        bearers = [person for person in bearers if person.mentions[0].generation == generation]
+        heirs = [person for person in people if person.mentions[0].generation == generation]
+        bearers = [
+            person for person in heirs if any(each.startswith(word) for each in person.mentions[0].words)
+        ]
     elif not bearers and any(mention.name.type == "person" for mention in same):
         # "Xi Jinping" has its surname first, and "Alfredo Cristiani Burkard" second.
         bearers = [person for person in people if word in person.mentions[0].words[:-1]]
@@ -162,7 +178,9 @@ def _link_short(same: list[Mention], people: list[Person]) -> None:
         name = mention.name
         if bearers:
             name.type = "person"
-        if (person := _bearer(mention, bearers, genders)) and (person not in strangers or mention.gender):
+        if (person := _bearer(mention, bearers, genders)) and (
+            person not in strangers or mention.gender == "she" == person.gender
+        ):
             name.text, name.gender = person.text, person.gender or mention.gender
         elif mention.title in HONORIFIC_GENDERS and ({"he", "she"} <= genders or _is_wife(mention, same)):
             name.text, name.gender = f"{mention.title.title()} {name.text}", mention.gender

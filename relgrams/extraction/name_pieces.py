@@ -105,11 +105,6 @@ def _is_surname(sentence: Sentence, month: int, before: Piece | None) -> bool:
 def _parts(sentence: Sentence, piece: Piece) -> Iterator[Piece]:
     """Cut a piece at a bracket, at the comma of `Lyon, France`, and at the hyphen of `US-China` or `US-led`."""
     first = piece.first
-    words = sentence.words[piece.first : piece.last + 1]
-    half = len(words) // 2
-    if half > 1 and words[:half] == words[half:]:  # a caption, and the sentence after it
-        yield Piece(first, first + half - 1, piece.type, piece.confidence)
-        first += half
     for token in range(first + 1, piece.last + 1):
         if first < token and is_after_gap(sentence, token):
             yield from _trimmed(sentence, Piece(first, token - 1, piece.type, piece.confidence))

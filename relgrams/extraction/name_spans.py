@@ -8,8 +8,11 @@ make one noun phrase are joined, and what is still no whole name is dropped.
 import re
 from itertools import pairwise
 
+from relgrams.english.folding import LEGAL_FORMS
 from relgrams.english.lexicon import DATES
-from relgrams.english.proper import LINKS, is_common, is_place_word
+from relgrams.english.names import is_given_name
+from relgrams.english.nouns import is_region
+from relgrams.english.proper import LINKS, is_common, is_place_word, is_shouted
 from relgrams.english.titles import BEFORE_NAMES
 from relgrams.english.words import word_set
 from relgrams.extraction.name_joins import MODIFIERS, all_common, is_portfolio, joined_type
@@ -34,8 +37,38 @@ def find_spans(sentence: Sentence) -> list[Piece]:
         else:
             spans.append(piece)
     for span, after in zip(spans, [*spans[1:], None], strict=False):
+        span.last = _end_of_name(sentence, span)
+        span.first -= 2 * _is_anti(sentence, span)
         span.last += _is_numbered(sentence, span) and not (after and after.first == span.last + 1)
     return [span for span in _with_titles_of_works(sentence, spans) if _is_whole(sentence, span)]
+
+
+def _end_of_name(sentence: Sentence, span: Piece) -> int:
+    """Web pages run a name into a link or a card about its bearer: `Ann Lee MORE`, `Ann Lee Ann Marie LeeSenate`."""
+    words = sentence.words[span.first : span.last + 1]
+    if len(words) > 1 and is_shouted(words[-1]) and not words[-2].isupper():
+        return span.last - 1
+    if span.type == "person" or (is_given_name(words[0]) and LINKS.isdisjoint(words)):
+        for later in range(2, len(words)):
+            if words[later] == words[0] and len(words[0]) > 2:
+                return span.first + later - 1
+            for earlier in range(later):
+                if len(words[earlier]) > 3 and re.match(
+                    re.escape(words[earlier]) + "(?![a-z])", words[later]
+                ):
+                    return span.first + earlier
+    return span.last
+
+
+def _is_anti(sentence: Sentence, span: Piece) -> bool:
+    """`anti-Semitism` is not about `Semitism`, as `anti-Trump` is about `Trump`."""
+    prefix = [word.lower() for word in sentence.words[max(span.first - 2, 0) : span.first]]
+    lower = sentence.words[span.first - 2].islower() if prefix == ["anti", "-"] else False
+    return (
+        lower
+        and sentence.entities[span.first - 2] in ("O", "B-other")
+        and sentence.words[span.first].endswith(("ism", "itic"))
+    )
 
 
 def _is_numbered(sentence: Sentence, span: Piece) -> bool:
@@ -120,6 +153,14 @@ def _is_whole(sentence: Sentence, span: Piece) -> bool:
         return False
     if span.first == span.last:
         word, before = text.lower(), sentence.tags[span.first - 1] if span.first else ""
+        if word.rstrip(".") in LEGAL_FORMS - {"sa"} or (
+            word.rstrip(".")[:-1] in BEFORE_NAMES
+            and word.rstrip(".")[-1] == "s"
+            and word[:-1] not in _SURNAMES_TOO
+        ):
+            return False
+        if text[:2] in ("D-", "R-") and is_region(text[2:]):  # a senator's party and state
+            return False
         if word in BEFORE_NAMES:
             return word in _SURNAMES_TOO and span.type == "person" and before != "DT"
         if (word in DATES and span.type != "person") or (
@@ -127,12 +168,20 @@ def _is_whole(sentence: Sentence, span: Piece) -> bool:
         ):
             return False
     if span.type == "person":
+        if _is_list_of_people(words[span.first : span.last + 1]):
+            return False
         # Of "Kim Jong-nam", half is no name.
         rest = re.match(r"-([a-z]+)", sentence.text[sentence.ends[span.last] :])
         return not rest or is_common(rest[1])
     if not span.type:
         return not all_common(sentence, span) or (span.first < span.last and not is_portfolio(sentence, span))
     return is_place_word(text) or not is_portfolio(sentence, span)
+
+
+def _is_list_of_people(words: list[str]) -> bool:
+    """`Ann Quill Tom Voss`, from a table or a menu. In one person's name, no given name follows a surname."""
+    given = [is_given_name(word) for word in words if word.istitle() and "." not in word]
+    return any(given[at : at + 4] == [True, False, True, False] for at in range(len(given)))
 
 
 def _is_in_a_word(sentence: Sentence, span: Piece) -> bool:

@@ -1,5 +1,6 @@
 """The names in an article: their spans, their types, and the full names that short ones stand for."""
 
+import re
 from collections import Counter, defaultdict
 from typing import Any
 
@@ -14,6 +15,7 @@ from relgrams.english.proper import (
     is_common,
     is_generic,
     is_place_word,
+    is_shouted,
 )
 from relgrams.english.titles import BEFORE_NAMES
 from relgrams.extraction.aliases import link_aliases
@@ -23,13 +25,15 @@ from relgrams.extraction.name_pieces import Piece
 from relgrams.extraction.name_spans import find_spans, missed_spans
 from relgrams.extraction.sentence import Sentence
 
+_GLUED = re.compile(r"(?:Mc|O['’])?[A-Z][a-z]{3,}(?=[A-Z0-9])")
+_BEFORE_A_BODY = frozenset({"(", "the", "tell", "by", "at", "from"})
 _TITLED = 2.0
 """The vote of a title before a name, where the tagger's is at most 1."""
 
 
 def mark_names(sentences: list[Sentence]) -> None:
     """Fill in `names` and `name_at` for the sentences of one article."""
-    spans = [find_spans(sentence) for sentence in sentences]
+    spans = _without_shouts(sentences, [find_spans(sentence) for sentence in sentences])
     written = {
         (sentence.spelled(span.first, span.last), span.type)
         for sentence, found in zip(sentences, spans, strict=True)
@@ -38,9 +42,12 @@ def mark_names(sentences: list[Sentence]) -> None:
 
     known = {text.rpartition(" ")[2] for text, kind in written if kind == "person" or " " not in text}
     known -= {word for word in known if word.lower() in BEFORE_NAMES}
+    surnames = {text.rpartition(" ")[2] for text, kind in written if kind == "person" and " " in text}
     _keep_possessives(sentences, spans)
     for sentence, found in zip(sentences, spans, strict=True):
         for span in sorted(found + missed_spans(sentence, found, known), key=lambda span: span.first):
+            if _is_run_together(sentence, span, surnames):
+                continue
             for part in _known_parts(sentence, span, known):
                 name = _add_name(sentence, part.first, part.last, part.type)
                 name.confidence = part.confidence
@@ -78,6 +85,30 @@ def _head(sentence: Sentence, first: int, last: int) -> int:
     heads, deps = sentence.heads, sentence.deps
     outer = [at for at in range(first, last + 1) if not first <= heads[at] <= last or heads[at] == at]
     return next((token for token in reversed(outer) if deps[token] not in ("punct", "case")), outer[-1])
+
+
+def _without_shouts(sentences: list[Sentence], spans: list[list[Piece]]) -> list[list[Piece]]:
+    """`ADVERTISEMENT` is no name. `CREW` is, if the article has it in brackets, or has it speak or be told."""
+    shouts: dict[str, bool] = {}
+    for sentence, found in zip(sentences, spans, strict=True):
+        for span in found:
+            if span.first == span.last and is_shouted(word := sentence.words[span.first]):
+                before, after = (
+                    sentence.lemmas[span.first - 1],
+                    sentence.lemmas[span.last + 1 : span.last + 2],
+                )
+                used = before in _BEFORE_A_BODY or after in (["say"], ["report"], ["'s"])
+                shouts[word] = shouts.get(word, False) or used
+    return [
+        [span for span in found if span.first < span.last or shouts.get(sentence.words[span.first], True)]
+        for sentence, found in zip(sentences, spans, strict=True)
+    ]
+
+
+def _is_run_together(sentence: Sentence, span: Piece, surnames: set[str]) -> bool:
+    """Whether a surname of the article runs on into another word with no space: `Marie LeeSenate`."""
+    starts = (_GLUED.match(word) for word in sentence.words[span.first : span.last + 1])
+    return span.first < span.last and any(start and start[0] in surnames for start in starts)
 
 
 def _keep_possessives(sentences: list[Sentence], spans: list[list[Piece]]) -> None:
@@ -140,7 +171,7 @@ def _is_titled(sentence: Sentence, name: Name) -> bool:
 def _type_place_word(sentence: Sentence, name: Name) -> None:
     """A country is a place however it is tagged, as is `German` but not `Germans`. `Leeds` may be a club."""
     name.demonym = demonym_place(name.text) is not None
-    bare = sentence.deps[name.head] in ("dobj", "pobj") and not sentence.kids[name.head]
+    bare = sentence.deps[name.head] in ("dobj", "pobj", "nsubj") and sentence.first(name.head) == name.head
     if name.demonym and bare and name.text.endswith(("ish", "ese", "ch", "an")) and name.first == name.last:
         name.text, name.type, name.demonym = f"{name.text} language", "other", False  # "in French"
     elif name.demonym:

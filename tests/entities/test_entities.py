@@ -122,6 +122,11 @@ def test_a_bare_surname_is_a_well_known_bearers():
     assert corpus.id_of("Quill", 6) == corpus.id_of("Zora Quill") != corpus.id_of("Daniel Quill")
 
 
+def test_a_name_that_ran_on_and_a_mistyped_surname_are_the_well_known_persons():
+    corpus = Corpus(*KNOWN, *about("Zora Quill Opinion"), *about("Quill", kind="organization"))
+    assert corpus.count("Zora Quill", "Zora Quill Opinion", "Quill") == 1
+
+
 def test_a_husband_is_not_his_well_known_wife():
     corpus = Corpus(*KNOWN, "They praised Mr [Quill|person] today.")
     assert corpus.id_of("Quill", 5) != corpus.id_of("Zora Quill")
