@@ -111,6 +111,9 @@ MENTIONS = Table(
         DATE_FROM,
         DATE_TO,
         Column("counted", pl.Boolean, "False if its sentence repeats another."),
+        Column(
+            "disputed", pl.Boolean, "Whether it puts a known place somewhere that the gazetteer does not."
+        ),
         PASSAGE,
         FEATURES,
     ),

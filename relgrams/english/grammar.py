@@ -60,7 +60,7 @@ def indefinite(words: str) -> str:
 _DEFINITE_HEADS = word_set(
     "administration agency assembly association authority board bureau commission committee conference council "
     "court department federation forum foundation front fund house institute league ministry movement office "
-    "organisation organization party senate service society union army navy force republic kingdom states "
+    "organisation organization party senate service society union army navy force republic kingdom states nations "
     "emirates islands sea ocean river gulf peninsula strip netherlands philippines bahamas maldives gambia"
 )
 
@@ -68,4 +68,4 @@ _DEFINITE_HEADS = word_set(
 def takes_the(name: str) -> bool:
     """Whether a name that is no person's looks like one that follows `the`: `United States`, `Bank of England`."""
     words = name.lower().split()
-    return bool(words) and (words[-1] in _DEFINITE_HEADS or "of" in words[1:3] or words[0] == "united")
+    return bool(words) and (words[-1] in _DEFINITE_HEADS or "of" in words[1:3])

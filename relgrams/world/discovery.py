@@ -161,6 +161,7 @@ def _as_mentions(rows: pl.DataFrame, settings: WorldSettings) -> pl.DataFrame:
             arg2_id=content_id("arg2"),
             passage="pair_no",
             arg2_country=False,
+            disputed=False,
             probability="confidence",
             **dict.fromkeys(("complement", "tense"), pl.lit(None, pl.String)),
             **dict.fromkeys(("date_from", "date_to"), pl.lit(None, pl.Date)),

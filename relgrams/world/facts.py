@@ -13,36 +13,15 @@ from relgrams.world.statements import with_statements
 
 ONE_HOLDER = 0.15
 """The turnover below which a relation is an office with one holder at a time."""
-SURE = 0.7
+SURE = 0.8
 """The probability from which a fact is a premise of rules, or a holder among an office's."""
 LABEL_WORDINGS = 3
 
 _REPORT = [
-    *(
-        "fact_id",
-        "relation_id",
-        "arg1_id",
-        "arg2_id",
-        "reversed",
-        "doc_id",
-        "sentence_no",
-        "pair_no",
-        "passage",
-    ),
-    *(
-        "probability",
-        "wording",
-        "complement",
-        "form",
-        "head",
-        "qualifier",
-        "tense",
-        "attribution",
-        "date",
-        "date_from",
-        "date_to",
-    ),
-]
+    *("fact_id", "relation_id", "arg1_id", "arg2_id", "reversed", "doc_id", "sentence_no", "pair_no", "passage"),
+    *("probability", "wording", "complement", "form", "head", "qualifier", "tense", "attribution", "disputed"),
+    *("date", "date_from", "date_to"),
+]  # fmt: skip
 
 
 def gather_facts(
@@ -85,6 +64,7 @@ def _described(mentions: pl.LazyFrame) -> pl.LazyFrame:
         ).first(),
         mentions=pl.len(),
         asserted=pl.col("attribution").is_null().any(),
+        disputed=pl.col("disputed").all(),
         first_seen=pl.col("date").min(),
         last_seen=pl.col("date").max(),
         date_from=start,
@@ -100,12 +80,14 @@ def _with_predecessors(facts: pl.DataFrame) -> pl.DataFrame:
     # A small corpus cannot show that an office has one holder, so its noun decides unless it has had a rival.
     listed = pl.col("head").is_in(SUCCESSIONS) & pl.col("qualifier").is_null() & (pl.col("form") == "noun")
     unopposed = ~pl.col("rival").fill_null(False).any().over(office)
+    # Articles also give a title to someone long out of office, who is then a rival of its holder.
+    leads = pl.col("current") & ~pl.col("rival").fill_null(False)
     holders = (
         facts.filter(
             (pl.col("turnover") < ONE_HOLDER).fill_null(False) | (listed & unopposed),
             pl.col("probability") >= SURE,
         )
-        .with_columns(since=pl.coalesce("date_from", pl.when("current").then("first_seen"), "date_to"))
+        .with_columns(since=pl.coalesce("date_from", pl.when(leads).then("first_seen"), "date_to"))
         .drop_nulls("since")
         .sort("since", "last_seen", "fact_id")
     )

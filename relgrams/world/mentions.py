@@ -2,12 +2,17 @@
 
 import polars as pl
 
+from relgrams.english.paraphrases import LOCATING
 from relgrams.entities.gazetteer import describe
 from relgrams.world.misreading import prior
 from relgrams.world.senses import with_senses
 from relgrams.world.settings import WorldSettings
 
 ARGUMENTS = ("arg1", "arg2")
+
+_WITHIN = (pl.col("arg1_type") == "place") & pl.coalesce("wider", "sense").is_in(LOCATING)
+_AGREES = pl.col("arg1_part_of").list.contains(pl.col("arg2_geonames_id")).fill_null(False)
+_INSIDE_OUT = pl.col("arg2_part_of").list.contains(pl.col("arg1_geonames_id")).fill_null(False)
 
 
 def resolve_mentions(
@@ -26,6 +31,9 @@ def resolve_mentions(
         )
         rows = rows.rename({f"{arg}_type": f"{arg}_tagged"}).join(entities, on=["doc_id", arg])
     rows = with_senses(rows.filter(pl.col("arg1_id") != pl.col("arg2_id")), back_off=settings.sharing)
+    # Ohio cannot be in Dayton, whatever a list of places seems to say.
+    rows = rows.filter(~(_WITHIN & _INSIDE_OUT))
+    rows = rows.with_columns(disputed=_WITHIN & pl.col("arg1_geonames_id").is_not_null() & ~_AGREES)
     signs = [pl.when(holds).then(pl.lit(name)) for name, holds in _signs().items()]
     features = pl.concat_list("features", *signs).list.drop_nulls()
     return rows.with_columns(features=features).with_columns(probability=prior(pl.col("features")))
@@ -61,12 +69,6 @@ def _signs() -> dict[str, pl.Expr]:
             (pl.col(f"{arg}_type") == kind) & ~pl.col(f"{arg}_name").str.contains(" ") for arg in ARGUMENTS
         )
 
-    within = (
-        (pl.col("preposition") == "in")
-        & (pl.col("arg1_type") == "place")
-        & ((pl.col("head") == "be") | (pl.col("form") == "noun"))
-    )
-    agrees = pl.col("arg1_part_of").list.contains(pl.col("arg2_geonames_id"))
     located = pl.col("arg1_geonames_id").is_not_null() & pl.col("arg2_geonames_id").is_not_null()
     return {
         "retyped": pl.any_horizontal(pl.col(f"{arg}_type") != pl.col(f"{arg}_tagged") for arg in ARGUMENTS),
@@ -79,7 +81,8 @@ def _signs() -> dict[str, pl.Expr]:
             "name", pl.element().str.contains(r"^\W|[^\w.)]$|[\d?\x{FFFD}]")
         ),
         "name of many words": either("name", pl.element().str.count_matches(" ") > 4),
-        "gazetteer agrees": within & located & agrees,
-        "gazetteer disagrees": within & located & ~agrees,
-        "gazetteer has two countries": within & located & (pl.col("arg1_code") != pl.col("arg2_code")),
+        "gazetteer agrees": _WITHIN & located & _AGREES,
+        "gazetteer disagrees": _WITHIN & located & ~_AGREES,
+        "gazetteer cannot confirm": pl.col("disputed"),
+        "gazetteer has two countries": _WITHIN & located & (pl.col("arg1_code") != pl.col("arg2_code")),
     }

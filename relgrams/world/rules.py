@@ -92,8 +92,8 @@ def derive(
 
 
 def _premises(facts: pl.DataFrame) -> pl.DataFrame:
-    """The sure facts that the articles themselves assert."""
-    return facts.filter(pl.col("probability") >= SURE, "asserted").select(
+    """Sure, asserted and undisputed: one wrong `London is in X` would misplace all that is in London."""
+    return facts.filter(pl.col("probability") >= SURE, "asserted", ~pl.col("disputed")).select(
         "fact_id", "relation_id", *_PAIR, "probability", "wording", "form", "current"
     )
 

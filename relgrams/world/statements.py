@@ -4,16 +4,18 @@ import polars as pl
 
 from relgrams.english.grammar import takes_the
 
+SHAPE_VOTES = 2
+"""A name that looks as if it takes `the` counts as so many documents that give it one."""
+
 
 def spoken_names(entities: pl.LazyFrame, name_articles: pl.LazyFrame) -> pl.LazyFrame:
     """Each `entity_id` with its `name` as a sentence has it: after `the`, if that is the corpus's habit."""
-    usage = name_articles.group_by("name").agg(definite=pl.col("definite").mean() > 0.5)
-    by_shape = pl.col("name").map_elements(takes_the, pl.Boolean)
-    definite = (
-        pl.coalesce("definite", by_shape)
-        & (pl.col("type") != "person")
-        & ~pl.col("name").str.starts_with("The ")
+    usage = name_articles.group_by("name").agg(with_the=pl.col("definite").sum(), uses=pl.len())
+    by_shape = pl.col("name").map_elements(takes_the, pl.Boolean).cast(pl.Float64)
+    share = (pl.col("with_the").fill_null(0) + SHAPE_VOTES * by_shape) / (
+        pl.col("uses").fill_null(0) + SHAPE_VOTES * by_shape + 0.5
     )
+    definite = (share > 0.5) & (pl.col("type") != "person") & ~pl.col("name").str.starts_with("The ")
     return entities.join(usage, on="name", how="left").select(
         "entity_id", name=pl.when(definite).then("the " + pl.col("name")).otherwise("name")
     )

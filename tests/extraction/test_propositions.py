@@ -61,6 +61,7 @@ def test_no_object_is_lost_and_no_subject_mistaken(text, expected):
         (f"{ANN} served as mayor of {OSLO}.", {"Ann Lee was the mayor of Oslo"}),
         (f"{ANN} thanked her lawyer, {BOB}.", {"Ann Lee thanked Bob Ray", "Bob Ray is a lawyer for Ann Lee"}),
         (f"He is the third [US|place] President {ANN} has met.", set()),
+        (f"They met an envoy to the [Russian|other] president, {ANN}.", set()),
         (f"{ANN} spoke to the [Russian|other] ambassador.", set()),
         (f"[Republican|other] Governor {ANN} resigned.", set()),
     ],

@@ -15,6 +15,7 @@ from relgrams.english.words import word_set
 from relgrams.extraction.analysis import Analysis
 from relgrams.extraction.appositions import title_of
 from relgrams.extraction.clauses import Clause
+from relgrams.extraction.name import Name
 from relgrams.extraction.propositions.parts import (
     NAMING_NOUNS,
     Participant,
@@ -28,6 +29,7 @@ from relgrams.extraction.sentence import Sentence
 
 MODIFIER_TAGS = frozenset({"NN", "NNS", "NNP", "NNPS", "JJ", "JJS", "JJR", "HYPH", "AFX", "CD"})
 _BEFORE_RANKS = SPEAKERS - {"attorney"} | word_set("chief commander adviser advisor leader minister chairman")
+_ORDINALS = word_set("first second third fourth fifth last only")
 _HOLDING = word_set("serve work act")
 _APPOINTING = word_set("elect re-elect reelect appoint name swear install hire")
 _NO_ROLES = word_set(
@@ -69,15 +71,17 @@ def _titles(analysis: Analysis) -> Iterator[Role]:
         end = noun + 1
         if name.type == "person":
             noun = _start_of_office(sentence, noun)
-        if (
-            noun + 1 == name.first
-            and lemmas[noun] in TITLES
-            and sentence.tags[sentence.first(name.head)] == "DT"
-            and title_of(sentence, name) < 0
-        ):
-            continue  # "the third US President Merkel has met"
+        if noun + 1 == name.first and lemmas[noun] in TITLES and _is_anothers(sentence, name, noun):
+            continue
         if noun >= 0 and noun not in name_at and sentence.tags[noun] in ("NN", "NNP"):
             yield Role("title", holder, noun, end)
+
+
+def _is_anothers(sentence: Sentence, name: Name, title: int) -> bool:
+    """In `the third US President Merkel has met`, a relative clause starts with her name."""
+    first = min(sentence.first(name.head), sentence.first(title))
+    counted = sentence.lemmas[first + 1] in _ORDINALS and first + 1 < title - 1
+    return sentence.tags[first] == "DT" and (counted or title_of(sentence, name) < 0)
 
 
 def _start_of_office(sentence: Sentence, last: int) -> int:
@@ -110,6 +114,13 @@ def _appositions(analysis: Analysis) -> Iterator[Role]:
             )
             if any(name and name.type == holder.type == "person" for name in between):
                 continue  # "between Lee and Ray, the envoy"
+            outer = sentence.heads[sentence.heads[description]]
+            if (
+                description < thing
+                and sentence.deps[description] == "pobj"
+                and role_class(sentence.lemmas[outer]) == "person"
+            ):
+                continue  # in "an envoy to the Russian president, Ann Lee", she may be either
             end = holder.first if description < thing else len(sentence.words)
             for noun in sentence.conjuncts(description):
                 if noun < end:

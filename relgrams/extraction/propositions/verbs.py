@@ -49,6 +49,8 @@ def verb_propositions(analysis: Analysis) -> Iterator[Proposition]:
             continue
         if not sentence.lemmas[clause.verb].replace("-", "").isalpha() or "expl" in clause.by_dep:
             continue
+        if _has_two_subjects(sentence, clause):
+            continue
         verb, subjects = _verb(sentence, clause), participants(analysis, subject_of(sentence, clause))
         if sentence.lemmas[clause.by_dep.get("nsubj", clause.by_dep.get("nsubjpass", clause.verb))] == "who":
             subjects = [each for each in subjects if each.type == "person"]
@@ -64,6 +66,15 @@ def verb_propositions(analysis: Analysis) -> Iterator[Proposition]:
                 found.features += _subject_features(sentence, clause, subject)
                 yield found
         yield from _mutual(sentence, verb, subjects)
+
+
+def _has_two_subjects(sentence: Sentence, clause: Clause) -> bool:
+    """In `Lee spoke to them before Ray took office and misled Moss`, either may have misled."""
+    inner = clause.governor
+    if clause.link != "conj" or inner is None or inner.link != "advcl" or inner.subject != clause.subject:
+        return False
+    outer = inner.governor
+    return outer is not None and outer.verb < inner.verb and outer.subject != inner.subject
 
 
 def _verb(sentence: Sentence, clause: Clause) -> Verb:
