@@ -32,10 +32,10 @@ START = {
     "other_agent": -3.5, "no_agent": -2, "part_of_agent": -1.5, "name_missing": -1, "possessor": -1.5,
     "percentage": -1, "others_missing": -2, "others_within": -0.3, "other_object": -2.5,
     "other_preposition": -2.5, "fact": 0.3, "reworded": -0.3, "incident": 0, "quoted": 0.5,
-    "lesser_office": -3.5, "past_office": -3.5, "other_office": -2, "office_within": -0.8, "bare_title": -1,
+    "passing_office": -1, "other_office": -2, "office_within": -0.8, "bare_title": -1,
     "unnamed": -1.2, "wrong_type": -2, "person": 0.3, "what_person": -1, "vague_date": -0.8,
     "near": 0.5, "near_all": 1.5, "parsed_otherwise": -1, "beside_office": 0.7, "wrong_side": -1.5, "located": 1.2,
-    "counts_focus": 2, "after_name": -2,
+    "in_opening": 0.5, "early": 0, "counts_focus": 2, "after_name": -2,
 }  # fmt: skip
 """Weights set by hand, from which the fit starts."""
 

@@ -33,8 +33,7 @@ SHARPNESS = 2.0
 """Odds add as their squares do, so that ten weak reports do not outweigh one clear one."""
 
 _ANOTHER_FACT = (
-    "lesser_office",
-    "past_office",
+    "passing_office",
     "other_office",
     "other_object",
     "other_preposition",

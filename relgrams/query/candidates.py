@@ -10,17 +10,15 @@ from relgrams.english.folding import is_acronym
 from relgrams.english.lexicon import MUTUAL, SAYING
 from relgrams.english.nouns import class_of, is_region
 from relgrams.english.numbers import CARDINALS, PLURAL_SCALES, SCALES
-from relgrams.english.questions import FUNCTION_WORDS, KINDS_OF_NAME, LOCATED, PLACE_PREPOSITIONS
-from relgrams.english.titles import QUALIFIERS, RANKS
-from relgrams.query.questions import Kind, Question, Roles
-from relgrams.query.statements import Argument, Name, Place, Sentence, Statement
+from relgrams.english.questions import KINDS_OF_NAME, LOCATED, PLACE_PREPOSITIONS
+from relgrams.query.fits import Features, Fit, fit_of, likeness, match, names_in, share
+from relgrams.query.questions import Kind, Question
+from relgrams.query.search import OPENING
+from relgrams.query.statements import Name, Place, Sentence, Statement
 from relgrams.query.terms import Term
 
-Features = dict[str, float]
 Span = tuple[int, int]
 
-WITHIN = 0.6
-"""How well an argument matches a term that is only part of it: "Trump's lawyer", for Trump."""
 NAME_KINDS = {"person", "organization", "place"}
 LONGEST_ANSWER = 80
 NEAR = 40
@@ -35,7 +33,6 @@ _NUMBER = re.compile(
 )
 _DURATION = re.compile(r"[ -](?:minute|hour|day|week|month|year|decade)s?\b")
 _MODIFIERS = re.compile(r"[ -](?:(?!and |or )[A-Za-z.-]+ ){0,3}")
-_LESSER = RANKS | {"opposition", "candidate", "nominee", "hopeful"}
 
 
 @dataclass(frozen=True)
@@ -54,17 +51,6 @@ class Incident:
     place_id: int | None
 
 
-@dataclass(frozen=True)
-class Fit:
-    """A statement whose predicate is the question's."""
-
-    statement: Statement
-    roles: Roles
-    features: Features
-    asked: list[Argument]
-    """Its arguments that stand where the question has its blank."""
-
-
 def candidates(
     question: Question,
     terms: Sequence[Term],
@@ -74,14 +60,16 @@ def candidates(
     """`terms` are in the order of the sentence's strengths. `incidents` are by `doc_id` and trigger."""
     strengths = dict(zip(terms, sentence.strengths, strict=True))
     for statement in sentence.statements:  # a pronoun may stand for a name
-        for argument in _arguments(statement):
+        for argument in statement.arguments:
             strengths |= {term: 1.0 for term in terms if argument.entity_id in term.entity_ids}
     shared = {
         f"kind_{question.kind}": 1.0,
-        "in_sentence": _share(question.terms, strengths),
+        "in_sentence": share(question.terms, strengths),
         "in_article": sentence.in_article,
+        "in_opening": sentence.in_opening,
+        "early": 1 / (1 + sentence.place[1] / OPENING),
         "all_in_sentence": float(all(strengths[term] for term in question.terms)),
-        "no_focus": 1 - _share(question.focus, strengths),
+        "no_focus": 1 - share(question.focus, strengths),
         "name_elsewhere": float(any(term.proper and not strengths[term] for term in terms)),
         "no_predicate": float(
             bool(question.predicates) and not any(strengths[t] for t in question.predicates)
@@ -92,7 +80,7 @@ def candidates(
         sentence = replace(
             sentence, text="", names=[], statements=[s for s in sentence.statements if s.negated]
         )
-    fits = [fit for statement in sentence.statements if (fit := _fit(question, sentence, statement))]
+    fits = [found for statement in sentence.statements if (found := fit_of(question, sentence, statement))]
     offer = {
         Kind.WHEN: lambda: _dates(question, sentence, fits, incidents),
         Kind.WHERE: lambda: _places(question, sentence, fits, incidents),
@@ -102,156 +90,14 @@ def candidates(
         Kind.SAID: lambda: _sayings(question, sentence),
     }.get(question.kind, lambda: _participants(question, sentence, fits))
     for candidate in offer():
-        yield replace(candidate, features=shared | candidate.features)
+        # A clause that leaves its doer out needs at least the doer's name in its sentence.
+        if not (candidate.features.get("no_agent") and shared["name_elsewhere"]):
+            yield replace(candidate, features=shared | candidate.features)
 
 
 def _is_negated(term: Term, sentence: Sentence) -> bool:
     spans = term.spans_in(sentence.text)
     return bool(spans) and all(sentence.text.endswith("not ", 0, start) for start, _ in spans)
-
-
-def _share(terms: Iterable[Term], strengths: Mapping[Term, float]) -> float:
-    weights = [(term.weight, strengths[term]) for term in terms]
-    return (
-        sum(weight * strength for weight, strength in weights) / sum(w for w, _ in weights)
-        if weights
-        else 1.0
-    )
-
-
-def _arguments(statement: Statement) -> list[Argument]:
-    return [statement.agent, *statement.others] if statement.agent else statement.others
-
-
-def _names_in(sentence: Sentence, argument: Argument) -> list[Name]:
-    return [name for name in sentence.names if argument.start <= name.start < argument.end]
-
-
-def _match(term: Term, sentence: Sentence, arguments: Iterable[Argument | None]) -> float:
-    """1 if one of the arguments is the term, and less if one only holds it."""
-    best = 0.0
-    for argument in filter(None, arguments):
-        ids = {argument.entity_id, *(name.entity_id for name in _names_in(sentence, argument))}
-        ends_in_it = any(end == len(argument.phrase) for _, end in term.spans_in(argument.phrase))
-        if argument.entity_id in term.entity_ids or (
-            ends_in_it and not (term.entity_ids and argument.entity_id)
-        ):
-            return 1.0
-        if ids & (term.entity_ids | term.inner_places) or term.spans_in(
-            f"{argument.text}; {argument.phrase}"
-        ):
-            best = WITHIN
-    return best
-
-
-def _likeness(term: Term, statement: Statement) -> str | None:
-    """How a statement's predicate says what a term does, if it does."""
-    words = statement.predicate.split()
-    forms = {statement.predicate, words[-1], words[0] if not statement.nominal else words[-1]}
-    for likeness, lemmas in (
-        ("same", term.lemmas),
-        ("like", term.like_lemmas),
-        ("converse", term.converse_lemmas),
-    ):
-        if forms & lemmas:
-            return likeness
-    if term.proper and statement.nominal and term.spans_in(statement.predicate):
-        return "same"
-    # "Chief executive" has its head last, and "attorney general" first.
-    return "like" if statement.nominal and " " in term.text and term.spans_in(statement.wording) else None
-
-
-def _fit(question: Question, sentence: Sentence, statement: Statement) -> Fit | None:
-    if (statement.hedge == "denied" or statement.negated) and question.kind is not Kind.WHETHER:
-        return None
-    for predicate in question.predicates:
-        if likeness := _likeness(predicate, statement):
-            break
-    else:
-        return None
-    roles, agent, others = question.roles(predicate), statement.agent, statement.others
-    if likeness == "converse" and "kill" in predicate.converse_lemmas:
-        agent, others = next(iter(others), None), others[1:]
-    elif likeness == "converse":
-        agent, others = None, _arguments(statement)
-    direct = others[0] if others else None
-    mutual = statement.predicate in MUTUAL and not statement.nominal
-    if mutual and agent and direct and _is_reversed(roles, sentence, [direct], [agent]):
-        agent, others = direct, [agent, *others[1:]]
-    elif not mutual and _is_reversed(roles, sentence, others[:1], [agent]):
-        return None
-
-    def matched(term: Term, arguments: Sequence[Argument | None]) -> float:
-        return 1.0 if term.spans_in(statement.wording) else _match(term, sentence, arguments)
-
-    agent_fit = max((_match(term, sentence, [agent]) for term in roles.agent), default=1.0)
-    # A clause about someone else answers nothing. One that names no doer, or only describes one, may.
-    if not agent_fit and agent and agent.kind == "name":
-        return None
-    others_fit = {term: matched(term, others) for term in roles.others}
-    in_clause = {term: float(matched(term, [agent, *others]) > 0) for term in [*roles.agent, *roles.others]}
-    unasked = _unasked(question, statement)
-    features = {
-        "stated": 1.0,
-        "like_word": float(likeness != "same"),
-        "other_agent": float(not agent_fit and agent is not None),
-        "no_agent": float(not agent_fit and agent is None),
-        "name_missing": float(any(term.proper and not fit for term, fit in others_fit.items())),
-        "part_of_agent": float(0 < agent_fit < 1),
-        "others_missing": 1
-        - _share(roles.others, {term: float(fit > 0) for term, fit in others_fit.items()}),
-        "office_within" if statement.nominal else "others_within": float(WITHIN in others_fit.values()),
-        "other_object": float(bool(roles.patient) and _differs(roles.patient, sentence, statement, others)),
-        "all_in_clause": float(all(in_clause.values())),
-        "hedged": float(statement.hedge in ("planned", "hypothetical") and not question.unreal),
-        "from_noun": float(statement.from_noun),
-        "fact": float(statement.fact_id is not None),
-        "reworded": float(statement.reworded),
-        "lesser_office": float(bool(unasked & _LESSER)),
-        "past_office": float(bool(unasked & QUALIFIERS) and not {"was", "were"} & set(question.words)),
-        "other_office": float(statement.nominal and bool(unasked - _LESSER - QUALIFIERS)),
-    }
-    # The noun of an office is its predicate, and no participant.
-    objects = [other for other in others if other.preposition or not statement.nominal]
-    return Fit(statement, roles, features, list(filter(None, [agent])) if roles.asks_agent else objects)
-
-
-def _differs(patient: list[Term], sentence: Sentence, statement: Statement, others: list[Argument]) -> bool:
-    """Whether the verb's own object, or what the office is of, is something else than the question's."""
-    if statement.nominal:
-        owners = [argument for argument in others if argument.preposition and argument.entity_id]
-        return bool(owners) and not any(_match(term, sentence, owners) == 1 for term in patient)
-    direct = [argument for argument in others if argument.preposition is None]
-    return bool(direct) and not any(_match(term, sentence, direct) for term in patient)
-
-
-def _is_reversed(
-    roles: Roles, sentence: Sentence, objects: Sequence[Argument], agent: Sequence[Argument | None]
-) -> bool:
-    """Whether the statement has the question's names the other way round."""
-    as_object = any(_match(t, sentence, objects) == 1 and not _match(t, sentence, agent) for t in roles.agent)
-    as_agent = any(t.proper and _match(t, sentence, agent) == 1 for t in roles.others)
-    return as_object or as_agent
-
-
-def _unasked(question: Question, statement: Statement) -> set[str]:
-    """The words of an office that the question does not have: `deputy`, `former`, `finance`."""
-    if not statement.nominal:
-        return set()
-    noun = statement.others[0].phrase if statement.others and not statement.others[0].preposition else ""
-    words = set(re.findall(r"[a-z]+", f"{statement.wording} {noun}".lower())) & (_LESSER | QUALIFIERS)
-    words.update((statement.qualifier or "").split())
-    # A question for a leader has all of "prime minister".
-    if not any(
-        (0, len(statement.predicate)) in term.spans_in(statement.predicate) for term in question.terms
-    ):
-        words.update(statement.predicate.split()[:-1])
-    asked = " ".join(question.words)
-    return {
-        word
-        for word in words - FUNCTION_WORDS
-        if word not in asked and not any(term.spans_in(word) for term in question.terms)
-    }
 
 
 def _offered(fit: Fit, answer: str, features: Features, entity_id: int | None = None) -> Candidate:
@@ -336,7 +182,7 @@ def _nearness(question: Question, spans: Mapping[Term, list[Span]], start: int, 
     """How near some words are to the question's predicate, and to all its terms."""
     marks = [span for term in question.predicates or question.terms for span in spans[term]]
     near = {term: NEAR / (NEAR + _distance(start, end, spans[term])) for term in question.terms}
-    return {"near": NEAR / (NEAR + _distance(start, end, marks)), "near_all": _share(question.terms, near)}
+    return {"near": NEAR / (NEAR + _distance(start, end, marks)), "near_all": share(question.terms, near)}
 
 
 def _nearby_names(
@@ -345,20 +191,19 @@ def _nearby_names(
     """Names that no clause ties to the predicate, in case the parser missed the tie."""
     spans = {term: _spans(term, sentence) for term in question.terms}
     marks = [span for term in question.predicates or question.terms for span in spans[term]]
-    taken = {argument.entity_id for fit in fits for argument in _arguments(fit.statement)}
-    doubted = any(
-        (statement.negated or statement.hedge)
-        and any(_likeness(term, statement) for term in question.predicates)
-        for statement in sentence.statements
-    )
+    parsed = [s for s in sentence.statements if any(likeness(term, s) for term in question.predicates)]
+    doubted = any(statement.negated or statement.hedge for statement in parsed)
+    # The parser has given these their roles, and `fit_of` has judged those.
+    taken = {argument.entity_id for s in parsed for argument in s.arguments if not argument.preposition}
     for name in filter(suits, sentence.names):
         start, end = name.start - sentence.start, name.end - sentence.start
         text = sentence.text[start:end]
         in_term = any(first <= start and end <= last for found in spans.values() for first, last in found)
-        if in_term or _is_asked_of(question, name.entity_id, text):
+        if in_term or name.entity_id in taken or _is_asked_of(question, name.entity_id, text):
             continue
         features = _nearness(question, spans, start, end)
         features["possessor"] = float(sentence.text.startswith(("'s", "’s"), end))
+        features["parsed_otherwise"] = float(len(parsed) > len(fits) or any(fit.asked for fit in fits))
         features["hedged"] = float(doubted and not question.unreal)
         if question.kind is Kind.WHERE:
             located = bool((PLACE_PREPOSITIONS | {"of"}) & set(sentence.text[:start].lower().split()[-3:]))
@@ -370,7 +215,6 @@ def _nearby_names(
             features |= _kind_features(question, name.type, True, text)
             features["beside_office"] = float(question.nominal and _distance(start, end, marks) <= 2)
             features["wrong_side"] = float(not question.nominal and ahead != question.blank_first)
-            features["parsed_otherwise"] = float(name.entity_id in taken or any(fit.asked for fit in fits))
         yield Candidate(text, sentence.place, features, name.entity_id)
 
 
@@ -385,7 +229,7 @@ def _places(
             if not _is_asked_of(question, argument.entity_id, argument.phrase):
                 unfit = float(argument.type not in ("place", "building"))
                 yield _offered(fit, argument.phrase, features | {"wrong_type": unfit}, argument.entity_id)
-            for name in _names_in(sentence, argument):
+            for name in names_in(sentence, argument):
                 if (
                     name.type == "place"
                     and not name.demonym
@@ -405,9 +249,9 @@ def _places(
 def _whereabouts(question: Question, sentence: Sentence) -> Iterator[Candidate]:
     """For "Where is Mosul?", which has no predicate."""
     for statement in sentence.statements:
-        subject, *others = _arguments(statement)
+        subject, *others = statement.arguments
         located = statement.predicate.split()[-1] in LOCATED and not (statement.negated or statement.hedge)
-        if located and _match(question.terms[-1], sentence, [subject]) == 1:
+        if located and match(question.terms[-1], sentence, [subject]) == 1:
             features = {"stated": 1.0, "all_in_clause": 1.0, "located": 1.0}
             for place in (other for other in others if other.preposition and other.type == "place"):
                 yield Candidate(
@@ -473,7 +317,7 @@ def _numbers(question: Question, sentence: Sentence, fits: list[Fit]) -> Iterato
         # A clause about others is no slip of the parser.
         yield Candidate(answer, sentence.place, features | {"parsed_otherwise": float(bool(fits))})
         for fit in fits:
-            for argument in _arguments(fit.statement):
+            for argument in fit.statement.arguments:
                 if 0 <= sentence.start + start - argument.start < min(len(argument.text), NEAR):
                     of_people = {"counts_focus": 1.0} if people and argument.type == "person" else {}
                     yield _offered(fit, answer, features | of_people | {"near": 0.0, "near_all": 0.0})
@@ -481,7 +325,7 @@ def _numbers(question: Question, sentence: Sentence, fits: list[Fit]) -> Iterato
 
 def _verdicts(fits: list[Fit]) -> Iterator[Candidate]:
     """Only a clause that has every part of the question says yes or no."""
-    doubts = ("other_agent", "no_agent", "name_missing", "other_object", "hedged", "lesser_office")
+    doubts = ("other_agent", "no_agent", "name_missing", "other_object")
     for fit in fits:
         features, statement = fit.features, fit.statement
         if not (any(features[doubt] for doubt in doubts) or features["others_missing"] > 0.5):
@@ -512,7 +356,7 @@ def _sayings(question: Question, sentence: Sentence) -> Iterator[Candidate]:
 
     def speaks(statement: Statement) -> bool:
         if statement.predicate in SAYING and not statement.negated:
-            return any(_match(term, sentence, [statement.agent]) == 1 for term in roles.agent[-1:])
+            return any(match(term, sentence, [statement.agent]) == 1 for term in roles.agent[-1:])
         return statement.speaker_id in ids
 
     quoted = bool(ids & sentence.speakers)
@@ -521,7 +365,7 @@ def _sayings(question: Question, sentence: Sentence) -> Iterator[Candidate]:
         topic |= {
             t: 1.0 for t in roles.others if any(name.entity_id in t.entity_ids for name in sentence.names)
         }
-        features = {"stated": 1.0, "quoted": float(quoted), "others_missing": 1 - _share(roles.others, topic)}
+        features = {"stated": 1.0, "quoted": float(quoted), "others_missing": 1 - share(roles.others, topic)}
         yield Candidate(
             " ".join(sentence.text.split()),
             sentence.place,

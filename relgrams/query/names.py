@@ -40,7 +40,7 @@ def all_names(tables: Tables) -> pl.DataFrame:
     """Each `name` of each entity, with a `plain` form in which a typed word is quick to find."""
     names = tables.table("entities").select("entity_id", "mentions", name=pl.concat_list("name", "aliases"))
     plain = pl.col("name").str.normalize("NFKD").str.to_lowercase().str.replace_all(r"[\p{Mn}.'’]", "")
-    return names.explode("name").unique(["entity_id", "name"]).with_columns(plain=plain).collect()
+    return names.explode("name").with_columns(plain=plain).collect()
 
 
 def entities_named(tables: Tables, names: Iterable[str]) -> dict[str, list[Entity]]:

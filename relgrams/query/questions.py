@@ -16,6 +16,7 @@ from relgrams.english.questions import (
     SPEAKING,
     WH_WORDS,
 )
+from relgrams.english.titles import TITLES
 from relgrams.query.terms import Term
 
 BLANK = "?"
@@ -120,6 +121,8 @@ def parse(typed: list[str], terms: list[Term]) -> Question:
         return Question(Kind.SAID, words, terms, [], speaking[:1], False, False)
     # "President of France" has no verb at all.
     bare = kind is Kind.WHAT and not opening and BLANK not in words
+    if bare and not {"of", "'s"} & set(words) and not terms[-1].lemmas & TITLES:
+        raise NotUnderstood("Start with who, what, which, where, when, how many, or a word such as `did`.")
     copular = bare or bool(FORMS_OF_BE & {*words[: terms[-1].place], *words[-2:-1]})
     participles = [term for term in terms if _is_participle(term, words)]
     if copular and not participles:

@@ -26,6 +26,8 @@ COMPACT = 0.2
 """The most that is added, as a share, when the terms stand close together."""
 TOGETHER = 0.3
 """The share that is added when a sentence has the words just as they were typed."""
+OPENING = 3
+"""So many sentences say what an article is about."""
 USUAL_BYTES = 140
 PARTIAL_MATCHES = 20
 """Sentences that lack some term are listed only to make up this many."""
@@ -41,7 +43,7 @@ class Matches:
     unknown: list[Term]
     """The terms that no sentence has."""
     sentences: pl.DataFrame
-    """Those with any term: each one's strength as `term_N`, and the shares `in_sentence` and `in_article`."""
+    """Those with any: each strength `term_N`, and the shares `in_sentence`, `in_opening` and `in_article`."""
 
 
 def match(tables: Tables, text: str) -> Matches:
@@ -73,9 +75,11 @@ def _match(tables: Tables, words: list[str]) -> Matches:
         weighted = (strength * term.weight for strength, term in zip(strengths, terms, strict=True))
         return pl.sum_horizontal(pl.lit(0.0), *weighted) / (sum(term.weight for term in terms) or 1)
 
+    opening = pl.col("sentence_no") < OPENING
     rows = rows.with_columns(
         in_sentence=share([pl.col(column) for column in columns]),
         in_article=share([pl.max(column).over("doc_id") for column in columns]),
+        in_opening=share([(pl.col(column) * opening).max().over("doc_id") for column in columns]),
     )
     return Matches(words, terms, [term for term, count in zip(terms, counts, strict=True) if not count], rows)
 

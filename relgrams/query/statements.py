@@ -66,6 +66,10 @@ class Statement:
     reworded: bool = False
     """Whether it puts a fact in other words than the fact's own."""
 
+    @property
+    def arguments(self) -> list[Argument]:
+        return [self.agent, *self.others] if self.agent else self.others
+
 
 class Name(NamedTuple):
     start: int
@@ -86,6 +90,7 @@ class Sentence:
     """How well it has each term."""
     in_sentence: float
     in_article: float
+    in_opening: float
     names: list[Name] = field(default_factory=list)
     statements: list[Statement] = field(default_factory=list)
     speakers: frozenset[int] = frozenset()
@@ -96,7 +101,14 @@ def sentences_of(rows: pl.DataFrame) -> dict[Place, Sentence]:
     """Rows of `Matches.sentences`, with nothing extracted yet."""
     strengths = pl.concat_list(pl.selectors.starts_with("term_"))
     picked = rows.select(
-        "doc_id", "sentence_no", "start", pl.col("text").fill_null(""), strengths, "in_sentence", "in_article"
+        "doc_id",
+        "sentence_no",
+        "start",
+        pl.col("text").fill_null(""),
+        strengths,
+        "in_sentence",
+        "in_article",
+        "in_opening",
     )
     return {(doc, number): Sentence((doc, number), *rest) for doc, number, *rest in picked.iter_rows()}
 

@@ -62,7 +62,9 @@ class Term:
 
     def found_in(self, text: pl.Expr, *, loosely: bool) -> pl.Expr:
         """Where each text first has one of its spellings, or loosely a like word; else null."""
-        return text.str.find(_pattern(self.spellings + self.like * loosely, ascii_flag="-u"))
+        # `entity_mentions` has an entity's other names, and each that is scanned for costs time.
+        spellings = [self.text] if self.entity_ids and not self.lemmas else self.spellings
+        return text.str.find(_pattern(spellings + self.like * loosely, ascii_flag="-u"))
 
     def spans_in(self, text: str) -> list[tuple[int, int]]:
         return [found.span() for found in self._regex.finditer(text)]
