@@ -27,6 +27,8 @@ from relgrams.extraction.sentence import Sentence
 
 _GLUED = re.compile(r"(?:Mc|O['’])?[A-Z][a-z]{3,}(?=[A-Z0-9])")
 _BEFORE_A_BODY = frozenset({"(", "the", "tell", "by", "at", "from"})
+_SPEAKING = 5.0
+"""The vote of a speaker that was tagged as a place: no mere town says anything."""
 _TITLED = 2.0
 """The vote of a title before a name, where the tagger's is at most 1."""
 
@@ -144,6 +146,8 @@ def _settle_types(sentences: list[Sentence]) -> None:
             if _is_titled(sentence, name):
                 name.type = "person"
                 votes[name.text]["person"] += _TITLED
+            elif name.type == "place" and _speaks(sentence, name):
+                votes[name.text]["person"] += _SPEAKING
             elif name.type:
                 votes[name.text][name.type] += name.confidence * (0.5 if name.type == "other" else 1)
     for sentence in sentences:
@@ -166,6 +170,13 @@ def _is_titled(sentence: Sentence, name: Name) -> bool:
     heads_phrase = sentence.deps[name.head] not in ("compound", "amod", "nmod")
     certain = name.type in ("person", "") or (heads_phrase and not is_place_word(name.text))
     return title.istitle() and title.lower() in BEFORE_NAMES and modifies and certain
+
+
+def _speaks(sentence: Sentence, name: Name) -> bool:
+    """Only a well-known place, such as a capital, tells anyone anything."""
+    verb = sentence.lemmas[sentence.heads[name.head]]
+    alone = sentence.first(name.head) == name.first == name.last and not is_place_word(name.text)
+    return alone and sentence.deps[name.head] == "nsubj" and verb in ("say", "tell")
 
 
 def _type_place_word(sentence: Sentence, name: Name) -> None:

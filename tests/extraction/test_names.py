@@ -106,6 +106,10 @@ def test_a_name_that_may_be_anothers_stands_for_itself(marked, own):
     assert names(marked)["full_name"][-1] == own
 
 
+def test_a_speaker_is_no_town():
+    assert set(names("They paid [Salazar|l]. Later [Salazar|l] told the court.")["type"]) == {"person"}
+
+
 def test_a_persons_gender_comes_from_an_honorific_before_a_given_name():
     found = names("Mr [Andrea Rossi|p] met [Clara Voss|p] and [Xiu Lan|p]. Later [Rossi|p] left.")
     assert found["gender"].to_list() == ["he", "she", None, "he"]
