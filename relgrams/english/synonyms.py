@@ -16,7 +16,7 @@ a kill murder assassinate slay massacre slaughter gun_down shoot_dead behead
 0 die perish pass_away
 a injure wound hurt maim
 at0 attack assault ambush storm bomb bombard shell machinegun machine-gun strafe dynamite open_fire>on,at,against
-a shoot fire>at,on
+a shoot
 t detonate set_off blow_up ~explode ~go_off
 t destroy demolish raze wreck flatten
 t damage cause_damage>to
@@ -41,9 +41,9 @@ at0 flee escape
 t steal loot
 at seize confiscate
 t recapture retake liberate
-a0 clash>with fight>with,against battle>with
-a0 meet>with confer>with talk>with hold_talk>with
-a0 speak>with,to phone telephone
+a0 clash>with fight>with battle>with
+a0 meet>with confer>with hold_talk>with
+a0 speak>with,to talk>with,to phone telephone
 at visit tour travel>to pay_visit>to make_visit>to
 0 arrive>in,at
 i0 negotiate bargain
@@ -63,7 +63,8 @@ ati condemn denounce decry deplore
 ati praise laud commend hail applaud
 a endorse back
 0 apologize apologise
-i0 protest>against demonstrate>against
+ai0 protest>against
+0 protest demonstrate
 0 resign step_down quit stand_down
 a fire sack dismiss oust
 a lay_off
@@ -72,7 +73,7 @@ a hire recruit
 a nominate
 a elect re-elect reelect
 a swear_in inaugurate
-a succeed replace
+a succeed
 a defeat beat
 ti0 win
 ti0 lose
@@ -86,7 +87,8 @@ ti cut reduce lower slash trim
 0 fall drop decline slip slump plunge tumble decrease go_down
 ti unveil introduce roll_out
 ti build construct erect
-ai found establish set_up
+a found establish set_up
+ti found
 at close shut shut_down close_down
 t launch fire test-fire
 0 crash collide

@@ -166,6 +166,7 @@ def _quoted(fillers: pl.DataFrame, mentions: pl.DataFrame) -> pl.DataFrame:
     last_word = _find(pl.col("phrase").str.extract(r"(\S+)$"), "text", "start")
     return (
         rows.join(first, on=["doc_id", "phrase"], how="left", maintain_order="left")
+        .filter(pl.coalesce("here", "elsewhere", last_word).is_not_null() | pl.col("text").str.contains(" "))
         .with_columns(
             span=pl.coalesce("here", "elsewhere", last_word, pl.struct("start", "text")),
             resolved=pl.col("here").is_null() & last_word.is_null(),

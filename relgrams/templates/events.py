@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
+import numpy.typing as npt
 import polars as pl
 from scipy import sparse
 
@@ -10,7 +11,7 @@ from relgrams.ids import content_id
 from relgrams.schemas.templates import FILLER, PARTICIPANT
 from relgrams.stage_kinds import partitioned
 from relgrams.templates.circumstances import DATE, PLACE, with_circumstances
-from relgrams.templates.contexts import SCALE, context_matrix
+from relgrams.templates.contexts import context_matrix
 from relgrams.templates.members import REACH
 from relgrams.templates.predicates import OBJECT, PREDICATE, SENTENCE, SUBJECT, Predicates, predicates_of
 from relgrams.templates.probability import probability
@@ -21,6 +22,7 @@ from relgrams.templates.stories import words_of
 
 LEAST_PROBABILITY = 0.5
 """No event is published that is more likely wrong than right."""
+SETTING_PROBABILITY = 0.7
 
 
 class Fitted(NamedTuple):
@@ -82,6 +84,10 @@ def events_of(
         .sort("confidence", "end", *SLOT, "clause_no", "side")
         .unique(["event_id", "slot_id", "start"], keep="last")
     )
+    # A date or a place that may be another clause's is not the event's.
+    sure = arguments.filter(pl.col("fits") >= SETTING_PROBABILITY)
+    dated, placed = (pl.col("event_id").is_in(sure.filter(slot=slot)["event_id"].implode()) for slot in (DATE, PLACE))
+    events = events.with_columns(pl.when(dated).then(pl.col("date_from", "date_to")), pl.when(placed).then("place_id"))
     return Predicates(events, arguments)
 
 
@@ -91,7 +97,7 @@ def candidates(
     """Every clause that has a trigger, and every filler that has a role, with what their probabilities rest on."""
     found = predicates_of(extractions)
     clauses = found.clauses.join(model.triggers.select(*TRIGGER, "sense"), on=TRIGGER).join(
-        model.verb_senses.select("sense", "template_id"), on="sense"
+        model.verb_senses.select("sense", "template_id", pl.col("^.*_share$")), on="sense"
     )
     clauses, arguments = with_circumstances(
         Predicates(clauses, found.arguments), extractions, sentences, entity_mentions
@@ -99,7 +105,7 @@ def candidates(
     slot, named = pl.col("slot"), pl.col("kind") == "name"
     participants = arguments.group_by(PREDICATE).agg(
         definite_object=((slot == OBJECT) & (named | pl.col("quantity").is_not_null())).any(),
-        named_subject=((slot == SUBJECT) & named & (pl.col("type") == "person")).any(),
+        subject_known=(slot == SUBJECT).any(),
     )
     clauses = (
         _with_company(clauses, model.verb_senses)
@@ -108,14 +114,27 @@ def candidates(
     )
     roles = model.sense_slots.select(*SLOT, "template_id", "slot_id", "share", role="label")
     arguments = with_slot_families(arguments).join(clauses.select(*PREDICATE, "sense"), on=PREDICATE)
-    return Predicates(clauses, arguments.join(roles, on=SLOT))
+    return Predicates(clauses, _with_crossings(arguments.join(roles, on=SLOT), clauses))
+
+
+def _with_crossings(arguments: pl.DataFrame, clauses: pl.DataFrame) -> pl.DataFrame:
+    """Add whether a filler lies `past_a_trigger` of another event, to which it may really belong."""
+    others = clauses.select(*SENTENCE, other="trigger_start")
+    crossed = (
+        arguments.select(*PREDICATE, "sentence_no", "start")
+        .join(others, on=SENTENCE)
+        .filter(pl.col("other").is_between("trigger_start", "start", closed="none"))
+        .select(*PREDICATE, "start", past_a_trigger=True)
+        .unique()
+    )
+    return arguments.join(crossed, on=[*PREDICATE, "start"], how="left")
 
 
 def _with_company(clauses: pl.DataFrame, senses: pl.DataFrame) -> pl.DataFrame:
     """Add what tells a verb's senses apart: the events around it. `clauses` are in reading order.
 
     `others_nearby` counts the template's other senses in nearby sentences. `context_fit` is the cosine between the
-    sense's context and the sum of those of the other senses there, so a president who attacks the press fits ill.
+    template's context and the sum of those of the other senses there, so a president who attacks the press fits ill.
     """
     if clauses.is_empty():
         return clauses.with_columns(others_nearby=0, context_fit=0.0)
@@ -135,6 +154,14 @@ def _with_company(clauses: pl.DataFrame, senses: pl.DataFrame) -> pl.DataFrame:
     passages = (
         sparse.csr_array((np.ones(len(row), np.int64), (row, code)), (rows.height, senses.height)) @ vectors
     )
-    products = (passages * vectors[rows["code"].to_numpy()]).sum(axis=1)
-    fit = products / (SCALE * np.maximum(np.linalg.norm(passages, axis=1), 1))
+    kinds = _template_contexts(senses, vectors)[rows["code"].to_numpy()]
+    fit = (passages * kinds).sum(axis=1) / np.maximum(np.linalg.norm(passages, axis=1) * np.linalg.norm(kinds, axis=1), 1)
     return clauses.with_columns(others_nearby=np.bincount(row, kin, rows.height), context_fit=fit.round(4))
+
+
+def _template_contexts(senses: pl.DataFrame, vectors: npt.NDArray[np.int64]) -> npt.NDArray[np.int64]:
+    """For each sense, the sum of the contexts of its template's senses, the commoner weighing more."""
+    templates = senses["template_id"].rank("dense").to_numpy() - 1
+    sums = np.zeros_like(vectors)
+    np.add.at(sums, templates, vectors * senses["stories"].sqrt().cast(pl.Int64).to_numpy()[:, None])
+    return sums[templates]

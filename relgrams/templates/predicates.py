@@ -73,6 +73,7 @@ def predicates_of(extractions: pl.LazyFrame) -> Predicates:
 
 def _clauses(rows: pl.DataFrame) -> pl.DataFrame:
     takes_a_clause = (pl.col("arg2") == "") & pl.col("arg2_text").str.contains(r"^(?:to|that) |(?:\S+ ){3}")
+    by_person = (pl.col("voice") == "active") & (pl.col("arg1_kind") == "name") & (pl.col("arg1_type") == "person")
     return (
         rows.sort("doc_id", "sentence_no", "clause_no")
         .group_by(PREDICATE)
@@ -82,6 +83,7 @@ def _clauses(rows: pl.DataFrame) -> pl.DataFrame:
             pl.any("hedged"),
             noun=pl.col("arg1").filter(pl.col("rule") == "event").first(),
             noun_phrase=pl.col("arg1_text").filter(pl.col("rule") == "event").first(),
+            by_named_person=by_person.any(),
             is_verb=(pl.col("rule") == "verb").any(),
             takes_a_clause=takes_a_clause.any(),
             parse_confidence=pl.max("confidence"),
@@ -162,11 +164,14 @@ def _with_supports_dissolved(found: Predicates) -> Predicates:
         )
         .drop(pl.selectors.starts_with("lent_"))
     )
+    # Whoever holds an election elects nobody.
+    organizes = (slot == SUBJECT) & pl.col("lent_to").is_in(["elect", "try", "vote", "inaugurate"])
     arguments = (
         arguments.join(supports, on=PREDICATE, how="left", maintain_order="left")
-        .filter(pl.col("noun_start").is_null() | pl.col("about").ne_missing(pl.col("noun_start")))
+        .join(clauses.select("doc_id", noun_start="trigger_start", lent_to="verb"), on=["doc_id", "noun_start"], how="left", maintain_order="left")
+        .filter(pl.col("noun_start").is_null() | (pl.col("about").ne_missing(pl.col("noun_start")) & ~organizes))
         .with_columns(trigger_start=pl.coalesce("noun_start", "trigger_start"))
-        .drop("noun_start")
+        .drop("noun_start", "lent_to")
     )
     return Predicates(clauses, arguments)
 

@@ -53,10 +53,18 @@ def senses_of(clauses: pl.DataFrame) -> pl.DataFrame:
 
     A sense is `stray` if its verb is listed only with other objects: `kill <idea>` is a figure of speech or a misparse.
     """
+    happened = pl.col("is_verb") & (pl.col("tense") == "past") & ~pl.col("hedged")
     stated = pl.col("object").filter(pl.col("object") != UNSAID)
     return (
         clauses.group_by("sense")
-        .agg(stories=STORIES, transitive=((stated != NOTHING).mean() > 0.2).fill_null(False))
+        .agg(
+            stories=STORIES,
+            transitive=((stated != NOTHING).mean() > 0.2).fill_null(False),
+            has_verb=pl.any("is_verb"),
+            past_share=((happened.sum() + 1) / (pl.sum("is_verb") + 3)).round(4),
+            person_share=((pl.sum("by_named_person") + 0.5) / (pl.len() + 2)).round(4),
+            dated_share=((pl.col("time").count() + 0.3) / (pl.len() + 3)).round(4),
+        )
         .with_columns(verb=pl.col("sense").str.replace(r" <\w+>$", ""))
         .with_columns(
             stray=pl.col("sense").str.ends_with(">") & pl.col("verb").is_in(synonym_table()["verb"].implode())

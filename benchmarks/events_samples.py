@@ -1,0 +1,92 @@
+"""Random samples of a release's arguments, incidents, steps or neighbours, with their sentences, for labelling.
+
+python -m benchmarks.events_samples STORE arguments|incidents|steps|next [--size N] [--seed N]
+"""
+
+import argparse
+from collections.abc import Iterator
+
+import polars as pl
+
+import relgrams
+from relgrams.english.verb_classes import LIGHT_VERBS, SPEECH_VERBS, STATE_VERBS
+from relgrams.grams.levels import in_words
+from relgrams.query.incidents import FIXED, TRAILING
+
+SENTENCE = ["doc_id", "sentence_no"]
+TOP_TEMPLATES = 20
+SEEDS = ("?; attack; ?", "?; arrest; ?", "?; meet; ?")
+QUERY_DOCUMENTS = 10
+
+
+def _drawn(rows: pl.DataFrame, size: int, seed: int) -> pl.DataFrame:
+    print(f"{min(size, rows.height):,} of {rows.height:,} rows")
+    return rows.sample(min(size, rows.height), seed=seed)
+
+
+def arguments(release: relgrams.Release, size: int, seed: int) -> Iterator[str]:
+    """Rows of `event_arguments` of the top templates. Are the kind of event and the role right?"""
+    top = release.table("templates").filter(pl.col("rank") <= TOP_TEMPLATES).select("template_id", kind="label")
+    rows = (
+        release.table("event_arguments")
+        .join(top, on="template_id")
+        .join(release.table("template_slots").select("slot_id", role="label"), on="slot_id")
+        .join(release.table("events").select("event_id", "trigger"), on="event_id")
+        .join(release.table("sentences").select(*SENTENCE, sentence="text"), on=SENTENCE)
+        .sort("event_id", "slot_id", "start")
+    )
+    for row in _drawn(rows.collect(), size, seed).iter_rows(named=True):
+        yield "{kind} | {trigger} | {role} = {text} | {sentence}".format(**row)
+
+
+def incidents(release: relgrams.Release, size: int, seed: int) -> Iterator[str]:
+    """Incidents of attacks, arrests and meetings. Is every filled column right?"""
+    rows = pl.concat(map(release.incidents, SEEDS), how="diagonal").unique("incident_id").sort("incident_id")
+    print(f"With date and place: {(rows['date_from'].is_not_null() & rows['place'].is_not_null()).mean():.0%}")
+    drawn = _drawn(rows, size, seed)
+    reports = release.table("events").join(drawn.lazy(), on="incident_id", how="semi")
+    reports = reports.join(release.table("sentences").select(*SENTENCE, "text"), on=SENTENCE).collect()
+    for row in drawn.iter_rows(named=True):
+        filled = [f"{name}={row[name]}" for name in row if name not in (*TRAILING, FIXED[0]) and row[name] is not None]
+        told = reports.filter(incident_id=row["incident_id"])["text"].unique().sort()
+        yield " | ".join([*filled, *told])
+
+
+def steps(release: relgrams.Release, size: int, seed: int) -> Iterator[str]:
+    """Rows of `template_steps`. Does the first verb's event come first?"""
+    for row in _drawn(release.table("template_steps").collect(), size, seed).iter_rows(named=True):
+        yield "{first_verb} then {second_verb}".format(**row)
+
+
+def next_(release: relgrams.Release, size: int, seed: int) -> Iterator[str]:
+    """The top ten after common tuples (noun; verb; ?). Is each an event that is related to the query?"""
+    dull = [*SPEECH_VERBS, *STATE_VERBS, *LIGHT_VERBS]
+    queries = (
+        release.table("extractions")
+        .filter("core", ~pl.col("negated"), ~pl.col("verb").is_in(dull), arg1_kind="noun")
+        .group_by("arg1", "rel")
+        .agg(pl.n_unique("doc_id"))
+        .filter(pl.col("doc_id") >= QUERY_DOCUMENTS)
+        .with_columns(arg2=pl.lit(None, pl.String))
+        .select(query=in_words())
+        .sort("query")
+    )
+    for query in _drawn(queries.collect(), size, seed)["query"]:
+        yield f"{query}: " + " ".join(release.next(query, top=10, examples=False)["tuple"])
+
+
+def main() -> None:
+    samples = {"arguments": (arguments, 300), "incidents": (incidents, 100), "steps": (steps, 100), "next": (next_, 20)}
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("store")
+    parser.add_argument("sample", choices=samples)
+    parser.add_argument("--size", type=int)
+    parser.add_argument("--seed", type=int, default=0)
+    given = parser.parse_args()
+    draw, size = samples[given.sample]
+    for number, line in enumerate(draw(relgrams.open(given.store), given.size or size, given.seed)):
+        print(number, " ".join(line.split()))
+
+
+if __name__ == "__main__":
+    main()
