@@ -35,7 +35,9 @@ def scores(events: pl.DataFrame, stories: pl.DataFrame, actions: pl.DataFrame) -
     """`events` have `source_id`, `start`, `end` and `incident_id`."""
     events = events.drop_nulls("incident_id")
     overlap = (pl.col("start") < pl.col("last")) & (pl.col("end") > pl.col("first"))
-    covered = actions.join(events, on="source_id").filter(overlap).sort("start").unique("action", keep="first")
+    covered = (
+        actions.join(events, on="source_id").filter(overlap).sort("start").unique("action", keep="first")
+    )
     apart = pl.col("source_id") < pl.col("source_id_right")
     pairs = covered.join(covered, on="chain").filter(apart)
     reports = events.select("source_id", "incident_id").unique().join(stories, on="source_id")
@@ -51,7 +53,11 @@ def main() -> None:
     parser.add_argument("store")
     given = parser.parse_args()
     release, labelled = relgrams.open(given.store), read_actions(given.data)
-    events = release.table("events").join(release.table("documents").select("doc_id", "source_id"), on="doc_id").collect()
+    events = (
+        release.table("events")
+        .join(release.table("documents").select("doc_id", "source_id"), on="doc_id")
+        .collect()
+    )
     print("Incidents:", scores(events, *labelled))
 
 

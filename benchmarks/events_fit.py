@@ -29,14 +29,23 @@ def fit(model: str, rows: pl.DataFrame, right: pl.Series) -> dict[str, float]:
     """A model's weights. Prints how often rows of each cross-validated probability are right."""
     features = rows.select(probability.feature_columns(model))
     regression = LogisticRegression(C=1, fit_intercept=False, max_iter=1000)
-    held_out = cross_val_predict(regression, features.to_numpy(), right.to_numpy(), cv=10, method="predict_proba")
+    held_out = cross_val_predict(
+        regression, features.to_numpy(), right.to_numpy(), cv=10, method="predict_proba"
+    )
     bins = pl.DataFrame({"probability": held_out[:, 1], "right": right})
-    print(model, bins.group_by(bin=np.digitize(held_out[:, 1], BINS)).agg(pl.len(), pl.all().mean()).sort("bin"))
+    print(
+        model,
+        bins.group_by(bin=pl.Series(np.digitize(held_out[:, 1], BINS)))
+        .agg(pl.len(), pl.all().mean())
+        .sort("bin"),
+    )
     weights = regression.fit(features.to_numpy(), right.to_numpy()).coef_[0]
     return dict(zip(features.columns, weights.round(3).tolist(), strict=True))
 
 
-def fit_both(clauses: pl.DataFrame, arguments: pl.DataFrame, labels: pl.DataFrame) -> dict[str, dict[str, float]]:
+def fit_both(
+    clauses: pl.DataFrame, arguments: pl.DataFrame, labels: pl.DataFrame
+) -> dict[str, dict[str, float]]:
     events = clauses.join(labels.unique(PREDICATE, keep="first"), on=PREDICATE).sort(PREDICATE)
     key = [*PREDICATE, "start"]
     roles = arguments.join(labels.filter(pl.col("verdict") != "event"), on=key).unique(key).sort(key)
@@ -52,7 +61,9 @@ def main() -> None:
     parser.add_argument("--write", action="store_true", help="replace the product's weights")
     given = parser.parse_args()
     release = relgrams.open(given.store)
-    labels = pl.read_csv(LABELS, separator="\t", schema_overrides={"text_id": pl.String}).cast({pl.Int64: pl.Int32})
+    labels = pl.read_csv(LABELS, separator="\t", schema_overrides={"text_id": pl.String}).cast(
+        {pl.Int64: pl.Int32}
+    )
     labels = labels.join(release.table("documents").select("doc_id", "text_id").collect(), on="text_id")
     texts = (
         release.table(name).join(labels.lazy(), on="doc_id", how="semi")

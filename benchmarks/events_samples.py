@@ -26,7 +26,9 @@ def _drawn(rows: pl.DataFrame, size: int, seed: int) -> pl.DataFrame:
 
 def arguments(release: relgrams.Release, size: int, seed: int) -> Iterator[str]:
     """Rows of `event_arguments` of the top templates. Are the kind of event and the role right?"""
-    top = release.table("templates").filter(pl.col("rank") <= TOP_TEMPLATES).select("template_id", kind="label")
+    top = (
+        release.table("templates").filter(pl.col("rank") <= TOP_TEMPLATES).select("template_id", kind="label")
+    )
     rows = (
         release.table("event_arguments")
         .join(top, on="template_id")
@@ -42,12 +44,18 @@ def arguments(release: relgrams.Release, size: int, seed: int) -> Iterator[str]:
 def incidents(release: relgrams.Release, size: int, seed: int) -> Iterator[str]:
     """Incidents of attacks, arrests and meetings. Is every filled column right?"""
     rows = pl.concat(map(release.incidents, SEEDS), how="diagonal").unique("incident_id").sort("incident_id")
-    print(f"With date and place: {(rows['date_from'].is_not_null() & rows['place'].is_not_null()).mean():.0%}")
+    print(
+        f"With date and place: {(rows['date_from'].is_not_null() & rows['place'].is_not_null()).mean():.0%}"
+    )
     drawn = _drawn(rows, size, seed)
     reports = release.table("events").join(drawn.lazy(), on="incident_id", how="semi")
     reports = reports.join(release.table("sentences").select(*SENTENCE, "text"), on=SENTENCE).collect()
     for row in drawn.iter_rows(named=True):
-        filled = [f"{name}={row[name]}" for name in row if name not in (*TRAILING, FIXED[0]) and row[name] is not None]
+        filled = [
+            f"{name}={row[name]}"
+            for name in row
+            if name not in (*TRAILING, FIXED[0]) and row[name] is not None
+        ]
         told = reports.filter(incident_id=row["incident_id"])["text"].unique().sort()
         yield " | ".join([*filled, *told])
 
@@ -76,7 +84,12 @@ def next_(release: relgrams.Release, size: int, seed: int) -> Iterator[str]:
 
 
 def main() -> None:
-    samples = {"arguments": (arguments, 300), "incidents": (incidents, 100), "steps": (steps, 100), "next": (next_, 20)}
+    samples = {
+        "arguments": (arguments, 300),
+        "incidents": (incidents, 100),
+        "steps": (steps, 100),
+        "next": (next_, 20),
+    }
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("store")
     parser.add_argument("sample", choices=samples)

@@ -103,7 +103,10 @@ VERB_SENSES = Table(
         VERB.but(meaning="The verb that names it."),
         Column("label", pl.String, "That verb, with its usual noun if it has one."),
         STORIES,
-        Column("past_share", pl.Float64, "The share of its clauses that say that it happened.", low=0, high=1),
+        Column("transitive", pl.Boolean, "Whether it often has an object."),
+        Column(
+            "past_share", pl.Float64, "The share of its clauses that say that it happened.", low=0, high=1
+        ),
         Column("dated_share", pl.Float64, "The share that say when.", low=0, high=1),
         Column("person_share", pl.Float64, "The share whose subject is a named person.", low=0, high=1),
         Column("context", pl.List(pl.Int16), "A vector of length 1,000 that stands for the words near it."),
@@ -237,11 +240,12 @@ ARTICLE_EVENTS = Table(
 
 ARTICLE_WORDS = Table(
     "article_words",
-    "one of an article's commonest entities and nouns",
+    "a word of an article's lead",
     (
         DOC_ID,
-        Column("word", pl.Int64, "The entity's id, or a hash of the noun.", low=0),
-        Column("mentions", pl.Int32, "The sentences that have it.", low=1),
+        Column("word", pl.Int64, "A hash of the word in lower case.", low=0),
+        Column("mentions", pl.Int32, "How often the lead has it.", low=1),
+        Column("in_name", pl.Boolean, "Whether it is part of a name in the article."),
     ),
     key=("doc_id", "word"),
     references=(TO_DOCUMENT,),

@@ -56,9 +56,11 @@ EVENT_NOUNS = {
     **_nouns(
         "investigation=investigate probe=investigate inquiry=investigate", patient="of into", owner="agent"
     ),
+    **_nouns("damage", patient="to"),
+    **_nouns("offer bid", patient="for", owner="agent"),
     **_nouns("visit trip=visit", patient="to", owner="agent"),
     **_nouns(
-        "meeting=meet talk=meet summit=meet negotiation=negotiate clash fighting=fight battle gunfight=fight "
+        "meeting=meet talk=meet summit=meet negotiation=negotiate clash fighting=fight battle gunfight=fight fight "
         "shootout=fight merger=merge wedding=marry conversation=speak",
         patient="with",
         agent="between",
@@ -76,7 +78,8 @@ EVENT_NOUNS = {
         "tremor=earthquake aftershock tsunami flood flooding=flood storm hurricane tornado typhoon cyclone landslide "
         "mudslide=landslide avalanche drought outbreak accident collision=collide spill outage stampede "
         "gunfire=shoot rampage riot rally strike coup uprising referendum vote debate hearing verdict ruling=rule "
-        "arson injury=injure funeral"
+        "arson injury=injure funeral "
+        "vigil ceremony parade match game playoff=game tournament chase surgery"
     ),
 }
 

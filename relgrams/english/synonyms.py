@@ -56,6 +56,7 @@ i veto
 i cancel scrap call_off
 i postpone delay defer put_off
 i repeal revoke rescind abolish
+i foil thwart
 i overturn quash strike_down
 ati ban prohibit outlaw bar
 ati criticize criticise slam lambast lambaste
@@ -96,6 +97,14 @@ t launch fire test-fire
 a marry wed
 a hospitalize hospitalise
 """
+SIDES_OF_ONE_EVENT = (
+    ("kill", "die", "shoot"),
+    ("win", "defeat", "lose"),
+    ("strike", "hit"),
+    ("rob", "steal"),
+)
+"""Verbs that differ in their roles, but of which any may report the same happening."""
+
 _ENTRY = re.compile(r"(~?)([\w-]+)>?([\w,]*)")
 
 

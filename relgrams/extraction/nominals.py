@@ -14,7 +14,7 @@ from relgrams.extraction.stance import is_denied
 from relgrams.extraction.times import noun_time
 from relgrams.extraction.triples import Relation, Triple
 
-_TRIGGERS = frozenset({*EVENT_NOUNS, *PARTICIPLES, *PARTICIPLES.values()})
+_TRIGGERS = frozenset({*EVENT_NOUNS, *PARTICIPLES, *PARTICIPLES.values(), "dead"})
 _TARGETS = ("building", "vehicle")
 """The classes of noun that are the patient in a compound: `the hospital attack`."""
 _DEFINITE = frozenset({"the", "this", "that", "these", "those"})
@@ -31,12 +31,30 @@ def nominal_triples(sentence: Sentence, clauses: dict[int, Clause]) -> list[Trip
         clause = enclosing_clause(sentence, token, clauses)
         if lemma in EVENT_NOUNS and _is_event_noun(sentence, token):
             triples += _noun_triples(sentence, token, clause)
+        elif lemma == "dead":
+            triples += _deaths(sentence, token, clause) if clause else []
         elif sentence.deps[token] == "amod" and (verb := PARTICIPLES.get(sentence.words[token].lower())):
             noun, relation = sentence.heads[token], Relation(verb, passive=True)
             spans = (sentence.phrase(noun), (token, token), None)
             if clause:
                 triples.append(Triple("nominal", noun, relation, -1, *spans, token, clause, core=False))
     return triples
+
+
+def _deaths(sentence: Sentence, dead: int, clause: Clause) -> list[Triple]:
+    """`Is dead`, `was found dead` and `left ten dead` tell of a death. `Shot dead` has a verb that does."""
+    verb, whoever = sentence.heads[dead], sentence.kid(dead, "nsubj")
+    if verb != clause.verb or sentence.lemmas[verb] not in ("be", "find", "leave", "pronounce", "confirm"):
+        return []
+    whoever = next(
+        token for token in (whoever, sentence.kid(verb, "dobj"), clause.subject, dead) if token >= 0
+    )
+    if whoever == dead:
+        return []
+    spans, stance = (sentence.phrase(whoever), (dead, dead), None), (clause.negated, clause.hedge)
+    return [
+        Triple("nominal", whoever, Relation("die"), -1, *spans, dead, clause, *stance, clause.time, False)
+    ]
 
 
 def _is_event_noun(sentence: Sentence, noun: int) -> bool:

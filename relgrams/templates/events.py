@@ -60,7 +60,7 @@ def find_events(
         .join(sentences.select(*SENTENCE, "counted").collect(), on=SENTENCE)
         .with_columns(pl.col("participants").fill_null([]), start="trigger_start", end="trigger_end"),
         "event_arguments": arguments,
-        "article_words": words_of(extractions, entity_mentions).collect(),
+        "article_words": words_of(sentences, entity_mentions).collect(),
     }
 
 
@@ -86,8 +86,12 @@ def events_of(
     )
     # A date or a place that may be another clause's is not the event's.
     sure = arguments.filter(pl.col("fits") >= SETTING_PROBABILITY)
-    dated, placed = (pl.col("event_id").is_in(sure.filter(slot=slot)["event_id"].implode()) for slot in (DATE, PLACE))
-    events = events.with_columns(pl.when(dated).then(pl.col("date_from", "date_to")), pl.when(placed).then("place_id"))
+    dated, placed = (
+        pl.col("event_id").is_in(sure.filter(slot=slot)["event_id"].implode()) for slot in (DATE, PLACE)
+    )
+    events = events.with_columns(
+        pl.when(dated).then(pl.col("date_from", "date_to")), pl.when(placed).then("place_id")
+    )
     return Predicates(events, arguments)
 
 
@@ -155,7 +159,9 @@ def _with_company(clauses: pl.DataFrame, senses: pl.DataFrame) -> pl.DataFrame:
         sparse.csr_array((np.ones(len(row), np.int64), (row, code)), (rows.height, senses.height)) @ vectors
     )
     kinds = _template_contexts(senses, vectors)[rows["code"].to_numpy()]
-    fit = (passages * kinds).sum(axis=1) / np.maximum(np.linalg.norm(passages, axis=1) * np.linalg.norm(kinds, axis=1), 1)
+    fit = (passages * kinds).sum(axis=1) / np.maximum(
+        np.linalg.norm(passages, axis=1) * np.linalg.norm(kinds, axis=1), 1
+    )
     return clauses.with_columns(others_nearby=np.bincount(row, kin, rows.height), context_fit=fit.round(4))
 
 

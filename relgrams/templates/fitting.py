@@ -32,7 +32,7 @@ def fit_templates(
     resources: Resources,
 ) -> dict[str, pl.DataFrame]:
     """Count the senses' Rel-grams, cluster their graph, and describe each cluster."""
-    stories = stories_of(words_of(extractions, entity_mentions), documents)
+    stories = stories_of(words_of(sentences, entity_mentions), documents)
     counted = extractions.join(sentences.filter("counted").select(SENTENCE), on=SENTENCE, how="semi")
     counted = counted.join(stories.lazy(), on="doc_id")
     found = predicates_of(counted)

@@ -65,7 +65,7 @@ def sense_edges(
 
     One event that is told as a part of another, in `parts`, counts as sharing an argument with it.
     """
-    least = VERTEX_SHARE * pl.max("stories")
+    least = (VERTEX_SHARE * pl.max("stories")).clip(settings.min_stories)
     codes = (
         senses.with_row_index("code")
         .filter(pl.col("stories") >= least, ~pl.col("stray"))

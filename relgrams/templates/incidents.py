@@ -1,14 +1,18 @@
 """The stage that joins events into incidents, and gives each incident one row."""
 
+import numpy as np
 import polars as pl
 
+from relgrams.english.synonyms import SIDES_OF_ONE_EVENT
 from relgrams.schemas.templates import PARTICIPANT
-from relgrams.templates.linking import LEAST_LIKENESS, Event, Filler, link
-from relgrams.templates.stories import likenesses
+from relgrams.templates.linking import Event, Filler, Place, link
+from relgrams.templates.stories import likenesses, story_labels
 
 INCIDENT = "incident_id"
 MOST_ALIKE = 10
 """An article's events are compared with those of this many earlier articles."""
+ONE_STORY = 0.8
+"""The evidence for a link in its articles telling one story, and against it in their telling two."""
 PARTICIPANT_CONFIDENCE = 0.6
 LABEL_SENSES = 3
 
@@ -25,16 +29,21 @@ def join_incidents(
     articles = documents.select("doc_id", published="date").sort("published", "doc_id", nulls_last=True)
     articles = articles.with_row_index("article").collect()
     events = article_events.join(articles.lazy(), on="doc_id").sort("article", "start").collect()
-    told = events.filter(~pl.col("hedged"))
+    heads = {verb: verbs[0] for verbs in SIDES_OF_ONE_EVENT for verb in verbs}
+    kinds = verb_senses.select("sense", "transitive", kind=pl.col("verb").replace(heads)).collect()
+    concurrent = (
+        concurrent_senses.collect()
+        .select(pl.all().replace(kinds["sense"], kinds["kind"]))
+        .group_by("first")
+        .agg("second")
+    )
+    told = events.filter(~pl.col("hedged")).join(kinds, on="sense", maintain_order="left")
     places = _places(entities, told["place_id"])
     firsts = link(
-        _as_records(told),
-        {
-            sense: set(others)
-            for sense, others in concurrent_senses.group_by("first").agg("second").collect().rows()
-        },
+        _as_records(told, entities),
+        {kind: set(others) for kind, others in concurrent.rows()},
         _alike(article_words, articles["doc_id"]),
-        {place: set(within) for place, within in places.select("place_id", "within").rows()},
+        {place: Place(*rest) for place, *rest in places.select("place_id", *Place._fields).rows()},
     )
     told = told.with_columns(told["event_id"].gather(firsts).alias(INCIDENT))
     incidents = (
@@ -49,7 +58,7 @@ def join_incidents(
     return {"incidents": incidents, "events": events.join(joined, on="event_id", how="left")}
 
 
-def _as_records(events: pl.DataFrame) -> list[Event]:
+def _as_records(events: pl.DataFrame, entities: pl.LazyFrame) -> list[Event]:
     phrase, day = pl.col("noun_phrase"), pl.col("date_from", "date_to", "published").cast(pl.Int32)
     rows = events.with_columns(day).with_columns(
         first_day=pl.when(~pl.col("date_inherited")).then("date_from"),
@@ -58,15 +67,33 @@ def _as_records(events: pl.DataFrame) -> list[Event]:
         is_noun=phrase.is_not_null(),
     )
     listed = rows["participants"].to_list()
-    fillers = ([Filler(*map(each.get, Filler._fields)) for each in participants] for participants in listed)
+    words = pl.col("name").str.to_lowercase().str.extract_all(r"[\w-]{2,}")
+    names = {
+        entity: frozenset(name)
+        for entity, name in entities.select("entity_id", words).collect().rows()
+        if name
+    }
+    fillers = (
+        [
+            Filler(
+                each["slot"], each["head"], names.get(each["entity_id"]), each["referent"], each["quantity"]
+            )
+            for each in participants
+        ]
+        for participants in listed
+    )
     return list(map(Event, *(rows[name] for name in Event._fields[:-1]), fillers))
 
 
 def _alike(article_words: pl.LazyFrame, doc_ids: pl.Series) -> list[tuple[int, int, float]]:
-    cosines = likenesses(article_words, doc_ids, LEAST_LIKENESS).tocoo()
-    pairs = pl.DataFrame({"first": cosines.row, "second": cosines.col, "cosine": cosines.data / 1e6})
+    """Pairs of like articles, with the evidence that this gives."""
+    cosines = likenesses(article_words, doc_ids)
+    stories, listed = story_labels(cosines, sharpness=3), cosines.tocoo()
+    one_story = stories[listed.row] == stories[listed.col]
+    evidence = listed.data / 1e6 + np.where(one_story, ONE_STORY, -ONE_STORY)
+    pairs = pl.DataFrame({"first": listed.row, "second": listed.col, "evidence": evidence})
     return pairs.filter(
-        pl.struct("cosine", "first").rank(descending=True).over("second") <= MOST_ALIKE
+        pl.struct("evidence", "first").rank(descending=True).over("second") <= MOST_ALIKE
     ).rows()
 
 
@@ -91,7 +118,10 @@ def _places(entities: pl.LazyFrame, place_ids: pl.Series) -> pl.DataFrame:
 
 def _kinds(events: pl.DataFrame, senses: pl.DataFrame) -> pl.DataFrame:
     """Each incident's `template_id`, `label` and `reports`."""
-    reports = events.group_by(INCIDENT).agg(reports=pl.col("doc_id").filter("counted").n_unique().clip(1))
+    reports = events.group_by(INCIDENT).agg(
+        reports=pl.col("doc_id").filter("counted").n_unique().clip(1),
+        undated=pl.col("published").is_null().all(),
+    )
     return (
         events.group_by(INCIDENT, "sense", "template_id")
         .len()
@@ -118,11 +148,16 @@ def _dates(events: pl.DataFrame) -> pl.DataFrame:
 
 
 def _narrowest_places(events: pl.DataFrame, places: pl.DataFrame) -> pl.DataFrame:
-    """An incident's places all lie within one another."""
+    """Of an incident's places, which all lie within or beside one another, the narrowest that is on a map."""
     return (
         events.select(INCIDENT, "place_id")
         .join(places, on="place_id")
-        .sort(pl.col("within").list.len(), "place_id")
+        .sort(
+            pl.col("latitude").is_not_null(),
+            pl.col("within").list.len(),
+            pl.len().over(INCIDENT, "place_id"),
+            "place_id",
+        )
         .unique(INCIDENT, keep="last")
         .drop("within")
     )
@@ -163,7 +198,10 @@ def _participants(events: pl.DataFrame, entities: pl.LazyFrame) -> pl.DataFrame:
 
 
 def _is_definite() -> pl.Expr:
-    """Whether enough is known of an incident to tell it from others of its kind."""
+    """Whether enough is known of an incident to tell it from others of its kind.
+
+    It needs a second report, or two of a date, a place and a name. Of an undated article no date can be asked.
+    """
     named = pl.col("participants").list.eval(pl.element().struct["entity_id"].is_not_null()).list.any()
     known = [pl.col("date_from").is_not_null(), pl.col("place_id").is_not_null(), named]
-    return (pl.sum_horizontal(known) > 1) | (pl.col("reports") > 1)
+    return (pl.sum_horizontal(*known, "undated") > 1) | (pl.col("reports") > 1)

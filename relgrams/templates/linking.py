@@ -4,8 +4,9 @@ Events are joined within each article, and the resulting reports across articles
 are joined first, and a join is refused if the two groups disagree on a date, a place or a named participant.
 """
 
+import math
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -19,13 +20,16 @@ ANY_SIDE = "either"
 """The slot of both the subject and the object of a verb such as `meet`."""
 
 NEAR_SENTENCES = 3
+NEAR_DEGREES = 0.3
+"""A city and its suburb, some 30 km apart, may both be named for one event."""
 NEWS_DAYS = 7
 """Articles further apart than this are joined only on a date or a name that they share."""
-LEAST_LIKENESS = 0.12
 LINK_EVIDENCE = 1.0
 
 Slot = tuple[str, str]
 """A sense and one of its slots."""
+Name = frozenset[str]
+"""The words of an entity's name. Articles that name someone in full or in part may give him two entities."""
 Link = tuple[float, int, int]
 """The evidence that two groups are one, and their numbers."""
 
@@ -33,7 +37,7 @@ Link = tuple[float, int, int]
 class Filler(NamedTuple):
     slot: str
     head: str
-    entity_id: int | None
+    name: Name | None
     referent: int | None
     quantity: float | None
 
@@ -46,6 +50,9 @@ class Event(NamedTuple):
     sentence_no: int
     start: int
     sense: str
+    kind: str
+    """Equal for the senses of one verb, and for verbs that tell one event from different sides."""
+    transitive: bool
     first_day: int | None
     last_day: int | None
     place_id: int | None
@@ -65,25 +72,23 @@ class Group:
     published: int = NEVER
     opening: int = NEVER
     """The number of the earliest sentence that tells of it."""
-    senses: set[str] = field(default_factory=set)
     places: set[int] = field(default_factory=set)
-    names: dict[Slot, set[int]] = field(default_factory=dict)
+    names: dict[Slot, set[Name]] = field(default_factory=dict)
     heads: dict[Slot, set[str]] = field(default_factory=dict)
     numbers: set[tuple[str, float]] = field(default_factory=set)
 
     @classmethod
     def of(cls, event: Event) -> "Group":
-        group = cls(opening=event.sentence_no, senses={event.sense})
+        group = cls(opening=event.sentence_no)
         if event.first_day is not None and event.last_day is not None:
             group.first_day, group.last_day = event.first_day, event.last_day
         group.published = NEVER if event.published is None else event.published
         group.places = set() if event.place_id is None else {event.place_id}
         for filler in event.fillers:
-            mutual = event.sense in MUTUAL and filler.slot in (SUBJECT, OBJECT)
-            slot = (event.sense, ANY_SIDE if mutual else filler.slot)
+            slot = _slot(event, filler)
             group.heads.setdefault(slot, set()).add(filler.head)
-            if filler.entity_id is not None:
-                group.names.setdefault(slot, set()).add(filler.entity_id)
+            if filler.name is not None:
+                group.names.setdefault(slot, set()).add(filler.name)
             if filler.quantity is not None:
                 group.numbers.add((event.sense, filler.quantity))
         return group
@@ -94,7 +99,6 @@ class Group:
             min(self.last_day, other.last_day),
         )
         self.published, self.opening = min(self.published, other.published), min(self.opening, other.opening)
-        self.senses |= other.senses
         self.places |= other.places
         self.numbers |= other.numbers
         for slot, names in other.names.items():
@@ -107,7 +111,7 @@ class Group:
 
     def shared_names(self, other: "Group", *slots: str) -> int:
         return sum(
-            len(names & other.names.get(slot, set()))
+            _found_among(names, other.names.get(slot, ()))
             for slot, names in self.names.items()
             if slot[1] in slots
         )
@@ -118,12 +122,48 @@ class Group:
         return sum(-1 if self.heads[slot].isdisjoint(other.heads[slot]) else 1 for slot in both)
 
 
-class Partition:
-    """Events in groups. `within` gives, for a place, itself and all the places that contain it."""
+def _found_among(names: Collection[Name], others: Collection[Name]) -> int:
+    return sum(any(name <= other or other <= name for other in others) for name in names)
 
-    def __init__(self, events: Sequence[Event], within: Mapping[int, set[int]]) -> None:
+
+def _slot(event: Event, filler: Filler) -> Slot:
+    """Where a filler is compared. Whoever resigns or dies tells one event from another as an object does."""
+    if filler.slot not in (SUBJECT, OBJECT):
+        return event.sense, filler.slot
+    if event.sense in MUTUAL:
+        return event.sense, ANY_SIDE
+    sense = event.kind if event.kind == "kill" else event.sense
+    return sense, filler.slot if event.transitive else OBJECT
+
+
+class Place(NamedTuple):
+    latitude: float | None
+    longitude: float | None
+    within: Collection[int]
+    """Itself, and the places that contain it."""
+
+
+def _may_coincide(one: int, other: int, places: Mapping[int, Place]) -> bool:
+    """A name that is on no map, such as a building's, may lie in any place that is."""
+    first, second = places[one], places[other]
+    if one in second.within or other in first.within:
+        return True
+    if (
+        first.latitude is None
+        or first.longitude is None
+        or second.latitude is None
+        or second.longitude is None
+    ):
+        return (first.latitude is None) != (second.latitude is None)
+    return math.dist((first.latitude, first.longitude), (second.latitude, second.longitude)) < NEAR_DEGREES
+
+
+class Partition:
+    """Events in groups."""
+
+    def __init__(self, events: Sequence[Event], places: Mapping[int, Place]) -> None:
         self._parents = list(range(len(events)))
-        self._within = within
+        self._places = places
         self.groups = [Group.of(event) for event in events]
 
     def find(self, number: int) -> int:
@@ -145,15 +185,15 @@ class Partition:
         first_day = max(one.first_day, other.first_day)
         if first_day > min(one.last_day, other.last_day, one.published + 1, other.published + 1):
             return False
-        within = self._within
-        if not all(a in within[b] or b in within[a] for a in one.places for b in other.places):
+        if not all(_may_coincide(a, b, self._places) for a in one.places for b in other.places):
             return False
         for slot in one.names.keys() & other.names.keys():
             mine, theirs = one.names[slot], other.names[slot]
-            if slot[1] == ANY_SIDE and not (mine <= theirs or theirs <= mine):
+            shared = _found_among(mine, theirs)
+            if slot[1] == ANY_SIDE and shared < len(mine) and _found_among(theirs, mine) < len(theirs):
                 return False
             # One arrest is by "the FBI" in one report and by "the United States" in another.
-            if mine.isdisjoint(theirs) and (slot[1] != SUBJECT or not one.shared_names(other, OBJECT)):
+            if not shared and (slot[1] != SUBJECT or not one.shared_names(other, OBJECT)):
                 return False
         return True
 
@@ -162,13 +202,14 @@ def link(
     events: Sequence[Event],
     concurrent: Mapping[str, set[str]],
     alike: Iterable[tuple[int, int, float]],
-    within: Mapping[int, set[int]],
+    places: Mapping[int, Place],
 ) -> list[int]:
     """For each event, the number of the first event of its happening.
 
-    `events` are in order of publication and of reading. `alike` has pairs of articles, with their cosine.
+    `events` are in order of publication and of reading. `alike` has pairs of articles, with how much their likeness
+    says for their events being one. `concurrent` is by `kind`.
     """
-    partition = Partition(events, within)
+    partition = Partition(events, places)
     articles: dict[int, list[int]] = defaultdict(list)
     for number, event in enumerate(events):
         articles[event.article].append(number)
@@ -176,7 +217,7 @@ def link(
     for article, numbers in articles.items():
         partition.join(_links_in_article(numbers, events, partition.groups, concurrent))
         for number in numbers:
-            reports[article].setdefault(events[number].sense, set()).add(partition.find(number))
+            reports[article].setdefault(events[number].kind, set()).add(partition.find(number))
     partition.join(
         [*_links_by_story(reports, alike, partition.groups), *_links_by_name(reports, partition.groups)]
     )
@@ -190,22 +231,23 @@ def _links_in_article(
     earlier: dict[str, list[int]] = defaultdict(list)
     for number in numbers:
         event = events[number]
-        if event.part_of in starts:
+        related = {event.kind, *concurrent.get(event.kind, ())}
+        if event.part_of in starts and events[starts[event.part_of]].kind in related:
             yield 10.0, starts[event.part_of], number
-        for sense in earlier.keys() & {event.sense, *concurrent.get(event.sense, ())}:
+        for kind in earlier.keys() & related:
             # An article's first mention is its main event, and its last few are the ones that are referred back to.
-            for other in {earlier[sense][0], *earlier[sense][-4:]}:
+            for other in {earlier[kind][0], *earlier[kind][-4:]}:
                 evidence = _evidence_in_article(events[other], event, groups[other], groups[number])
                 if evidence >= LINK_EVIDENCE:
                     yield evidence, other, number
-        earlier[event.sense].append(number)
+        earlier[event.kind].append(number)
 
 
 def _evidence_in_article(first: Event, second: Event, one: Group, other: Group) -> float:
     apart = second.sentence_no - first.sentence_no
     referents = {filler.referent for filler in first.fillers if filler.slot != SUBJECT} - {None}
     evidence = 2.0 * one.same_day(other) + bool(one.places & other.places) + 1 / (2 + apart)
-    if first.sense != second.sense:
+    if first.kind != second.kind:
         return evidence + 3 * (apart == 0) + (apart <= NEAR_SENTENCES or second.refers_back)
     evidence += 2 * any(filler.referent in referents for filler in second.fillers if filler.slot != SUBJECT)
     evidence += (
@@ -213,7 +255,7 @@ def _evidence_in_article(first: Event, second: Event, one: Group, other: Group) 
         + one.agreement(other)
         + bool(one.numbers & other.numbers)
     )
-    return evidence + (1.5 if second.refers_back else 0.5 if second.is_noun else 1)
+    return evidence + (1.5 if second.refers_back else 0.5 if second.is_noun else 0.7)
 
 
 def _links_by_story(
@@ -221,19 +263,19 @@ def _links_by_story(
     alike: Iterable[tuple[int, int, float]],
     groups: list[Group],
 ) -> Iterator[Link]:
-    """Links between the reports of one sense in articles that have like keywords."""
-    for first, second, cosine in alike:
+    """Links between the reports of one kind in articles that have like keywords."""
+    for first, second, likeness in alike:
         mine, theirs = reports.get(first, {}), reports.get(second, {})
         for one, other in {
-            (a, b) for sense in mine.keys() & theirs.keys() for a in mine[sense] for b in theirs[sense]
+            (a, b) for kind in mine.keys() & theirs.keys() for a in mine[kind] for b in theirs[kind]
         }:
-            if (evidence := _evidence_across(groups[one], groups[other], cosine)) >= LINK_EVIDENCE:
+            if (evidence := _evidence_across(groups[one], groups[other], likeness)) >= LINK_EVIDENCE:
                 yield evidence, one, other
 
 
 def _links_by_name(reports: Mapping[int, Mapping[str, set[int]]], groups: list[Group]) -> Iterator[Link]:
     """Links between reports of the same thing done to the same name, whatever else their articles are about."""
-    latest: dict[tuple[Slot, frozenset[int]], list[int]] = defaultdict(list)
+    latest: dict[tuple[Slot, frozenset[Name]], list[int]] = defaultdict(list)
     for number in sorted(
         {number for senses in reports.values() for each in senses.values() for number in each}
     ):
@@ -245,10 +287,10 @@ def _links_by_name(reports: Mapping[int, Mapping[str, set[int]]], groups: list[G
             earlier.append(number)
 
 
-def _evidence_across(one: Group, other: Group, cosine: float) -> float:
+def _evidence_across(one: Group, other: Group, likeness: float) -> float:
     named = min(one.shared_names(other, OBJECT, ANY_SIDE), 2) + min(one.shared_names(other, SUBJECT), 1) / 2
     placed, dated = bool(one.places & other.places), one.same_day(other)
     leading = max(one.opening, other.opening) < NEAR_SENTENCES
     apart = NEVER not in (one.published, other.published) and abs(one.published - other.published) > NEWS_DAYS
     details = 0.5 * (one.agreement(other) + placed + bool(one.numbers & other.numbers) + leading)
-    return 3 * cosine + named + dated + details - (apart and not dated)
+    return likeness + named + dated + details - (apart and not dated)

@@ -73,7 +73,9 @@ def predicates_of(extractions: pl.LazyFrame) -> Predicates:
 
 def _clauses(rows: pl.DataFrame) -> pl.DataFrame:
     takes_a_clause = (pl.col("arg2") == "") & pl.col("arg2_text").str.contains(r"^(?:to|that) |(?:\S+ ){3}")
-    by_person = (pl.col("voice") == "active") & (pl.col("arg1_kind") == "name") & (pl.col("arg1_type") == "person")
+    by_person = (
+        (pl.col("voice") == "active") & (pl.col("arg1_kind") == "name") & (pl.col("arg1_type") == "person")
+    )
     return (
         rows.sort("doc_id", "sentence_no", "clause_no")
         .group_by(PREDICATE)
@@ -168,8 +170,15 @@ def _with_supports_dissolved(found: Predicates) -> Predicates:
     organizes = (slot == SUBJECT) & pl.col("lent_to").is_in(["elect", "try", "vote", "inaugurate"])
     arguments = (
         arguments.join(supports, on=PREDICATE, how="left", maintain_order="left")
-        .join(clauses.select("doc_id", noun_start="trigger_start", lent_to="verb"), on=["doc_id", "noun_start"], how="left", maintain_order="left")
-        .filter(pl.col("noun_start").is_null() | (pl.col("about").ne_missing(pl.col("noun_start")) & ~organizes))
+        .join(
+            clauses.select("doc_id", noun_start="trigger_start", lent_to="verb"),
+            on=["doc_id", "noun_start"],
+            how="left",
+            maintain_order="left",
+        )
+        .filter(
+            pl.col("noun_start").is_null() | (pl.col("about").ne_missing(pl.col("noun_start")) & ~organizes)
+        )
         .with_columns(trigger_start=pl.coalesce("noun_start", "trigger_start"))
         .drop("noun_start", "lent_to")
     )
@@ -222,26 +231,31 @@ def _with_objects(found: Predicates) -> Predicates:
     missing = pl.when(pl.col("noun").is_null()).then(pl.lit(NOTHING)).otherwise(pl.lit(UNSAID))
     clauses = (
         clauses.join(objects, on=PREDICATE, how="left")
-        .filter(pl.col("object").is_not_null() | ~pl.col("takes_a_clause"))
+        .filter(
+            pl.col("object").is_not_null()
+            | ~pl.col("takes_a_clause")
+            | pl.col("verb").is_in(synonym_table()["verb"].implode())
+        )
         .with_columns(pl.col("object").fill_null(missing))
     )
     return Predicates(clauses, arguments)
 
 
 def _with_wholes(found: Predicates) -> Predicates:
-    """Add the start of the event noun that a clause is told as `part_of`.
+    """Add the start of the event noun that a clause is told as `part_of`, and whether it is `surely_a_part`.
 
-    `The blast killed four` and `four died in the blast` make the killing a part of the blast, as `claimed the attack`
-    does the claim. Such a noun stays an argument only if it is the subject.
+    `The blast killed four` surely makes the killing a part of the blast, as `claimed the attack` does the claim.
+    `Died in the blast` may, but `charged in the blast` does not. Such a noun stays an argument only as a subject.
     """
     clauses, arguments = found
     slot = pl.col("slot")
-    within = slot.is_in([SUBJECT, "in", "during"]) | (
-        (slot == "for") & pl.col("verb").str.starts_with("claim ")
-    )
+    surely = (slot == SUBJECT) | ((slot == "for") & pl.col("verb").str.starts_with("claim "))
     arguments = arguments.join(clauses.select(*PREDICATE, "verb"), on=PREDICATE, maintain_order="left")
-    arguments = arguments.with_columns(part_of=pl.when(within).then("about"))
+    arguments = arguments.with_columns(part_of=pl.when(surely | slot.is_in(["in", "during"])).then("about"))
+    wholes = (
+        arguments.drop_nulls("part_of").group_by(PREDICATE).agg(pl.min("part_of"), surely_a_part=surely.any())
+    )
     return Predicates(
-        clauses.join(arguments.group_by(PREDICATE).agg(pl.min("part_of")), on=PREDICATE, how="left"),
+        clauses.join(wholes, on=PREDICATE, how="left"),
         arguments.filter(pl.col("part_of").is_null() | (slot == SUBJECT)).drop("verb", "part_of"),
     )

@@ -39,7 +39,9 @@ EVENT_FEATURES = {
     "counted_or_named_object": pl.col("definite_object"),
     "by_named_person": pl.col("by_named_person"),
     "by_unusual_person": pl.col("by_named_person") * -pl.col("person_share").log(),
-    "by_person_off_topic": pl.col("by_named_person") * (1 - pl.col("context_fit")) * ~pl.col("definite_object"),
+    "by_person_off_topic": pl.col("by_named_person")
+    * (1 - pl.col("context_fit"))
+    * ~pl.col("definite_object"),
     "parse_confidence": pl.col("parse_confidence"),
 }
 """Whether the sentence tells of an event of its template's kind."""

@@ -100,7 +100,9 @@ def _common_slots(fillers: pl.DataFrame, senses: pl.DataFrame) -> pl.DataFrame:
         fillers.filter(~slot.is_in(_LOOSE))
         .group_by(SLOT)
         .agg(stories=STORIES)
-        .join(senses.select("sense", "template_id", "verb", "transitive", "has_verb", of="stories"), on="sense")
+        .join(
+            senses.select("sense", "template_id", "verb", "transitive", "has_verb", of="stories"), on="sense"
+        )
         .filter(pl.col("has_verb") | (slot != SUBJECT))  # Nobody "earthquakes".
         .with_columns(share=(pl.col("stories") / pl.col("of")).round(4))
         .filter(pl.col("share") >= least, (pl.col("stories") > 1) | slot.is_in([DATE, PLACE]))

@@ -16,7 +16,7 @@ STORIES = pl.col("story").n_unique()
 
 
 def triggers_of(clauses: pl.DataFrame, min_stories: int) -> pl.DataFrame:
-    """Each trigger with its `sense` and its `stories`, for the senses that enough stories hold."""
+    """Each trigger with its `sense` and its `stories`, for the senses that `min_stories`, or more articles, hold."""
     listed = synonym_table().unique(TRIGGER, keep="first", maintain_order=True)
     own = pl.concat_str("verb", pl.col("object").replace(NOTHING, "<nothing>"), separator=" ")
     seen = clauses.group_by(TRIGGER).agg(stories=STORIES)
@@ -42,8 +42,8 @@ def triggers_of(clauses: pl.DataFrame, min_stories: int) -> pl.DataFrame:
     common = (
         clauses.join(triggers, on=TRIGGER)
         .group_by("sense")
-        .agg(STORIES)
-        .filter(pl.col("story") >= min_stories)
+        .agg(STORIES, pl.n_unique("doc_id"))
+        .filter((pl.col("story") >= min_stories) | (pl.col("doc_id") > min_stories))
     )
     return triggers.join(common, on="sense", how="semi")
 

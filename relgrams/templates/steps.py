@@ -7,7 +7,7 @@ from relgrams.templates.senses import STORIES
 
 PAIR = ("first", "second")
 
-PART_STORIES, PART_SHARE = 3, 0.02
+PART_STORIES, PART_SHARE = 2, 0.01
 
 DATE_VOTE, STANCE_VOTE, CLAUSE_VOTE = 2.0, 1.0, 1.0
 DOUBT = 1.0
@@ -16,13 +16,13 @@ LEAST_PROBABILITY = 0.75
 
 
 def count_parts(found: Predicates) -> pl.DataFrame:
-    """The stories in which the `first` sense is `told` as a part of the `second`."""
+    """The stories in which the `first` sense is `told` as a part of the `second`, and is `surely` so."""
     clauses = found.clauses
     return (
-        clauses.select("doc_id", "part_of", "story", first="sense")
+        clauses.select("doc_id", "part_of", "story", "surely_a_part", first="sense")
         .join(clauses.select("doc_id", part_of="trigger_start", second="sense"), on=["doc_id", "part_of"])
         .group_by(PAIR)
-        .agg(told=STORIES)
+        .agg(told=STORIES, surely=pl.col("story").filter("surely_a_part").n_unique())
     )
 
 
@@ -33,7 +33,7 @@ def concurrent_senses(parts: pl.DataFrame, senses: pl.DataFrame) -> pl.DataFrame
     """
     parts = (
         parts.join(senses.filter(~pl.col("stray")), left_on="first", right_on="sense")
-        .filter(pl.col("told") >= PART_STORIES, pl.col("told") >= PART_SHARE * pl.col("stories"))
+        .filter(pl.col("surely") >= PART_STORIES, pl.col("told") >= PART_SHARE * pl.col("stories"))
         .select(PAIR)
     )
     direct = pl.concat([parts, parts.select(first="second", second="first")])

@@ -91,8 +91,8 @@ def test_pruning_keeps_the_top_fifty():
 def test_articles_about_the_same_names_are_one_story_and_those_of_one_kind_are_not():
     retold = [[1, 2, 3, 100 + n] for n in range(4)]
     alike = [[4, 5, 6, 200 + n] for n in range(60)]
-    rows = [(f"{number:02}", word, 1) for number, words in enumerate(retold + alike) for word in words]
-    words = pl.LazyFrame(rows, ["doc_id", "word", "mentions"], orient="row")
+    rows = [(f"{number:02}", word, 1, False) for number, words in enumerate(retold + alike) for word in words]
+    words = pl.LazyFrame(rows, ["doc_id", "word", "mentions", "in_name"], orient="row")
 
     stories = stories_of(words, words.select(pl.col("doc_id").unique(), date=None))
 

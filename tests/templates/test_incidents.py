@@ -2,7 +2,7 @@ from datetime import date
 
 import polars as pl
 
-from relgrams.templates.linking import Event, Filler, link
+from relgrams.templates.linking import Event, Filler, Place, link
 from tests.templates.building import build, only
 
 
@@ -59,15 +59,15 @@ def test_ids_hold_when_a_later_report_arrives(release, parsed):
 
 def meeting(article, *names, day=None, place=None):
     fillers = [
-        Filler(slot, str(name), name, None, None)
+        Filler(slot, str(name), frozenset([name]), None, None)
         for slot, name in zip(("subject", "object"), names, strict=False)
     ]
-    return Event(article, 100, 0, 0, "meet", day, day, place, False, False, None, fillers)
+    return Event(article, 100, 0, 0, "meet", "meet", True, day, day, place, False, False, None, fillers)
 
 
 def linked(*events):
-    alike = [(first, second, 0.9) for second in range(len(events)) for first in range(second)]
-    return link(events, {}, alike, {1: {1, 2}, 2: {2}, 3: {3, 2}})
+    alike = [(first, second, 1.5) for second in range(len(events)) for first in range(second)]
+    return link(events, {}, alike, {1: Place(0, 0, {1, 2}), 2: Place(5, 5, {2}), 3: Place(9, 9, {3, 2})})
 
 
 def test_a_meeting_is_the_same_from_either_side_but_not_with_a_third_party():
