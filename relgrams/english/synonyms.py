@@ -57,6 +57,7 @@ i cancel scrap call_off
 i postpone delay defer put_off
 i repeal revoke rescind abolish
 i foil thwart
+i issue release publish
 i overturn quash strike_down
 ati ban prohibit outlaw bar
 ati criticize criticise slam lambast lambaste
@@ -102,6 +103,7 @@ SIDES_OF_ONE_EVENT = (
     ("win", "defeat", "lose"),
     ("strike", "hit"),
     ("rob", "steal"),
+    ("crash", "accident"),
 )
 """Verbs that differ in their roles, but of which any may report the same happening."""
 

@@ -88,7 +88,7 @@ def _as_records(events: pl.DataFrame, entities: pl.LazyFrame) -> list[Event]:
 def _alike(article_words: pl.LazyFrame, doc_ids: pl.Series) -> list[tuple[int, int, float]]:
     """Pairs of like articles, with the evidence that this gives."""
     cosines = likenesses(article_words, doc_ids)
-    stories, listed = story_labels(cosines, sharpness=3), cosines.tocoo()
+    stories, listed = story_labels(cosines, sharpness=3.5), cosines.tocoo()
     one_story = stories[listed.row] == stories[listed.col]
     evidence = listed.data / 1e6 + np.where(one_story, ONE_STORY, -ONE_STORY)
     pairs = pl.DataFrame({"first": listed.row, "second": listed.col, "evidence": evidence})

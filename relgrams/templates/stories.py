@@ -57,7 +57,7 @@ def stories_of(words: pl.LazyFrame, documents: pl.LazyFrame) -> pl.DataFrame:
     return told.select("doc_id", story=content_id(pl.first("doc_id").over("label")))
 
 
-def story_labels(cosines: sparse.csr_array, *, sharpness: int) -> npt.NDArray[np.int64]:
+def story_labels(cosines: sparse.csr_array, *, sharpness: float) -> npt.NDArray[np.int64]:
     """Markov clusters of the `likenesses` to this power. A higher one parts two stories on one subject."""
     from relgrams.templates.markov import cluster
 
