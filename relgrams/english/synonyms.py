@@ -15,7 +15,7 @@ _MEANINGS = """
 a kill murder assassinate slay massacre slaughter gun_down shoot_dead behead
 0 die perish pass_away
 a injure wound hurt maim
-at0 attack assault ambush storm bomb bombard shell machinegun machine-gun strafe dynamite open_fire>on,at,against
+at0 attack assault ambush bomb bombard shell machinegun machine-gun strafe dynamite open_fire>on,at,against
 a shoot
 t detonate set_off blow_up ~explode ~go_off
 t destroy demolish raze wreck flatten

@@ -4,7 +4,7 @@ import polars as pl
 
 from relgrams.english.lexicon import MUTUAL
 from relgrams.query.seeds import Seed
-from relgrams.release.tables import Tables, rows_of
+from relgrams.release.tables import Tables
 from relgrams.templates.predicates import SUBJECT, synonym_table
 
 MOST_ROLES = 12
@@ -52,9 +52,7 @@ def wide_rows(tables: Tables, incidents: pl.DataFrame, *, by_role: bool) -> pl.D
     A role's column holds names or nouns, and its `(number)` column how many. Unless `by_role`, one column lists all.
     """
     fillers = incidents.select("incident_id", "participants").explode("participants").unnest("participants")
-    fillers = fillers.drop_nulls("slot_id").with_columns(
-        column=_column_names(tables, fillers) if by_role else None
-    )
+    fillers = fillers.drop_nulls("slot_id").with_columns(column=pl.when(by_role).then("role"))
     rows = incidents.select(FIXED)
     names = (
         fillers.drop_nulls("column").group_by("column").len().sort("len", "column", descending=[True, False])
@@ -85,15 +83,6 @@ def wide_rows(tables: Tables, incidents: pl.DataFrame, *, by_role: bool) -> pl.D
         _surest_reports(tables, incidents["incident_id"]), on="incident_id", how="left", maintain_order="left"
     )
     return rows.hstack(sources.select(TRAILING))
-
-
-def _column_names(tables: Tables, fillers: pl.DataFrame) -> pl.Expr:
-    """A role that one sense fills throughout is named by that sense: `who is arrested`, not `or charged`."""
-    roles = rows_of(tables.table("template_slots"), fillers["slot_id"]).select("slot_id", "label").collect()
-    whole = pl.col("slot_id").replace_strict(
-        roles["slot_id"], roles["label"], default=None, return_dtype=pl.String
-    )
-    return pl.when(pl.n_unique("role").over("slot_id") == 1).then("role").otherwise(whole)
 
 
 def _surest_reports(tables: Tables, incident_ids: pl.Series) -> pl.DataFrame:

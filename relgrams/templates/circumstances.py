@@ -2,6 +2,7 @@
 
 import polars as pl
 
+from relgrams.english.nouns import nouns
 from relgrams.templates.predicates import PREDICATE, SENTENCE, Predicates
 
 DATE, PLACE = "date", "place"
@@ -118,12 +119,18 @@ def _places(
     )
     before = pl.col("sentence").str.head(_MENTION_START - pl.col("sentence_start")).str.tail(80)
     noun_start = pl.col("trigger_end") - pl.col("noun_phrase").str.len_chars()
-    modifies = _MENTION_START.is_between(noun_start, _TRIGGER_START).fill_null(False) & (
-        pl.col("object") == "<unsaid>"
+    after = pl.col("sentence").str.slice(pl.col("end") - pl.col("sentence_start"), 2)
+    # `The Kabul attack` was in Kabul, but `the US attack` and `Turkey-EU talks` may have been anywhere.
+    modifies = (
+        _MENTION_START.is_between(noun_start, _TRIGGER_START).fill_null(False)
+        & after.str.starts_with(" ")
+        & ~before.str.ends_with("-")
+        & ~pl.col("text").is_in([*nouns().countries])
     )
     follows = (
         (_MENTION_START > _TRIGGER_START) & before.str.contains(_LOCATING) & pl.col("past_a_verb").is_null()
     )
+    follows &= ~after.str.contains("^['’]s")
     key = [*PREDICATE, "mention_start"]
     return (
         pairs.join(attached, on=key, how="left")

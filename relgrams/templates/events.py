@@ -23,6 +23,8 @@ from relgrams.templates.stories import words_of
 LEAST_PROBABILITY = 0.5
 """No event is published that is more likely wrong than right."""
 SETTING_PROBABILITY = 0.7
+CENTRAL_SHARE = 0.3
+"""What follows a preposition takes part in an incident only if this share of its sense's stories have it."""
 
 
 class Fitted(NamedTuple):
@@ -49,8 +51,12 @@ def find_events(
     events, arguments = events_of(
         sentences, extractions, entity_mentions, model, templates_events.min_confidence
     )
+    slot = pl.col("slot")
+    central = (
+        slot.is_in([SUBJECT, OBJECT]) | (pl.col("family") == "<weapon>") | (pl.col("share") >= CENTRAL_SHARE)
+    )
     participants = arguments.filter(
-        ~pl.col("slot").is_in([DATE, PLACE]), pl.col("about").is_null() | (pl.col("slot") != SUBJECT)
+        central, ~slot.is_in([DATE, PLACE]), pl.col("about").is_null() | (slot != SUBJECT)
     ).sort("start", "slot_id")
     listed = pl.struct(*PARTICIPANT, *FILLER)
     return {
@@ -117,7 +123,7 @@ def candidates(
         .with_columns(event_id=content_id(*PREDICATE))
     )
     roles = model.sense_slots.select(*SLOT, "template_id", "slot_id", "share", role="label")
-    arguments = with_slot_families(arguments).join(clauses.select(*PREDICATE, "sense"), on=PREDICATE)
+    arguments = with_slot_families(arguments.join(clauses.select(*PREDICATE, "sense"), on=PREDICATE))
     return Predicates(clauses, _with_crossings(arguments.join(roles, on=SLOT), clauses))
 
 

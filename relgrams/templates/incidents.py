@@ -3,6 +3,7 @@
 import numpy as np
 import polars as pl
 
+from relgrams.english.lexicon import MUTUAL
 from relgrams.english.synonyms import SIDES_OF_ONE_EVENT
 from relgrams.schemas.templates import PARTICIPANT
 from relgrams.templates.linking import Event, Filler, Place, link
@@ -13,7 +14,7 @@ MOST_ALIKE = 10
 """An article's events are compared with those of this many earlier articles."""
 ONE_STORY = 0.8
 """The evidence for a link in its articles telling one story, and against it in their telling two."""
-PARTICIPANT_CONFIDENCE = 0.6
+CORE_PROBABILITY = PARTICIPANT_CONFIDENCE = 0.75
 LABEL_SENSES = 3
 
 
@@ -37,20 +38,25 @@ def join_incidents(
         .group_by("first")
         .agg("second")
     )
-    told = events.filter(~pl.col("hedged")).join(kinds, on="sense", maintain_order="left")
+    told = events.filter(~pl.col("hedged"), ~_is_general()).join(kinds, on="sense", maintain_order="left")
     places = _places(entities, told["place_id"])
-    firsts = link(
+    linked = link(
         _as_records(told, entities),
         {kind: set(others) for kind, others in concurrent.rows()},
         _alike(article_words, articles["doc_id"]),
         {place: Place(*rest) for place, *rest in places.select("place_id", *Place._fields).rows()},
     )
-    told = told.with_columns(told["event_id"].gather(firsts).alias(INCIDENT))
+    told = told.with_columns(
+        told["event_id"].gather(linked.probably).alias(INCIDENT),
+        core=pl.Series(linked.surely, dtype=pl.Int64),
+    )
+    core = _cores(told)
     incidents = (
-        _kinds(told, verb_senses.collect())
-        .join(_dates(told), on=INCIDENT, how="left")
-        .join(_narrowest_places(told, places), on=INCIDENT, how="left")
-        .join(_participants(told, entities), on=INCIDENT, how="left")
+        _kinds(core, verb_senses.collect())
+        .join(_reports(told), on=INCIDENT)
+        .join(_dates(core), on=INCIDENT, how="left")
+        .join(_narrowest_places(core, places), on=INCIDENT, how="left")
+        .join(_participants(core, entities), on=INCIDENT, how="left")
         .with_columns(pl.col("participants").fill_null([]))
         .filter(_is_definite())
     )
@@ -111,17 +117,47 @@ def _places(entities: pl.LazyFrame, place_ids: pl.Series) -> pl.DataFrame:
         .join(places.select("geonames_id", within="place_id"), on="geonames_id")
     )
     within = pl.concat([around.drop("geonames_id"), places.select("place_id", within="place_id")])
-    return places.select("place_id", "latitude", "longitude", place="name").join(
+    return places.select("place_id", "latitude", "longitude", "country", place="name").join(
         within.group_by("place_id").agg("within"), on="place_id"
     )
 
 
-def _kinds(events: pl.DataFrame, senses: pl.DataFrame) -> pl.DataFrame:
-    """Each incident's `template_id`, `label` and `reports`."""
-    reports = events.group_by(INCIDENT).agg(
+def _is_general() -> pl.Expr:
+    """`Attacks on civilians` are many happenings, unless they have a day. `Talks` are one."""
+    plural = pl.col("noun_phrase").str.contains(r"(?i)[^s]s$").fill_null(False)
+    return plural & ~pl.col("sense").is_in(list(MUTUAL)) & pl.col("date_from").is_null()
+
+
+def _cores(events: pl.DataFrame) -> pl.DataFrame:
+    """The events that fill an incident's row: its best-attested group of those that surely belong together.
+
+    A loosely joined event counts as a report, but cannot put a name, a date or a place in the row.
+    """
+    sure = pl.col("probability") >= pl.max("probability").over("core").clip(upper_bound=CORE_PROBABILITY)
+    events = events.filter(sure)
+    best = (
+        events.group_by(INCIDENT, "core")
+        .agg(
+            known=pl.sum_horizontal(pl.col("date_from", "place_id").count() > 0),
+            articles=pl.n_unique("doc_id"),
+            size=pl.len(),
+        )
+        .sort(pl.col("known") + pl.col("articles"), "size", -pl.col("core"))
+        .unique(INCIDENT, keep="last")
+    )
+    return events.join(best, on="core", how="semi", maintain_order="left")
+
+
+def _reports(events: pl.DataFrame) -> pl.DataFrame:
+    return events.group_by(INCIDENT).agg(
         reports=pl.col("doc_id").filter("counted").n_unique().clip(1),
         undated=pl.col("published").is_null().all(),
+        probability=pl.max("probability"),
     )
+
+
+def _kinds(events: pl.DataFrame, senses: pl.DataFrame) -> pl.DataFrame:
+    """Each incident's `template_id` and `label`."""
     return (
         events.group_by(INCIDENT, "sense", "template_id")
         .len()
@@ -133,7 +169,6 @@ def _kinds(events: pl.DataFrame, senses: pl.DataFrame) -> pl.DataFrame:
             pl.first("template_id"),
             label=pl.col("verb").unique(maintain_order=True).head(LABEL_SENSES).str.join(", "),
         )
-        .join(reports, on=INCIDENT)
     )
 
 
@@ -148,12 +183,11 @@ def _dates(events: pl.DataFrame) -> pl.DataFrame:
 
 
 def _narrowest_places(events: pl.DataFrame, places: pl.DataFrame) -> pl.DataFrame:
-    """Of an incident's places, which all lie within or beside one another, the narrowest that is on a map."""
+    """Of an incident's places, which all lie within or beside one another, the narrowest that is in a country."""
     return (
         events.select(INCIDENT, "place_id")
-        .join(places, on="place_id")
+        .join(places.drop_nulls("country"), on="place_id")
         .sort(
-            pl.col("latitude").is_not_null(),
             pl.col("within").list.len(),
             pl.len().over(INCIDENT, "place_id"),
             "place_id",
@@ -200,8 +234,15 @@ def _participants(events: pl.DataFrame, entities: pl.LazyFrame) -> pl.DataFrame:
 def _is_definite() -> pl.Expr:
     """Whether enough is known of an incident to tell it from others of its kind.
 
-    It needs a second report, or two of a date, a place and a name. Of an undated article no date can be asked.
+    It needs a date with a place or a name, or else a second report with both. Of undated articles less can be asked.
     """
     named = pl.col("participants").list.eval(pl.element().struct["entity_id"].is_not_null()).list.any()
-    known = [pl.col("date_from").is_not_null(), pl.col("place_id").is_not_null(), named]
-    return (pl.sum_horizontal(*known, "undated") > 1) | (pl.col("reports") > 1)
+    dated, placed, repeated = (
+        pl.col("date_from").is_not_null(),
+        pl.col("place_id").is_not_null(),
+        pl.col("reports") > 1,
+    )
+    definite = (dated & (placed | named)) | (repeated & placed & named)
+    return (definite & (pl.col("probability") >= CORE_PROBABILITY)) | (
+        pl.col("undated") & (named | placed | repeated)
+    )

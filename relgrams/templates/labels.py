@@ -29,8 +29,6 @@ def role_label(slots: Sequence[Mapping[str, str]]) -> str:
         passive = each["slot"] == OBJECT
         phrases.append("is " * (passive and not after_passive) + _inflected(each["verb"], passive=passive))
         after_passive = passive
-    if len(phrases) > LABEL_VERBS + 1:
-        phrases[LABEL_VERBS:] = ["the like"]
     listed = " or ".join(filter(None, [", ".join(phrases[:-1]), phrases[-1]]))
     return f"{_ASKING.get(family, 'what')} {listed}"
 

@@ -2,6 +2,7 @@
 
 Events are joined within each article, and the resulting reports across articles. Either way the best-evidenced pairs
 are joined first, and a join is refused if the two groups disagree on a date, a place or a named participant.
+This is done twice, on strong evidence and then on weaker.
 """
 
 import math
@@ -24,7 +25,7 @@ NEAR_DEGREES = 0.3
 """A city and its suburb, some 30 km apart, may both be named for one event."""
 NEWS_DAYS = 7
 """Articles further apart than this are joined only on a date or a name that they share."""
-LINK_EVIDENCE = 1.0
+LINK_EVIDENCE, STRONG_EVIDENCE, STRONG_ACROSS = 1.0, 2.0, 2.5
 
 Slot = tuple[str, str]
 """A sense and one of its slots."""
@@ -173,8 +174,10 @@ class Partition:
             parents[number] = number = parents[parents[number]]
         return number
 
-    def join(self, links: Iterable[Link]) -> None:
-        for _, one, other in sorted(links, key=lambda link: (-link[0], link[1], link[2])):
+    def join(self, links: Iterable[Link], least: float) -> None:
+        for _, one, other in sorted(
+            (link for link in links if link[0] >= least), key=lambda link: (-link[0], link[1], link[2])
+        ):
             kept, gone = sorted((self.find(one), self.find(other)))
             if kept != gone and self._agree(self.groups[kept], self.groups[gone]):
                 self.groups[kept].add(self.groups[gone])
@@ -198,30 +201,46 @@ class Partition:
         return True
 
 
+class Linked(NamedTuple):
+    """For each event, the number of the first event of its group."""
+
+    surely: list[int]
+    """By strong evidence alone."""
+    probably: list[int]
+
+
 def link(
     events: Sequence[Event],
     concurrent: Mapping[str, set[str]],
-    alike: Iterable[tuple[int, int, float]],
+    alike: Sequence[tuple[int, int, float]],
     places: Mapping[int, Place],
-) -> list[int]:
-    """For each event, the number of the first event of its happening.
+) -> Linked:
+    """Group `events`, which are in order of publication and of reading.
 
-    `events` are in order of publication and of reading. `alike` has pairs of articles, with how much their likeness
-    says for their events being one. `concurrent` is by `kind`.
+    `concurrent` is by `kind`. `alike` has pairs of articles, with the evidence that their likeness gives.
     """
     partition = Partition(events, places)
     articles: dict[int, list[int]] = defaultdict(list)
     for number, event in enumerate(events):
         articles[event.article].append(number)
-    reports: dict[int, dict[str, set[int]]] = defaultdict(dict)
-    for article, numbers in articles.items():
-        partition.join(_links_in_article(numbers, events, partition.groups, concurrent))
-        for number in numbers:
-            reports[article].setdefault(events[number].kind, set()).add(partition.find(number))
-    partition.join(
-        [*_links_by_story(reports, alike, partition.groups), *_links_by_name(reports, partition.groups)]
-    )
-    return [partition.find(number) for number in range(len(events))]
+    inside = [
+        each
+        for numbers in articles.values()
+        for each in _links_in_article(numbers, events, partition.groups, concurrent)
+    ]
+    rounds = []
+    for least, least_across in ((STRONG_EVIDENCE, STRONG_ACROSS), (LINK_EVIDENCE, LINK_EVIDENCE)):
+        partition.join(inside, least)
+        reports: dict[int, dict[str, set[int]]] = defaultdict(dict)
+        for number, event in enumerate(events):
+            reports[event.article].setdefault(event.kind, set()).add(partition.find(number))
+        across = [
+            *_links_by_story(reports, alike, partition.groups),
+            *_links_by_name(reports, partition.groups),
+        ]
+        partition.join(across, least_across)
+        rounds.append([partition.find(number) for number in range(len(events))])
+    return Linked(*rounds)
 
 
 def _links_in_article(
@@ -245,17 +264,22 @@ def _links_in_article(
 
 def _evidence_in_article(first: Event, second: Event, one: Group, other: Group) -> float:
     apart = second.sentence_no - first.sentence_no
-    referents = {filler.referent for filler in first.fillers if filler.slot != SUBJECT} - {None}
     evidence = 2.0 * one.same_day(other) + bool(one.places & other.places) + 1 / (2 + apart)
+    # `The attack` is the one just told of, or the article's own.
+    recalled = second.refers_back and (apart <= 1 or first.sentence_no < NEAR_SENTENCES)
     if first.kind != second.kind:
-        return evidence + 3 * (apart == 0) + (apart <= NEAR_SENTENCES or second.refers_back)
-    evidence += 2 * any(filler.referent in referents for filler in second.fillers if filler.slot != SUBJECT)
+        adds_detail = apart == 1 and not second.is_noun and other.first_day == -NEVER and not other.places
+        return evidence + (2 if apart == 0 or adds_detail else 1 if recalled else 0)
+    referents = {
+        each.referent for each in first.fillers if each.slot != SUBJECT and each.quantity is None
+    } - {None}
+    evidence += any(filler.referent in referents for filler in second.fillers if filler.slot != SUBJECT)
     evidence += (
-        2 * one.shared_names(other, OBJECT, ANY_SIDE)
-        + one.agreement(other)
+        one.shared_names(other, OBJECT, ANY_SIDE)
+        + one.agreement(other) / 2
         + bool(one.numbers & other.numbers)
     )
-    return evidence + (1.5 if second.refers_back else 0.5 if second.is_noun else 0.7)
+    return evidence + (2 if recalled else 1 if second.refers_back else 0.5)
 
 
 def _links_by_story(
@@ -269,7 +293,10 @@ def _links_by_story(
         for one, other in {
             (a, b) for kind in mine.keys() & theirs.keys() for a in mine[kind] for b in theirs[kind]
         }:
-            if (evidence := _evidence_across(groups[one], groups[other], likeness)) >= LINK_EVIDENCE:
+            if (
+                one != other
+                and (evidence := _evidence_across(groups[one], groups[other], likeness)) >= LINK_EVIDENCE
+            ):
                 yield evidence, one, other
 
 

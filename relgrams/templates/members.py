@@ -1,10 +1,12 @@
 """From the Rel-graph's clusters to templates: their tuples, their support and their labels."""
 
+import numpy as np
 import polars as pl
 
 from relgrams.english.synonyms import IDEA, THING
 from relgrams.grams.levels import ARGUMENTS, PARTS, in_words
 from relgrams.ids import digest
+from relgrams.templates.contexts import SCALE, context_matrix
 from relgrams.templates.labels import LABEL_VERBS
 from relgrams.templates.predicates import OBJECT, PREDICATE, Predicates
 from relgrams.templates.senses import STORIES
@@ -14,6 +16,7 @@ REACH = 3
 """Sentences this far apart are near each other. They hold about ten tuples, the paper's window."""
 MEMBER_SHARE = 0.1
 """A sense whose ties are weaker than this, beside the hub's, is a bystander."""
+MEMBER_LIKENESS = 0.55
 TUPLE_VALUES = 5
 NOUN_SHARE = 0.25
 """A verb is shown with its commonest object if this share of its stories have that one."""
@@ -27,6 +30,7 @@ def template_ids(names: pl.Series) -> pl.Series:
 def with_templates(senses: pl.DataFrame, members: pl.DataFrame) -> pl.DataFrame:
     """Add each sense's `template_id` and `weight`. One that is in no cluster's core is a template by itself."""
     members = members.filter(pl.col("weight") >= MEMBER_SHARE * pl.max("weight").over("cluster_id"))
+    members = _on_topic(members, senses)
     placed = senses.join(members.drop("rank"), on="tuple_id", how="left").sort(
         -pl.col("stories").cast(pl.Int64), "sense"
     )
@@ -36,6 +40,21 @@ def with_templates(senses: pl.DataFrame, members: pl.DataFrame) -> pl.DataFrame:
         .drop("cluster_id")
         .sort("sense")
     )
+
+
+def _on_topic(members: pl.DataFrame, senses: pl.DataFrame) -> pl.DataFrame:
+    """Each cluster's hub, and the members whose context is like that of the others. `Find` is found anywhere."""
+    if members.is_empty():
+        return members
+    members = members.sort("tuple_id")
+    vectors = context_matrix(members.join(senses, on="tuple_id", maintain_order="left"))
+    weighted = vectors * (members["weight"] * SCALE).cast(pl.Int64).to_numpy()[:, None]
+    clusters = members["cluster_id"].rank("dense").to_numpy() - 1
+    sums = np.zeros_like(vectors)
+    np.add.at(sums, clusters, weighted)
+    others = sums[clusters] - weighted
+    likeness = (vectors * others).sum(axis=1) / (SCALE * np.maximum(np.linalg.norm(others, axis=1), 1))
+    return members.filter(pl.Series(likeness >= MEMBER_LIKENESS) | (pl.col("rank") == 1))
 
 
 def sense_labels(found: Predicates, senses: pl.DataFrame) -> pl.DataFrame:

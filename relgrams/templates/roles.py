@@ -6,7 +6,8 @@ senses are one role only if their fillers corefer in the `shared` counts.
 
 import polars as pl
 
-from relgrams.english.synonyms import THING
+from relgrams.english.lexicon import MUTUAL
+from relgrams.english.synonyms import ACTOR, THING
 from relgrams.ids import digest
 from relgrams.templates.circumstances import DATE, PLACE
 from relgrams.templates.labels import role_label
@@ -44,7 +45,12 @@ _LOOSE = [
 
 
 def with_slot_families(arguments: pl.DataFrame) -> pl.DataFrame:
-    """Set weapons, sums and numbers apart from other things, since they seldom play the same part."""
+    """Set weapons, sums and numbers apart from other things, since they seldom play the same part.
+
+    Both sides of a `sense` such as `meet` are its subject.
+    """
+    mutual = pl.col("sense").is_in(list(MUTUAL)) & (pl.col("slot") == OBJECT) & (pl.col("family") == ACTOR)
+    arguments = arguments.with_columns(slot=pl.when(mutual).then(pl.lit(SUBJECT)).otherwise("slot"))
     apart = (pl.col("family") == THING) & pl.col("type").is_in(["weapon", "money", "number"])
     return arguments.with_columns(family=pl.when(apart).then("<" + pl.col("type") + ">").otherwise("family"))
 
@@ -52,8 +58,8 @@ def with_slot_families(arguments: pl.DataFrame) -> pl.DataFrame:
 def roles_of(found: Predicates, senses: pl.DataFrame, counts: pl.DataFrame) -> dict[str, pl.DataFrame]:
     """The rows of `sense_slots` and `template_slots`. `senses` have their `template_id`."""
     fillers = (
-        with_slot_families(found.arguments)
-        .join(found.clauses.select(*PREDICATE, "sense", "story"), on=PREDICATE)
+        found.arguments.join(found.clauses.select(*PREDICATE, "sense", "story"), on=PREDICATE)
+        .pipe(with_slot_families)
         .select(*SLOT, "story", "head", "type")
     )
     slots = _common_slots(fillers, senses)

@@ -2,17 +2,20 @@
 
 import polars as pl
 
+from relgrams.templates.contexts import SCALE
 from relgrams.templates.predicates import OBJECT, PREDICATE, SUBJECT, Predicates
 from relgrams.templates.senses import STORIES
 
 PAIR = ("first", "second")
 
 PART_STORIES, PART_SHARE = 2, 0.01
+PART_LIKENESS = 0.35
+"""The cosine of their contexts. Attacks also "rise" and "leave", in any company."""
 
 DATE_VOTE, STANCE_VOTE, CLAUSE_VOTE = 2.0, 1.0, 1.0
 DOUBT = 1.0
 """So many votes are added to either order."""
-LEAST_PROBABILITY = 0.75
+LEAST_PROBABILITY = 0.78
 
 
 def count_parts(found: Predicates) -> pl.DataFrame:
@@ -33,7 +36,12 @@ def concurrent_senses(parts: pl.DataFrame, senses: pl.DataFrame) -> pl.DataFrame
     """
     parts = (
         parts.join(senses.filter(~pl.col("stray")), left_on="first", right_on="sense")
+        .join(senses.select(second="sense", whole_context="context"), on="second")
         .filter(pl.col("surely") >= PART_STORIES, pl.col("told") >= PART_SHARE * pl.col("stories"))
+        .filter(
+            (pl.col("context").cast(pl.List(pl.Int64)) * pl.col("whole_context")).list.sum()
+            >= PART_LIKENESS * SCALE**2
+        )
         .select(PAIR)
     )
     direct = pl.concat([parts, parts.select(first="second", second="first")])
@@ -73,8 +81,9 @@ def steps_of(found: Predicates, senses: pl.DataFrame, concurrent: pl.DataFrame) 
         .when(
             one_article,
             pl.col("sentence_no") == pl.col("sentence_no_right"),
-            pl.col("is_verb") & pl.col("is_verb_right"),
-            (pl.col("trigger_start_right") - pl.col("trigger_start")).is_between(1, 40),
+            pl.col("is_verb") & pl.col("is_verb_right") & pl.col("tense").eq_missing(pl.col("tense_right")),
+            pl.col("hedge").is_not_null() | happened,
+            (pl.col("trigger_start_right") - pl.col("trigger_start")).is_between(1, 30),
         ).then(CLAUSE_VOTE)
     )  # fmt: skip
     votes = (

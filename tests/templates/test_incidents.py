@@ -67,7 +67,9 @@ def meeting(article, *names, day=None, place=None):
 
 def linked(*events):
     alike = [(first, second, 1.5) for second in range(len(events)) for first in range(second)]
-    return link(events, {}, alike, {1: Place(0, 0, {1, 2}), 2: Place(5, 5, {2}), 3: Place(9, 9, {3, 2})})
+    return link(
+        events, {}, alike, {1: Place(0, 0, {1, 2}), 2: Place(5, 5, {2}), 3: Place(9, 9, {3, 2})}
+    ).probably
 
 
 def test_a_meeting_is_the_same_from_either_side_but_not_with_a_third_party():
