@@ -63,7 +63,7 @@ ati ban prohibit outlaw bar
 ati criticize criticise slam lambast lambaste
 ati condemn denounce decry deplore
 ati praise laud commend hail applaud
-a endorse back
+a endorse
 0 apologize apologise
 ai0 protest>against
 0 protest demonstrate

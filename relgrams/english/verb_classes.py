@@ -26,7 +26,7 @@ STATE_VERBS = _verbs(
 )
 # These take their meaning from their object, and tell an event only with it.
 LIGHT_VERBS = _verbs(
-    "have do make take get give go come put let keep use see look show begin start continue end happen "
+    "have do make take get give go come put let keep use see look find show begin start continue end happen "
     "occur follow bring hold call provide try help work receive allow set turn run play face cause lead "
     "seek stand pose mark remain become carry pay draw prompt spark add take_place"
 )

@@ -15,8 +15,6 @@ from relgrams.extraction.times import noun_time
 from relgrams.extraction.triples import Relation, Triple
 
 _TRIGGERS = frozenset({*EVENT_NOUNS, *PARTICIPLES, *PARTICIPLES.values(), "dead"})
-_TARGETS = ("building", "vehicle")
-"""The classes of noun that are the patient in a compound: `the hospital attack`."""
 _DEFINITE = frozenset({"the", "this", "that", "these", "those"})
 
 
@@ -117,7 +115,7 @@ def _class(sentence: Sentence, token: int) -> str:
 
 
 def _participants(sentence: Sentence, noun: int, after: dict[str, int]) -> tuple[list[int], list[int]]:
-    """The agents and the patients. `The city's attack` and `Tuesday's` name neither."""
+    """The agents and the patients. `The city's attack` and `Tuesday's` name neither; `the hospital attack` does."""
     known, owner = EVENT_NOUNS[sentence.lemmas[noun]], sentence.kid(noun, "poss")
     agent = next((after[word] for word in known.agent_after if word in after), -1)
     patient = next((after[word] for word in known.patient_after if word in after), -1)
@@ -127,7 +125,7 @@ def _participants(sentence: Sentence, noun: int, after: dict[str, int]) -> tuple
         elif agent < 0 and (patient >= 0 or _class(sentence, owner) != "place"):
             agent = owner
     if patient < 0 and known.patient_after and known.owner == "agent":
-        patient = next((kid for kid in _compounds(sentence, noun) if _class(sentence, kid) in _TARGETS), -1)
+        patient = next((kid for kid in _compounds(sentence, noun) if _class(sentence, kid) == "building"), -1)
     agents, patients = (sentence.conjuncts(token) if token >= 0 else [] for token in (agent, patient))
     return agents, patients
 

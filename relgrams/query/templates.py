@@ -21,7 +21,7 @@ FEW_TUPLES = 3
 """A template with fewer says too little of a seed, so a grown one comes before it."""
 
 _SHOWN = ("templates", "template_tuples", "template_slots")
-_OF_EVENT = ("trigger", "date_from", "date_to", "place_id", "probability")
+_OF_EVENT = ("trigger", "trigger_start", "trigger_end", "date_from", "date_to", "place_id", "probability")
 
 
 class TemplateQueries(Tables):
@@ -103,7 +103,7 @@ class TemplateQueries(Tables):
             filled.join(templates, on="template_id")
             .join(slots, on="slot_id")
             .sort(pl.col("doc_id").cast(pl.Int64), "trigger_start", "rank", "start")
-            .drop("rank", "trigger_start")
+            .drop("rank")
         )
 
     def why_no_templates(self) -> str:
@@ -131,9 +131,7 @@ class TemplateQueries(Tables):
         model = Fitted(*(self.table(name).collect() for name in Fitted._fields))
         texts = (rows.lazy() for rows in (batch.sentences, batch.extractions, batch.entity_mentions))
         events, arguments = events_of(*texts, model, min_confidence)
-        rows = EVENT_ARGUMENTS.conform(arguments).join(
-            events.select("event_id", "trigger_start", *_OF_EVENT), on="event_id"
-        )
+        rows = EVENT_ARGUMENTS.conform(arguments).join(events.select("event_id", *_OF_EVENT), on="event_id")
         return batch.documents.join(rows, on="doc_id")
 
 

@@ -31,9 +31,11 @@ def with_circumstances(
     clauses = clauses.with_columns(
         trigger=pl.col("sentence").str.slice(offset, pl.col("trigger_end") - _TRIGGER_START)
     )
-    mentions = entity_mentions.select(
-        *SENTENCE, "start", "end", "text", "entity_id", "type", "full_name", "demonym"
-    ).collect()
+    mentions = (
+        entity_mentions.filter(~pl.col("nested"))
+        .select(*SENTENCE, "start", "end", "text", "entity_id", "type", "full_name", "demonym")
+        .collect()
+    )
     places = _places(clauses, found.arguments, mentions, extractions)
     clauses = clauses.join(places.select(*PREDICATE, place_id="entity_id"), on=PREDICATE, how="left")
     fillers = found.arguments.filter(

@@ -145,7 +145,11 @@ def _cores(events: pl.DataFrame) -> pl.DataFrame:
         .sort(pl.col("known") + pl.col("articles"), "size", -pl.col("core"))
         .unique(INCIDENT, keep="last")
     )
-    return events.join(best, on="core", how="semi", maintain_order="left")
+    # What `leaves` or `hits` in an attack says little beside who is killed.
+    listed = ~pl.col("sense").str.ends_with(">") | pl.col("noun_phrase").is_not_null()
+    return events.join(best, on="core", how="semi", maintain_order="left").filter(
+        listed | ~listed.any().over("core")
+    )
 
 
 def _reports(events: pl.DataFrame) -> pl.DataFrame:

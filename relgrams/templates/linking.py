@@ -107,6 +107,14 @@ class Group:
         for slot, heads in other.heads.items():
             self.heads[slot] = self.heads.get(slot, set()) | heads
 
+    @property
+    def is_dated(self) -> bool:
+        return self.first_day != -NEVER
+
+    def is_background_to(self, other: "Group") -> bool:
+        """Whether this is dated well before its article and the other is undated, as news often is."""
+        return self.is_dated and not other.is_dated and self.last_day + NEWS_DAYS < self.published < NEVER
+
     def same_day(self, other: "Group") -> bool:
         return self.first_day == self.last_day == other.first_day == other.last_day
 
@@ -253,12 +261,18 @@ def _links_in_article(
         related = {event.kind, *concurrent.get(event.kind, ())}
         if event.part_of in starts and events[starts[event.part_of]].kind in related:
             yield 10.0, starts[event.part_of], number
-        for kind in earlier.keys() & related:
-            # An article's first mention is its main event, and its last few are the ones that are referred back to.
-            for other in {earlier[kind][0], *earlier[kind][-4:]}:
-                evidence = _evidence_in_article(events[other], event, groups[other], groups[number])
-                if evidence >= LINK_EVIDENCE:
-                    yield evidence, other, number
+        # An article's first mention is its main event, and its last few are the ones that are referred back to.
+        others = {
+            other for kind in earlier.keys() & related for other in (earlier[kind][0], *earlier[kind][-4:])
+        }
+        links = [
+            (_evidence_in_article(events[other], event, groups[other], groups[number]), other)
+            for other in others
+        ]
+        # Only the best can be strong, or `the attack` would tie together all the attacks that it may mean.
+        for rank, (evidence, other) in enumerate(sorted(links, reverse=True)):
+            if evidence >= LINK_EVIDENCE:
+                yield min(evidence, LINK_EVIDENCE) if rank else evidence, other, number
         earlier[event.kind].append(number)
 
 
@@ -266,9 +280,13 @@ def _evidence_in_article(first: Event, second: Event, one: Group, other: Group) 
     apart = second.sentence_no - first.sentence_no
     evidence = 2.0 * one.same_day(other) + bool(one.places & other.places) + 1 / (2 + apart)
     # `The attack` is the one just told of, or the article's own.
-    recalled = second.refers_back and (apart <= 1 or first.sentence_no < NEAR_SENTENCES)
+    plain = not other.is_dated and not other.places
+    recalled = second.refers_back and plain and (apart <= 1 or first.sentence_no < NEAR_SENTENCES)
+    evidence -= (apart > 1 and one.is_background_to(other)) + 1.5 * (
+        apart > 0 and other.is_background_to(one)
+    )
     if first.kind != second.kind:
-        adds_detail = apart == 1 and not second.is_noun and other.first_day == -NEVER and not other.places
+        adds_detail = apart == 1 and not second.is_noun and plain
         return evidence + (2 if apart == 0 or adds_detail else 1 if recalled else 0)
     referents = {
         each.referent for each in first.fillers if each.slot != SUBJECT and each.quantity is None
@@ -318,6 +336,8 @@ def _evidence_across(one: Group, other: Group, likeness: float) -> float:
     named = min(one.shared_names(other, OBJECT, ANY_SIDE), 2) + min(one.shared_names(other, SUBJECT), 1) / 2
     placed, dated = bool(one.places & other.places), one.same_day(other)
     leading = max(one.opening, other.opening) < NEAR_SENTENCES
-    apart = NEVER not in (one.published, other.published) and abs(one.published - other.published) > NEWS_DAYS
+    days = 0 if NEVER in (one.published, other.published) else abs(one.published - other.published)
+    apart = (days > NEWS_DAYS) + (days > 8 * NEWS_DAYS)
+    background = one.is_background_to(other) or other.is_background_to(one)
     details = 0.5 * (one.agreement(other) + placed + bool(one.numbers & other.numbers) + leading)
-    return likeness + named + dated + details - (apart and not dated)
+    return likeness + named + dated + details - (0 if dated else apart) - background

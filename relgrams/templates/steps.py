@@ -12,10 +12,10 @@ PART_STORIES, PART_SHARE = 2, 0.01
 PART_LIKENESS = 0.35
 """The cosine of their contexts. Attacks also "rise" and "leave", in any company."""
 
-DATE_VOTE, STANCE_VOTE, CLAUSE_VOTE = 2.0, 1.0, 1.0
+DATE_VOTE, STANCE_VOTE, CLAUSE_VOTE, COUNT_VOTE = 2.0, 1.0, 1.0, 1.5
 DOUBT = 1.0
 """So many votes are added to either order."""
-LEAST_PROBABILITY = 0.78
+LEAST_PROBABILITY = 0.75
 
 
 def count_parts(found: Predicates) -> pl.DataFrame:
@@ -53,7 +53,7 @@ def concurrent_senses(parts: pl.DataFrame, senses: pl.DataFrame) -> pl.DataFrame
 def steps_of(found: Predicates, senses: pl.DataFrame, concurrent: pl.DataFrame) -> pl.DataFrame:
     """The rows of `template_steps`.
 
-    Two events of one participant in one story vote for an order: by their dates; by one having happened while the
+    Two events of one participant vote for an order: by their dates; by one having happened while the
     other is still planned; or by the order of `arrested and charged`. The order of sentences is no vote, since news
     tells the latest step first.
     """
@@ -63,15 +63,15 @@ def steps_of(found: Predicates, senses: pl.DataFrame, concurrent: pl.DataFrame) 
         .select(*PREDICATE, "slot", participant=participant)
         .join(found.clauses, on=PREDICATE)
         .join(senses.select("sense", "template_id"), on="sense")
-        .select(*PREDICATE, "sentence_no", "story", "template_id", "participant", "sense")
+        .select(*PREDICATE, "sentence_no", "template_id", "participant", "sense", "slot")
         .join(
             found.clauses.select(*PREDICATE, "date_from", "date_to", "hedge", "tense", "is_verb"),
             on=PREDICATE,
         )
-        .sort(PREDICATE)
+        .sort(*PREDICATE, "slot")
         .unique(["doc_id", "participant", "sense", "date_from", "hedge"], keep="first", maintain_order=True)
-        # A name that is in every article of a long story would otherwise cost the square of their number.
-        .filter(pl.int_range(pl.len()).over("story", "participant", "sense") < 10)
+        # A name that is in every article  would otherwise cost the square of their number.
+        .filter(pl.int_range(pl.len()).over("participant", "sense") < 10)
     )
     happened = pl.col("hedge").is_null() & (pl.col("tense") == "past")
     one_article = pl.col("doc_id") == pl.col("doc_id_right")
@@ -87,24 +87,31 @@ def steps_of(found: Predicates, senses: pl.DataFrame, concurrent: pl.DataFrame) 
         ).then(CLAUSE_VOTE)
     )  # fmt: skip
     votes = (
-        events.join(events, on=["story", "template_id", "participant"])
-        .select("story", "template_id", first="sense", second="sense_right", vote=vote)
+        events.join(events, on=["template_id", "participant"])
+        # Whoever wins and loses does so time and again. What is done to someone more often happens once.
+        .filter((pl.col("slot") == OBJECT) | (pl.col("slot_right") == OBJECT))
+        .select("participant", "template_id", first="sense", second="sense_right", vote=vote)
         .drop_nulls()
         .filter(pl.col("first") != pl.col("second"))
         .join(concurrent, on=PAIR, how="anti")
-        .group_by("story", "template_id", *PAIR)
+        .group_by("participant", "template_id", *PAIR)
         .agg(pl.max("vote"))
         .group_by("template_id", *PAIR)
         .agg(pl.sum("vote"))
     )
     against = votes.select(first="second", second="first", against="vote")
-    both = pl.col("vote") + pl.col("against").fill_null(0)
+    # A report of a later step recalls the earlier ones, and not the reverse, so the counts of those are higher.
+    commoner = (pl.col("first_stories") / pl.col("second_stories")).log().clip(-1, 1) * COUNT_VOTE
+    ahead, behind = (
+        pl.col("vote") + commoner.clip(0),
+        pl.col("against").fill_null(0) - commoner.clip(upper_bound=0),
+    )
     return (
         votes.join(against, on=PAIR, how="left")
-        .with_columns(probability=((pl.col("vote") + DOUBT) / (both + 2 * DOUBT)).round(4))
-        .filter(pl.col("probability") >= LEAST_PROBABILITY)
-        .join(senses.select(first="sense", first_verb="verb"), on="first")
-        .join(senses.select(second="sense", second_verb="verb"), on="second")
+        .join(senses.select(first="sense", first_verb="verb", first_stories="stories"), on="first")
+        .join(senses.select(second="sense", second_verb="verb", second_stories="stories"), on="second")
+        .with_columns(probability=((ahead + DOUBT) / (ahead + behind + 2 * DOUBT)).round(4))
+        .filter(pl.col("vote") > DATE_VOTE, pl.col("probability") >= LEAST_PROBABILITY)
         .filter(pl.col("first_verb") != pl.col("second_verb"))
         .sort("probability", *PAIR)
         .with_columns(verbs=pl.concat_list("first_verb", "second_verb").list.sort())

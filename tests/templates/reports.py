@@ -9,7 +9,7 @@ def _background(number):
     city, name = CITIES[3 * number], f"{FIRST[number]} {LAST[-number]}"
     text = (
         f"Gunmen attacked a village in {city} on Monday. Soldiers killed {number + 2} civilians in the attack. "
-        f"The attack wounded {number + 20} people. Rebels claimed responsibility for the attack. "
+        f"The attack killed a guard and wounded {number + 20} people. Rebels claimed responsibility for the attack. "
         f"The governor condemned the attack. The bomb killed {number + 2} people."
     )
     trial = (
