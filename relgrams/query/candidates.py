@@ -360,14 +360,10 @@ def _sayings(question: Question, sentence: Sentence) -> Iterator[Candidate]:
         return statement.speaker_id in ids
 
     quoted = bool(ids & sentence.speakers)
-    if quoted or any(map(speaks, sentence.statements)):
-        topic = {term: float(bool(term.spans_in(sentence.text))) for term in roles.others}
-        topic |= {
-            t: 1.0 for t in roles.others if any(name.entity_id in t.entity_ids for name in sentence.names)
-        }
+    topic = {term: float(bool(_spans(term, sentence))) for term in roles.others}
+    on_topic = any(topic.values()) or not topic
+    if sentence.text and on_topic and (quoted or any(map(speaks, sentence.statements))):
         features = {"stated": 1.0, "quoted": float(quoted), "others_missing": 1 - share(roles.others, topic)}
-        yield Candidate(
-            " ".join(sentence.text.split()),
-            sentence.place,
-            features | {"no_predicate": 0.0, "name_elsewhere": 0.0},
-        )
+        # A quotation's own sentence need hold neither "said" nor the speaker's name.
+        features |= {"no_predicate": 0.0, "name_elsewhere": 0.0}
+        yield Candidate(" ".join(sentence.text.split()), sentence.place, features)

@@ -132,7 +132,9 @@ def incidents_of(tables: Tables, entity: Entity) -> pl.LazyFrame:
 
 
 def _incidents(tables: Tables, entity: Entity) -> pl.DataFrame:
-    role = pl.format("{}: {}", *map(pl.element().struct.field, ("role", "text")))
+    field = pl.element().struct.field
+    number = field("quantity").cast(pl.String).str.strip_suffix(".0")
+    role = pl.concat_str(field("role") + ":", number, field("text"), separator=" ", ignore_nulls=True)
     roles = pl.col("participants").list.eval(role).list.join("; ").replace("", None)
     where = pl.concat_str("label", "place", separator=", in ", ignore_nulls=True)
     text = pl.concat_str(where, roles, separator=". ", ignore_nulls=True)

@@ -1,4 +1,4 @@
-"""What sentences state, in one shape: a clause of `extractions`, or a mention of a fact."""
+"""What sentences state, in one shape: a clause of `extractions`, or a fact."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field

@@ -1,11 +1,14 @@
 """Questions, as a reporter puts them."""
 
 import json
+import random
 
 import polars as pl
 import pytest
 
 from relgrams import RelgramsError
+from relgrams.query.world import WorldQueries
+from relgrams.schemas.catalogue import TABLES
 
 
 @pytest.mark.parametrize(
@@ -104,6 +107,28 @@ def test_the_command_shows_evidence_or_else_says_why_and_shows_the_likeliest_sen
     assert "not understood" in why.stderr and why.stdout.startswith("Iraq closed the bridge.")
     silent = ask("Who bought Vast Media?", "--json")
     assert (silent.returncode, silent.stdout, "No answer was extracted" in silent.stderr) == (0, "", True)
+
+
+def test_a_release_without_wording_answers_from_its_names_and_facts(release):
+    frames = {
+        name: release.table(name).with_columns(
+            pl.lit(None, column.dtype).alias(column.name) for column in TABLES[name].columns if column.wording
+        )
+        for name in release.tables
+    }
+    bare = WorldQueries(frames, {"publish": {"wording": False}})
+    assert bare.ask("Who is the chairman of Norvale Corp?")["answer"].to_list() == ["Anna Holt"]
+    assert bare.ask("What did Ada Moreau say?").is_empty()
+    assert bare.search("Mosul")["text"].to_list() == [None, None]
+    assert bare.entity("Ada Moreau").filter(kind="fact").height
+
+
+def test_words_in_any_order_get_rows_or_a_reason(release):
+    words = "who what which where when how many much did is was by of the ? 's not say killed met president Mosul Moreau 26"
+    draw = random.Random(0)
+    for _ in range(80):
+        question = " ".join(draw.choices(words.split(), k=draw.randint(1, 5)))
+        assert release.ask(question).height or release.why_unanswered(question), question
 
 
 def test_a_long_question_is_refused(release):
