@@ -30,6 +30,7 @@ from relgrams.extraction.sentence import Sentence
 MODIFIER_TAGS = frozenset({"NN", "NNS", "NNP", "NNPS", "JJ", "JJS", "JJR", "HYPH", "AFX", "CD"})
 _BEFORE_RANKS = SPEAKERS - {"attorney"} | word_set("chief commander adviser advisor leader minister chairman")
 _ORDINALS = word_set("first second third fourth fifth last only")
+_ONCE = (["then"], ["formerly"], ["once"], ["previously"], ["later"])
 _HOLDING = word_set("serve work act")
 _APPOINTING = word_set("elect re-elect reelect appoint name swear install hire")
 _NO_ROLES = word_set(
@@ -109,11 +110,15 @@ def _appositions(analysis: Analysis) -> Iterator[Role]:
     for thing, description in analysis.apposed:
         holder = participant(analysis, thing)
         if holder and holder.source == "name" and description + 1 != holder.first:
-            between = (
-                sentence.name_at.get(token) for token in range(holder.last + 1, sentence.first(description))
+            start, stop = (
+                (holder.last, sentence.first(description))
+                if thing < description
+                else (description, holder.first)
             )
-            if any(name and name.type == holder.type == "person" for name in between):
-                continue  # "between Lee and Ray, the envoy"
+            between = (sentence.name_at.get(token) for token in range(start + 1, stop))
+            joined = thing < description or "and" in sentence.lemmas[start:stop]
+            if joined and any(name and name.type == holder.type == "person" for name in between):
+                continue  # "between Lee and Ray, the envoy"; "her son Lee and the envoy Ray"
             outer = sentence.heads[sentence.heads[description]]
             if (
                 description < thing
@@ -124,7 +129,10 @@ def _appositions(analysis: Analysis) -> Iterator[Role]:
             end = holder.first if description < thing else len(sentence.words)
             for noun in sentence.conjuncts(description):
                 if noun < end:
-                    yield Role("apposition" if thing < description else "description", holder, noun, end)
+                    copula = "was" if sentence.lemmas[holder.last + 2 : holder.last + 3] in _ONCE else "is"
+                    yield Role(
+                        "apposition" if thing < description else "description", holder, noun, end, copula
+                    )
 
 
 def _unparsed_appositions(sentence: Sentence) -> Iterator[Role]:

@@ -27,6 +27,8 @@ def when(sentence: Sentence, found: Proposition) -> When:
         span = _term(sentence, found) or span
         if found.clause:
             tense = "present" if found.wording.startswith("is ") and tense == "past" else tense
+        elif found.wording.startswith("was "):
+            tense = "past"
         elif span:
             tense = "present" if sentence.lemmas[span[0]] == "since" else "past"
     if span is None:
