@@ -161,7 +161,7 @@ def _profile_lines(rows: "pl.DataFrame", totals: dict[str, int]) -> Iterator[str
                 row["asserted"] is False and "only claimed",
                 kind == "quote" and row["publisher"],
             ]
-            about = ", ".join(filter(None, notes))
+            about = ", ".join(text for text in notes if text)
             yield f"  {row['date'] or ''!s:10}  {_line(row['text'])}{f'  ({about})' * bool(about)}"
 
 

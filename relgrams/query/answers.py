@@ -123,7 +123,7 @@ def _facts(
     entity_ids = {entity_id for term in question.terms for entity_id in term.entity_ids}
     lemmas = {lemma for term in question.predicates for lemma in term.lemmas | term.like_lemmas}
     heads = lemmas | {lemma.split()[-1] for lemma in lemmas if question.nominal}
-    return read_facts(tables, entity_ids, heads or LOCATED, rows)
+    return read_facts(tables, entity_ids, heads or set(LOCATED), rows)
 
 
 def _quotations(tables: Tables, question: Question, rows: pl.DataFrame) -> dict[tuple[str, int], Sentence]:

@@ -75,7 +75,7 @@ def profile(tables: Tables, name: str) -> pl.DataFrame:
         nulls_last=True,
     )
     rows = pl.concat([names, order], how="diagonal_relaxed")
-    own = {"entity_id": entity.entity_id, "name": pl.lit(entity.name), "type": pl.lit(entity.type)}
+    own = {"entity_id": pl.lit(entity.entity_id), "name": pl.lit(entity.name), "type": pl.lit(entity.type)}
     return rows.with_columns(**own).select(PROFILE.names()).cast(PROFILE).cast({"kind": pl.String})
 
 

@@ -67,7 +67,7 @@ def _match(tables: Tables, words: list[str]) -> Matches:
     columns = [f"term_{n}" for n in range(len(terms))]
     rows = _occurrences(tables, terms)
     total = tables.once(_sentence_count)
-    counts = [(rows[column] == 1).sum() or (rows[column] > 0).sum() for column in columns]
+    counts = [int((rows[column] == 1).sum() or (rows[column] > 0).sum()) for column in columns]
     for term, count in zip(terms, counts, strict=True):
         term.weight = math.log(1 + (total - count + 0.5) / (count + 0.5))
 

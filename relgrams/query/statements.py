@@ -170,9 +170,9 @@ def _statements(tuples: list[dict[str, Any]]) -> Iterable[Statement]:
             _argument(row, "arg2", row["preposition"]) for row in rows if row["arg2"] or row["arg2_text"]
         ]
         others = sorted(_apart(others), key=lambda argument: argument.preposition is not None)
-        agent: Argument | None = _argument(first, "arg1")
-        if agent and (first["voice"] == "passive" or first["rule"] == "event"):
-            agent, others = None, [agent, *others]
+        undergoes = first["voice"] == "passive" or first["rule"] == "event"
+        agent = None if undergoes else _argument(first, "arg1")
+        others = [_argument(first, "arg1"), *others] if undergoes else others
         noun = next(
             (row["object"] or row["arg2"] for row in rows if row["object"] or not row["preposition"]), ""
         )
