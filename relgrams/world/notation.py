@@ -8,7 +8,7 @@ from relgrams.english.inflection import listed_lemmas
 from relgrams.english.paraphrases import PREPOSITIONS
 from relgrams.english.roles import SOLE_OFFICES
 from relgrams.english.titles import QUALIFIERS, RANKS
-from relgrams.extraction.proposition_parts import Predicate
+from relgrams.extraction.propositions.parts import Predicate
 
 _STEP = re.compile(r"(<-|->)([\w:]+)\1([^<>]*?)(?=<-|->|$)")
 _BE = frozenset({"be", "is", "are", "was", "were", "been"})
