@@ -27,8 +27,8 @@ from relgrams.extraction.sentence import Sentence
 
 _GLUED = re.compile(r"(?:Mc|O['’])?[A-Z][a-z]{3,}(?=[A-Z0-9])")
 _BEFORE_A_BODY = frozenset({"(", "the", "tell", "by", "at", "from"})
-_SPEAKING = 5.0
-"""The vote of a speaker that was tagged as a place: no mere town says anything."""
+_SPEAKING = 100.0
+"""The vote of a speaker that was tagged as a place. No mere town says anything, so it decides."""
 _TITLED = 2.0
 """The vote of a title before a name, where the tagger's is at most 1."""
 
