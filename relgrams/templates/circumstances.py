@@ -2,6 +2,7 @@
 
 import polars as pl
 
+from relgrams.english.lexicon import DATES
 from relgrams.english.nouns import nouns
 from relgrams.templates.predicates import PREDICATE, SENTENCE, Predicates
 
@@ -13,6 +14,8 @@ _AREA = (
     r"(?:[\w'’-]+ ){0,4}(?:city|town|village|capital|province|state|district|region|suburb|island)(?: of|,)? "
 )
 _LOCATING = rf"(?i){_AT}(?:{_AREA}|(?:(?:north|south|east|west)[\w-]*|central|downtown) )?$"
+# In an undated article these name a day all the same. `At a time` and `second` name none.
+_RELATIVE = rf"(?i)\b(?:{'|'.join(sorted(DATES))}|last|next|this|ago)\b"
 _LASTING = r"(?i)^(?:for|to|within|since|until|till|by|over|after|before|from|every|each) "
 
 _MENTION_START, _TRIGGER_START = pl.col("mention_start"), pl.col("trigger_start")
@@ -79,7 +82,10 @@ def _with_governing_dates(clauses: pl.DataFrame, arguments: pl.DataFrame) -> pl.
 def _dates(clauses: pl.DataFrame) -> pl.DataFrame:
     phrase = pl.col("time").str.replace(r"(?is),? (?:when|which|that|after|as)(?: \S+){2}.*", "")
     return (
-        clauses.filter(~pl.col("time").str.contains(_LASTING))
+        clauses.filter(
+            ~pl.col("time").str.contains(_LASTING),
+            pl.col("date_from").is_not_null() | pl.col("time").str.contains(_RELATIVE),
+        )
         .select(
             *PREDICATE,
             "sentence_no",

@@ -7,6 +7,7 @@ import numpy.typing as npt
 import polars as pl
 from scipy import sparse
 
+from relgrams.english.verb_classes import FORCE_VERBS
 from relgrams.ids import content_id
 from relgrams.schemas.templates import FILLER, PARTICIPANT
 from relgrams.stage_kinds import partitioned
@@ -107,7 +108,10 @@ def candidates(
     """Every clause that has a trigger, and every filler that has a role, with what their probabilities rest on."""
     found = predicates_of(extractions)
     clauses = found.clauses.join(model.triggers.select(*TRIGGER, "sense"), on=TRIGGER).join(
-        model.verb_senses.select("sense", "template_id", pl.col("^.*_share$")), on="sense"
+        model.verb_senses.select(
+            "sense", "template_id", pl.col("^.*_share$"), forceful=pl.col("verb").is_in(FORCE_VERBS)
+        ),
+        on="sense",
     )
     clauses, arguments = with_circumstances(
         Predicates(clauses, found.arguments), extractions, sentences, entity_mentions
@@ -115,6 +119,9 @@ def candidates(
     slot, named = pl.col("slot"), pl.col("kind") == "name"
     participants = arguments.group_by(PREDICATE).agg(
         definite_object=((slot == OBJECT) & (named | pl.col("quantity").is_not_null())).any(),
+        has_evidence=(
+            pl.col("type").is_in(["weapon", "building", "vehicle"]) | pl.col("quantity").is_not_null()
+        ).any(),
         subject_known=(slot == SUBJECT).any(),
     )
     clauses = (
@@ -143,12 +150,13 @@ def _with_crossings(arguments: pl.DataFrame, clauses: pl.DataFrame) -> pl.DataFr
 def _with_company(clauses: pl.DataFrame, senses: pl.DataFrame) -> pl.DataFrame:
     """Add what tells a verb's senses apart: the events around it. `clauses` are in reading order.
 
-    `others_nearby` counts the template's other senses in nearby sentences. `context_fit` is the cosine between the
+    `others_nearby` counts the template's other senses in nearby sentences, and `force_nearby` the violent ones.
+    `context_fit` is the cosine between the
     template's context and the sum of those of the other senses there, so a president who attacks the press fits ill.
     """
     if clauses.is_empty():
-        return clauses.with_columns(others_nearby=0, context_fit=0.0)
-    rows = clauses.select(*SENTENCE, "template_id", "sense").join(
+        return clauses.with_columns(others_nearby=0, force_nearby=0, context_fit=0.0)
+    rows = clauses.select(*SENTENCE, "template_id", "sense", "forceful").join(
         senses.select("sense").with_row_index("code"), on="sense", maintain_order="left"
     )
     rows = rows.with_row_index("row")
@@ -156,10 +164,15 @@ def _with_company(clauses: pl.DataFrame, senses: pl.DataFrame) -> pl.DataFrame:
     near = (
         rows.join(around, on=SENTENCE)
         .filter(pl.col("code") != pl.col("code_right"))
-        .select("row", "code_right", kin=pl.col("template_id") == pl.col("template_id_right"))
+        .select(
+            "row",
+            "code_right",
+            pl.col("forceful_right"),
+            kin=pl.col("template_id") == pl.col("template_id_right"),
+        )
         .unique()
     )
-    row, code, kin = (column.to_numpy() for column in near)
+    row, code, forceful, kin = (column.to_numpy() for column in near)
     vectors = context_matrix(senses)
     passages = (
         sparse.csr_array((np.ones(len(row), np.int64), (row, code)), (rows.height, senses.height)) @ vectors
@@ -168,7 +181,11 @@ def _with_company(clauses: pl.DataFrame, senses: pl.DataFrame) -> pl.DataFrame:
     fit = (passages * kinds).sum(axis=1) / np.maximum(
         np.linalg.norm(passages, axis=1) * np.linalg.norm(kinds, axis=1), 1
     )
-    return clauses.with_columns(others_nearby=np.bincount(row, kin, rows.height), context_fit=fit.round(4))
+    return clauses.with_columns(
+        others_nearby=np.bincount(row, kin, rows.height),
+        force_nearby=np.bincount(row, forceful & kin, rows.height),
+        context_fit=fit.round(4),
+    )
 
 
 def _template_contexts(senses: pl.DataFrame, vectors: npt.NDArray[np.int64]) -> npt.NDArray[np.int64]:

@@ -16,11 +16,17 @@ from relgrams.templates.predicates import OBJECT, SUBJECT, UNSAID
 WEIGHTS_FILE = "probability.json"
 
 _NOUN, _SLOT = pl.col("noun").is_not_null(), pl.col("slot")
+_FORCE = pl.col("forceful")
 
 EVENT_FEATURES = {
     "bias": pl.lit(1),
     "context_fit": pl.col("context_fit"),
     "others_nearby": pl.col("others_nearby").log1p(),
+    "force": _FORCE,
+    "force_in_context": _FORCE * pl.col("context_fit"),
+    "force_alone": _FORCE & (pl.col("force_nearby") == 0),
+    "force_by_person_alone": _FORCE & (pl.col("force_nearby") == 0) & pl.col("by_named_person"),
+    "force_with_evidence": _FORCE & (pl.col("has_evidence") | pl.col("place_id").is_not_null()),
     "listed_sense": ~pl.col("sense").str.ends_with(">"),
     "noun": _NOUN,
     "plural_noun": _NOUN & pl.col("trigger").str.to_lowercase().str.ends_with("s"),
