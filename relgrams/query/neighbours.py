@@ -94,7 +94,9 @@ def neighbours(tables: Tables, question: Question) -> pl.DataFrame:
     levels = [question.level] if question.level else list(group or [level])
     if tuple_id is None and not question.level:
         levels = ["word_any", "any_word"]
-    afresh = question.recount or tables.narrowed or not set(levels) <= set(group)
+    # Most of a rare pattern's pairs are pruned, and its windows are all read for their examples anyway.
+    rare = question.by == "relevance" and count <= EXAMPLE_ARTICLES
+    afresh = rare or question.recount or tables.narrowed or not set(levels) <= set(group)
     found = None if afresh or tuple_id is None else _stored(tables, tuple_id, count, question)
     if found is None or not any(side.height for side in found.sides):
         found = _recounted(tables, pattern, levels, question)
@@ -247,10 +249,11 @@ def _ranked(
     rows = with_relevance(tables, scored, generalize(beside, levels), windows.anchors["verb"])
     order = list(dict.fromkeys([question.by, *RANKINGS, "tuple_id"]))
     rows = rows.sort(order, descending=True)
-    if question.events:
+    if question.events or question.by == "relevance":
         rows = rows.filter("tells_an_event")
-    if question.by == "relevance" and rows["relevance"].gt(0).any():
-        rows = rows.filter(pl.col("relevance") > 0).unique("verb", keep="first", maintain_order=True)
+    if question.by == "relevance":
+        related = rows.filter(pl.col("relevance") > 0)
+        rows = (related if related.height else rows).unique("verb", keep="first", maintain_order=True)
     rows = rows.head(question.top)
     details = describe(beside, levels).select(TUPLE_EXAMPLES.schema.names()).with_columns(beside=True)
     if len(missing := rows.join(details, on="tuple_id", how="anti")["tuple_id"]):
