@@ -32,8 +32,6 @@ LIGHT_VERBS = _verbs(
 )
 DOING_VERBS = _verbs("make take give hold pay cause")
 """The light verbs that make one verb with an abstract noun: `give speech`."""
-FORCE_VERBS = _verbs("attack clash destroy hit injure kill shoot strike target")
-"""Said of a quarrel, these would read as an accusation of violence."""
 # Whoever does one of these to an event noun does the event: `carry out an attack`, `hold talks`.
 SUPPORT_VERBS = _verbs(
     "carry_out conduct launch stage mount commit perpetrate hold have make pay undertake wage"

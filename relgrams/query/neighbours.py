@@ -111,7 +111,10 @@ def neighbours(tables: Tables, question: Question) -> pl.DataFrame:
             "%s occurs %d times%s, with no tuple %s it.", pattern, found.given, where, question.direction
         )
     elif rows.is_empty():
-        log.warning("Only its own verb, and verbs that report or say little, come %s it.", question.direction)
+        log.warning(
+            "No related event comes %s it. Ranking by probability, without `events`, lists all that does.",
+            question.direction,
+        )
     return (
         _with_examples(tables, rows, question.examples)
         .with_columns(
@@ -253,7 +256,9 @@ def _ranked(
         rows = rows.filter("tells_an_event")
     if question.by == "relevance":
         related = rows.filter(pl.col("relevance") > 0)
-        rows = (related if related.height else rows).unique("verb", keep="first", maintain_order=True)
+        rows = (related if related.height else rows.filter(pl.col("documents") > 1)).unique(
+            "verb", keep="first", maintain_order=True
+        )
     rows = rows.head(question.top)
     details = describe(beside, levels).select(TUPLE_EXAMPLES.schema.names()).with_columns(beside=True)
     if len(missing := rows.join(details, on="tuple_id", how="anti")["tuple_id"]):

@@ -67,5 +67,5 @@ def _likenesses(tables: Tables, verbs: pl.Series, own_verbs: pl.Series) -> pl.Da
     if own.is_empty():
         return contexts.clear().select("verb", likeness=pl.lit(0.0))
     vectors, centre = context_matrix(contexts), context_matrix(own).sum(axis=0)
-    cosines = pl.Series(vectors @ centre / (SCALE * max(np.linalg.norm(centre), 1)))
+    cosines = pl.Series(vectors @ centre / (SCALE * max(float(np.linalg.norm(centre)), 1)))
     return contexts.select("verb", likeness=pl.lit(cosines) * pl.col("stories") / (pl.col("stories") + TRUST))

@@ -129,7 +129,7 @@ class TemplateQueries(Tables):
         from relgrams.templates.events import Fitted, events_of
 
         model = Fitted(*(self.table(name).collect() for name in Fitted._fields))
-        texts = (rows.lazy() for rows in (batch.sentences, batch.extractions, batch.entity_mentions))
+        texts = batch.sentences.lazy(), batch.extractions.lazy(), batch.entity_mentions.lazy()
         events, arguments = events_of(*texts, model, min_confidence)
         rows = EVENT_ARGUMENTS.conform(arguments).join(events.select("event_id", *_OF_EVENT), on="event_id")
         return batch.documents.join(rows, on="doc_id")

@@ -7,7 +7,6 @@ import numpy.typing as npt
 import polars as pl
 from scipy import sparse
 
-from relgrams.english.verb_classes import FORCE_VERBS
 from relgrams.ids import content_id
 from relgrams.schemas.templates import FILLER, PARTICIPANT
 from relgrams.stage_kinds import partitioned
@@ -15,7 +14,7 @@ from relgrams.templates.circumstances import DATE, PLACE, with_circumstances
 from relgrams.templates.contexts import context_matrix
 from relgrams.templates.members import REACH
 from relgrams.templates.predicates import OBJECT, PREDICATE, SENTENCE, SUBJECT, Predicates, predicates_of
-from relgrams.templates.probability import probability
+from relgrams.templates.probability import FORCE_VERBS, probability
 from relgrams.templates.roles import SLOT, with_slot_families
 from relgrams.templates.senses import TRIGGER
 from relgrams.templates.settings import EventSettings

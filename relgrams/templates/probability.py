@@ -15,6 +15,9 @@ from relgrams.templates.predicates import OBJECT, SUBJECT, UNSAID
 
 WEIGHTS_FILE = "probability.json"
 
+FORCE_VERBS = ["attack", "clash", "destroy", "hit", "injure", "kill", "shoot", "strike", "target"]
+"""Said of a quarrel, these would read as an accusation of violence, so they have weights of their own."""
+
 _NOUN, _SLOT = pl.col("noun").is_not_null(), pl.col("slot")
 _FORCE = pl.col("forceful")
 
