@@ -44,6 +44,16 @@ def report(name: str, given: pl.Expr, quotes: pl.DataFrame, sample: pl.DataFrame
     )
 
 
+def nearest_person(sample: pl.DataFrame, mentions: pl.LazyFrame) -> None:
+    """The baseline: the person named nearest to the quotation, scored where a right speaker is known."""
+    known = sample.filter("right").drop_nulls("speaker_id")
+    people = mentions.filter(type="person").select("doc_id", "entity_id", at="start").collect()
+    gap = pl.max_horizontal(pl.col("start") - pl.col("at"), pl.col("at") - pl.col("end"))
+    outside = known.join(people, on="doc_id").filter(gap >= 0).sort(gap, "at")
+    same = outside.unique(["doc_id", "quote_no"], keep="first").filter(speaker_id=pl.col("entity_id"))
+    print(f"{'the nearest person':<22}right for {same.height} of the {known.height} whose speaker is known")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("store", type=Path)
@@ -62,6 +72,7 @@ def main() -> None:
     report("an entity", pl.col("speaker_id").is_not_null(), quotes, sample)
     described = pl.col("speaker_id").is_not_null() | ~pl.col("attribution").is_in(["he", "she", "it", "they"])
     report("or a description", described.fill_null(value=False), quotes, sample)
+    nearest_person(sample, release.table("entity_mentions"))
 
 
 if __name__ == "__main__":
