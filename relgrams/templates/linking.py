@@ -269,10 +269,14 @@ def _links_in_article(
             (_evidence_in_article(events[other], event, groups[other], groups[number]), other)
             for other in others
         ]
-        # Only the best can be strong, or `the attack` would tie together all the attacks that it may mean.
-        for rank, (evidence, other) in enumerate(sorted(links, reverse=True)):
+        # Only the best in its own sentence, and the best before that, can be strong. Or else `the attack` would tie
+        # together all the attacks that it may mean.
+        taken = set()
+        for evidence, other in sorted(links, reverse=True):
+            same_sentence = events[other].sentence_no == event.sentence_no
             if evidence >= LINK_EVIDENCE:
-                yield min(evidence, LINK_EVIDENCE) if rank else evidence, other, number
+                yield LINK_EVIDENCE if same_sentence in taken else evidence, other, number
+            taken.add(same_sentence)
         earlier[event.kind].append(number)
 
 
