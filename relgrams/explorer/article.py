@@ -47,7 +47,6 @@ def _marked(article: Article) -> View:
     names, tuples_in, events_in = map(_by_sentence, (article.names.to_dicts(), tuples, events))
     sentences = []
     for number, start, text in article.sentences.iter_rows():
-        _renumber_roles(events_in[number])
         spans = [
             *({key: name[key] for key in ("start", "end", "entity_id")} for name in names[number]),
             *(span for event in events_in[number] for span in event.pop("spans")),
@@ -58,16 +57,6 @@ def _marked(article: Article) -> View:
             event["sentences"] = [cut]
         sentences.append({"sentence_no": number, "pieces": cut})
     return {"sentences": sentences, "tuples": tuples, "events": events}
-
-
-def _renumber_roles(events: list[View]) -> None:
-    """Events of several templates may share a sentence. Each role there gets a rank, and so a colour, of its own."""
-    labels = list(dict.fromkeys(role["slot"] for event in events for role in event["roles"]))
-    for event in events:
-        # An event's spans are those of its roles, in order, and then its trigger's.
-        for role, span in zip(event["roles"], event["spans"], strict=False):
-            role["slot_rank"] = labels.index(role["slot"]) + 1
-            span["mark"] = str(role["slot_rank"])
 
 
 def _by_sentence(rows: Iterable[View]) -> dict[int, list[View]]:

@@ -138,7 +138,7 @@ def _network(graph: View, width: int) -> Spec:
     sides = (1, -1) if width == WIDTHS["wide"] else (1,)
     hub, *others = graph["nodes"]
     rows = max(math.ceil(len(others) / len(sides)), 2)
-    middle, reach = (width / 2, 190) if len(sides) == 2 else (48, 85)
+    middle, reach = (width / 2, 190) if len(sides) == 2 else (52, 85)
     room = int((width - middle - reach - 12) / CHARACTER_WIDTH)
     nodes: list[View] = [{"x": middle, "y": 0.0}]
     for number, node in enumerate(others):

@@ -71,4 +71,4 @@ _environment.globals["days"] = days
 
 
 def render(name: str, **context: Any) -> str:
-    return _environment.get_template(name).render(context)
+    return _environment.get_template(name).render(context, role_numbers={})

@@ -10,7 +10,16 @@ import polars as pl
 from relgrams.query.release import Release
 
 WHOLE = (
-    *("documents", "sentences", "quotes", "entities", "entity_mentions", "level_counts"),
+    *(
+        "documents",
+        "sentences",
+        "quotes",
+        "entities",
+        "entity_mentions",
+        "level_counts",
+        "triggers",
+        "verb_senses",
+    ),
     *("templates", "template_tuples", "template_slots", "template_steps", "graph_edges"),
     *("events", "event_arguments", "incidents", "relations", "relation_phrases", "facts", "implied_facts"),
 )

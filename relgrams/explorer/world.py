@@ -22,7 +22,7 @@ def entity_view(release: Release, id: str) -> View:
     articles = lists.article_listing(release, entity_id)
     return entity | {
         "timeline": summaries.timeline(articles.rows["date"]),
-        "highlights": summaries.highlights(facts.rows, incidents.rows),
+        "highlights": summaries.highlights(facts.rows, incidents),
         "graph": summaries.entity_network(release, entity["name"], linked.rows),
         "linked": linked,
         "fact_count": facts.rows.height,

@@ -132,7 +132,7 @@ def _described_events(tables: Tables, events: pl.DataFrame) -> pl.DataFrame:
 
 
 def with_roles(tables: Tables, events: pl.DataFrame, arguments: pl.DataFrame) -> pl.DataFrame:
-    """`events` with their `roles`, and `spans`: each filler's, marked with its role's rank, then the trigger's."""
+    """`events` with their `roles`, and `spans`: each filler's, marked with its role, then the trigger's."""
     own = arguments.join(events, on="event_id", how="semi")
     slots = tables.whole.rows("template_slots", own["slot_id"], ["slot_id", "label", "rank"]).collect()
     role = pl.struct(slot="label", slot_rank="rank", text=pl.coalesce("text", "head"))
@@ -140,7 +140,7 @@ def with_roles(tables: Tables, events: pl.DataFrame, arguments: pl.DataFrame) ->
         own.join(slots, on="slot_id")
         .sort("rank", "start")
         .group_by("event_id")
-        .agg(roles=role, spans=span("start", "end", pl.col("rank")))
+        .agg(roles=role, spans=span("start", "end", pl.col("label")))
     )
     rows = events.join(filled, on="event_id", how="left", maintain_order="left")
     return rows.with_columns(pl.col("roles", "spans").fill_null([])).with_columns(

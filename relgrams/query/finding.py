@@ -1,4 +1,4 @@
-"""Everything that some typed words find: answers, sentences, facts, entities, templates, relations and tuples."""
+"""Everything that some typed words find, from answers and sentences to templates and tuples."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import polars as pl
 
+from relgrams.english.questions import AUXILIARIES, WH_WORDS
 from relgrams.errors import RelgramsError
 from relgrams.grams.levels import in_words
 from relgrams.grams.patterns import near_matches, parse_pattern, resolve
@@ -14,9 +15,10 @@ from relgrams.query.arguments import MOST_ROWS
 from relgrams.query.evidence import BY_SOURCE, SPAN, sentence_listing, with_sentences
 from relgrams.query.listing import Listing
 from relgrams.query.names import names_like
-from relgrams.query.search import SENTENCE, best_sentences
+from relgrams.query.search import SENTENCE, best_sentences, match
+from relgrams.query.statements import rows_in
 from relgrams.query.terms import Term
-from relgrams.release.tables import Tables
+from relgrams.release.tables import Tables, rows_of
 
 NONE = pl.lit(False)
 
@@ -27,6 +29,7 @@ class Found(NamedTuple):
     """Why a question has no answers."""
     entities: Listing
     facts: Listing
+    incidents: Listing
     templates: Listing
     relations: Listing
     tuples: Listing
@@ -34,28 +37,51 @@ class Found(NamedTuple):
 
 
 def find(tables: Tables, text: str) -> Found:
-    asked = answers.gather(tables, text)
+    is_question = _is_question(text)
+    # "President of France" asks something too, but any other few words would only draw stray answers.
+    asks = is_question or (" of " in text and ";" not in text)
+    asked = answers.gather(tables, text) if asks else answers.Asked(match(tables, text), {})
     terms = asked.matches.terms
     words = [term for term in terms if not term.proper]
     answered = answers.answers(tables, asked)
     why_none = asked.trouble or "No answer was extracted, though the articles may hold one."
-    is_question = text.endswith("?") and ";" not in text
+    sentences = best_sentences(tables, asked.matches, MOST_ROWS).drop("text")
     return Found(
         Listing(answered, {"probability": "probability", "first_seen": "date", "answer": "words"}),
         why_none if is_question and answered.is_empty() else None,
         lists.entity_listing(_entities(tables, text, terms).lazy()),
         lists.fact_listing(tables, pl.all_horizontal(map(_in_fact, terms)) if terms else NONE),
+        lists.incident_listing(tables, _incidents(tables, sentences, terms)),
         lists.template_listing(tables, _templates(tables, words)),
         lists.relation_listing(
             tables, pl.all_horizontal(_has("label", term) for term in words) if words else NONE
         ),
         Listing(_tuples(tables, text), {"count": "count", "tuple": "words"}),
-        Listing(
-            best_sentences(tables, asked.matches, MOST_ROWS).drop("text"),
-            BY_SOURCE,
-            partial(_with_terms_marked, tables, terms),
-        ),
+        Listing(sentences, BY_SOURCE, partial(_with_terms_marked, tables, terms)),
     )
+
+
+def _is_question(text: str) -> bool:
+    first, *rest = text.lower().split()
+    return ";" not in text and (
+        "?" in text or (bool(rest) and first in {*WH_WORDS, *AUXILIARIES, "list", "name"})
+    )
+
+
+def _incidents(tables: Tables, sentences: pl.DataFrame, terms: Sequence[Term]) -> pl.LazyFrame:
+    """Those that one of the words reports in a sentence with all the terms, and that involve every named entity."""
+    events = rows_in(tables, "events", sentences.filter("complete"), [*SENTENCE, "trigger", "incident_id"])
+    told = events.filter(
+        pl.any_horizontal(NONE, *(_has("trigger", term) for term in terms if not term.proper))
+    )
+    involved = (_in_incident(term) for term in terms if term.entity_ids)
+    return rows_of(tables.table("incidents"), told.collect()["incident_id"]).filter(lists.EVERY, *involved)
+
+
+def _in_incident(term: Term) -> pl.Expr:
+    takes_part = pl.element().struct.field("entity_id").is_in(list(term.entity_ids))
+    there = pl.col("place_id").is_in(list(term.entity_ids | term.inner_places))
+    return there | pl.col("participants").list.eval(takes_part).list.any()
 
 
 def answer_sentences(tables: Tables, question: str, answer: str) -> tuple[pl.DataFrame, Listing]:

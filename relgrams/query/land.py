@@ -8,8 +8,9 @@ from typing import NamedTuple
 import polars as pl
 
 DOTS_ACROSS = 130
-LEAST_DEGREES = 6
-MARGIN = 1.3
+LEAST_DEGREES = 14
+MARGIN = 0.4
+WIDEST_MARGIN = 25
 
 
 class Extent(NamedTuple):
@@ -24,10 +25,8 @@ def extent_of(points: Sequence[tuple[float, float]], shape: float) -> Extent:
     longitudes, latitudes = zip(*points, strict=True)
     x, y = ((min(values) + max(values)) / 2 for values in (longitudes, latitudes))
     stretched = shape / max(math.cos(math.radians(y)), 0.3)  # a degree of longitude shrinks towards the poles
-    height = MARGIN * max(
-        max(latitudes) - min(latitudes), (max(longitudes) - min(longitudes)) / stretched, LEAST_DEGREES
-    )
-    width = min(height * stretched, 380)
+    needed = max(max(longitudes) - min(longitudes), (max(latitudes) - min(latitudes)) * stretched)
+    width = max(needed + min(MARGIN * needed, WIDEST_MARGIN), LEAST_DEGREES)
     height = width / stretched
     return Extent(x - width / 2, x + width / 2, y - height / 2, y + height / 2)
 

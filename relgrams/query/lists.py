@@ -108,7 +108,23 @@ def incident_listing(tables: Tables, incidents: pl.LazyFrame, *, by_role: bool =
     """These rows of `incidents`, the most reported first. Its file is that of `relgrams incidents`."""
     rows = incidents.sort("reports", "date_from", "incident_id", descending=True, nulls_last=True).collect()
     sorts = {"reports": "articles", "date_from": "date", "place": "place"}
-    return Listing(rows, sorts, table=partial(wide_rows, tables, by_role=by_role))
+    return Listing(
+        rows, sorts, partial(_main_roles_first, tables), partial(wide_rows, tables, by_role=by_role)
+    )
+
+
+def _main_roles_first(tables: Tables, incidents: pl.DataFrame) -> pl.DataFrame:
+    fillers = incidents.select("incident_id", "participants").explode("participants").drop_nulls()
+    slot_ids = fillers["participants"].struct.field("slot_id")
+    slots = tables.whole.rows("template_slots", slot_ids, ["slot_id", "stories"]).collect()
+    ordered = (
+        fillers.with_columns(slot_ids)
+        .join(slots, on="slot_id", maintain_order="left")
+        .sort("stories", descending=True, maintain_order=True)
+        .group_by("incident_id")
+        .agg("participants")
+    )
+    return incidents.update(ordered, on="incident_id")
 
 
 def counted_templates(tables: Tables) -> pl.DataFrame:

@@ -9,7 +9,8 @@ from relgrams.query.lists import with_names
 from relgrams.release.tables import Tables
 
 NODES = 12
-HIGHLIGHTS = 8
+HIGHLIGHTS = 3
+"""Of facts, and again of incidents."""
 ROLE_COLUMNS = 3
 SUGGESTED_NAMES = 150
 PERIODS = {"1d": 90, "1w": 600, "1mo": 3000}
@@ -132,20 +133,18 @@ def template_network(tables: Tables, members: list[dict[str, Any]]) -> dict[str,
     )
 
 
-def highlights(facts: pl.DataFrame, incidents: pl.DataFrame) -> list[dict[str, Any]]:
-    """The most reported facts and incidents, in order of date."""
-    stated = facts.filter(pl.col("probability") >= 0.5).select(
-        "asserted", kind=pl.lit("fact"), id="fact_id", date="first_seen", text="statement"
+def highlights(facts: pl.DataFrame, incidents: Listing) -> list[dict[str, Any]]:
+    """The most reported facts, by their first report, and the most reported incidents, in order of date."""
+    stated = (
+        facts.filter(pl.col("probability") >= 0.5)
+        .drop_nulls("first_seen")
+        .head(HIGHLIGHTS)
+        .select("asserted", kind=pl.lit("fact"), id="fact_id", date_from="first_seen", text="statement")
     )
-    who = pl.col("participants").list.eval(pl.element().struct.field("text")).list.head(3).list.join(", ")
-    happened = incidents.select(
-        kind=pl.lit("incident"),
-        id="incident_id",
-        date="date_from",
-        text=pl.concat_str("label", who.replace("", None), separator=": ", ignore_nulls=True),
+    happened = incidents.detail(incidents.rows.drop_nulls("date_from").head(HIGHLIGHTS)).select(
+        "date_from", "date_to", "participants", kind=pl.lit("incident"), id="incident_id", text="label"
     )
-    top = [rows.drop_nulls("date").head(HIGHLIGHTS // 2) for rows in (stated, happened)]
-    return pl.concat(top, how="diagonal").sort("date", "id").to_dicts()
+    return pl.concat([stated, happened], how="diagonal").sort("date_from", "id").to_dicts()
 
 
 def stages(steps: list[dict[str, Any]]) -> list[list[str]]:

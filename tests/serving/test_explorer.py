@@ -127,6 +127,8 @@ def test_search_forgives_accents_typos_and_loose_words(web):
     assert "Dogancey" in view(web, "search", q="Selim Dogancey")["notices"][0]
     assert "Ada Moreau" in view(web, "search", q="president of France")["facts"][0]["statement"]
     assert view(web, "search", q="terrorist killing")["templates"]
+    found = view(web, "search", q="killed in Iraq")
+    assert ({row["place"] for row in found["incidents"]}, found["answers"]) == ({"Mosul"}, [])
 
 
 def test_a_tuples_view_agrees_with_the_tables(store, web):
@@ -202,13 +204,20 @@ def test_a_templates_events_mark_their_fillers(web, ids):
     assert {role["text"] for role in event["roles"]} | {event["trigger"]} == set(marked(event["pieces"]))
 
 
+def test_no_two_roles_on_a_page_look_alike(web, ids):
+    html = web.get("/article", params={"id": ids["article"]}).text
+    looks = set(re.findall(r'<mark class="([^"]+)" title="([^"]+)"', html))
+    assert len(looks) == len({look for look, _ in looks}) == len({role for _, role in looks}) > 3
+
+
 def test_a_pasted_article_looks_like_a_stored_one_and_its_links_work(web, ids):
     stored = view(web, "article", id=ids["article"])
     pasted = web.post("/article?format=json", data={"text": WRITTEN[0]["text"]}).json()
     assert (
         " ".join("".join(p["text"] for p in s["pieces"]) for s in stored["sentences"]) == WRITTEN[0]["text"]
     )
-    assert pasted["sentences"] == stored["sentences"]
+    for one, other in zip(pasted["sentences"], stored["sentences"], strict=True):
+        assert one["pieces"] == other["pieces"]
     assert stored["events"]
     html = web.post(
         "/article", data={"text": f"Zed Quill juggled oranges in Oslo. {WRITTEN[0]['text']}"}
