@@ -53,30 +53,18 @@ def stored_article(tables: Tables, doc_id: str) -> Article:
 
 
 def new_article(release: Release, read: Batch) -> Article:
-    """Its tuples have their `lift` too."""
-    arguments = release.events(read)
-    # A row of `Release.events` is a role, so the place of its trigger comes from the clause that has that word.
-    clauses = release.extract(read)
-    triggers = (
-        clauses.join(read.sentences.select("sentence_no", "start", "text"), on="sentence_no")
+    """Its tuples have their `lift` too. Its events are those that fill a role."""
+    arguments, clauses = release.events(read), release.extract(read)
+    events = (
+        arguments.unique("event_id")
         .select(
-            "sentence_no",
-            trigger=pl.col("text").str.slice(
-                pl.col("trigger_start") - pl.col("start"),
-                (pl.col("trigger_end") - pl.col("trigger_start")).clip(0),
-            ),
+            *("event_id", "trigger", "template_id", "hedged", "probability"),
             start="trigger_start",
             end="trigger_end",
+            incident_id=None,
         )
-        .unique(["sentence_no", "trigger"], keep="first")
-    )
-    events = (
-        arguments.sort("sentence_no")
-        .unique("event_id", keep="last", maintain_order=True)
-        .select(
-            "event_id", "sentence_no", "trigger", "template_id", "hedged", "probability", incident_id=None
-        )
-        .join(triggers, on=["sentence_no", "trigger"], how="left", maintain_order="left")
+        .sort("start")
+        .join_asof(read.sentences.select("sentence_no", "start").sort("start"), on="start")
     )
     return Article(
         read.sentences.select(SENTENCES),

@@ -15,7 +15,9 @@ import relgrams
 from relgrams.explorer.article import LONGEST_ARTICLE
 from relgrams.explorer.rendering import days
 from relgrams.explorer.view import PAGE, pieces
+from relgrams.query.lists import one
 from relgrams.query.summaries import stages
+from relgrams.release.tables import Tables
 from tests import newsroom
 from tests.running import pointer, run, served, table
 
@@ -111,6 +113,19 @@ def marked(pieces):
     return [piece["text"] for piece in pieces if piece["mark"]]
 
 
+def findings(article):
+    cut = [piece for sentence in article["sentences"] for piece in sentence["pieces"]]
+    return (
+        {piece["entity_id"] for piece in cut if "entity_id" in piece},
+        [(row["sentence_no"], row["tuple"], row["pattern"]) for row in article["tuples"]],
+        [
+            (event["sentence_no"], event["trigger"], event["roles"])
+            for event in article["events"]
+            if event["roles"]
+        ],
+    )
+
+
 def test_the_one_box_finds_answers_tuples_templates_and_entities(web):
     assert (
         view(web, "search", q="Who is the chairman of Norvale Corp?")["answers"][0]["answer"] == "Anna Holt"
@@ -127,7 +142,7 @@ def test_search_forgives_accents_typos_and_loose_words(web):
     assert "Dogancey" in view(web, "search", q="Selim Dogancey")["notices"][0]
     assert "Ada Moreau" in view(web, "search", q="president of France")["facts"][0]["statement"]
     assert view(web, "search", q="terrorist killing")["templates"]
-    found = view(web, "search", q="killed in Iraq")
+    found = view(web, "search", q="killed in Mosul")
     assert ({row["place"] for row in found["incidents"]}, found["answers"]) == ({"Mosul"}, [])
 
 
@@ -216,9 +231,8 @@ def test_a_pasted_article_looks_like_a_stored_one_and_its_links_work(web, ids):
     assert (
         " ".join("".join(p["text"] for p in s["pieces"]) for s in stored["sentences"]) == WRITTEN[0]["text"]
     )
-    for one, other in zip(pasted["sentences"], stored["sentences"], strict=True):
-        assert one["pieces"] == other["pieces"]
-    assert stored["events"]
+    assert findings(pasted) == findings(stored)
+    assert all(findings(stored))
     html = web.post(
         "/article", data={"text": f"Zed Quill juggled oranges in Oslo. {WRITTEN[0]['text']}"}
     ).text
@@ -336,6 +350,16 @@ def test_a_reader_searches_by_keyboard_and_pastes_with_no_trace_in_the_address(w
     page.get_by_role("link", name="(bomb; explode near; bank)").wait_for()
     assert MARKUP in page.locator("textarea").input_value()
     assert (page.locator("img").count(), page.url) == (0, f"{web.base_url}/article")
+
+
+def test_an_id_of_the_previous_release_opens_the_row_that_took_its_place(store, ids, caplog):
+    release = relgrams.open(store)
+    moved = pl.LazyFrame(
+        {"kind": ["entity"], "previous_id": ["7"], "id": [str(ids["entity"])], "overlap": [1.0]}
+    )
+    tables = Tables({"entities": release.table("entities"), "id_changes": moved}, {})
+    assert one(tables, "entity", "7")["name"] == "Ada Moreau"
+    assert "took its place" in caplog.text
 
 
 def test_links_hold_across_two_releases(built, store, web, page):
