@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from threading import Lock
+from typing import cast
 
 from relgrams.explorer.view import View, pieces
 from relgrams.query import lists, summaries
@@ -37,7 +38,7 @@ def article_view(settings: Settings, release: Release, id: str = "", text: str =
         return form | {"sentences": []}
     with _models:
         (read,) = read_batches(text, settings, release.settings)
-    whole: Release = release.whole  # type: ignore[assignment]
+    whole = cast(Release, release.whole)
     return form | {"coherence": whole.score(read)["coherence"].item(), **_marked(new_article(whole, read))}
 
 

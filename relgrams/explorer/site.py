@@ -87,7 +87,7 @@ class Explorer:
         # A release never changes, so a view serves its page, its charts and all the pages of its lists.
         self._view = lru_cache(maxsize=64)(self._make_view)
         self._narrowed = lru_cache(maxsize=8)(self._narrow)
-        self._resident = lru_cache(maxsize=1)(_held_in_memory)
+        self._resident = lru_cache(maxsize=1)(self._hold)
         self._earlier = lru_cache(maxsize=2)(open_release)
         self._opening = Lock()
         with suppress(RelgramsError):  # `serve` must start, for a run is what mends a damaged release
@@ -125,7 +125,8 @@ class Explorer:
                 return _response(charts.draw(view, chart, size), format)
             if format == "csv":
                 return _download(name, view, _position(given))
-            view = paged(view, _position(given)) | {"files_at": self.downloads.base(request, folder.name)}
+            view = paged(view, _position(given), brief=format == "html")
+            view["files_at"] = self.downloads.base(request, folder.name)
             return _page(name or "home", view, format, links, release, 413 if view.get("error") else 200)
         except (RelgramsError, HTTPException) as error:
             return _page("missing", _trouble(error, release), format, links, release, 404)
@@ -134,6 +135,15 @@ class Explorer:
         """The latest release is held in memory, and any other is read from its files."""
         with self._opening:
             return (self._resident if folder == latest(self.downloads.store) else self._earlier)(folder)
+
+    def _hold(self, folder: Path) -> Release:
+        # These would keep the last release's tables in memory too.
+        self._view.cache_clear()
+        self._narrowed.cache_clear()
+        release = open_release(folder)
+        return (
+            release if isinstance(release, EarlierRelease) else Resident(release.location, release.manifest)
+        )
 
     def _narrow(self, folder: Path, filter: Parameters) -> tuple[Release, list[str]]:
         with catching() as notices:
@@ -154,11 +164,6 @@ class Explorer:
             )
         with catching() as notices:
             return self.views[name](release, **dict(parameters)) | {"notices": of_filter + notices}
-
-
-def _held_in_memory(folder: Path) -> Release:
-    release = open_release(folder)
-    return release if isinstance(release, EarlierRelease) else Resident(release.location, release.manifest)
 
 
 def _position(given: Mapping[str, str]) -> Position:

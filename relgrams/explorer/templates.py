@@ -1,7 +1,5 @@
 """The views of templates and of their incidents."""
 
-import polars as pl
-
 from relgrams.explorer.view import View
 from relgrams.query import evidence, lists, summaries
 from relgrams.query.listing import Listing
@@ -17,22 +15,18 @@ def templates_view(release: Release) -> View:
 def template_view(release: Release, id: str) -> View:
     """A template's steps, its incidents with their chart and map, its roles, its events and its graph."""
     template_id = lists.one(release, "template", id)["template_id"]
-    nested = release.whole.templates(template_id)  # type: ignore[attr-defined]
+    nested = lists.nested_template(release, template_id)
     template = nested.row(0, named=True)
-    own = release.table("incidents").filter(template_id=template_id)
-    incidents = lists.incident_listing(release, own, by_role=True)
+    incidents = lists.incident_listing(release, lists.having("template_id", template_id), by_role=True)
     return (
         template
-        | release.once(lists.counted_templates).row(
-            by_predicate=pl.col("template_id") == template_id, named=True
-        )
         | summaries.incident_charts(incidents.rows)
         | {
             "stages": summaries.stages(template["steps"]),
             "role_columns": summaries.commonest_roles(template["slots"], incidents.rows),
             "graph": summaries.template_network(release, template["tuples"]),
             "incidents": incidents,
-            "events": evidence.event_listing(release, pl.Series("template_id", [template_id])),
+            "events": evidence.event_listing(release, "template_id", template_id),
             "steps": Listing(lists.inner_rows(nested, "steps"), {"probability": "probability"}),
             "slots": Listing(lists.inner_rows(nested, "slots"), {"label": "words"}),
             "tuples": Listing(lists.inner_rows(nested, "tuples"), {"tuple": "words"}),
@@ -41,7 +35,7 @@ def template_view(release: Release, id: str) -> View:
 
 
 def incidents_view(release: Release) -> View:
-    incidents = lists.incident_listing(release, release.table("incidents"))
+    incidents = lists.incident_listing(release)
     return summaries.incident_charts(incidents.rows) | {"incidents": incidents}
 
 
@@ -50,5 +44,5 @@ def incident_view(release: Release, id: str) -> View:
     incident = lists.recounted(release, "incident", lists.one(release, "incident", id), "reports")
     return incident | {
         "template": lists.one(release, "template", incident["template_id"])["label"],
-        "events": evidence.event_listing(release, pl.Series("incident_id", [incident["incident_id"]])),
+        "events": evidence.event_listing(release, "incident_id", incident["incident_id"]),
     }

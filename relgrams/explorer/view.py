@@ -11,7 +11,7 @@ View = dict[str, Any]
 
 PAGE = 25
 PREVIEW = 5
-"""How many rows a list shows while it shares the page with others."""
+"""How many rows a list shows while it shares a page with others."""
 
 
 class Position(NamedTuple):
@@ -34,12 +34,14 @@ def chosen_list(view: View, position: Position) -> str:
     return position.list or (names[0] if len(names) == 1 else "")
 
 
-def paged(view: View, position: Position) -> View:
+def paged(view: View, position: Position, *, brief: bool) -> View:
     """Each listing becomes the rows on show, and `lists` says how many there are and where the next page starts."""
     chosen, rows, lists = chosen_list(view, position), {}, {}
     for name, listing in listings(view).items():
         count = listing.rows.height
-        sort, start, size = (position.sort, position.start, PAGE) if name == chosen else ("", 0, PREVIEW)
+        sort, start, size = (
+            (position.sort, position.start, PAGE) if name == chosen else ("", 0, PREVIEW if brief else PAGE)
+        )
         last = max(count - 1, 0) // size * size
         start = start if start < count else last
         hidden = not count or (chosen and name != chosen)

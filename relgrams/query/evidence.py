@@ -109,9 +109,13 @@ def quote_listing(tables: Tables, speaker_id: int) -> Listing:
     return Listing(order, BY_SOURCE)
 
 
-def event_listing(tables: Tables, keys: pl.Series) -> Listing:
+def event_listing(tables: Tables, key: str, id: str | int) -> Listing:
     """The events of a `template_id` or an `incident_id`, the surest first."""
-    events = tables.rows("events", keys, EVENT).sort("probability", "event_id", descending=True).collect()
+    events = (
+        tables.rows("events", pl.Series(key, [id]), EVENT)
+        .sort("probability", "event_id", descending=True)
+        .collect()
+    )
     sorts = BY_SOURCE | {"probability": "probability"}
     return Listing(with_sources(tables, events), sorts, partial(_described_events, tables))
 

@@ -18,7 +18,7 @@ from relgrams.query.names import names_like
 from relgrams.query.search import SENTENCE, best_sentences, match
 from relgrams.query.statements import rows_in
 from relgrams.query.terms import Term
-from relgrams.release.tables import Tables, rows_of
+from relgrams.release.tables import Tables
 
 NONE = pl.lit(False)
 
@@ -49,7 +49,7 @@ def find(tables: Tables, text: str) -> Found:
     return Found(
         Listing(answered, {"probability": "probability", "first_seen": "date", "answer": "words"}),
         why_none if is_question and answered.is_empty() else None,
-        lists.entity_listing(_entities(tables, text, terms).lazy()),
+        lists.entity_listing(tables, _entities(tables, text, terms)),
         lists.fact_listing(tables, pl.all_horizontal(map(_in_fact, terms)) if terms else NONE),
         lists.incident_listing(tables, _incidents(tables, sentences, terms)),
         lists.template_listing(tables, _templates(tables, words)),
@@ -68,14 +68,16 @@ def _is_question(text: str) -> bool:
     )
 
 
-def _incidents(tables: Tables, sentences: pl.DataFrame, terms: Sequence[Term]) -> pl.LazyFrame:
+def _incidents(tables: Tables, sentences: pl.DataFrame, terms: Sequence[Term]) -> pl.Expr:
     """Those that one of the words reports in a sentence with all the terms, and that involve every named entity."""
     events = rows_in(tables, "events", sentences.filter("complete"), [*SENTENCE, "trigger", "incident_id"])
     told = events.filter(
         pl.any_horizontal(NONE, *(_has("trigger", term) for term in terms if not term.proper))
     )
     involved = (_in_incident(term) for term in terms if term.entity_ids)
-    return rows_of(tables.table("incidents"), told.collect()["incident_id"]).filter(lists.EVERY, *involved)
+    return pl.all_horizontal(
+        lists.having("incident_id", *told.collect()["incident_id"].drop_nulls()), *involved
+    )
 
 
 def _in_incident(term: Term) -> pl.Expr:
@@ -103,11 +105,10 @@ def _in_fact(term: Term) -> pl.Expr:
     return _has("statement", term)
 
 
-def _entities(tables: Tables, text: str, terms: Sequence[Term]) -> pl.DataFrame:
+def _entities(tables: Tables, text: str, terms: Sequence[Term]) -> pl.Expr:
     """Those with all the words in a name, and those that some of the words name."""
-    ids = [entity_id for term in terms for entity_id in term.entity_ids]
-    named = tables.table("entities").filter(pl.col("entity_id").is_in(ids)).collect()
-    return pl.concat([names_like(tables, text, MOST_ROWS), named]).unique("entity_id")
+    named = (entity_id for term in terms for entity_id in term.entity_ids)
+    return lists.having("entity_id", *named, *names_like(tables, text, MOST_ROWS)["entity_id"])
 
 
 def _template_words(tables: Tables) -> pl.DataFrame:

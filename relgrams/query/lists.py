@@ -2,7 +2,7 @@
 
 import logging
 from functools import partial
-from typing import Any
+from typing import Any, cast
 
 import polars as pl
 
@@ -10,6 +10,8 @@ from relgrams.errors import RelgramsError
 from relgrams.query.evidence import fact_sentences, with_sentences
 from relgrams.query.incidents import wide_rows
 from relgrams.query.listing import Listing
+from relgrams.query.profiles import incidents_of, the_entity
+from relgrams.query.release import Release
 from relgrams.query.search import SENTENCE, SOURCE, with_sources
 from relgrams.release.tables import Tables, rows_of
 
@@ -59,6 +61,16 @@ def recounted(tables: Tables, kind: str, row: dict[str, Any], *counts: str) -> d
     return kept.row(0, named=True) if kept.height else row | dict.fromkeys(counts, 0)
 
 
+def having(column: str, *values: str | int) -> pl.Expr:
+    return pl.col(column).is_in(values)
+
+
+def involving(tables: Tables, entity_id: int) -> pl.Expr:
+    """Whether an incident is one of this entity's."""
+    own = incidents_of(tables, the_entity(tables, str(entity_id))).select("incident_id").collect()
+    return having("incident_id", *own.to_series())
+
+
 def about(entity_id: int) -> pl.Expr:
     """Whether a fact has this entity at either end."""
     return pl.any_horizontal(pl.col("arg1_id", "arg2_id") == entity_id)
@@ -104,9 +116,10 @@ def implied_listing(tables: Tables, chosen: pl.Expr) -> Listing:
     return Listing(rows.collect(), {"probability": "probability", "statement": "words"})
 
 
-def incident_listing(tables: Tables, incidents: pl.LazyFrame, *, by_role: bool = False) -> Listing:
-    """These rows of `incidents`, the most reported first. Its file is that of `relgrams incidents`."""
-    rows = incidents.sort("reports", "date_from", "incident_id", descending=True, nulls_last=True).collect()
+def incident_listing(tables: Tables, chosen: pl.Expr = EVERY, *, by_role: bool = False) -> Listing:
+    """The most reported first. Its file is that of `relgrams incidents`."""
+    order = ["reports", "date_from", "incident_id"]
+    rows = tables.table("incidents").filter(chosen).sort(order, descending=True, nulls_last=True).collect()
     sorts = {"reports": "articles", "date_from": "date", "place": "place"}
     return Listing(
         rows, sorts, partial(_main_roles_first, tables), partial(wide_rows, tables, by_role=by_role)
@@ -155,8 +168,17 @@ def template_listing(tables: Tables, template_ids: pl.Series | None = None) -> L
     return Listing(rows, {"articles": "articles", "incident_count": "incidents", "label": "words"})
 
 
-def entity_listing(entities: pl.LazyFrame) -> Listing:
-    rows = entities.sort("documents", "mentions", "entity_id", descending=True).collect()
+def nested_template(release: Release, template_id: str) -> pl.DataFrame:
+    """A row of `Release.templates`, with the counts of `counted_templates`."""
+    counts = release.once(counted_templates).select(
+        "template_id", "articles", "event_count", "incident_count"
+    )
+    return cast(Release, release.whole).templates(template_id).join(counts, on="template_id")
+
+
+def entity_listing(tables: Tables, chosen: pl.Expr = EVERY) -> Listing:
+    order = ["documents", "mentions", "entity_id"]
+    rows = tables.table("entities").filter(chosen).sort(order, descending=True).collect()
     return Listing(rows, {"documents": "articles", "name": "name", "type": "type"})
 
 

@@ -13,7 +13,7 @@ from starlette.types import ASGIApp
 from relgrams.errors import RelgramsError
 
 STOP_SECONDS = 10
-# A pasted article travels in the address, so that its view can be shared.
+# A program may give a whole article in the address, as `/article?text=`.
 LONGEST_REQUEST = 1 << 19
 
 

@@ -374,10 +374,7 @@ def test_links_hold_across_two_releases(built, store, web, page):
     assert page.locator("h1").inner_text() == fact["statement"]
     assert web.get(page.get_by_text("Its JSON").evaluate("link => link.href")).json()["release"] == second
 
-    for kind, old, new in (
-        table(store, "id_changes").drop_nulls().unique("kind").select("kind", "previous_id", "id").rows()
-    ):
-        assert str(view(web, kind, id=old)[f"{kind}_id"]) in (old, new)
+    assert f"release={first}" in web.get("/fact", params={"id": "7"}).text
     assert (
         view(web, "articles", release=first)["lists"]["articles"]["count"] == table(built, "documents").height
     )
