@@ -10,6 +10,7 @@ import argparse
 from pathlib import Path
 
 import polars as pl
+from sklearn.metrics import log_loss
 
 import relgrams
 from benchmarks.world_relations import Table
@@ -47,6 +48,13 @@ def samples(table: Table) -> dict[str, pl.DataFrame]:
 
 def report(table: Table, unlabelled: int = 0) -> None:
     labels = pl.read_csv(LABELS, separator="\t", schema={"hash": pl.Int64, "right": pl.Int8})
+    stated = (
+        table("facts").select("probability", hash=content_id("statement")).collect().join(labels, on="hash")
+    )
+    if stated["right"].n_unique() > 1:
+        print(
+            f"log loss of {stated.height} labelled facts: {log_loss(stated['right'], stated['probability']):.4f}"
+        )
     for name, rows in samples(table).items():
         rows = rows.join(labels, on="hash", how="left", maintain_order="left")
         known = rows.drop_nulls("right")
