@@ -59,9 +59,8 @@ def report(table: Table, unlabelled: int = 0) -> None:
         rows = rows.join(labels, on="hash", how="left", maintain_order="left")
         known = rows.drop_nulls("right")
         mean = known.select(pl.col("probability").mean().round(2)).item()
-        print(
-            f"{name}: {rows.height:,} facts; {known['right'].sum()} right of {known.height} labelled, mean probability {mean}"
-        )
+        tally = f"{known['right'].sum()} right of {known.height} labelled"
+        print(f"{name}: {rows.height:,} facts; {tally}, mean probability {mean}")
         for row in rows.filter(pl.col("right").is_null()).head(unlabelled).iter_rows(named=True):
             print("{hash}\t{statement}\t{text!r}".format(**row))
 

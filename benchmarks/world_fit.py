@@ -43,10 +43,9 @@ def fit(mentions: pl.DataFrame) -> dict[str, float]:
     model = LogisticRegression(C=STRENGTH, max_iter=1000)
     held_out = cross_val_predict(model, features, right, cv=KFold(10), method="predict_proba")[:, 1]
     print(f"{len(right):,} labelled mentions, {right.mean():.1%} right; {features.shape[1]} features")
-    print(
-        f"held out: log loss {log_loss(right, held_out):.3f}, against {log_loss(right, np.full(len(right), right.mean())):.3f} "
-        f"for a constant; area under the curve {roc_auc_score(right, held_out):.3f}"
-    )
+    constant = log_loss(right, np.full(len(right), right.mean()))
+    print(f"held out: log loss {log_loss(right, held_out):.3f}, against {constant:.3f} for a constant")
+    print(f"area under the curve {roc_auc_score(right, held_out):.3f}")
     for name, (low, high) in BANDS.items():
         inside = (low <= held_out) & (held_out < high)
         print(

@@ -76,7 +76,7 @@ class RelLda:
 
 def planted_curves(rng: np.random.Generator) -> None:
     """Ten relations of 100 facts over 300 objects, with four paths each. Rel-LDA is told that there are ten."""
-    dictionaries = np.kron(np.eye(PLANTED_RELATIONS), [0.4, 0.3, 0.2, 0.1])
+    dictionaries = np.kron(np.eye(PLANTED_RELATIONS), [0.4, 0.3, 0.2, 0.1]).astype(np.float64)
     world = plant(300, np.full(PLANTED_RELATIONS, 100 / 300**2), dictionaries, rng)
     for size in (250, 500, 1000, 2000, 4000):
         mentions = as_mentions(world.report(size, rng))

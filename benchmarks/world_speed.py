@@ -34,7 +34,8 @@ def main() -> None:
         steady = ((both["probability"] - both["probability_right"]).abs() <= 0.1).sum() / both.height
         print(
             f"{name}, {mentions.height:,} mentions: {seconds:.1f} s ({cpu:.1f} of CPU), "
-            f"worst R-hat {world.chain_diagnostics['r_hat'].max()!s:.4}, {steady:.1%} of facts within 0.1 under another seed",
+            f"worst R-hat {world.chain_diagnostics['r_hat'].max()!s:.4}, "
+            f"{steady:.1%} of facts within 0.1 under another seed",
             flush=True,
         )
 

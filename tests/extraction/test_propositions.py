@@ -41,8 +41,10 @@ def test_a_verb_states_its_propositions_and_no_others(text, expected):
         (f"{VEXO} was sold to {NORDA}.", {"Vexo was sold to Norda"}),
         (f"{VEXO} ended the practice under pressure from {NORDA}.", set()),
         (f"{ANN} told {BOB} that it rained.", set()),
-        (f"{ANN} ousted {BOB} for misleading {CY}.", {"Ann Lee ousted Bob Ray for misleading Cy Moss", "Bob Ray misled Cy Moss"}),
-        (f"{VEXO} and {NORDA} bought [Datix|organization] and [Altrona|organization], respectively.", {"Vexo bought Datix", "Norda bought Altrona"}),
+        (f"{ANN} ousted {BOB} for misleading {CY}.",
+         {"Ann Lee ousted Bob Ray for misleading Cy Moss", "Bob Ray misled Cy Moss"}),
+        (f"{VEXO} and {NORDA} bought [Datix|organization] and [Altrona|organization], respectively.",
+         {"Vexo bought Datix", "Norda bought Altrona"}),
     ],
 )  # fmt: skip
 def test_no_object_is_lost_and_no_subject_mistaken(text, expected):
@@ -87,6 +89,18 @@ def test_a_role_keeps_its_qualifiers_and_its_holder(text, expected):
 )
 def test_names_that_stand_together_say_where_they_belong(text, expected):
     assert statements(text) == expected
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "December 28: The [Russian|other] ambassador texts [Lee|person], according to a transition official.",
+        f"The delegations, led by [Chinese|other] Vice-Foreign Minister {ANN} and a deputy, met on Monday.",
+    ],
+)
+def test_a_misparsed_title_gives_nobody_an_office_that_they_lack(text):
+    offices = pairs(text).filter(form="noun")
+    assert set(offices["qualifier"]) <= {"vice"}
 
 
 @pytest.mark.parametrize(

@@ -119,6 +119,8 @@ def _appositions(analysis: Analysis) -> Iterator[Role]:
             joined = thing < description or "and" in sentence.lemmas[start:stop]
             if joined and any(name and name.type == holder.type == "person" for name in between):
                 continue  # "between Lee and Ray, the envoy"; "her son Lee and the envoy Ray"
+            if description < thing and "punct" not in sentence.deps[start:stop]:
+                continue  # in "the ambassador texts Lee", the parser has missed a verb
             outer = sentence.heads[sentence.heads[description]]
             if (
                 description < thing

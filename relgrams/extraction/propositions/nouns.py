@@ -55,6 +55,8 @@ def noun_phrase(analysis: Analysis, role: Role) -> NounPhrase | None:
         start += 1
     if role.noun - start > MOST_MODIFIERS or role.holder.first in range(start, role.noun):
         return None
+    if any(lemmas[token] in RANKS and token in sentence.name_at for token in range(start, role.noun)):
+        return None  # the `Vice` of `Chinese Vice-Foreign Minister` has been taken into a name
     article, owner, before = "", None, start - 1
     if start and tags[before] == "POS":
         owner = participant(analysis, before - 1) if before - 1 in sentence.name_at else None

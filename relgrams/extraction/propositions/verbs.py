@@ -79,7 +79,7 @@ def _has_two_subjects(sentence: Sentence, clause: Clause) -> bool:
 
 def _verb(sentence: Sentence, clause: Clause) -> Verb:
     particle, head = clause.by_dep.get("prt", -1), american(sentence.lemmas[clause.verb])
-    features = (
+    features: tuple[str, ...] = (
         f"link={clause.link}",
         f"tag={sentence.tags[clause.verb]}{' passive' * clause.passive}",
         f"verb={head}",
