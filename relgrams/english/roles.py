@@ -44,7 +44,8 @@ OUTSIDERS = word_set(
     "sympathizer sympathiser advocate defender follower hostage prisoner detainee inmate patient guest visitor "
     "graduate alumnus alumna student pupil candidate nominee applicant veteran shareholder investor contestant "
     "winner loser champion favourite favorite target ambassador envoy representative delegate watcher "
-    "heir conspirator biographer defector hopeful pick choice front-runner frontrunner finalist medalist medallist tourist traveller"
+    "heir conspirator biographer defector hopeful pick choice front-runner frontrunner finalist medalist "
+    "medallist tourist traveller"
 )
 """People whom a noun ties to an organization without saying that they work for it."""
 
