@@ -114,7 +114,7 @@ def _by_article(offers):
 
 
 def _odds(articles, weights):
-    """An answer's log odds, as `answers` adds them up, and their gradient."""
+    """An answer's log odds, as `answers` adds them up before any ceiling, and their gradient."""
     features, article = articles
     scores = features @ weights
     if len(scores) == 1:

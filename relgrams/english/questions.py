@@ -44,10 +44,12 @@ _LIKE_WORDS = """
 ceo chief_executive; chairman chairwoman chairperson chair; spokesman spokeswoman spokesperson; lawyer attorney;
 prime_minister premier pm; adviser advisor; ambassador envoy; wife spouse; husband spouse; coach manager;
 own owner parent; found founder co-founder co-found; create creator; invent inventor; make maker; win winner;
-buy buyer; kill killer; succeed successor replace replacement; write author writer; direct director; attack attacker; sing singer
+buy buyer; kill killer; succeed successor replace replacement; write author writer;
+direct director; attack attacker; sing singer
 perform; nominate nominee pick choose; earn make; get obtain receive; move relocate transfer; hold host stage;
 base headquarter; employee worker staff; firm company; film movie; live reside; lose loss; meet meeting;
-resign resignation; die death; elect election; bribe bribery; terrorist terror terrorism; vp vice_president;
+resign resignation; die death; elect election; bribe bribery; terrorist terror terrorism;
+vp vice_president;
 marry husband wife; challenge challenger; remove dismiss oust; pay spend buy; visit trip; bid offer; design designer
 """
 LIKE_WORDS = [word_set(group) for group in _LIKE_WORDS.split(";")]

@@ -25,9 +25,9 @@ from relgrams.release.tables import Tables
 
 SENTENCES_READ = 120
 LEAST_PROBABILITY = 0.3
-MOST_PROBABILITY = 0.99
-MOST_UNSTATED_ODDS = 0.0
-"""In logs. An answer that only stands near the question's words, in however many sentences, stays under a half."""
+UNSTATED, PARTLY_STATED, STATED = 0.5, 0.7, 0.99
+"""The most that an answer gets, however many sentences offer it, if no clause gives it; if none that does has
+all the question's names and most of its words; and otherwise."""
 MOST_EVIDENCE = 10
 SHARPNESS = 2.0
 """Odds add as their squares do, so that ten weak reports do not outweigh one clear one."""
@@ -190,9 +190,9 @@ def _answer(offers: list[Candidate], facts: Mapping[int, dict[str, Any]]) -> dic
         by_article.setdefault(offer.place[0], score)
     top, best = scored[0]
     odds = top + math.log(sum(math.exp(SHARPNESS * (s - top)) for s in by_article.values())) / SHARPNESS
-    if not any(offer.features.get("stated") for offer in offers):
-        odds = MOST_UNSTATED_ODDS - math.log1p(math.exp(MOST_UNSTATED_ODDS - odds) ** SHARPNESS) / SHARPNESS
-    probability = min(1 / (1 + math.exp(-odds)), MOST_PROBABILITY)
+    ceiling = math.log(1 / (1 / max(map(_ceiling, offers)) - 1))
+    odds = ceiling - math.log1p(math.exp(SHARPNESS * (ceiling - odds))) / SHARPNESS
+    probability = 1 / (1 + math.exp(-odds))
     if probability < LEAST_PROBABILITY:
         return None
     # Evidence is what would nearly make the answer by itself.
@@ -214,6 +214,14 @@ def _answer(offers: list[Candidate], facts: Mapping[int, dict[str, Any]]) -> dic
         dict(zip(SENTENCE, place, strict=True), attribution=cited.get(place) or None) for place in places
     ]
     return answer | {"evidence": evidence}
+
+
+def _ceiling(offer: Candidate) -> float:
+    if not offer.features.get("stated"):
+        return UNSTATED
+    gaps = ("name_missing", "no_agent", "other_agent", "other_object", "incident", "hedged")
+    partly = any(map(offer.features.get, gaps)) or offer.features.get("others_missing", 0) > 0.25
+    return PARTLY_STATED if partly else STATED
 
 
 def _stated_facts(offers: list[Candidate], facts: Mapping[int, dict[str, Any]]) -> Iterator[dict[str, Any]]:

@@ -11,7 +11,7 @@ from relgrams.english.lexicon import MUTUAL, SAYING
 from relgrams.english.nouns import class_of, is_region
 from relgrams.english.numbers import CARDINALS, PLURAL_SCALES, SCALES
 from relgrams.english.questions import KINDS_OF_NAME, LOCATED, PLACE_PREPOSITIONS
-from relgrams.query.fits import Features, Fit, fit_of, likeness, match, names_in, share
+from relgrams.query.fits import Features, Fit, core, fit_of, likeness, match, names_in, share
 from relgrams.query.questions import Kind, Question
 from relgrams.query.search import OPENING
 from relgrams.query.statements import Name, Place, Sentence, Statement
@@ -229,7 +229,7 @@ def _places(
             if not _is_asked_of(question, argument.entity_id, argument.phrase):
                 unfit = float(argument.type not in ("place", "building"))
                 yield _offered(fit, argument.phrase, features | {"wrong_type": unfit}, argument.entity_id)
-            for name in names_in(sentence, argument):
+            for name in names_in(sentence, core(argument)):
                 if (
                     name.type == "place"
                     and not name.demonym

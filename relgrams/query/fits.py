@@ -126,14 +126,14 @@ def _oriented(statement: Statement, predicate: Term, roles: Roles, sentence: Sen
     return replace(statement, agent=others[0], others=[agent, *others[1:]]) if agent and others else statement
 
 
-def _core(argument: Argument) -> Argument:
+def core(argument: Argument) -> Argument:
     """The noun phrase less what follows it: "his adviser", of "his adviser for misleading Pence"."""
     text = _AFTER_CORE.split(argument.text, maxsplit=1)[0]
     return argument._replace(text=text, end=min(argument.end, argument.start + len(text)))
 
 
 def _own_objects(statement: Statement) -> list[Argument]:
-    return [_core(argument) for argument in statement.others if argument.preposition is None]
+    return [core(argument) for argument in statement.others if argument.preposition is None]
 
 
 def _is_about_others(question: Question, roles: Roles, sentence: Sentence, statement: Statement) -> bool:
@@ -150,7 +150,7 @@ def _is_about_others(question: Question, roles: Roles, sentence: Sentence, state
         return False
     if statement.nominal:
         owned = any(
-            argument.entity_id or any(name.type != "person" for name in names_in(sentence, _core(argument)))
+            argument.entity_id or any(name.type != "person" for name in names_in(sentence, core(argument)))
             for argument in statement.others
         )
         return owned and not any(match(term, sentence, statement.others) for term in names)

@@ -20,6 +20,7 @@ from relgrams.english.titles import TITLES
 from relgrams.query.terms import Term
 
 BLANK = "?"
+_LIGHT_VERBS = {"carry", "commit", "launch", "make", "give", "hold", "take", "stage"}
 _HOW_MUCH = ("many", "much", "long", "old", "far", "big")
 
 
@@ -226,4 +227,7 @@ def _verbs(words: list[str], terms: list[Term], inverted: bool) -> list[Term]:
     # "Who has bought Yahoo?" has an auxiliary and no subject.
     if inverted and len(possible) > 1 and possible[0] is terms[0] and not _is_past(terms[0]):
         return possible[1:4]
+    # After "blocked", "ban" is a noun. After "carried out", "attack" is what was done.
+    if possible and _is_past(possible[0]) and not possible[0].lemmas & _LIGHT_VERBS:
+        return [term for term in possible if term is possible[0] or words[term.place - 1] == "to"]
     return possible[:3]

@@ -124,7 +124,8 @@ def test_a_release_without_wording_answers_from_its_names_and_facts(release):
 
 
 def test_words_in_any_order_get_rows_or_a_reason(release):
-    words = "who what which where when how many much did is was by of the ? 's not say killed met president Mosul Moreau 26"
+    words = "who what which where when how many much did is was by of the ? 's not"
+    words += " say killed met president Mosul Moreau 26"
     draw = random.Random(0)
     for _ in range(80):
         question = " ".join(draw.choices(words.split(), k=draw.randint(1, 5)))

@@ -76,7 +76,8 @@ def test_a_profile_has_names_then_facts_and_quotes_by_date(release):
 
 
 def test_a_place_has_the_incidents_within_it(release):
-    assert any("Mosul" in text and "26 people" in text for text in release.entity("Iraq").filter(kind="incident")["text"])
+    incidents = release.entity("Iraq").filter(kind="incident")["text"]
+    assert any("Mosul" in text and "26 people" in text for text in incidents)
 
 
 def test_a_misspelt_name_is_put_right_aloud_and_an_unknown_one_is_an_error(store, cli, release):
