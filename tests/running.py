@@ -40,7 +40,9 @@ def contents(data, version=None):
     """The checksum of each file of a release, but for the tables that look back at another release."""
     resources = relgrams.open(data, version).manifest["resources"]
     return {
-        entry["path"]: entry["hash"] for entry in resources if entry.get("table") not in (None, "id_changes", "changes")
+        entry["path"]: entry["hash"]
+        for entry in resources
+        if entry.get("table") not in (None, "id_changes", "changes")
     }
 
 

@@ -237,7 +237,7 @@ def _inherit_by_url(new: Sequence[Record], by_url: Mapping[str, tuple[str, str]]
     others = [
         (record, *by_url[record.url])
         for record in new
-        if not record.doc_id and record.url_is_id and record.url in by_url
+        if not record.doc_id and record.url and record.url_is_id and record.url in by_url
         if by_url[record.url][0] != record.identity
     ]
     known = texts({text_id for record, _, old_text in others for text_id in (record.text_id, old_text)})

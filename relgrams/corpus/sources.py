@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 from relgrams.addresses import without_secrets
 from relgrams.errors import RelgramsError
-from relgrams.reading.files import File, find_files
+from relgrams.reading.files import File
+from relgrams.reading.finding import find_files
 from relgrams.reading.settings import ReadSettings
 from relgrams.settings import Settings
 

@@ -36,7 +36,8 @@ _STEP = rf"(?<!the )(?P<step>{'|'.join(sorted(_STEPS, reverse=True))})"
 _OF_YEAR = rf"(?: (?:of )?(?:{_YEAR}|(?P<year_step>last|this|next) year))?"
 _NO_DATE = re.compile(
     r"^(?:\w+ )?(?:since|before|after|by|than|until|till|through|prior|ahead|following|beyond)\b"
-    r"|\b(?:every|each|fiscal|ended|ending)\b|\b(?:days?|weeks?|months?|years?) (?:later|after|before|earlier(?! this))\b"
+    r"|\b(?:every|each|fiscal|ended|ending)\b"
+    r"|\b(?:days?|weeks?|months?|years?) (?:later|after|before|earlier(?! this))\b"
     r"|\bthe (?:following|previous|next|same)\b|\bthat (?:year|month|week)\b"
 )
 _BETWEEN = re.compile(r"(?:from|between) (.+?) (?:to|and|until|through) (.+)")

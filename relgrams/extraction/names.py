@@ -1,7 +1,7 @@
 """The names in an article: their spans, their types, and the full names that short ones stand for."""
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from typing import Any
 
 from relgrams.english.folding import LEGAL_FORMS, is_acronym
@@ -140,7 +140,7 @@ def _known_parts(sentence: Sentence, span: Piece, last_words: set[str]) -> list[
 
 def _settle_types(sentences: list[Sentence]) -> None:
     """Give all mentions of one form the type for which the tagger and the titles before it vote most."""
-    votes: dict[str, Counter[str]] = defaultdict(Counter)
+    votes: dict[str, dict[str, float]] = defaultdict(lambda: defaultdict(float))
     for sentence in sentences:
         for name in sentence.names:
             if _is_titled(sentence, name):

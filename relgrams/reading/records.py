@@ -21,7 +21,8 @@ from relgrams.reading.drafts import (
     NoArticles,
     Unreadable,
 )
-from relgrams.reading.files import File, find_files
+from relgrams.reading.files import File
+from relgrams.reading.finding import find_files
 from relgrams.reading.formats.choice import read_content
 from relgrams.reading.packing import unpack
 from relgrams.reading.settings import ReadSettings

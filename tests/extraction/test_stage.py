@@ -14,7 +14,8 @@ from relgrams.schemas.extraction import TABLES
 from tests.extraction.examples import parse
 
 WORDS = (
-    "be/VBZ not/VBZ 5/CD dozens/NNS million/CD until/IN respectively/RB have/VB say/VBD deny/VBD fail/VB set/VBD kill/VBN take/VBG accuse/VBN stop/VB not/RB no/DT the/DT "
+    "be/VBZ not/VBZ 5/CD dozens/NNS million/CD until/IN respectively/RB have/VB say/VBD deny/VBD "
+    "fail/VB set/VBD kill/VBN take/VBG accuse/VBN stop/VB not/RB no/DT the/DT "
     "who/WP that/WDT where/WRB he/PRP it/PRP they/PRP its/PRP$ there/EX fire/NN part/NN attack/NN murder/NN "
     "mayor/NN men/NNS plan/NN one/CD 1990/CD Friday/NNP Ann/NNP Lee/NNP Ohio/NNP Dayton/NNP President/NNP "
     "Secretary/NNP State/NNP Rebels/NNPS German/JJ able/JJ of/IN by/IN in/IN on/IN if/IN according/VBG to/TO "

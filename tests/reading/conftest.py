@@ -6,7 +6,7 @@ from contextlib import nullcontext
 import pytest
 
 from relgrams.reading.drafts import DamagedFile
-from relgrams.reading.files import find_files
+from relgrams.reading.finding import find_files
 from relgrams.reading.records import read_records
 from relgrams.reading.settings import ReadSettings
 

@@ -9,7 +9,7 @@ from datetime import date
 
 import pytest
 
-from relgrams.reading.files import find_files
+from relgrams.reading.finding import find_files
 from relgrams.reading.records import read_records
 from relgrams.reading.settings import ReadSettings
 

@@ -17,7 +17,7 @@ from relgrams import RelgramsError
 from relgrams.addresses import without_secrets
 from relgrams.reading import content as limits
 from relgrams.reading import records
-from relgrams.reading.files import find_files
+from relgrams.reading.finding import find_files
 from relgrams.reading.records import read_articles, read_records
 from relgrams.reading.settings import ReadSettings
 

@@ -10,7 +10,7 @@ import pytest
 
 from relgrams import RelgramsError
 from relgrams.reading import web
-from relgrams.reading.files import find_files
+from relgrams.reading.finding import find_files
 from relgrams.reading.records import read_records
 from relgrams.reading.settings import ReadSettings
 
