@@ -11,6 +11,9 @@ import polars as pl
 
 Words = npt.NDArray[np.uint64]
 
+# Polars loads its own handle on NumPy at first use, and fails if two threads of a query do so at once.
+pl.Series(np.zeros(1))
+
 
 def digest(*parts: str, size: int = 16) -> str:
     """Hash strings to `size` bytes of hexadecimal. Lengths are hashed too, so parts cannot run together."""
