@@ -28,6 +28,7 @@ LEAST_PROBABILITY = 0.3
 UNSTATED, PARTLY_STATED, STATED = 0.5, 0.7, 0.99
 """The most that an answer gets, however many sentences offer it, if no clause gives it; if none that does has
 all the question's names and most of its words; and otherwise."""
+SURE = 0.8
 MOST_EVIDENCE = 10
 SHARPNESS = 2.0
 """Odds add as their squares do, so that ten weak reports do not outweigh one clear one."""
@@ -37,6 +38,7 @@ _ANOTHER_FACT = (
     "other_office",
     "other_object",
     "other_preposition",
+    "wrong_type",
     "no_agent",
 )
 """A fact with one of these features says something else than was asked, however likely it is."""
@@ -173,6 +175,9 @@ def answers(tables: Tables, asked: Asked, most_evidence: int | None = MOST_EVIDE
     if not found:
         return pl.DataFrame(schema=ANSWERS)
     found.sort(key=lambda answer: (-answer["odds"], answer["answer"], answer["entity_id"] or 0))
+    # Beside a sure answer, a guess would only name someone wrongly.
+    if found[0]["probability"] >= SURE:
+        found = [answer for answer in found if answer.get("fact_id") or answer["probability"] > PARTLY_STATED]
     rows = pl.DataFrame(
         found, {**ANSWERS, "evidence": pl.List(pl.Struct(EVIDENCE.fields[:2] + EVIDENCE.fields[3:4]))}
     )
@@ -206,7 +211,7 @@ def _answer(offers: list[Candidate], facts: Mapping[int, dict[str, Any]]) -> dic
         "probability": round(probability, 4),
     }
     answer["asserted"] = any(offer.attribution is None for offer in good)
-    if fact := next(_stated_facts(good, facts), None):
+    if fact := next(_stated_facts([offer for _, offer in scored], facts), None):
         places = [(sentence["doc_id"], sentence["sentence_no"]) for sentence in fact["evidence"]]
         places.sort(key=lambda place: place not in cited)
         answer |= {name: fact[name] for name in ("fact_id", "probability", "asserted", "mentions")}
@@ -219,7 +224,7 @@ def _answer(offers: list[Candidate], facts: Mapping[int, dict[str, Any]]) -> dic
 def _ceiling(offer: Candidate) -> float:
     if not offer.features.get("stated"):
         return UNSTATED
-    gaps = ("name_missing", "no_agent", "other_agent", "other_object", "incident", "hedged")
+    gaps = ("name_missing", "no_agent", "other_agent", "other_object", "incident", "hedged", "wrong_type")
     partly = any(map(offer.features.get, gaps)) or offer.features.get("others_missing", 0) > 0.25
     return PARTLY_STATED if partly else STATED
 

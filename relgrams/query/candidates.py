@@ -140,6 +140,9 @@ def _kind_features(question: Question, type_: str | None, named: bool, text: str
 
 
 def _participants(question: Question, sentence: Sentence, fits: list[Fit]) -> Iterator[Candidate]:
+    if question.nominal and not question.predicates:
+        yield from _occupants(question, sentence)
+        return
     for fit in fits:
         for argument in fit.asked:
             vague = argument.kind != "name" and any(term.spans_in(argument.phrase) for term in question.focus)
@@ -165,6 +168,23 @@ def _participants(question: Question, sentence: Sentence, fits: list[Fit]) -> It
             )
             yield _offered(fit, argument.text if whole else argument.phrase, features, argument.entity_id)
     yield from _nearby_names(question, sentence, fits, lambda name: not name.demonym)
+
+
+def _occupants(question: Question, sentence: Sentence) -> Iterator[Candidate]:
+    """For "Who is in Lyon?", which has only a preposition."""
+    for statement in sentence.statements:
+        subject, there = statement.agent, [o for o in statement.others if o.preposition in question.words]
+        plain = statement.predicate == "be" and not (statement.negated or statement.hedge)
+        if plain and subject and subject.kind == "name" and match(question.terms[-1], sentence, there) == 1:
+            features = {"stated": 1.0, "all_in_clause": 1.0}
+            yield Candidate(
+                subject.phrase,
+                sentence.place,
+                features,
+                subject.entity_id,
+                statement.attribution,
+                statement.fact_id,
+            )
 
 
 def _distance(start: int, end: int, spans: Iterable[Span]) -> float:

@@ -2,22 +2,21 @@
 
 import polars as pl
 
-from relgrams.release.tables import Tables
+from relgrams.release.tables import Tables, rows_of
 
 TUPLES_SHOWN = 4
 
 
 def top_templates(release: Tables, count: int) -> pl.DataFrame:
-    """With each one's leading tuples, as `tuple`."""
-    leading = pl.col("tuple").sort_by("rank").head(TUPLES_SHOWN)
-    tuples = release.table("template_tuples").group_by("template_id").agg(leading)
-    return (
-        release.table("templates")
-        .filter(pl.col("rank") <= count)
-        .join(tuples, on="template_id")
-        .sort("rank")
-        .collect()
+    """With each one's leading tuples, as `tuple`, and those of them that `next` has counts for, as `counted`."""
+    top = release.table("templates").sort("rank").head(count).collect()
+    members = rows_of(release.table("template_tuples"), top["template_id"]).sort("rank").collect()
+    known = release.rows("unigram_counts", members["tuple_id"], ["tuple_id"]).collect().to_series()
+    tuples = members.group_by("template_id").agg(
+        pl.col("tuple").head(TUPLES_SHOWN),
+        counted=pl.col("tuple").filter(pl.col("tuple_id").is_in(known.implode())).head(TUPLES_SHOWN),
     )
+    return top.join(tuples, on="template_id", maintain_order="left")
 
 
 def top_facts(release: Tables, count: int) -> pl.DataFrame:
@@ -41,14 +40,8 @@ def top_facts(release: Tables, count: int) -> pl.DataFrame:
 def examples(templates: pl.DataFrame, facts: pl.DataFrame) -> dict[str, str]:
     """A pattern for `next` and a question for `ask`, made from the two frames above."""
     found = {}
-    if templates.height:
-        worded = (
-            templates["tuple"]
-            .explode()
-            .to_frame()
-            .sort(pl.col("tuple").str.count_matches(r"\?"), maintain_order=True)
-        )
-        found["next"] = worded["tuple"][0][1:-1]
+    if patterns := templates["counted"].explode().drop_nulls().to_list():
+        found["next"] = min(patterns, key=lambda pattern: pattern.count("?"))[1:-1]
     if facts.height:
         found["ask"] = facts["statement"][0].replace(facts["subject"][0], "?", 1)
     return found

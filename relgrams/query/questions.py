@@ -147,6 +147,10 @@ def _plain_words(typed: list[str], terms: list[Term]) -> list[str]:
 def _nominal(kind: Kind, words: list[str], terms: list[Term], focus: list[Term]) -> Question:
     """A question whose only verb is a form of `be`."""
     asks_what = kind in (Kind.WHO, Kind.WHAT)
+    if (
+        asks_what and len(terms) == 1 and terms[0].entity_ids and PREPOSITIONS & set(words)
+    ):  # "Who is in Lyon?"
+        return Question(kind, words, terms, focus, [], True, True)
     if asks_what and len(terms) == 1 and terms[0].entity_ids and not ("the" in words and kind is Kind.WHO):
         return Question(Kind.DESCRIPTION, words, terms, [], [], True, False)
     asks_object = words[-1] in PREPOSITIONS or (words[-1] == BLANK and words[-2] not in FORMS_OF_BE)

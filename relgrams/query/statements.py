@@ -17,6 +17,9 @@ Place = tuple[str, int]
 """A `doc_id` and a `sentence_no`."""
 
 MOST_FACTS = 400
+USUAL_WORDING = 0.5
+"""A fact is put in other words only if they have this share of its relation's mentions. A general relation has
+"president of" among its rare wordings, and not all of its officials are presidents."""
 
 _ARGUMENT = ("text", "phrase", "entity_id", "type", "kind", "start", "end")
 CLAUSE = (
@@ -237,8 +240,11 @@ def read_facts(
     """
     phrases = (
         tables.table("relation_phrases")
+        .with_columns(
+            share=pl.sum("mentions").over("relation_id", "head") / pl.sum("mentions").over("relation_id")
+        )
         .filter(pl.col("head").is_in(heads))
-        .select("relation_id", "phrase", "head", "qualifier", "reversed", phrase_wording="wording")
+        .select("relation_id", "phrase", "head", "qualifier", "reversed", "share", phrase_wording="wording")
         .unique()
         .collect()
     )
@@ -265,7 +271,9 @@ def read_facts(
     sentences = sentences_of(best)
     for row in rows.join(phrases, on="relation_id").sort("fact_id", "phrase").iter_rows(named=True):
         place = (row["doc_id"], row["sentence_no"])
-        sentences[place].statements.append(fact_statement(row, place))
+        statement = fact_statement(row, place)
+        if not statement.reworded or row["share"] >= USUAL_WORDING:
+            sentences[place].statements.append(statement)
     return facts, list(sentences.values())
 
 

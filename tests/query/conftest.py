@@ -38,6 +38,7 @@ WRITTEN = [
         "2024-03-21",
         "Courier",
         "Business",
+        "Nora Quill, the chief executive of Norda Bank, resigned. "
         "Norda & Sons sued Vast Media in Lyon. The <b>ferry</b> \x1b[2J left the harbour at dawn. "
         "Luc Moreau, the former president of France, praised the plan.",
     ),

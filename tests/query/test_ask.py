@@ -31,6 +31,7 @@ from relgrams.schemas.catalogue import TABLES
         ("Which company is buying Lumen Air?", "Vast Media"),
         ("What did Selim Dogancay found?", "Vast Media"),
         ("Who is the founder of Vast Media?", "Selim Doğançay"),
+        ("Who is the CEO of Norda Bank?", "Nora Quill"),
         ("Who is Ben Ortiz?", "vice president of Peru"),
         ("Where was Omar Hadad arrested?", "Baghdad"),
         ("Where did Ada Moreau meet Ben Ortiz?", "Lyon"),
@@ -94,6 +95,20 @@ def test_a_fact_has_one_probability_in_the_table_and_in_an_answer(release):
         answer = release.ask(f"Who is {rest}?").filter(answer=holder).row(0, named=True)
         shared = ("fact_id", "probability", "mentions", "first_seen", "last_seen")
         assert [answer[name] for name in shared] == [fact[name] for name in shared]
+
+
+def test_a_rare_wording_of_a_general_relation_says_nothing_of_its_other_facts(release):
+    frames = {name: release.table(name) for name in release.tables}
+    rare = pl.col("head") == "chairman"
+    phrases = frames["relation_phrases"]
+    kings = phrases.filter(rare).with_columns(
+        phrase=pl.lit("king of"),
+        head=pl.lit("king"),
+        wording=pl.lit("is the king of"),
+        mentions=pl.lit(1, pl.Int64),
+    )
+    frames["relation_phrases"] = pl.concat([phrases, kings])
+    assert WorldQueries(frames, release.settings).ask("Who is the king of Norvale Corp?").is_empty()
 
 
 def test_the_command_shows_evidence_or_else_says_why_and_shows_the_likeliest_sentences(store, cli):
