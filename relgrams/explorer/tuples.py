@@ -1,5 +1,6 @@
 """The view of a tuple."""
 
+from relgrams.explorer.notices import catching
 from relgrams.explorer.view import View
 from relgrams.grams.levels import ARGUMENTS, PARTS, TYPED_PARTS
 from relgrams.grams.patterns import parse_pattern
@@ -17,7 +18,13 @@ VALUES = 10
 
 def tuple_view(release: Release, q: str, by: str = "relevance") -> View:
     """What comes before and after a pattern, its argument values, its frequency over time and its sentences."""
-    pattern, _, _ = identify(release, q)
+    # The page says in its own words that it shows another pattern, or that a side is empty.
+    with catching():
+        pattern, _, _ = identify(release, q)
+        neighbours = {
+            side: release.next(q, direction=side, by=by, top=MOST_ROWS, examples=False)
+            for side in ("before", "after")
+        }
     found = occurrences(release, pattern, q, OCCURRENCE).collect()
     sentences = evidence.tuple_sentences(release, found)
     values = {
@@ -32,12 +39,7 @@ def tuple_view(release: Release, q: str, by: str = "relevance") -> View:
         "documents": found["doc_id"].n_unique(),
         "by": by,
         "timeline": summaries.timeline(sentences.rows["date"]),
-        **{
-            side: lists.neighbour_listing(
-                release.next(q, direction=side, by=by, top=MOST_ROWS, examples=False)
-            )
-            for side in ("before", "after")
-        },
+        **{side: lists.neighbour_listing(rows) for side, rows in neighbours.items()},
         "values": {name: listing.rows.head(VALUES).to_dicts() for name, listing in values.items()},
         **{f"{name}_values": listing for name, listing in values.items()},
         "sentences": sentences,
