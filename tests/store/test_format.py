@@ -1,6 +1,6 @@
 """A store that an earlier version wrote opens whole, and takes new articles.
 
-`format-1.tar.xz` is the store of the first 24 articles of `tests.newsroom`, less Prefect's history. It is never
+Each `format-N.tar.xz` is the store of the first 24 articles of `tests.newsroom`, less Prefect's history. It is never
 made again: a new format adds a store of its own.
 """
 
