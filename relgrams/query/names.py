@@ -69,19 +69,25 @@ def _any_word(words: Iterable[str]) -> str:
 
 
 def respelt(tables: Tables, word: str) -> str | None:
-    """The word of some name that `word` misses by a slip of the hand, if there is one."""
+    """The word of some name that `word` misses by its accents or by a slip of the hand, if there is one."""
     from rapidfuzz.distance import OSA
     from rapidfuzz.process import extract
 
     from relgrams.english.nouns import is_region
 
     typed = fold(word)
+    names = tables.whole.once(all_names)
+    holding = names.filter(pl.col("plain").str.contains(_any_word([typed]))).sort("mentions", "name")["name"]
+    accented = [
+        part for name in holding for part in name.split() if fold(part) == typed and not part.isascii()
+    ]
+    if accented and accented[-1].lower() != word.lower():
+        return accented[-1]
     # Slovenia is no slip for Slovakia, even in a corpus that has only the one.
     if len(typed) < SHORTEST_MISSPELT or not typed.isalpha() or is_region(word.title()):
         return None
     words = (
-        tables.whole.once(all_names)
-        .filter(pl.col("plain").str.contains(rf"\b{typed[0]}"))
+        names.filter(pl.col("plain").str.contains(rf"\b{typed[0]}"))
         .select("mentions", word=pl.col("plain").str.extract_all(rf"\b{typed[0]}\w+"))
         .explode("word")
         .group_by("word")

@@ -99,7 +99,7 @@ def test_counts_of_the_whole_corpus_are_never_passed_off_as_filtered(release):
         ["ask", "How many people were killed in Mosul?"],
         ["entity", "Mosul"],
         ["same", "Mosul", "Mosul"],
-        ["next", "explode near"],
+        ["next", "explode near", "--by", "probability"],
         ["templates"],
         ["incidents"],
     ],

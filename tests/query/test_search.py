@@ -56,7 +56,7 @@ def test_the_command_takes_any_words_and_prints_only_text(store, cli):
         ["search", "police"],
         ["ask", "Who bought Lumen Air?"],
         ["entity", "Iraq"],
-        ["next", "arrest"],
+        ["next", "arrest", "--by", "probability"],
         ["templates"],
         ["incidents"],
     ],
