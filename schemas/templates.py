@@ -218,6 +218,7 @@ ARTICLE_EVENTS = Table(
     (
         *EVENT_COLUMNS,
         Column("counted", pl.Boolean, "Whether its sentence is counted, and no reprint."),
+        Column("lead_day", pl.Date, "A day that its article's lead names for no other event.", nullable=True),
         Column("date_inherited", pl.Boolean, "Whether its date may be that of the clause around it."),
         Column(
             "noun_phrase",

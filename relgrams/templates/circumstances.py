@@ -13,7 +13,7 @@ _AT = r"\b(?:in|at|near|outside|inside|across) (?:the |a )?"
 _AREA = (
     r"(?:[\w'’-]+ ){0,4}(?:city|town|village|capital|province|state|district|region|suburb|island)(?: of|,)? "
 )
-_LOCATING = rf"(?i){_AT}(?:{_AREA}|(?:(?:north|south|east|west)[\w-]*|central|downtown) )?$"
+_LOCATING = rf"(?i){_AT}(?:{_AREA}|(?:(?-i:\p{{Lu}})[^,]{{0,40}}, )?(?:(?:north|south|east|west)[\w-]*|central|downtown) )?$"
 # In an undated article these name a day all the same. `At a time` and `second` name none.
 _RELATIVE = rf"(?i)\b(?:{'|'.join(sorted(DATES))}|last|next|this|ago)\b"
 _LASTING = r"(?i)^(?:for|to|within|since|until|till|by|over|after|before|from|every|each) "
@@ -36,7 +36,7 @@ def with_circumstances(
     )
     mentions = (
         entity_mentions.filter(~pl.col("nested"))
-        .select(*SENTENCE, "start", "end", "text", "entity_id", "type", "full_name", "demonym")
+        .select(*SENTENCE, "start", "end", "text", "entity_id", "type", "full_name", "demonym", "geonames_id")
         .collect()
     )
     places = _places(clauses, found.arguments, mentions, extractions)
@@ -145,7 +145,7 @@ def _places(
         .join(passed, on=key, how="left")
         .with_columns(inherited=pl.col("attached").is_null())
         .filter(~pl.col("inherited") | follows | modifies)
-        .sort("inherited", ~follows, "mention_start")
+        .sort(pl.col("geonames_id").is_null(), "inherited", ~follows, "mention_start")
         .unique(PREDICATE, keep="first")
         .select(
             *PREDICATE,

@@ -7,6 +7,7 @@ import numpy.typing as npt
 import polars as pl
 from scipy import sparse
 
+from relgrams.english.verb_classes import SPEECH_VERBS
 from relgrams.ids import content_id
 from relgrams.schemas.templates import FILLER, PARTICIPANT
 from relgrams.stage_kinds import partitioned
@@ -64,10 +65,35 @@ def find_events(
             participants.group_by("event_id").agg(participants=listed), on="event_id", how="left"
         )
         .join(sentences.select(*SENTENCE, "counted").collect(), on=SENTENCE)
+        .join(_lead_days(extractions, events), on="doc_id", how="left")
         .with_columns(pl.col("participants").fill_null([]), start="trigger_start", end="trigger_end"),
         "event_arguments": arguments,
         "article_words": words_of(sentences, entity_mentions).collect(),
     }
+
+
+def _lead_days(extractions: pl.LazyFrame, events: pl.DataFrame) -> pl.DataFrame:
+    """The day that an article's first two sentences name, if they name one and give it to no event of note.
+
+    A parser may give it to `carrying` in `destroyed a bus carrying workers on Monday`.
+    """
+    noted = events.filter(~pl.col("sense").str.ends_with(">")).select(*PREDICATE, noted=True)
+    return (
+        extractions.filter(
+            pl.col("sentence_no") < 2,
+            pl.col("date_from") == pl.col("date_to"),
+            ~pl.col("verb").is_in(SPEECH_VERBS),
+        )
+        .join(noted.lazy(), on=PREDICATE, how="left")
+        .group_by("doc_id")
+        .agg(
+            lead_day=pl.min("date_from"),
+            free=(pl.n_unique("date_from") == 1) & pl.col("noted").is_null().all(),
+        )
+        .filter("free")
+        .drop("free")
+        .collect()
+    )
 
 
 def events_of(
@@ -91,7 +117,9 @@ def events_of(
         .unique(["event_id", "slot_id", "start"], keep="last")
     )
     # A date or a place that may be another clause's is not the event's.
-    sure = arguments.filter(pl.col("fits") >= SETTING_PROBABILITY)
+    sure = found.arguments.filter(probability("role") >= SETTING_PROBABILITY).join(
+        events.select(*PREDICATE, "event_id"), on=PREDICATE
+    )
     dated, placed = (
         pl.col("event_id").is_in(sure.filter(slot=slot)["event_id"].implode()) for slot in (DATE, PLACE)
     )

@@ -27,8 +27,8 @@ def join_incidents(
     entities: pl.LazyFrame,
 ) -> dict[str, pl.DataFrame]:
     """`events`, each with its incident if it has one, and `incidents`."""
-    articles = documents.select("doc_id", published="date").sort("published", "doc_id", nulls_last=True)
-    articles = articles.with_row_index("article").collect()
+    dated = documents.select("doc_id", published="date").sort("published", "doc_id", nulls_last=True)
+    articles = dated.with_row_index("article").collect()
     events = article_events.join(articles.lazy(), on="doc_id").sort("article", "start").collect()
     heads = {verb: verbs[0] for verbs in SIDES_OF_ONE_EVENT for verb in verbs}
     kinds = verb_senses.select("sense", "transitive", kind=pl.col("verb").replace(heads)).collect()
@@ -39,6 +39,7 @@ def join_incidents(
         .agg("second")
     )
     told = events.filter(~pl.col("hedged"), ~_is_general()).join(kinds, on="sense", maintain_order="left")
+    told = _with_lead_days(told)
     places = _places(entities, told["place_id"])
     linked = link(
         _as_records(told, entities),
@@ -79,10 +80,16 @@ def _as_records(events: pl.DataFrame, entities: pl.LazyFrame) -> list[Event]:
         for entity, name in entities.select("entity_id", words).collect().rows()
         if name
     }
+    people = set(entities.filter(type="person").select("entity_id").collect().to_series())
     fillers = (
         [
             Filler(
-                each["slot"], each["head"], names.get(each["entity_id"]), each["referent"], each["quantity"]
+                each["slot"],
+                each["head"],
+                names.get(each["entity_id"]),
+                each["entity_id"] in people,
+                each["referent"],
+                each["quantity"],
             )
             for each in participants
         ]
@@ -176,8 +183,15 @@ def _kinds(events: pl.DataFrame, senses: pl.DataFrame) -> pl.DataFrame:
     )
 
 
+def _with_lead_days(events: pl.DataFrame) -> pl.DataFrame:
+    """An undated verb of an article's first sentence has the day that the lead names, if that day is news."""
+    news = (pl.col("published") - pl.col("lead_day")).dt.total_days().is_between(0, 2)
+    day = pl.when(news, pl.col("noun_phrase").is_null(), pl.col("sentence_no") == 0).then("lead_day")
+    return events.with_columns(pl.col("date_from", "date_to").fill_null(day))
+
+
 def _dates(events: pl.DataFrame) -> pl.DataFrame:
-    """The narrowest range that an incident's events give. Those that they give themselves never disagree."""
+    """The narrowest range that an incident's events give. Of equals, the first to be reported."""
     return (
         events.drop_nulls("date_from")
         .sort("date_inherited", pl.col("date_to") - pl.col("date_from"), "article", "start")
@@ -222,13 +236,17 @@ def _participants(events: pl.DataFrame, entities: pl.LazyFrame) -> pl.DataFrame:
     # An article gives its newest toll first, and may then recall an earlier one.
     numbers = (
         fillers.filter(~named, counted)
-        .filter(pl.col("article") == pl.max("article").over(role))
-        .filter(pl.col("start") == pl.min("start").over(role))
+        .filter(pl.col("article") == pl.max("article").over(*role, "role"))
+        .filter(pl.col("start") == pl.min("start").over(*role, "role"))
     )
-    chosen = pl.concat([names, numbers]).unique([*role, "text"], keep="first", maintain_order=True)
+    chosen = (
+        pl.concat([names, numbers])
+        .with_columns(counted_as=pl.when(counted).then("role"))
+        .unique([*role, "text", "counted_as"], keep="first", maintain_order=True)
+    )
     nouns = fillers.join(chosen, on=role, how="anti", maintain_order="left").unique(role, keep="first")
     return (
-        pl.concat([chosen, nouns])
+        pl.concat([chosen.drop("counted_as"), nouns])
         .sort("role", "text", "slot_id")
         .group_by(INCIDENT)
         .agg(participants=pl.struct(*PARTICIPANT))

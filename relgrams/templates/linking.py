@@ -39,6 +39,7 @@ class Filler(NamedTuple):
     slot: str
     head: str
     name: Name | None
+    is_person: bool
     referent: int | None
     quantity: float | None
 
@@ -76,6 +77,7 @@ class Group:
     places: set[int] = field(default_factory=set)
     names: dict[Slot, set[Name]] = field(default_factory=dict)
     heads: dict[Slot, set[str]] = field(default_factory=dict)
+    dead: set[Name] = field(default_factory=set)
     numbers: set[tuple[str, float]] = field(default_factory=set)
 
     @classmethod
@@ -90,17 +92,19 @@ class Group:
             group.heads.setdefault(slot, set()).add(filler.head)
             if filler.name is not None:
                 group.names.setdefault(slot, set()).add(filler.name)
+                if filler.is_person and slot == ("kill", OBJECT) and event.sense != "shoot":
+                    group.dead.add(filler.name)
             if filler.quantity is not None:
                 group.numbers.add((event.sense, filler.quantity))
         return group
 
     def add(self, other: "Group") -> None:
-        self.first_day, self.last_day = (
-            max(self.first_day, other.first_day),
-            min(self.last_day, other.last_day),
-        )
+        first_day, last_day = max(self.first_day, other.first_day), min(self.last_day, other.last_day)
+        if first_day <= last_day:
+            self.first_day, self.last_day = first_day, last_day
         self.published, self.opening = min(self.published, other.published), min(self.opening, other.opening)
         self.places |= other.places
+        self.dead |= other.dead
         self.numbers |= other.numbers
         for slot, names in other.names.items():
             self.names[slot] = self.names.get(slot, set()) | names
@@ -192,6 +196,9 @@ class Partition:
                 self._parents[gone] = kept
 
     def _agree(self, one: Group, other: Group) -> bool:
+        # Nobody dies twice, whatever day a report's "last Monday" seems to be.
+        if not one.dead.isdisjoint(other.dead):
+            return True
         # Nothing is reported before it happens, give or take a day for the time zones.
         first_day = max(one.first_day, other.first_day)
         if first_day > min(one.last_day, other.last_day, one.published + 1, other.published + 1):
@@ -256,6 +263,7 @@ def _links_in_article(
 ) -> Iterator[Link]:
     starts = {events[number].start: number for number in numbers}
     earlier: dict[str, list[int]] = defaultdict(list)
+    days = _days_being_told([events[number] for number in numbers])
     for number in numbers:
         event = events[number]
         related = {event.kind, *concurrent.get(event.kind, ())}
@@ -274,10 +282,26 @@ def _links_in_article(
         taken = set()
         for evidence, other in sorted(links, reverse=True):
             same_sentence = events[other].sentence_no == event.sentence_no
-            if evidence >= LINK_EVIDENCE:
-                yield LINK_EVIDENCE if same_sentence in taken else evidence, other, number
-            taken.add(same_sentence)
+            day, first = days[event.sentence_no], groups[other]
+            told_of = first.first_day if first.is_dated else days[events[other].sentence_no]
+            moved_on = None not in (day, told_of) and day != told_of and not same_sentence
+            if moved_on and not first.shared_names(groups[number], OBJECT, ANY_SIDE):
+                evidence = min(evidence, LINK_EVIDENCE)
+            elif evidence > LINK_EVIDENCE:
+                evidence = LINK_EVIDENCE if same_sentence in taken else evidence
+                taken.add(same_sentence)
+            yield evidence, other, number
         earlier[event.kind].append(number)
+
+
+def _days_being_told(events: Sequence[Event]) -> dict[int, int | None]:
+    """For each sentence, the last day that the article has named. What follows a new day may be another event."""
+    days: dict[int, int | None] = {}
+    day = None
+    for event in events:
+        day = event.first_day if event.first_day is not None and event.first_day == event.last_day else day
+        days[event.sentence_no] = day
+    return days
 
 
 def _evidence_in_article(first: Event, second: Event, one: Group, other: Group) -> float:
@@ -291,7 +315,10 @@ def _evidence_in_article(first: Event, second: Event, one: Group, other: Group) 
     )
     if first.kind != second.kind:
         adds_detail = apart == 1 and not second.is_noun and plain
-        return evidence + (2 if apart == 0 or adds_detail else 1 if recalled else 0)
+        return evidence + (
+            2 if apart == 0 or adds_detail or (recalled and apart == 1) else 1 if recalled else 0
+        )
+    described = apart == 0 and first.refers_back and not one.places and not one.is_dated
     referents = {
         each.referent for each in first.fillers if each.slot != SUBJECT and each.quantity is None
     } - {None}
@@ -301,7 +328,7 @@ def _evidence_in_article(first: Event, second: Event, one: Group, other: Group) 
         + one.agreement(other) / 2
         + bool(one.numbers & other.numbers)
     )
-    return evidence + (2 if recalled else 1 if second.refers_back else 0.5)
+    return evidence + (2 if recalled or described else 1 if second.refers_back else 0.5)
 
 
 def _links_by_story(

@@ -188,7 +188,10 @@ def _with_supports_dissolved(found: Predicates) -> Predicates:
 def _with_fixed_nouns(found: Predicates) -> Predicates:
     """Make one verb of `claim responsibility` or `give speech`. The noun is then no argument."""
     clauses, arguments = found
-    joined = pl.concat_str("verb", "last_word", separator=" ")
+    claims = (pl.col("verb") == "claim") & pl.col("about").is_not_null()
+    joined = pl.concat_str(
+        "verb", pl.when(claims).then(pl.lit("responsibility")).otherwise("last_word"), separator=" "
+    )
     light = pl.col("verb").is_in(DOING_VERBS) & (pl.col("family") == IDEA) & (pl.col("kind") == "noun")
     fixed = (
         arguments.filter(slot=OBJECT)

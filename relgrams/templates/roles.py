@@ -22,6 +22,8 @@ CORE_SHARE, PREPOSITION_SHARE = 0.02, 0.06
 """A slot is kept if this share of its sense's stories fill it. A weapon's, a sum's or a site's needs less."""
 SHARED_SHARE = 0.2
 """Two slots corefer if they do so in this share of the stories in which their senses meet."""
+APART_STORIES, APART_SHARE = 25, 0.15
+"""Two that meet in so many stories, and corefer in less than this share, are never one role."""
 
 # These bring another event or a reason, and not a participant.
 _LOOSE = [
@@ -117,8 +119,8 @@ def _common_slots(fillers: pl.DataFrame, senses: pl.DataFrame) -> pl.DataFrame:
     )
 
 
-def _coreferring(slots: pl.DataFrame, counts: pl.DataFrame) -> list[tuple[int, int]]:
-    """The pairs of slots that could be one role, surest first.
+def _coreferring(slots: pl.DataFrame, counts: pl.DataFrame) -> pl.DataFrame:
+    """The pairs of slots that could be one role, with the `stories` in which they meet and the `share` that corefer.
 
     Whoever does a thing to another is never joined with whoever suffers one, though a killer is often arrested.
     """
@@ -141,28 +143,35 @@ def _coreferring(slots: pl.DataFrame, counts: pl.DataFrame) -> list[tuple[int, i
     )
     usual = usual.select("number", "template_id", "acts", *SLOT)
     ends, same = pl.col("number", "number_right"), ("template_id", "family")
-    pairs = (
+    return (
         shared.join(usual, left_on=["first", "slot"], right_on=["sense", "slot"])
         .join(usual, left_on=["second", "slot_right", *same], right_on=["sense", "slot", *same])
         .filter((pl.col("slot") == pl.col("slot_right")) | ~(pl.col("acts") | pl.col("acts_right")))
         .group_by(one=pl.min_horizontal(ends), other=pl.max_horizontal(ends))
-        .agg(pl.sum("shared"), share=pl.sum("shared") / (pl.sum("stories") + 3))
-        .filter(pl.col("shared") > 2, pl.col("share") >= SHARED_SHARE)
+        .agg(pl.sum("shared", "stories"), share=pl.sum("shared") / (pl.sum("stories") + 3))
         .sort(-pl.col("share"), "one", "other")
     )
-    settings = slots.filter(pl.col("slot").is_in([DATE, PLACE])).select(
+
+
+def _joined(slots: pl.DataFrame, pairs: pl.DataFrame) -> list[int]:
+    """Each slot's role, as the number of its commonest slot. A role has one slot of a sense at most.
+
+    The shot are often the killed and often the injured, but those two meet too often as different people to be joined.
+    """
+    share = pl.col("share")
+    apart = set(
+        pairs.filter(pl.col("stories") >= APART_STORIES, share < APART_SHARE).select("one", "other").rows()
+    )
+    corefer = pairs.filter(pl.col("shared") > 2, share >= SHARED_SHARE).select("one", "other")
+    circumstances = slots.filter(pl.col("slot").is_in([DATE, PLACE])).select(
         one=pl.min("number").over("template_id", "slot"), other="number"
     )
-    return settings.rows() + pairs.select("one", "other").rows()
-
-
-def _joined(slots: pl.DataFrame, pairs: list[tuple[int, int]]) -> list[int]:
-    """Each slot's role, as the number of its commonest slot. A role has one slot of a sense at most."""
     role = list(range(slots.height))
     members = [{sense: number} for number, sense in enumerate(slots["sense"])]
-    for one, other in pairs:
+    for one, other in circumstances.rows() + corefer.rows():
         kept, gone = sorted((role[one], role[other]))
-        if members[kept].keys().isdisjoint(members[gone]):
+        across = ((min(a, b), max(a, b)) for a in members[kept].values() for b in members[gone].values())
+        if members[kept].keys().isdisjoint(members[gone]) and apart.isdisjoint(across):
             members[kept] |= members[gone]
             for number in members[gone].values():
                 role[number] = kept

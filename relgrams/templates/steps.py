@@ -2,6 +2,7 @@
 
 import polars as pl
 
+from relgrams.english.synonyms import ACTOR, SIDES_OF_ONE_EVENT
 from relgrams.templates.contexts import SCALE
 from relgrams.templates.predicates import OBJECT, PREDICATE, SUBJECT, Predicates
 from relgrams.templates.senses import STORIES
@@ -59,7 +60,9 @@ def steps_of(found: Predicates, senses: pl.DataFrame, concurrent: pl.DataFrame) 
     """
     participant = pl.coalesce("entity_id", pl.struct("doc_id", "referent").rank("dense").cast(pl.Int64).neg())
     events = (
-        found.arguments.filter(pl.col("slot").is_in([SUBJECT, OBJECT]), pl.col("referent").is_not_null())
+        found.arguments.filter(
+            pl.col("slot").is_in([SUBJECT, OBJECT]), pl.col("referent").is_not_null(), family=ACTOR
+        )
         .select(*PREDICATE, "slot", participant=participant)
         .join(found.clauses, on=PREDICATE)
         .join(senses.select("sense", "template_id"), on="sense")
@@ -99,6 +102,7 @@ def steps_of(found: Predicates, senses: pl.DataFrame, concurrent: pl.DataFrame) 
         .group_by("template_id", *PAIR)
         .agg(pl.sum("vote"))
     )
+    sides = {verb: verbs[0] for verbs in SIDES_OF_ONE_EVENT for verb in verbs}
     against = votes.select(first="second", second="first", against="vote")
     # A report of a later step recalls the earlier ones, and not the reverse, so the counts of those are higher.
     commoner = (pl.col("first_stories") / pl.col("second_stories")).log().clip(-1, 1) * COUNT_VOTE
@@ -111,8 +115,8 @@ def steps_of(found: Predicates, senses: pl.DataFrame, concurrent: pl.DataFrame) 
         .join(senses.select(first="sense", first_verb="verb", first_stories="stories"), on="first")
         .join(senses.select(second="sense", second_verb="verb", second_stories="stories"), on="second")
         .with_columns(probability=((ahead + DOUBT) / (ahead + behind + 2 * DOUBT)).round(4))
-        .filter(pl.col("vote") > DATE_VOTE, pl.col("probability") >= LEAST_PROBABILITY)
-        .filter(pl.col("first_verb") != pl.col("second_verb"))
+        .filter(pl.col("vote") >= DATE_VOTE, pl.col("probability") >= LEAST_PROBABILITY)
+        .filter(pl.col("first_verb").replace(sides) != pl.col("second_verb").replace(sides))
         .sort("probability", *PAIR)
         .with_columns(verbs=pl.concat_list("first_verb", "second_verb").list.sort())
         .unique(["template_id", "verbs"], keep="last")

@@ -59,7 +59,7 @@ def test_ids_hold_when_a_later_report_arrives(release, parsed):
 
 def meeting(article, *names, day=None, place=None):
     fillers = [
-        Filler(slot, str(name), frozenset([name]), None, None)
+        Filler(slot, str(name), frozenset([name]), True, None, None)
         for slot, name in zip(("subject", "object"), names, strict=False)
     ]
     return Event(article, 100, 0, 0, "meet", "meet", True, day, day, place, False, False, None, fillers)
@@ -79,3 +79,12 @@ def test_a_meeting_is_the_same_from_either_side_but_not_with_a_third_party():
 def test_a_vague_report_does_not_bridge_two_that_disagree():
     assert len(set(linked(meeting(0, day=98), meeting(1), meeting(2, day=99)))) == 2
     assert len(set(linked(meeting(0, place=1), meeting(1, place=2), meeting(2, place=3)))) == 2
+
+
+def test_nobody_is_killed_twice_though_the_reports_give_two_days():
+    victim = [Filler("object", "ann lee", frozenset(["ann", "lee"]), True, None, None)]
+    reports = [
+        Event(n, 100, 0, 0, "kill", "kill", True, day, day, None, False, False, None, victim)
+        for n, day in enumerate((92, 99))
+    ]
+    assert linked(*reports) == [0, 0]
