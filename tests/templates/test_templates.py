@@ -56,12 +56,12 @@ def test_the_papers_recipe_gives_templates_of_its_two_forms_and_fills_them(parse
     assert "A jury" in paper.table("event_arguments").collect()["text"]
 
 
-@pytest.mark.parametrize("articles", [[], ["a0", "a1", "a2"]])
-def test_a_tiny_corpus_has_no_templates_and_says_why(parsed, articles, caplog):
-    tiny = build(only(parsed, pl.col("doc_id").is_in(articles)))
+@pytest.mark.parametrize("doc_ids", [[], ["a0", "a1", "a2"]])
+def test_a_tiny_corpus_has_no_templates_and_says_why(parsed, doc_ids, caplog):
+    tiny = build(only(parsed, pl.col("doc_id").is_in(doc_ids)))
     assert tiny.templates().is_empty() and tiny.templates("?; explode; ?").is_empty()
     assert tiny.incidents().is_empty() and tiny.incidents("?; explode; ?").is_empty()
-    assert f"Articles: {len(articles)}." in tiny.why_no_templates()
+    assert f"Articles: {len(doc_ids)}." in tiny.why_no_templates()
     assert tiny.events("A bomb exploded.").is_empty()
     assert "No templates" in caplog.text
 
