@@ -13,7 +13,8 @@ _AT = r"\b(?:in|at|near|outside|inside|across) (?:the |a )?"
 _AREA = (
     r"(?:[\w'’-]+ ){0,4}(?:city|town|village|capital|province|state|district|region|suburb|island)(?: of|,)? "
 )
-_LOCATING = rf"(?i){_AT}(?:{_AREA}|(?:(?-i:\p{{Lu}})[^,]{{0,40}}, )?(?:(?:north|south|east|west)[\w-]*|central|downtown) )?$"
+_BEYOND_A_COMMA = r"(?:(?-i:\p{Lu})[^,]{0,40}, )?"
+_LOCATING = rf"(?i){_AT}(?:{_AREA}|{_BEYOND_A_COMMA}(?:(?:north|south|east|west)[\w-]*|central|downtown) )?$"
 # In an undated article these name a day all the same. `At a time` and `second` name none.
 _RELATIVE = rf"(?i)\b(?:{'|'.join(sorted(DATES))}|last|next|this|ago)\b"
 _LASTING = r"(?i)^(?:for|to|within|since|until|till|by|over|after|before|from|every|each) "
