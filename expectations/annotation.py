@@ -24,7 +24,9 @@ def _(parses: pl.LazyFrame) -> pl.LazyFrame:
 
 @rule("parses", "a sentence has tokens, and one of everything for each")
 def _(parses: pl.LazyFrame) -> pl.LazyFrame:
-    sizes = pl.col("offsets", "ends", "lemmas", "tags", "deps", "heads", "entities", "entity_scores").list.len()
+    sizes = pl.col(
+        "offsets", "ends", "lemmas", "tags", "deps", "heads", "entities", "entity_scores"
+    ).list.len()
     return parses.filter((_SIZE == 0) | pl.any_horizontal(sizes != _SIZE))
 
 
