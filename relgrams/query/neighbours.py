@@ -111,10 +111,7 @@ def neighbours(tables: Tables, question: Question) -> pl.DataFrame:
             "%s occurs %d times%s, with no tuple %s it.", pattern, found.given, where, question.direction
         )
     elif rows.is_empty():
-        log.warning(
-            "No related event comes %s it. Ranking by probability, without `events`, lists all that does.",
-            question.direction,
-        )
+        log.warning("No event comes %s it. Without `events`, all that does is listed.", question.direction)
     return (
         _with_examples(tables, rows, question.examples)
         .with_columns(
@@ -252,19 +249,24 @@ def _ranked(
     rows = with_relevance(tables, scored, generalize(beside, levels), windows.anchors["verb"])
     order = list(dict.fromkeys([question.by, *RANKINGS, "tuple_id"]))
     rows = rows.sort(order, descending=True)
-    if question.events or question.by == "relevance":
+    if question.events:
         rows = rows.filter("tells_an_event")
     if question.by == "relevance":
-        related = rows.filter(pl.col("relevance") > 0)
-        rows = (related if related.height else rows.filter(pl.col("documents") > 1)).unique(
-            "verb", keep="first", maintain_order=True
-        )
+        rows = _informative(rows)
     rows = rows.head(question.top)
     details = describe(beside, levels).select(TUPLE_EXAMPLES.schema.names()).with_columns(beside=True)
     if len(missing := rows.join(details, on="tuple_id", how="anti")["tuple_id"]):
         elsewhere = rows_of(tables.table("tuple_examples"), missing).with_columns(beside=False)
         details = pl.concat([details, elsewhere.collect()], how="vertical_relaxed")
     return rows.join(details, on="tuple_id", how="left", maintain_order="left")
+
+
+def _informative(rows: pl.DataFrame) -> pl.DataFrame:
+    """The related events, one row a verb. Failing those, any repeated event; failing that, whatever there is."""
+    for wanted in (pl.col("relevance") > 0, pl.col("documents") > 1):
+        if (events := rows.filter("tells_an_event", wanted)).height:
+            return events.unique("verb", keep="first", maintain_order=True)
+    return rows
 
 
 def _with_examples(tables: Tables, rows: pl.DataFrame, examples: bool) -> pl.DataFrame:

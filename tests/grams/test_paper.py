@@ -24,7 +24,7 @@ def factors(example, documents, **options):
 
 @pytest.mark.parametrize(("k", "expected"), [(1, 1.5 / 4.5), (2, 2.5 / 4.5), (10, 2.5 / 4.5)])
 def test_equation_1(example, k, expected):
-    rows = example.next(A, k=k, delta=0.5).filter(rel="kill")
+    rows = example.next(A, k=k, delta=0.5, by="probability").filter(rel="kill")
     assert rows["probability"].item() == pytest.approx(expected)
 
 
