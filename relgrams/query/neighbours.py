@@ -266,6 +266,8 @@ def _informative(rows: pl.DataFrame) -> pl.DataFrame:
     for wanted in (pl.col("relevance") > 0, pl.col("documents") > 1):
         if (events := rows.filter("tells_an_event", wanted)).height:
             return events.unique("verb", keep="first", maintain_order=True)
+    if rows.height:
+        log.warning("No related event was found, so these are only the likeliest tuples.")
     return rows
 
 
