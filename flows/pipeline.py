@@ -38,7 +38,7 @@ def pipeline(job: Job) -> Outcome:
         tables |= stored
         build_corpus(job, CORPUS_STAGES, tables, recipe)
         outcome = publish(job, tables)
-        _carry_out_withdrawals(job, stored)
+        _carry_out_withdrawals(job, stored, outcome)
         return report(job, outcome)
 
 
@@ -48,11 +48,12 @@ def _recipe(job: Job) -> str:
     return digest(*code, json.dumps([job.models, job.settings.recorded() | {"reading": None}]))
 
 
-def _carry_out_withdrawals(job: Job, stored: StoredTables) -> None:
+def _carry_out_withdrawals(job: Job, stored: StoredTables, outcome: Outcome) -> None:
     """If the run's release must wait, the latest is made again from its own documents, less the withdrawn."""
     store = job.store
     ledger, release = Ledger.load(store), latest(store)
-    if ledger.withdrawals and release and not faults(release) and withdrawn_in(release, ledger):
+    waits = release != outcome.release
+    if waits and ledger.withdrawals and release and not faults(release) and withdrawn_in(release, ledger):
         tables = stored | keep(store, "identify", without_withdrawn(release, ledger)).tables
         build_stages(job, [stage for stage in CORPUS_STAGES if stage is not corpus.identify], tables)
         replace_latest(job, tables)

@@ -11,7 +11,6 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 PAGES = Path(__file__).with_name("pages")
 FILTER = ("since", "until", "publisher")
-POSITION = ("list", "sort", "start")
 
 
 @dataclass(frozen=True)

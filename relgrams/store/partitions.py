@@ -75,7 +75,6 @@ class Partitions:
     """A corpus's documents by range of dates, and any table narrowed to some of them."""
 
     def __init__(self, articles: StoredTable, texts: StoredTable) -> None:
-        self.content = articles.content
         self._texts = texts
         rows = articles.scan().select("doc_id", "text_id", place=_PLACE).sort("place", "doc_id").collect()
         most = SMALL_CORPUS if rows.height <= SMALL_CORPUS else PARTITION_DOCUMENTS
