@@ -31,7 +31,7 @@ USUAL_NAMES = {
 """A field that is not listed is found by its own name."""
 _NAMES = {field.name: field.name for field in FIELDS} | USUAL_NAMES
 _SETTINGS = {field: f"{field.removeprefix('source_')}_column" for field in _NAMES}
-_TELLING = frozenset(["text", "source_id", "date", "updated", "title", "url"])
+_MAIN_FIELDS = frozenset(["text", "source_id", "date", "updated", "title", "url"])
 """The fields that tell a row or an object to be an article. An export's own heading has a source too."""
 
 # Scrapers and search engines nest an article's fields under these.
@@ -62,7 +62,8 @@ def match_columns(names: tuple[str, ...], settings: ReadSettings) -> dict[str, i
         if name.startswith(_WRAPPERS):
             positions.setdefault(_plain(name.partition(".")[2]), position)
     found: dict[str, int] = {}
-    for field, name in _named(settings).items():
+    named = named_columns(settings)
+    for field, name in named.items():
         if name in names:
             found[field] = names.index(name)
         elif _plain(name) in positions:
@@ -71,7 +72,7 @@ def match_columns(names: tuple[str, ...], settings: ReadSettings) -> dict[str, i
     if "source.id" in names or "sourcename" in positions:
         positions.pop("sourceid", None)
     for field, usual in _PLAIN_NAMES.items():
-        if field not in _named(settings) and (first := next((n for n in usual if n in positions), None)):
+        if field not in named and (first := next(filter(positions.__contains__, usual), None)):
             found[field] = positions[first]
     # A column named as the text is not the title too, though it be called so.
     return {field: at for field, at in found.items() if field == "text" or at != found.get("text")}
@@ -80,7 +81,7 @@ def match_columns(names: tuple[str, ...], settings: ReadSettings) -> dict[str, i
 def require_columns(names: Sequence[str], fields: Iterable[str], settings: ReadSettings) -> None:
     """Refuse a table that lacks a text column, or a column that the settings name."""
     shown = ", ".join(name.strip()[:40] for name in names[:30] if name.strip()) or "none"
-    for field, name in _named(settings).items():
+    for field, name in named_columns(settings).items():
         if field not in fields:
             setting = f"reading.{_SETTINGS[field]} (--{_SETTINGS[field].replace('_', '-')})"
             raise FileFault(f"it has no column {name!r}, which {setting} names. Its columns are: {shown}.")
@@ -92,17 +93,14 @@ def require_columns(names: Sequence[str], fields: Iterable[str], settings: ReadS
 
 
 @lru_cache(maxsize=16)
-def _named(settings: ReadSettings) -> dict[str, str]:
+def named_columns(settings: ReadSettings) -> dict[str, str]:
+    """The columns that the settings name, by field."""
     return {field: name for field, key in _SETTINGS.items() if (name := getattr(settings, key, None))}
 
 
-def names_columns(settings: ReadSettings) -> bool:
-    return bool(_named(settings))
-
-
-def telling_fields(fields: Iterable[str]) -> int:
+def count_main_fields(fields: Iterable[str]) -> int:
     """How many of `fields` are signs of an article."""
-    return len(_TELLING.intersection(fields))
+    return len(_MAIN_FIELDS.intersection(fields))
 
 
 @dataclass(frozen=True)
@@ -114,16 +112,18 @@ class Header:
     fields: dict[str, int]
 
     @property
-    def merit(self) -> tuple[bool, int, int]:
+    def score(self) -> tuple[bool, int, int]:
         """A title, such as "Content", names fewer fields and fills fewer cells. Prose cut at commas has long ones."""
         cells = sum(1 if name.count(" ") < LONGEST_NAME else -1 for name in self.names if name)
-        return "text" in self.fields, telling_fields(self.fields), cells
+        return "text" in self.fields, count_main_fields(self.fields), cells
 
     @cached_property
     def other_columns(self) -> dict[str, int]:
         """The columns that are kept under their own names. `author` is one, although it also gives the byline."""
         used = {
-            at for field, at in self.fields.items() if field in _TELLING or _plain(self.names[at]) == field
+            at
+            for field, at in self.fields.items()
+            if field in _MAIN_FIELDS or _plain(self.names[at]) == field
         }
         return {
             name: at
@@ -165,8 +165,8 @@ def find_header(rows: Iterable[Sequence[object]], settings: ReadSettings) -> Hea
         if best.names and any(map(_DATUM.fullmatch, names)):
             continue
         header = Header(number, names, match_columns(tuple(name[:200] for name in names), settings))
-        if header.merit > best.merit or not any(best.names):
+        if header.score > best.score or not any(best.names):
             best = header
-        if "text" in best.fields and telling_fields(best.fields) > 1:
+        if "text" in best.fields and count_main_fields(best.fields) > 1:
             break
     return best

@@ -1,7 +1,6 @@
 """What a file holds once unpacked, as bytes, text or lines, within the limits on size."""
 
 import io
-import re
 import shutil
 import tempfile
 from collections.abc import Iterator
@@ -28,14 +27,14 @@ _PACKED_SUFFIXES = (".gz", ".gzip", ".bz2", ".xz", ".zst", ".zstd")
 
 
 @dataclass
-class Allowance:
+class ExpansionLimit:
     """Refuses a file once it has unpacked to too many times the bytes that were read of it."""
 
     packed: IO[bytes]
     times: int
     unpacked: int = 0
 
-    def spend(self, size: int) -> None:
+    def add(self, size: int) -> None:
         self.unpacked += size
         self.check(self.unpacked, self.packed.tell())
 
@@ -50,8 +49,8 @@ class Allowance:
 class _Replay(io.RawIOBase):
     """A stream whose head can be seen before it is read, and whose damage shows only when it is reached."""
 
-    def __init__(self, source: Any, allowance: Allowance | None) -> None:
-        self._source, self._allowance = source, allowance
+    def __init__(self, source: Any, limit: ExpansionLimit | None) -> None:
+        self._source, self._limit = source, limit
         self._damage: Exception | None = None
         chunks, size = [], 0
         while size < HEAD_BYTES and (chunk := self._pull(HEAD_BYTES - size)):
@@ -77,8 +76,8 @@ class _Replay(io.RawIOBase):
             raise
         except Exception as error:  # Each codec has errors of its own.
             self._damage, chunk = error, b""
-        if self._allowance:
-            self._allowance.spend(len(chunk))
+        if self._limit:
+            self._limit.add(len(chunk))
         return chunk
 
 
@@ -86,12 +85,12 @@ class Content:
     """A stream of bytes in one format: a file, or a member of an archive."""
 
     def __init__(
-        self, name: str, source: Any, settings: ReadSettings, allowance: Allowance, member: str | None = None
+        self, name: str, source: Any, settings: ReadSettings, limit: ExpansionLimit, member: str | None = None
     ) -> None:
-        self.name, self.member, self.settings, self.allowance = name, member, settings, allowance
-        self.as_stored = source is allowance.packed
+        self.name, self.member, self.settings, self.limit = name, member, settings, limit
+        self.as_stored = source is limit.packed
         """Whether these are the file's own bytes, not unpacked from it."""
-        replay = _Replay(source, None if self.as_stored else allowance)
+        replay = _Replay(source, None if self.as_stored else limit)
         self.head = replay.head
         self.stream = io.BufferedReader(replay, 1 << 16)
 
@@ -108,7 +107,10 @@ class Content:
     @cached_property
     def opening(self) -> str:
         """The first lines, to tell the format and the layout by."""
-        return re.sub(r"\r\n?", "\n", self.head[: 1 << 16].decode(self.encoding, "replace"))
+        return self.head_as_text(1 << 16)
+
+    def head_as_text(self, size: int = HEAD_BYTES) -> str:
+        return self.head[:size].decode(self.encoding, "replace").replace("\r\n", "\n").replace("\r", "\n")
 
     def text(self) -> io.TextIOWrapper:
         """The stream as text. A byte that is not of the encoding is escaped, and spoils only its record."""
@@ -131,8 +133,8 @@ class Content:
     def seekable(self) -> Iterator[IO[bytes]]:
         """The bytes as a file on disk, for formats that keep their index at the end."""
         if self.as_stored:
-            self.allowance.packed.seek(0)
-            yield self.allowance.packed
+            self.limit.packed.seek(0)
+            yield self.limit.packed
             return
         with tempfile.TemporaryFile() as copy:
             shutil.copyfileobj(self.stream, copy, MIB)

@@ -20,11 +20,11 @@ _MONTH = (
     r"sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)\.?"
 )
 # A weekly's "March 4-10" is dated by its first day.
-_DAY = r"(?<![\d:.-])(?P<day>\d\d?)(?:st|nd|rd|th|d|\.)?(?: ?[-–/] ?\d\d?(?:st|nd|rd|th)?)?"
+_DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th|d|\.)?(?: ?[-–/] ?\d\d?(?:st|nd|rd|th)?)?"
 _YEAR = r"(?:, ?| )(?P<year>\d{4})(?!\d)"
 _ENGLISH_DAYS = [
-    re.compile(rf"\b{_MONTH} ?{_DAY.partition(')')[2]} ?{_YEAR}", re.IGNORECASE),
-    re.compile(rf"{_DAY} (?:of )?{_MONTH}{_YEAR}", re.IGNORECASE),
+    re.compile(rf"\b{_MONTH} ?{_DAY} ?{_YEAR}", re.IGNORECASE),
+    re.compile(rf"(?<![\d:.-]){_DAY} (?:of )?{_MONTH}{_YEAR}", re.IGNORECASE),
 ]
 _OTHER_DAY = re.compile(r"(?<!\d)\d\d?(?:\.|er)? (?:de )?[^\W\d]{3,}\.? (?:de )?\d{4}(?!\d)")
 _OTHER_LANGUAGES = ["de", "fr", "es", "it", "pt", "nl", "sv", "ru"]

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from io import BufferedReader
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from relgrams.errors import RelgramsError
@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from relgrams.reading.fetching import Remote
 
 STORE_MARK = "store.json"
+_HIDDEN = (".", "~$", "__MACOSX")
 
 
 @dataclass(frozen=True)
@@ -59,9 +60,7 @@ class File:
 
 def is_hidden(relative: str) -> bool:
     """Whether a path goes through a dot file, an Office lock file or what macOS adds to a zip."""
-    return any(
-        name != ".." and name.startswith((".", "~$", "__MACOSX")) for name in PurePosixPath(relative).parts
-    )
+    return any(name not in (".", "..") and name.startswith(_HIDDEN) for name in relative.split("/"))
 
 
 def legible(name: str) -> str:

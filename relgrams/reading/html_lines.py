@@ -4,34 +4,13 @@ from collections.abc import Callable, Iterator, Mapping
 from html.parser import HTMLParser
 from typing import IO
 
+from relgrams.english.words import word_set
+
 Label = Callable[[Mapping[str, str]], str]
 """From an element's attributes, what to put before its first line."""
 
-_BLOCKS = frozenset(
-    [
-        "p",
-        "div",
-        "li",
-        "dt",
-        "dd",
-        "tr",
-        "td",
-        "th",
-        "table",
-        "blockquote",
-        "pre",
-        "section",
-        "article",
-        "h1",
-        "h2",
-        "h3",
-        "h4",
-        "h5",
-        "h6",
-        "hr",
-    ]
-)
-_UNSPOKEN = frozenset(["script", "style", "title", "noscript", "figcaption"])
+_BLOCKS = word_set("p div li dt dd tr td th table blockquote pre section article h1 h2 h3 h4 h5 h6 hr")
+_NOT_TEXT = word_set("script style title noscript figcaption")
 
 
 def html_lines(text: IO[str], label: Label) -> Iterator[str]:
@@ -52,15 +31,15 @@ class _Lines(HTMLParser):
         self._lines: list[str] = []
         self._words: list[str] = []
         self._mark = ""
-        self._unspoken: str | None = None
+        self._skipping: str | None = None
 
     def take(self) -> list[str]:
         lines, self._lines = self._lines, []
         return lines
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
-        if tag in _UNSPOKEN:
-            self._unspoken = self._unspoken or tag
+        if tag in _NOT_TEXT:
+            self._skipping = self._skipping or tag
         elif tag in _BLOCKS:
             self.end_block()
         elif tag == "br":
@@ -68,13 +47,13 @@ class _Lines(HTMLParser):
         self._mark = self._label({name: value or "" for name, value in attrs}) or self._mark
 
     def handle_endtag(self, tag: str) -> None:
-        if tag == self._unspoken:
-            self._unspoken = None
+        if tag == self._skipping:
+            self._skipping = None
         elif tag in _BLOCKS:
             self.end_block()
 
     def handle_data(self, data: str) -> None:
-        if not self._unspoken:
+        if not self._skipping:
             self._words.append(data)
 
     def parse_marked_section(self, i: int, report: bool = True) -> int:

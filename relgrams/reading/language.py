@@ -1,16 +1,19 @@
 """Whether a text is in another language than English. In doubt, it is English.
 
-CLD2 names the language. It takes lists of names and tables of figures for all sorts of tongues, so its word
-stands only if the text lacks English's function words, and has ordinary words that are not English either.
+CLD2 names the language. It takes lists of names and tables of figures for all sorts of languages, so it is
+believed only if the text lacks English's function words, and has ordinary words that are not English either.
 """
 
 import re
 
 import pycld2
 
+from relgrams.english.words import word_set
+
 SAMPLE_CHARACTERS = 1200
-# English prose has 15% or more of the words below; other languages reach 3% by quoting English names.
-ENGLISH_SHARE = 0.06
+# English prose has one of the function words below in every 40 characters. Other languages reach one in 200, by
+# quoting English names.
+CHARACTERS_A_FUNCTION_WORD = 100
 # With fewer words, CLD2 took "He gave no precise sum." for Faroese, so only the widespread languages count.
 FEW_WORDS = 12
 FEWEST_WORDS = 5
@@ -21,26 +24,24 @@ _INITIAL = re.compile(r"\b[A-Z]\.")
 _NOT_ASCII = re.compile(r"[^\W\d_a-zA-Z]")
 
 # Common in English, and not in the languages around it: so no "a", "in", "was", "will", "is" or "of".
-_ENGLISH = re.compile(
-    "the|and|that|with|from|this|said|says|have|has|been|were|they|their|which|would|after|about|his|she|its|"
-    "are|not|but|who|you|when|he|be|had|it|vs"
+_FUNCTION_WORDS = word_set(
+    "the and that with from this said says have has been were they their which would after about his she its "
+    "are not but who you when he be had it vs"
 )
 # CLD2 gives these for lists of names and for filler, and no news comes in them.
 _NOT_NEWS = frozenset(["la", "sco", "ia", "ie", "eo", "vo", "tlh", "zzp"])
-_WIDESPREAD = re.compile(
-    "German|French|Spanish|Portuguese|Italian|Dutch|Swedish|Polish|Czech|Romanian|Hungarian|Finnish|Turkish|"
-    "Vietnamese"
+_WIDESPREAD = word_set(
+    "German French Spanish Portuguese Italian Dutch Swedish Polish Czech Romanian Hungarian Finnish Turkish Vietnamese"
 )
 
 
 def other_language(text: str, title: str | None = None) -> str | None:
     """The name of the text's language, if surely not English. The title speaks for a text of a few names."""
     sample = _sample(text)
-    if _identify(sample) == "English":
+    function_words = sum(map(_FUNCTION_WORDS.__contains__, sample.lower().split()))
+    if function_words * CHARACTERS_A_FUNCTION_WORD > len(sample) or _identify(sample) == "English":
         return None
     words = _WORD.findall(sample := _LINK.sub(" ", sample))
-    if sum(bool(_ENGLISH.fullmatch(word.lower())) for word in words) > ENGLISH_SHARE * len(words):
-        return None
     letters = sum(map(len, words))
     if len(_NOT_ASCII.findall(sample)) > 0.5 * letters > 1:
         name = _identify(sample, best_effort=True)
@@ -57,7 +58,7 @@ def other_language(text: str, title: str | None = None) -> str | None:
         if _identify(" ".join(ordinary), best_effort=True) == "English":
             return None
         name = _identify(sample)
-        believed = name and name != "English" and (len(words) >= FEW_WORDS or _WIDESPREAD.fullmatch(name))
+        believed = name and name != "English" and (len(words) >= FEW_WORDS or name in _WIDESPREAD)
         return name if believed else None
     if title and len(words) < FEW_WORDS and not _says_something(sample):
         return other_language(title)

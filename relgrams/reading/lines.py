@@ -25,19 +25,29 @@ def one_line(block: str) -> str:
     return " ".join(block.split())
 
 
+def paragraphs(blocks: Iterable[str]) -> str:
+    """The blocks that say something, each on one line, with empty lines between."""
+    return "\n\n".join(filter(None, map(one_line, blocks)))
+
+
+def indented_paragraphs(text: str) -> str:
+    """The `paragraphs` of a wire's text, where an indent or an empty line starts each."""
+    return paragraphs(re.split(r"\n(?:[ \t]+|\n)", text))
+
+
 def unwrapped(blocks: Sequence[str]) -> list[str]:
     """The paragraphs of `blocks`, each on one line, whether or not their lines were wrapped at some width."""
     widths = sorted(len(line) for block in blocks for line in block.split("\n"))
     width = widths[len(widths) * 9 // 10] if widths else 0
-    paragraphs: list[list[str]] = []
+    found: list[list[str]] = []
     for block in blocks:
         above = ""
         for line in block.split("\n"):
             if not above or width > WIDEST_WRAP or _begins_paragraph(line, above, width):
-                paragraphs.append([])
-            paragraphs[-1].append(line)
+                found.append([])
+            found[-1].append(line)
             above = line
-    return [one_line(" ".join(lines)) for lines in paragraphs]
+    return [one_line(" ".join(lines)) for lines in found]
 
 
 def _begins_paragraph(line: str, above: str, width: int) -> bool:

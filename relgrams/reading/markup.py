@@ -7,14 +7,14 @@ from typing import IO, Any
 
 from lxml import etree
 
+from relgrams.english.words import word_set
 from relgrams.reading.drafts import Unreadable
+from relgrams.reading.lines import paragraphs
 
-_BLOCKS = frozenset(
-    "p div li dt dd tr table ul ol blockquote pre section article h1 h2 h3 h4 h5 h6 hl2 hr block bq paragraph".split()  # noqa: SIM905
+_BLOCKS = word_set(
+    "p div li dt dd tr table ul ol blockquote pre section article h1 h2 h3 h4 h5 h6 hr hl2 block bq paragraph"
 )
-_UNSPOKEN = frozenset(
-    ["script", "style", "head", "figure", "iframe", "noscript", "svg", "media", "aside", "byttl"]
-)
+_NOT_TEXT = word_set("script style head figure iframe noscript svg media aside byttl")
 _NAME_IN_PATH = re.compile(r"(?:^|(?<=/))(?=[A-Za-z])")
 _NOT_IN_XML = bytes([*range(9), 11, 12, *range(14, 32)])
 _CHUNK = 1 << 16
@@ -40,7 +40,7 @@ def element_text(root: Any) -> str:
         if event != "start":
             pieces.append("\x01" if name == "br" else " " if name in ("td", "th") else "")
             pieces.append("" if element is root else element.tail or "")
-        elif name in _UNSPOKEN:
+        elif name in _NOT_TEXT:
             walk.skip_subtree()
         elif name:
             pieces.append(element.text or "")
@@ -89,8 +89,3 @@ def text_at(element: Any, *paths: str) -> str | None:
     """The text of the first element on `paths` that has any. Its names may be in any namespace."""
     found = (inner for path in paths for inner in element.iterfind(_NAME_IN_PATH.sub("{*}", path)))
     return next(filter(None, map(element_text, found)), None)
-
-
-def paragraphs(blocks: list[str]) -> str:
-    """The blocks that say something, each on one line, with empty lines between."""
-    return "\n\n".join(line for block in blocks if (line := " ".join(block.split())))

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import IO, Any, cast
 
-from relgrams.reading.content import LARGEST_PIECE, MIB, Allowance, Content
+from relgrams.reading.content import LARGEST_PIECE, MIB, Content, ExpansionLimit
 from relgrams.reading.drafts import FileFault, Unreadable
 from relgrams.reading.files import is_hidden, legible
 from relgrams.reading.settings import ReadSettings
@@ -13,20 +13,31 @@ DEEPEST_PACKING = 5
 
 _CODECS = {
     b"\x1f\x8b": "gzip",
-    b"BZh": "bzip2",
+    b"BZh": "bz2",
     b"\xfd7zXZ\x00": "xz",
     b"\x28\xb5\x2f\xfd": "zstd",
 }
+_FIRST_NAME_AT = 30
+"""Where a zip file has the name of its first member."""
+_OFFICE_MEMBERS = (
+    b"[Content_Types].xml",
+    b"_rels/",
+    b"mimetypeapp",
+    b"xl/",
+    b"word/",
+    b"customXml/",
+    b"docProps/",
+)
 
 
 def unpack(name: str, stream: IO[bytes], settings: ReadSettings) -> Iterator[Content]:
     """What a file holds, member by member. Each must be read before the next is asked for."""
-    allowance = Allowance(stream, settings.max_expansion)
-    _try_unpacking(stream, allowance)
-    return _unpack(Content(name, stream, settings, allowance), 0)
+    limit = ExpansionLimit(stream, settings.max_expansion)
+    _try_unpacking(stream, limit)
+    return _unpack(Content(name, stream, settings, limit), 0)
 
 
-def _try_unpacking(stream: IO[bytes], allowance: Allowance) -> None:
+def _try_unpacking(stream: IO[bytes], limit: ExpansionLimit) -> None:
     """Unpack the start, and parse none of it: 64 MiB of empty lines take a minute to read but no time to count."""
     codec = _codec(stream.read(8))
     stream.seek(0)
@@ -34,9 +45,9 @@ def _try_unpacking(stream: IO[bytes], allowance: Allowance) -> None:
         plain, size = _decompressed(codec, stream), 0
         # Damage is reported when reading reaches it.
         with suppress(Exception):
-            while max(size, stream.tell() * allowance.times) <= LARGEST_PIECE and (chunk := plain.read(MIB)):
+            while max(size, stream.tell() * limit.times) <= LARGEST_PIECE and (chunk := plain.read(MIB)):
                 size += len(chunk)
-        allowance.check(size, stream.tell())
+        limit.check(size, stream.tell())
         stream.seek(0)
 
 
@@ -50,7 +61,7 @@ def _unpack(content: Content, depth: int) -> Iterator[Content]:
     if codec := _codec(content.head):
         plain = _decompressed(codec, content.stream)
         yield from _unpack(
-            Content(content.name, plain, content.settings, content.allowance, content.member), depth + 1
+            Content(content.name, plain, content.settings, content.limit, content.member), depth + 1
         )
     elif content.head.startswith((b"PK\x03\x04", b"PK\x05\x06")) and not _is_office_file(content):
         yield from _members(content, _zip_members(content), depth)
@@ -62,11 +73,7 @@ def _unpack(content: Content, depth: int) -> Iterator[Content]:
 
 def _is_office_file(content: Content) -> bool:
     """Whether a zip file is a workbook or a word processor's document, and so no archive."""
-    marks = (b"[Content_Types].xml", b"_rels/.rels", b"xl/workbook.", b"mimetypeapplication/")
-    first_member = content.head[30:130]
-    return first_member.startswith(
-        (*marks, b"xl/", b"word/", b"customXml/", b"docProps/")
-    ) or content.suffix in (
+    return content.head.startswith(_OFFICE_MEMBERS, _FIRST_NAME_AT) or content.suffix in (
         ".xlsx",
         ".ods",
         ".docx",
@@ -74,21 +81,9 @@ def _is_office_file(content: Content) -> bool:
 
 
 def _decompressed(codec: str, stream: IO[bytes]) -> Any:
-    if codec == "gzip":
-        import gzip
-
-        return gzip.GzipFile(fileobj=stream)
-    if codec == "bzip2":
-        import bz2
-
-        return bz2.BZ2File(stream)
-    if codec == "xz":
-        import lzma
-
-        return lzma.LZMAFile(stream)
     from fsspec.compression import compr
 
-    return compr["zstd"](stream, mode="rb")
+    return compr[codec](stream, mode="rb")
 
 
 def _members(archive: Content, members: Iterator[tuple[str, IO[bytes]]], depth: int) -> Iterator[Content]:
@@ -96,7 +91,7 @@ def _members(archive: Content, members: Iterator[tuple[str, IO[bytes]]], depth: 
         path = legible(name).replace("\\", "/").lstrip("/").removeprefix("./")
         if not is_hidden(path):
             member = f"{archive.member}/{path}" if archive.member else path
-            yield from _unpack(Content(path, stream, archive.settings, archive.allowance, member), depth + 1)
+            yield from _unpack(Content(path, stream, archive.settings, archive.limit, member), depth + 1)
 
 
 def _zip_members(content: Content) -> Iterator[tuple[str, IO[bytes]]]:
@@ -106,7 +101,7 @@ def _zip_members(content: Content) -> Iterator[tuple[str, IO[bytes]]]:
         try:
             archive = zipfile.ZipFile(file)
             members = [member for member in archive.infolist() if not member.is_dir()]
-            content.allowance.check(
+            content.limit.check(
                 sum(member.file_size for member in members), sum(member.compress_size for member in members)
             )
             for member in members:

@@ -82,23 +82,18 @@ def articles_in(files: Iterable[OpenFile]) -> Iterator[pl.DataFrame]:
     faults: list[str] = []
     rejects = [pl.DataFrame(schema=dict.fromkeys(["reason", "place"], pl.String))]
     for name, settings, records in files:
-        verdicts = []
+        batches: list[pl.DataFrame] = []
         try:
             for batch in records:
-                verdicts.append(batch["reason", "place"])
+                batches.append(batch["reason", "place"])
                 yield _articles(batch, name)
-            if not verdicts:
+            if not batches:
                 logger.warning("%s holds no records.", name)
-            elif any(verdict["reason"].count() for verdict in verdicts):
-                refuse_if_mostly_rejects(name, pl.concat(verdicts), settings)
+            elif any(map(_has_rejects, batches)):
+                refuse_if_mostly_rejects(name, pl.concat(batches), settings)
         except RelgramsError as fault:
             faults.append(str(fault))
-        where = pl.concat_str(pl.lit(name), "place", separator=", ", ignore_nulls=True)
-        rejects += [
-            one.drop_nulls("reason").select("reason", place=where)
-            for one in verdicts
-            if one["reason"].count()
-        ]
+        rejects += [_placed_rejects(batch, name) for batch in batches if _has_rejects(batch)]
     for reason, count, place in _commonest(pl.concat(rejects)).head(20).iter_rows():
         others = f" and {count - 1:,} more" if count > 1 else ""
         logger.warning("Set aside %s%s: %s.", place, others, reason)
@@ -106,18 +101,28 @@ def articles_in(files: Iterable[OpenFile]) -> Iterator[pl.DataFrame]:
         raise RelgramsError("\n".join(faults))
 
 
+def _has_rejects(batch: pl.DataFrame) -> bool:
+    return batch.get_column("reason").null_count() < batch.height
+
+
+def _placed_rejects(batch: pl.DataFrame, name: str) -> pl.DataFrame:
+    place = pl.concat_str(pl.lit(name), "place", separator=", ", ignore_nulls=True)
+    return batch.drop_nulls("reason").select("reason", place=place)
+
+
 def _articles(batch: pl.DataFrame, source: str) -> pl.DataFrame:
-    kept = batch.filter(batch["reason"].is_null()) if batch["reason"].count() else batch
+    """A source may be a million files of one article, so this starts no Polars query for a sound batch."""
+    kept = batch.filter(pl.col("reason").is_null()) if _has_rejects(batch) else batch
     return kept[_ARTICLE_COLUMNS].insert_column(0, pl.Series("source", [source] * kept.height, pl.String))
 
 
-def refuse_if_mostly_rejects(source: str, rows: pl.DataFrame, settings: ReadSettings | None = None) -> None:
+def refuse_if_mostly_rejects(source: str, rows: pl.DataFrame, settings: ReadSettings) -> None:
     """Stop on a file that was probably misread. Images and bare headlines beside articles do not count."""
     reason = pl.col("reason")
     meant = rows.filter(reason.is_null() | ~(reason.str.starts_with(NO_ARTICLE) | (reason == HEADLINE_ONLY)))
     rows = rows if meant.is_empty() else meant
     rejects = rows.filter(reason.is_not_null())
-    if rejects.height <= max(FEW_REJECTS, (settings or ReadSettings()).max_reject_share * rows.height):
+    if rejects.height <= max(FEW_REJECTS, settings.max_reject_share * rows.height):
         return
     causes = "; ".join(
         f"{count:,} × {why}" + (f" (first at {place})" if place else "")

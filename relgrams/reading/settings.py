@@ -7,25 +7,9 @@ from pydantic import Field, field_validator
 from relgrams.section import Section
 
 Format = Literal[
-    "json",
-    "csv",
-    "excel",
-    "parquet",
-    "arrow",
-    "text",
-    "docx",
-    "rtf",
-    "pdf",
-    "html",
-    "feed",
-    "wordpress",
-    "warc",
-    "nitf",
-    "newsml",
-    "rcv1",
-    "factiva-xml",
-    "sgml",
-]
+    "json", "csv", "excel", "parquet", "arrow", "text", "docx", "rtf", "pdf", "html",
+    "feed", "wordpress", "warc", "nitf", "newsml", "rcv1", "factiva-xml", "sgml",
+]  # fmt: skip
 DateOrder = Literal["day-first", "month-first"]
 
 

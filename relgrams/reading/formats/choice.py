@@ -3,10 +3,13 @@
 import re
 from collections.abc import Callable, Iterator
 
-from relgrams.reading.columns import match_columns, telling_fields
+from relgrams.english.words import word_set
+from relgrams.reading.columns import count_main_fields, match_columns
 from relgrams.reading.content import HEAD_BYTES, Content
 from relgrams.reading.drafts import Draft, NoArticles, Unreadable
 from relgrams.reading.settings import Format
+
+LONGEST_COLUMN_NAME = 60
 
 _SUFFIXES: dict[Format, str] = {
     "json": ".json .jsonl .ndjson .jl .jsonlines",
@@ -38,12 +41,21 @@ _BY_ROOT: dict[str, Format] = {
     "doc": "sgml",
     "reuters": "sgml",
 }
-_NO_ARTICLE_SUFFIXES = frozenset(
-    ".dtd .xsd .xsl .xslt .css .js .py .ipynb .r .sh .bat .sql .toml .yaml .yml .ini .cfg .log .md5 .sha1 "  # noqa: SIM905
+_NO_ARTICLE_SUFFIXES = word_set(
+    ".dtd .xsd .xsl .xslt .css .js .py .ipynb .r .sh .bat .sql .toml .yaml .yml .ini .cfg .log .md5 .sha1 "
     ".sha256 .crc .cdx .idx .svg .png .jpg .jpeg .gif .webp .ico .mp3 .mp4 .doc .odt .pptx "
-    ".db .sqlite .pkl .bak .tmp .part .crdownload".split()
+    ".db .sqlite .pkl .bak .tmp .part .crdownload"
 )
-_PAPERWORK = re.compile(r"(readme|licen[cs]e|copying|_success|(md5|sha\d+)sums)(\.\w+)?", re.IGNORECASE)
+_BY_INNER_ELEMENT: dict[str, Format] = {
+    r"<(?:\w+:)?newsItem[\s>]": "newsml",
+    "<newsitem ": "rcv1",
+    "<accessionNo>": "factiva-xml",
+    "<nitf": "nitf",
+    "<DOC[ >]": "sgml",
+}
+_README_AND_THE_LIKE = re.compile(
+    r"(readme|licen[cs]e|copying|_success|(md5|sha\d+)sums)(\.\w+)?", re.IGNORECASE
+)
 _HUGGING_FACE_NOTES = re.compile(r"dataset_(?:info|infos|dict)\.json|cache-[0-9a-f_of]+\.arrow")
 _BY_FIRST_BYTES: dict[bytes, Format] = {
     b"PAR1": "parquet",
@@ -62,7 +74,7 @@ _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1a\ufffd]")
 
 def read_content(content: Content, *, alone: bool) -> Iterator[Draft]:
     """The records of `content`. If it was not named `alone`, a README beside the articles is not one of them."""
-    if not alone and _is_paperwork(content):
+    if not alone and _is_about_the_collection(content):
         raise NoArticles("a note on the collection")
     if not content.head and content.as_stored and content.name.lower().endswith(_NEVER_EMPTY):
         raise Unreadable("the file has no bytes, so it is probably cut short")
@@ -81,10 +93,10 @@ def read_content(content: Content, *, alone: bool) -> Iterator[Draft]:
         raise Unreadable(f"it cannot be read as {name} ({type(error).__name__})") from error
 
 
-def _is_paperwork(content: Content) -> bool:
+def _is_about_the_collection(content: Content) -> bool:
     name = content.name.rpartition("/")[2]
     is_state = name == "state.json" and b'"_data_files"' in content.head
-    return is_state or bool(_PAPERWORK.fullmatch(name) or _HUGGING_FACE_NOTES.fullmatch(name))
+    return is_state or bool(_README_AND_THE_LIKE.fullmatch(name) or _HUGGING_FACE_NOTES.fullmatch(name))
 
 
 def _reader(name: Format) -> Callable[[Content], Iterator[Draft]]:
@@ -123,7 +135,7 @@ def _reader(name: Format) -> Callable[[Content], Iterator[Draft]]:
         case "warc":
             from relgrams.reading.formats.crawls import read
         case "nitf":
-            from relgrams.reading.formats.nitf import read
+            from relgrams.reading.formats.xml_items import read_nitf as read
         case "sgml":
             from relgrams.reading.formats.sgml import read
     return read
@@ -155,16 +167,9 @@ def _markup_format(content: Content) -> Format | None:
         return _BY_ROOT[root[1].lower()]
     if content.opening.lstrip()[:14].lower() == "<!doctype html":
         return "html"
-    if root and re.search(r"<(?:\w+:)?newsItem[\s>]", content.opening):
-        return "newsml"
-    if root and "<newsitem " in content.opening:
-        return "rcv1"
-    if root and "<accessionNo>" in content.opening:
-        return "factiva-xml"
-    if root and "<nitf" in content.opening:
-        return "nitf"
-    if root and re.search(r"<DOC[ >]", content.opening):
-        return "sgml"
+    for element, name in _BY_INNER_ELEMENT.items():
+        if root and re.search(element, content.opening):
+            return name
     if content.suffix == ".xml":
         raise NoArticles("XML in no known format of news")
     return None
@@ -174,6 +179,7 @@ def _unnamed_format(content: Content) -> Format:
     """JSON and tables are often saved as .txt, or with no suffix."""
     if _JSON_START.match(content.opening):
         return "json"
-    names = tuple(re.split("[\t,;|]", content.opening.lstrip()[:1000].partition("\n")[0]))
-    fields = match_columns(names, content.settings)
-    return "csv" if "text" in fields and telling_fields(fields) > 1 else "text"
+    cells = re.split("[\t,;|]", content.opening.lstrip()[:1000].partition("\n")[0])
+    names = tuple(cell for cell in cells if len(cell) < LONGEST_COLUMN_NAME)
+    fields = match_columns(names, content.settings) if len(names) > 1 else {}
+    return "csv" if "text" in fields and count_main_fields(fields) > 1 else "text"

@@ -21,7 +21,7 @@ def read_parquet(content: Content) -> Iterator[Draft]:
         try:
             table = pq.ParquetFile(file, buffer_size=1 << 20, pre_buffer=False)
             groups = map(table.metadata.row_group, range(table.num_row_groups))
-            content.allowance.check(sum(group.total_byte_size for group in groups), file.seek(0, 2))
+            content.limit.check(sum(group.total_byte_size for group in groups), file.seek(0, 2))
             yield from _rows(
                 table.schema_arrow,
                 lambda names: table.iter_batches(BATCH_ROWS, columns=names, use_threads=False),

@@ -47,26 +47,20 @@ def read(content: Content) -> Iterator[Draft]:
         raise Unreadable("the file is not WARC")
     loader = ArcWarcRecordLoader(verify_http=False)
     for number, (data, fault) in enumerate(_records(content.stream), 1):
+        place, cut = f"record {number}", fault == _CUT
         try:
             record = loader.parse_record_stream(io.BytesIO(data), known_format="warc")
         except _BAD_HEADERS:
-            yield Draft(
-                f"record {number}",
-                reason=fault or "broken record: its headers cannot be read",
-                cut_short=fault == _CUT,
-            )
+            yield Draft(place, reason=fault or "broken record: its headers cannot be read", cut_short=cut)
             continue
-        url = record.rec_headers.get_header("WARC-Target-URI")
+        url = record.rec_headers.get_header("WARC-Target-URI") or ""
+        if cut or (fault and not record.rec_type):
+            yield Draft(place, reason=fault, cut_short=cut)
         # A crawler also stores its own log and arguments, passwords and all, under other schemes.
-        is_document = record.rec_type in _DOCUMENTS and (url or "").lower().startswith(
-            ("http://", "https://")
-        )
-        if fault == _CUT or (fault and not record.rec_type):
-            yield Draft(f"record {number}", reason=fault, cut_short=fault == _CUT)
-        elif is_document:
+        elif record.rec_type in _DOCUMENTS and url.lower().startswith(("http://", "https://")):
             crawled = record.rec_headers.get_header("WARC-Date")
             draft = Draft(reason=fault) if fault else _document(record, url)
-            draft.place, draft.source_id, draft.updated = f"record {number}", url, crawled
+            draft.place, draft.source_id, draft.updated = place, url, crawled
             draft.fields |= {"url": url, "date": draft.fields.get("date") or crawled}
             yield draft
 
@@ -114,13 +108,13 @@ def _records(stream: IO[bytes]) -> Iterator[tuple[bytes, str | None]]:
         del window[:end]
 
 
-def _document(record: Any, url: str | None) -> Draft:
+def _document(record: Any, url: str) -> Draft:
     http = record.http_headers
     if http and http.get_statuscode() != "200":
         return Draft(reason=f"{NO_ARTICLE}: the server answered {http.get_statuscode()[:3]}")
     content_type = (http or record.rec_headers).get_header("Content-Type") or "text/html"
     kind = content_type.partition(";")[0].strip().lower()
-    if kind not in _PAGES and (kind != "text/plain" or (url or "").endswith("/robots.txt")):
+    if kind not in _PAGES and (kind != "text/plain" or url.endswith("/robots.txt")):
         return Draft(reason=f"{NO_ARTICLE}: {kind[:60]}")
     if record.rec_headers.get_header("WARC-Truncated") is not None:
         return Draft(reason="cut short: the crawler kept only the start of the page")

@@ -50,7 +50,7 @@ def _layout(lines: list[str], content: Content) -> tuple[Header, dict[str, Any]]
         rows = (next(csv.reader([line], **_dialect(separator)), []) for line in lines[:HEADER_SEARCH_ROWS])
         return find_header(rows, content.settings)
 
-    separator, header = max(((one, header_under(one)) for one in SEPARATORS), key=lambda pair: pair[1].merit)
+    separator, header = max(((one, header_under(one)) for one in SEPARATORS), key=lambda pair: pair[1].score)
     # In a table of one column, a comma is part of the text.
     return header, _dialect(separator if len(header.names) > 1 else _NO_SEPARATOR)
 

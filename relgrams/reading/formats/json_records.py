@@ -9,18 +9,18 @@ import re
 from collections.abc import Iterator
 from io import TextIOWrapper
 from itertools import islice
-from typing import Any, cast
+from typing import Any, NamedTuple, cast
 
 from relgrams.reading.columns import (
     Header,
+    count_main_fields,
     header_of,
     match_columns,
-    names_columns,
+    named_columns,
     require_columns,
-    telling_fields,
 )
 from relgrams.reading.content import LARGEST_PIECE, MIB, Content, too_large
-from relgrams.reading.drafts import Draft
+from relgrams.reading.drafts import BROKEN, Draft
 from relgrams.reading.formats.news_apis import with_usual_names
 from relgrams.reading.settings import ReadSettings
 
@@ -49,28 +49,34 @@ Value = tuple[str, Any]
 """A place, and what stands there or the error that it gave."""
 
 
+class _Row(NamedTuple):
+    """An object as a row of a table."""
+
+    header: Header
+    cells: list[Any]
+
+
 def read(content: Content) -> Iterator[Draft]:
     values = _lines(content) if _is_by_line(content) else _Values(content.text()).all()
     names: dict[str, None] = {}
     fields: set[str] = set()
     seen = 0
-    for place, value in values:
+    for outer, value in values:
         for inner, record in _records(value, content.settings):
-            if not isinstance(record, dict):
+            place = outer + inner
+            if not isinstance(record, _Row):
                 why = f"not valid JSON ({record})" if isinstance(record, Exception) else "not a JSON object"
-                yield Draft(
-                    place + inner, reason=f"broken record: {why}", cut_short=isinstance(record, EOFError)
-                )
+                yield Draft(place, reason=f"{BROKEN}: {why}", cut_short=isinstance(record, EOFError))
                 continue
-            header, cells = _columns(record, content.settings)
+            header, cells = record
             seen += 1
             if seen <= RECORDS_TO_JUDGE_BY:
                 names |= dict.fromkeys(header.names)
                 fields |= set(header.fields)
             if seen == RECORDS_TO_JUDGE_BY:
                 require_columns(list(names), fields, content.settings)
-            draft = header.draft(place + inner, cells)
-            draft.reason = None if "text" in header.fields else "broken record: it has no text field"
+            draft = header.draft(place, cells)
+            draft.reason = None if "text" in header.fields else f"{BROKEN}: it has no text field"
             yield draft
     if seen:
         require_columns(list(names), fields, content.settings)
@@ -203,45 +209,44 @@ class _Values:
 
 
 def _records(value: Any, settings: ReadSettings) -> Iterator[Value]:
-    items = _wrapped(value, settings, 0) if isinstance(value, dict) else None
-    if items is None:
+    """`value`, or the articles that it wraps. Each object comes as a `_Row`."""
+    if not isinstance(value, dict):
         yield "", value
+    elif (items := _wrapped(value, row := _row(value, settings), settings)) is None:
+        yield "", row
     else:
-        yield from ((f", item {number}", item) for number, item in enumerate(items, 1))
+        for number, item in enumerate(items, 1):
+            yield f", item {number}", _row(item, settings) if isinstance(item, dict) else item
 
 
-def _wrapped(value: dict[str, Any], settings: ReadSettings, depth: int) -> list[Any] | None:
+def _wrapped(value: dict[str, Any], row: _Row, settings: ReadSettings, depth: int = 0) -> list[Any] | None:
     """The articles inside an API's answer, a data frame's dump or a map from ids; None if `value` is one."""
     if isinstance(value.get("content"), dict) and with_usual_names(value["content"]):
         return [value["content"]]
-    header, cells = _columns(value, settings)
+    header, cells = row
     if "text" in header.fields and not _holds_objects(cells[header.fields["text"]]):
         texts = cells[header.fields["text"]]
         columns = list(value.values())
         if isinstance(texts, dict) and all(isinstance(column, dict) for column in columns):
-            return [{name: column.get(row) for name, column in value.items()} for row in texts]
+            return [{name: column.get(key) for name, column in value.items()} for key in texts]
         if len(columns) > 1 and all(isinstance(one, list) and len(one) == len(columns[0]) for one in columns):
-            return [dict(zip(value, row, strict=True)) for row in zip(*columns, strict=True)]
+            return [dict(zip(value, item, strict=True)) for item in zip(*columns, strict=True)]
         return None
     if isinstance(value.get("columns"), list) and isinstance(value.get("data"), list):
         names = list(map(str, value["columns"]))
         return [
-            dict(zip(names, row, strict=False)) if isinstance(row, list) else row for row in value["data"]
+            dict(zip(names, one, strict=False)) if isinstance(one, list) else one for one in value["data"]
         ]
     lists = [
         inner for name, inner in value.items() if _holds_objects(inner) and name not in _ARTICLES_OWN_LISTS
     ]
     articles = [inner for inner in lists if any(_has_text(item, settings) for item in inner[:20])]
-    if articles and telling_fields(header.fields) < 3:
+    if articles and count_main_fields(header.fields) < 3:
         return [item for inner in articles for item in inner]
     if len(value) > 1 and all(_has_text(inner, settings) for inner in islice(value.values(), 20)):
         return [{"uid": key} | inner if isinstance(inner, dict) else inner for key, inner in value.items()]
-    for inner in value.values():
-        if (
-            depth < 2
-            and isinstance(inner, dict)
-            and (found := _wrapped(inner, settings, depth + 1)) is not None
-        ):
+    for inner in (inner for inner in value.values() if depth < 2 and isinstance(inner, dict)):
+        if (found := _wrapped(inner, _row(inner, settings), settings, depth + 1)) is not None:
             return found
     # With no text in sight, it is the fields of the likeliest records that the user needs to be shown.
     return next((value[name] for name in _USUAL_WRAPPERS if isinstance(value.get(name), list)), None)
@@ -252,12 +257,12 @@ def _holds_objects(value: Any) -> bool:
 
 
 def _has_text(value: Any, settings: ReadSettings) -> bool:
-    return isinstance(value, dict) and "text" in _columns(value, settings)[0].fields
+    return isinstance(value, dict) and "text" in _row(value, settings).header.fields
 
 
-def _columns(record: dict[str, Any], settings: ReadSettings) -> tuple[Header, list[Any]]:
+def _row(record: dict[str, Any], settings: ReadSettings) -> _Row:
     """A record as a row. The fields of an inner object are columns too, named as in `meta.date`."""
-    if not names_columns(settings):
+    if not named_columns(settings):
         record = with_usual_names(record) or record
     flat = dict(record)
     for name, value in record.items():
@@ -268,8 +273,7 @@ def _columns(record: dict[str, Any], settings: ReadSettings) -> tuple[Header, li
             elif "text" in match_columns(tuple(inner), settings):
                 del flat[name]
             flat |= inner
-    names = tuple(flat)
-    return header_of(names, settings), list(flat.values())
+    return _Row(header_of(tuple(flat), settings), list(flat.values()))
 
 
 def _unboxed(value: Any) -> Any:

@@ -15,7 +15,7 @@ from relgrams.reading.content import LARGEST_PAGE, PAGE_TOO_LONG, Content
 from relgrams.reading.dates import StatedDate, parse_moment
 from relgrams.reading.drafts import NO_ARTICLE, Draft
 from relgrams.reading.html_lines import html_lines
-from relgrams.reading.markup import paragraphs
+from relgrams.reading.lines import paragraphs
 from relgrams.reading.vendors import exports
 
 # A page that gives nothing becomes a reject, which says more than trafilatura's log does.
@@ -34,9 +34,7 @@ _DAY_IN_URL = re.compile(r"/((?:19|20)\d\d/(?:\d\d|[a-z]{3})/\d\d)/")
 
 def read(content: Content) -> Iterator[Draft]:
     if exports.HTML_HINT.search(content.head):
-        opening = html_lines(
-            io.StringIO(content.head.decode(content.encoding, "replace")), exports.html_label
-        )
+        opening = html_lines(io.StringIO(content.head_as_text()), exports.html_label)
         if layout := exports.layout_of("\n".join(opening), content.settings):
             text = io.TextIOWrapper(content.stream, content.encoding, "replace")
             yield from exports.articles(layout, html_lines(text, exports.html_label))

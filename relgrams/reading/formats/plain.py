@@ -1,6 +1,5 @@
 """Plain text: a vendor's export, or else one article."""
 
-import re
 from collections.abc import Iterator
 
 from relgrams.reading.content import Content
@@ -9,8 +8,7 @@ from relgrams.reading.vendors import exports
 
 
 def read(content: Content) -> Iterator[Draft]:
-    opening = re.sub(r"\r\n?", "\n", content.head.decode(content.encoding, "replace"))
-    if layout := exports.layout_of(opening, content.settings):
+    if layout := exports.layout_of(content.head_as_text(), content.settings):
         # Exports that were joined into one file have a byte order mark each.
         yield from exports.articles(layout, (line.strip("\n\f\ufeff") for line in content.lines()))
         return

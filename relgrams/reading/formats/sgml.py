@@ -7,7 +7,7 @@ from html.parser import HTMLParser
 
 from relgrams.reading.content import LARGEST_PIECE, Content, too_large
 from relgrams.reading.drafts import HEADLINE_ONLY, Draft, Unreadable
-from relgrams.reading.markup import paragraphs
+from relgrams.reading.lines import indented_paragraphs, paragraphs
 
 _BOUNDARY = re.compile(r"(<(?:DOC|REUTERS)(?:\s[^<>]*)?>|</(?:DOC|REUTERS)>)", re.IGNORECASE)
 _FIELDS = frozenset(["text", "body", "title", "headline", "date", "date_time", "docno", "dateline", "author"])
@@ -15,7 +15,6 @@ _DAY_IN_ID = re.compile(r"(?<!\d)((?:19|20)\d{6})\.\d")
 _DAY = re.compile(r"\d\d?-[A-Z]{3}-\d{4}")
 # html.parser drops a CDATA section, and raises on any other kind.
 _SECTION_MARK = re.compile(r"(?:<!)+\[+(?:CDATA\[)?|\]\]>")
-_PARAGRAPH_BREAK = re.compile(r"\n(?:[ \t]+|\n)")
 
 
 def read(content: Content) -> Iterator[Draft]:
@@ -56,7 +55,7 @@ def _document(markup: str, place: str) -> Draft:
     days = _DAY_IN_ID.findall(source_id or "") or _DAY.findall(stated) or [stated]
     # Reuters fills the text of a headline flash with "Blah blah blah."
     text = "" if parsed.attributes.get("type") == "BRIEF" else fields.get("body") or fields.get("text", "")
-    blocks = text.split("\x00") if "\x00" in text else _PARAGRAPH_BREAK.split(text)
+    blocks = text.split("\x00") if "\x00" in text else indented_paragraphs(text).split("\n\n")
     if "newid" in parsed.attributes:
         blocks = [block for block in blocks if block.strip().lower() not in ("reuter", "reuters")]
     title = fields.get("headline") or fields.get("title")

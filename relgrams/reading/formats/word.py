@@ -12,22 +12,13 @@ from striprtf.striprtf import rtf_to_text
 from relgrams.reading.content import HEAD_BYTES, LARGEST_PIECE, MIB, Content, too_large
 from relgrams.reading.dates import is_date
 from relgrams.reading.drafts import Draft, Unreadable
-from relgrams.reading.lines import lines_of
-from relgrams.reading.markup import paragraphs, release
+from relgrams.reading.lines import lines_of, paragraphs
+from relgrams.reading.markup import release
 from relgrams.reading.vendors import exports
 
 LONGEST_HEADLINE = 200
 
-_DAMAGE = (
-    StopIteration,
-    zipfile.BadZipFile,
-    zlib.error,
-    SyntaxError,
-    EOFError,
-    OSError,
-    ValueError,
-    RuntimeError,
-)
+_DAMAGE = (StopIteration, zipfile.BadZipFile, zlib.error, SyntaxError, EOFError, OSError, RuntimeError)
 _CHARACTERS = {"tab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 _PICTURE = re.compile(r"(?<![0-9a-fA-F\r\n])[0-9a-fA-F\r\n]{512,}")
 _RTF_BREAK = re.compile(r"\\\\|\\(line|cell|nestcell)(?![a-z]) ?")
@@ -40,7 +31,7 @@ def read_docx(content: Content) -> Iterator[Draft]:
             body = next(
                 one for one in archive.infolist() if re.fullmatch(r"word/document\d*\.xml", one.filename)
             )
-            content.allowance.check(body.file_size, body.compress_size)
+            content.limit.check(body.file_size, body.compress_size)
             yield from _drafts(_docx_paragraphs(archive, body), content)
         except _DAMAGE as error:
             raise Unreadable("the file is damaged, cut short, locked or not DOCX") from error

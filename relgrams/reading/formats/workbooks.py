@@ -27,7 +27,7 @@ def read(content: Content) -> Iterator[Draft]:
 def _check_size(file: IO[bytes], content: Content) -> None:
     if content.head.startswith(b"PK"):
         members = zipfile.ZipFile(file).infolist()
-        content.allowance.check(sum(m.file_size for m in members), sum(m.compress_size for m in members))
+        content.limit.check(sum(m.file_size for m in members), sum(m.compress_size for m in members))
         file.seek(0)
 
 
@@ -49,7 +49,7 @@ def _sheets(workbook: CalamineWorkbook, content: Content) -> Iterator[Draft]:
                 draft.part = name
                 yield draft
     if not found:
-        best = max(passed_over.values(), key=lambda header: header.merit, default=Header(0, (), {}))
+        best = max(passed_over.values(), key=lambda header: header.score, default=Header(0, (), {}))
         require_columns(best.names, best.fields, content.settings)
     for name in passed_over:
         logger.warning("%s: passed over the sheet %r, which has no text column.", content.name, name)
