@@ -1,4 +1,4 @@
-"""The settings, described from their model: as a commented file, and as a page of the manual."""
+"""The settings, described from their model: for the commented file that `relgrams init` writes."""
 
 import json
 import textwrap
@@ -26,11 +26,11 @@ def sections(
         if isinstance(field.default, BaseModel)
     }
     own = {key: field for key, field in model.model_fields.items() if key not in inner and key != "sources"}
-    yield name, _sentence(model.__doc__) if name else "", own
+    yield name, one_line(model.__doc__) if name else "", own
     if model is Settings:
         yield (
             "sources.NAME",
-            _sentence(SourceSettings.__doc__),
+            one_line(SourceSettings.__doc__),
             {key: SourceSettings.model_fields[key] for key in SourceSettings.__annotations__},
         )
     for key, section in inner.items():
@@ -46,36 +46,22 @@ def settings_file(source: str | None) -> str:
             heading = f"{'' if source else '# '}[sources.news]" if is_source else f"[{name}]"
             lines += ["", _comment(meaning), heading, ""]
         for key, field in fields.items():
-            setting = f"# {key} = {_default(field) or '...'}"
+            setting = f"# {key} = {default_in_toml(field) or '...'}"
             if is_source and key == "path":
                 setting = (
                     f"path = {json.dumps(source, ensure_ascii=False)}" if source else '# path = "articles/"'
                 )
-            lines += [_comment(_sentence(field.description)), setting, ""]
+            lines += [_comment(one_line(field.description)), setting, ""]
     return "\n".join(lines)
 
 
-def settings_page() -> str:
-    lines = []
-    for name, meaning, fields in sections():
-        lines += [f"## [{name}]\n\n{meaning}\n"] if name else []
-        lines += ["| Setting | Default | Meaning |\n|---|---|---|"]
-        for key, field in fields.items():
-            default = _default(field)
-            lines.append(
-                f"| `{key}` | {f'`{default}`' if default else ''} | {_sentence(field.description)} |"
-            )
-        lines.append("")
-    return "\n".join(lines)
-
-
-def _default(field: FieldInfo) -> str:
-    """In TOML; empty if there is none, or if it depends on the machine."""
+def default_in_toml(field: FieldInfo) -> str:
+    """Empty if there is none, or if it depends on the machine."""
     value: Any = None if field.is_required() or field.default_factory else field.default
     return "" if value is None else json.dumps(value, default=list)
 
 
-def _sentence(text: str | None) -> str:
+def one_line(text: str | None) -> str:
     return " ".join((text or "").split())
 
 

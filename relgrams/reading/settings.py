@@ -14,43 +14,43 @@ DateOrder = Literal["day-first", "month-first"]
 
 
 class ReadSettings(Section):
-    """How files are read."""
+    """How files are read. Name a column only if it has no usual name, such as text, date, id or title."""
 
     text_column: str | None = None
-    """The column that holds the article, if it has no usual name such as text, body or content."""
+    """The column of the articles' text."""
 
     date_column: str | None = None
-    """The column that holds the day of publication, if it has no usual name such as date or published."""
+    """The column of the day of publication."""
 
     id_column: str | None = None
-    """The column that holds the archive's own id, if it has no usual name such as id or guid."""
+    """The column of the archive's own ids."""
 
     title_column: str | None = None
-    """The column that holds the headline, if it has no usual name such as title or headline."""
+    """The column of headlines."""
 
     url_column: str | None = None
-    """The column that holds the article's address, if it has no usual name such as url or link."""
+    """The column of URLs."""
 
     updated_column: str | None = None
-    """The column that holds the time of the last change, if it has no usual name such as updated."""
+    """The column of the time of the last change."""
 
     publisher_column: str | None = None
-    """The column that names who published it, if it has no usual name such as publisher or source."""
+    """The column of publishers."""
 
     byline_column: str | None = None
-    """The column that names who wrote it, if it has no usual name such as byline or author."""
+    """The column of authors."""
 
     section_column: str | None = None
-    """The column that holds its section, if it has no usual name such as section or category."""
+    """The column of sections."""
 
     date_order: DateOrder | None = None
-    """How to read 01/02/2024. Unset, the file's other dates decide, and if they cannot, reading stops."""
+    """`day-first` or `month-first`, for 01/02/2024. By default the file's other dates decide."""
 
     format: Format | None = None
-    """The format of every file. Unset, each file's name and first bytes decide."""
+    """The format of every file. By default, each file's name and first bytes decide."""
 
     encoding: str | None = None
-    """The encoding of tables and plain text. Unset, it is detected among UTF-8, -16, -32 and Windows-1252."""
+    """The encoding of tables and plain text. By default, UTF-8, -16, -32 or Windows-1252 is detected."""
 
     max_characters: int = Field(default=1_000_000, ge=1, le=10_000_000)
     """A longer document is set aside."""
@@ -59,7 +59,7 @@ class ReadSettings(Section):
     """Past 64 MiB, a compressed file may unpack to this many times its size. News unpacks to 3 to 10."""
 
     max_reject_share: float = Field(default=0.5, ge=0, le=1)
-    """A file with a larger share of rejects fails the run, unless they are only a few. 1 never does."""
+    """A file with a larger share of rejects fails the run, unless they are under five. 1 allows any."""
 
     @field_validator("encoding")
     @classmethod
