@@ -3,6 +3,7 @@
 import inspect
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import cache
 from importlib import import_module
 from pkgutil import iter_modules
 
@@ -35,15 +36,30 @@ class Check:
         return self.broken(*(frames[name] for name in self.reads))
 
 
+def tables_read(table: Table) -> list[str]:
+    """The table's own name, and those of the tables that it is checked against."""
+    return sorted({table.name}.union(*(check.reads for check in checks_of(table))))
+
+
 def checks_of(table: Table) -> list[Check]:
+    """Declared checks first, then rules."""
+    return [
+        *_declared_checks(table),
+        *(Check(statement, finder, _parameters(finder)) for statement, finder in RULES[table.name].items()),
+    ]
+
+
+@cache
+def _parameters(finder: Callable[..., pl.LazyFrame]) -> tuple[str, ...]:
+    return tuple(inspect.signature(finder).parameters)
+
+
+@cache
+def _declared_checks(table: Table) -> list[Check]:
     return [
         *(check for column in table.columns for check in _column_checks(column)),
         _key_check(table),
         *(_reference_check(table, reference) for reference in table.references),
-        *(
-            Check(statement, finder, reads=tuple(inspect.signature(finder).parameters))
-            for statement, finder in RULES[table.name].items()
-        ),
     ]
 
 

@@ -1,6 +1,6 @@
 """What a run did to the archive, in words: the files read, and the articles added, replaced and set aside."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 import polars as pl
@@ -60,6 +60,14 @@ def articles_lines(before: Holdings, after: Holdings, most: int) -> list[str]:
             [f"{count:,} in {file}: {reason}" for file, reason, count in counts.iter_rows()], most
         )
     return lines
+
+
+def fitting_line(fitted: Mapping[str, int]) -> str:
+    """Whether the models were fitted again, which makes a run slow and may change old rows."""
+    if not fitted:
+        return "Nothing was refitted."
+    names = ", ".join(stage.removeprefix("fit_").replace("_", " ") for stage in fitted)
+    return f"Fitted anew on {many(max(fitted.values()), 'article')}: {names}."
 
 
 def many(count: int, noun: str) -> str:

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable, Sequence
+from functools import partial
 
 import polars as pl
 
@@ -9,8 +10,9 @@ from relgrams.store.artifacts import Outputs, StoredTables
 from relgrams.store.ledger import Failure, Ledger
 from relgrams.tasks.culprits import TextsAtFault
 from relgrams.tasks.job import Job
-from relgrams.tasks.stages import build
+from relgrams.tasks.stages import build, in_task
 from relgrams.tasks.validated import keep
+from relgrams.tasks.workers import Workers
 
 log = logging.getLogger(__name__)
 
@@ -52,5 +54,6 @@ def build_corpus(job: Job, stages: Stages, tables: StoredTables, recipe: str) ->
 
 def build_stages(job: Job, stages: Stages, tables: StoredTables) -> None:
     """Add each stage's tables as they are made, so that a run that fails can still say what it read."""
-    for stage in stages:
-        tables |= build(job, stage, tables)
+    with Workers(job.settings.resources) as workers:
+        for stage in stages:
+            tables |= in_task(stage.__name__, partial(build, job, stage, tables, workers))

@@ -9,7 +9,9 @@ import polars as pl
 from relgrams.errors import RelgramsError
 from relgrams.expectations.suite import ValidationFailed
 from relgrams.store.artifacts import Artifact, StoredTables
-from relgrams.store.partitions import NarrowedTables, Partitions, document_key
+from relgrams.store.checksums import checksum, forget_all
+from relgrams.store.narrowing import NarrowedTables, document_key, partitions_of
+from relgrams.store.partitions import Selection
 from relgrams.store.stage import Stage
 from relgrams.tasks.job import Job
 
@@ -47,21 +49,34 @@ def blaming_texts(
     try:
         yield
     except BaseException as error:
-        if not could_be_a_text(error) or "articles" not in tables or not any(map(document_key, stage.inputs)):
+        if not could_be_a_text(error):
             raise
-        partitions = Partitions(tables["articles"], tables["texts"])
+        _refuse_damaged_inputs(stage)
+        if "articles" not in tables or not any(document_key(table.name) for table in stage.inputs.values()):
+            raise
 
         def fails(documents: pl.DataFrame) -> bool:
-            narrowed = Stage(
-                stage.function, NarrowedTables(tables, partitions, documents), job.settings, job.models
-            )
-            return _raises(type(error), job, narrowed, facilities)  # noqa: F821
+            narrowed = NarrowedTables(tables, Selection(documents))
+            call = Stage(stage.function, narrowed, job.settings, job.models)
+            return _raises(type(error), job, call, facilities)  # noqa: F821
 
-        seen = stage.tables.documents if isinstance(stage.tables, NarrowedTables) else partitions.documents
+        if isinstance(stage.tables, NarrowedTables):
+            seen = stage.tables.selection.rows
+        else:
+            seen = partitions_of(tables["articles"], tables["texts"]).documents
         culprits = _offenders(error, seen) if isinstance(error, ValidationFailed) else _bisect(seen, fails)
         if culprits.is_empty():
             raise
         raise TextsAtFault(culprits["text_id"].unique().to_list(), reason_for(error, stage.name)) from error
+
+
+def _refuse_damaged_inputs(stage: Stage) -> None:
+    """A file whose checksum was remembered may have been spoilt by the disk, and then no text is at fault."""
+    forget_all()
+    for table in stage.inputs.values():
+        for part in table.parts:
+            if checksum(part.file) != part.checksum:
+                raise RelgramsError(f"{part.file} is damaged. The next run makes it again.")
 
 
 def _offenders(error: ValidationFailed, documents: pl.DataFrame) -> pl.DataFrame:

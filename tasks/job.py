@@ -70,6 +70,8 @@ class Tally:
         """The files that were new or changed."""
         self.built: Counter[str] = Counter()
         self.reused: Counter[str] = Counter()
+        self.fitted: dict[str, int] = {}
+        """The stages that were fitted anew, each with the number of articles in its sample."""
         self.stages: dict[str, None] = {}
         """The stages met so far, in order."""
 

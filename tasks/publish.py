@@ -12,6 +12,7 @@ from relgrams.query.release import open as open_release
 from relgrams.release.changes import INPUTS, since_previous
 from relgrams.store.artifacts import StoredTables
 from relgrams.store.assembly import assemble, release_fingerprint
+from relgrams.store.checksums import remember
 from relgrams.store.files import move_into_place
 from relgrams.store.ledger import WITHDRAWN, Ledger
 from relgrams.store.publishing import Outcome, promote, publish_or_hold
@@ -33,6 +34,10 @@ from relgrams.tasks.validated import keep, without_wording
 def publish(job: Job, tables: StoredTables) -> Outcome:
     """Make a release of `tables` unless there is one, and point `latest.json` at it unless it must wait."""
     store, shown = job.store, _as_published(job, tables)
+    # Each was hashed in this run, if only by the worker that wrote it.
+    for table in [*tables.values(), *shown.values()]:
+        for part in table.parts:
+            remember(part.file, part.checksum)
     release = _existing(job, shown)
     if not release:
         # Every release starts among the held ones, where no reader looks.

@@ -19,7 +19,7 @@ from relgrams.release.changes import HEADLINE_TABLES, compare
 from relgrams.store.artifacts import StoredTables
 from relgrams.store.files import read_json
 from relgrams.store.releases import faults, latest
-from relgrams.tasks.account import Holdings, articles_lines, files_lines
+from relgrams.tasks.account import Holdings, articles_lines, files_lines, fitting_line
 from relgrams.tasks.history import marked_as_running
 from relgrams.tasks.job import Job
 from relgrams.tasks.notify import explained, notify, notifying, remember_block
@@ -109,7 +109,8 @@ def _give_account(job: Job, previous: Path | None, before: Holdings | None, tabl
 
     def account(most: int) -> str:
         articles = articles_lines(before, after, most) if before and after else []
-        return printable("\n".join([*files_lines(tally.files_read, tally.unread, most), *articles, *ending]))
+        files, fitting = files_lines(tally.files_read, tally.unread, most), [fitting_line(tally.fitted)]
+        return printable("\n".join([*files, *articles, *(fitting if after else []), *ending]))
 
     note(brief := account(LISTED_AT_TERMINAL))
     get_run_logger().info("%s", brief)

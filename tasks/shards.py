@@ -18,7 +18,7 @@ from relgrams.store.artifacts import Artifact, StoredTables, gather
 from relgrams.store.batches import Batches
 from relgrams.store.layout import Store
 from relgrams.store.ledger import Failure
-from relgrams.store.partitions import document_key
+from relgrams.store.narrowing import document_key
 from relgrams.store.stage import Models, Stage
 from relgrams.tasks.culprits import could_be_a_text, reason_for
 from relgrams.tasks.job import Job

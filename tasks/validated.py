@@ -9,7 +9,7 @@ from typing import Any
 import polars as pl
 
 from relgrams.corpus.migration import upgrade
-from relgrams.expectations.checks import checks_of
+from relgrams.expectations.checks import checks_of, tables_read
 from relgrams.expectations.suite import validate
 from relgrams.ids import digest
 from relgrams.schemas.catalogue import TABLES
@@ -95,8 +95,7 @@ def vouch(artifact: Artifact, tables: Mapping[str, StoredTable]) -> Artifact:
     results = artifact.validation()
     for name in artifact.tables:
         checks = checks_of(TABLES[name])
-        names = sorted({name}.union(*(check.reads for check in checks)))
-        read = {other: artifact.tables.get(other) or tables[other] for other in names}
+        read = {other: artifact.tables.get(other) or tables[other] for other in tables_read(TABLES[name])}
         against = digest(*(check.statement for check in checks), *(table.content for table in read.values()))
         if results.get(name, {}).get("against") != against:
             frames = {

@@ -18,7 +18,7 @@ from relgrams.annotation.settings import SPACY_ENTITIES, ModelSettings
 from relgrams.downloads import Package, cache_folder
 from relgrams.errors import RelgramsError
 from relgrams.ids import digest
-from relgrams.store.files import checksum
+from relgrams.store.checksums import checksum
 
 PIPELINE_VERSION = "3.8.0"
 """spaCy's English pipelines that suit the spaCy that relgrams needs."""

@@ -57,6 +57,7 @@ def verify(
     as_json: Json = False,
 ) -> None:
     """Check every file of the releases against its checksum. Exits with 1 if any is damaged."""
+    from contextlib import suppress
     from pathlib import Path
 
     import polars as pl
@@ -70,6 +71,8 @@ def verify(
     folders = folders or [Path(locate(data, version)[0])]
     found = [(folder.name, path, fault) for folder in folders for path, fault in faults(folder).items()]
     if found:
+        with suppress(OSError):
+            store.checksums.unlink()  # so that the next run hashes every file, and mends this one
         print_rows(pl.DataFrame(found, schema=["version", "path", "fault"], orient="row"), as_json)
         raise RelgramsError(
             f"Damaged: {', '.join(path for _, path, _ in found[:5])}. `relgrams run` mends the latest release."

@@ -10,10 +10,10 @@ from relgrams.schemas.corpus import DOCUMENTS
 MOST_COLUMNS = 100
 """Past these, the rarest columns share one, `other_columns`, as JSON."""
 
-# A code such as 007 or a number too long for 64 bits stays text.
+# A code such as 007 or 12E3, or a number too long for 64 bits, stays text.
 _FORMS = {
     r"^(0|-?[1-9][0-9]{0,17})$": pl.Int64,
-    r"^-?(0|[1-9][0-9]{0,14})(\.[0-9]+)?([eE][+-]?[0-9]{1,2})?$": pl.Float64,
+    r"^-?(0|[1-9][0-9]{0,14})(\.[0-9]+)?([eE][+-][0-9]{1,2})?$": pl.Float64,
 }
 
 

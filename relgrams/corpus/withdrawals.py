@@ -14,13 +14,12 @@ from relgrams.corpus.identity import Texts, alike
 from relgrams.errors import RelgramsError
 from relgrams.ids import content_id
 from relgrams.reading.cleaning import clean_text
-from relgrams.release.format import MANIFEST
 from relgrams.schemas.corpus import ARTICLES, REJECTS
 from relgrams.schemas.fields import FIELDS, OTHER_COLUMNS
 from relgrams.store.batches import Batches
 from relgrams.store.layout import Store
 from relgrams.store.ledger import WITHDRAWN, Ledger, Withdrawal
-from relgrams.store.releases import faults, latest, made, published_table
+from relgrams.store.releases import faults, latest, published_and_held, published_table
 
 _IDS = ["doc_id", "text_id", "source_id"]
 _LOOSE_ID = pl.when(pl.col("text").is_not_null()).then(
@@ -66,11 +65,7 @@ def _withdrawals(ledger: Ledger) -> pl.DataFrame:
 
 def _releases(store: Store) -> list[Path]:
     """Those whose `documents` can be read."""
-    return [
-        release
-        for release in made(store)
-        if not any(path.startswith(("documents", MANIFEST)) for path in faults(release))
-    ]
+    return [release for release in published_and_held(store) if not faults(release, "documents")]
 
 
 def _revisions(given: str, stored: pl.DataFrame, known: pl.DataFrame) -> pl.DataFrame:

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Iterable, Mapping, Sequence
+from copy import copy
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -11,7 +12,8 @@ import polars as pl
 from relgrams.ids import digest
 from relgrams.schemas.catalogue import TABLES
 from relgrams.schemas.table import Table
-from relgrams.store.files import checksum, read_json, write_json
+from relgrams.store.checksums import checksum
+from relgrams.store.files import read_json, write_json
 
 log = logging.getLogger(__name__)
 
@@ -55,6 +57,12 @@ class StoredTable:
         return pl.scan_parquet(
             self.files, schema=schema, missing_columns="insert", glob=False, hive_partitioning=False
         )
+
+    def detached(self) -> "StoredTable":
+        """A copy that can be scanned, and is small enough to send to a worker."""
+        table = copy(self)
+        table.parts, table.makers, table.pieces = [], [], {}
+        return table
 
     @property
     def declared(self) -> Table:

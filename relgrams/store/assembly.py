@@ -23,7 +23,8 @@ from relgrams.release.format import FORMAT_VERSION, MANIFEST, VIEWS_FILE
 from relgrams.schemas.catalogue import TABLES
 from relgrams.settings import Settings
 from relgrams.store.artifacts import StoredTable, StoredTables, part_names
-from relgrams.store.files import checksum, share, write_json, write_text
+from relgrams.store.checksums import checksum
+from relgrams.store.files import share, write_json, write_text
 from relgrams.store.stage import Models
 
 

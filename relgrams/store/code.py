@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 
 from relgrams.ids import digest
-from relgrams.store.files import checksum
+from relgrams.store.checksums import checksum
 
 PACKAGE = Path(__file__).parent.parent
 

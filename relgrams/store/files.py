@@ -1,18 +1,11 @@
-"""Writes that a crash cannot leave half done, and checksums."""
+"""Writes that a crash cannot leave half done."""
 
-import hashlib
 import json
 import os
 import shutil
 from pathlib import Path
 from typing import Any
 from uuid import uuid4
-
-
-def checksum(file: Path) -> str:
-    """A file's hash, in the notation of `datapackage.json`."""
-    with file.open("rb") as stream:
-        return "sha256:" + hashlib.file_digest(stream, "sha256").hexdigest()
 
 
 def read_json(file: Path) -> Any:

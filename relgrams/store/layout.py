@@ -11,6 +11,7 @@ from filelock import FileLock, Timeout
 
 from relgrams.errors import RelgramsError
 from relgrams.release.format import FORMAT_VERSION, refuse_newer
+from relgrams.store.checksums import remembered_in
 from relgrams.store.files import read_json, write_json
 
 log = logging.getLogger(__name__)
@@ -25,6 +26,7 @@ class Store:
         self.root = Path(root).expanduser().resolve()
         self.marker = self.root / "store.json"
         self.ledger = self.root / "ledger.json"
+        self.checksums = self.root / "checksums.json"
         self.artifacts = self.root / "artifacts"
         self.releases = self.root / "releases"
         self.held = self.root / "held"
@@ -75,7 +77,8 @@ class Store:
             # From here on the ledger may be one that an older relgrams would misread.
             if (marker := read_json(self.marker))["format_version"] < FORMAT_VERSION:
                 write_json(self.marker, marker | {"format_version": FORMAT_VERSION})
-            yield
+            with remembered_in(self.checksums):
+                yield
         finally:
             lock.release()
 

@@ -12,7 +12,15 @@ from relgrams.store.files import move_into_place
 from relgrams.store.layout import Store
 from relgrams.store.ledger import Ledger
 from relgrams.store.mirror import Mirror
-from relgrams.store.releases import faults, latest, made, newest, point_at, published_table, release_folders
+from relgrams.store.releases import (
+    faults,
+    latest,
+    newest,
+    point_at,
+    published_and_held,
+    published_table,
+    release_folders,
+)
 from relgrams.store.settings import PublishSettings
 
 
@@ -75,7 +83,7 @@ def roll_back(store: Store, version: str | None, settings: PublishSettings) -> P
 
 def accept(store: Store, version: str | None, settings: PublishSettings) -> Path:
     """Publish `version`, or the last run's release, held or not, and let runs publish again."""
-    if not (wanted := _named(made(store), version) if version else newest(store)):
+    if not (wanted := _named(published_and_held(store), version) if version else newest(store)):
         raise RelgramsError("There is no release to accept.")
     return _choose(store, wanted, settings, rolled_back=False)
 

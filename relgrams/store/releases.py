@@ -9,7 +9,8 @@ import polars as pl
 from relgrams.errors import RelgramsError
 from relgrams.release.datapackage import Manifest, table_files
 from relgrams.release.format import MANIFEST, POINTER, VERSION_PATTERN
-from relgrams.store.files import checksum, read_json, share, write_json
+from relgrams.store.checksums import checksum
+from relgrams.store.files import read_json, share, write_json
 from relgrams.store.layout import Store
 from relgrams.store.ledger import Ledger
 
@@ -26,14 +27,14 @@ def release_folders(parent: Path) -> list[Path]:
     return sorted(folders, key=lambda folder: (folder.name[:16], (folder / MANIFEST).stat().st_mtime_ns))
 
 
-def made(store: Store) -> list[Path]:
+def published_and_held(store: Store) -> list[Path]:
     """The published releases, oldest first, then any that is held."""
     return release_folders(store.releases) + release_folders(store.held)
 
 
 def newest(store: Store) -> Path | None:
     """The release of the last run, be it published, held or rolled back."""
-    folders, name = made(store), Ledger.load(store).newest
+    folders, name = published_and_held(store), Ledger.load(store).newest
     return next((folder for folder in folders if folder.name == name), folders[-1] if folders else None)
 
 
@@ -46,7 +47,7 @@ def every_release(store: Store) -> list[Path]:
 def listing(store: Store) -> pl.DataFrame:
     """A row for each release, newest first."""
     rows, current, status = [], latest(store), "rolled back"
-    for folder in reversed(made(store)):
+    for folder in reversed(published_and_held(store)):
         manifest = manifest_of(folder)
         tables = manifest["relgrams"]["tables"]
         status = "latest" if folder == current else "earlier" if status == "latest" or not current else status
@@ -88,13 +89,15 @@ def published_table(release: Path, name: str) -> pl.LazyFrame:
     return pl.scan_parquet(files, glob=False, hive_partitioning=False)
 
 
-def faults(folder: Path) -> dict[str, str]:
-    """What is wrong with each file of a release that is not as its manifest says."""
+def faults(folder: Path, prefix: str = "") -> dict[str, str]:
+    """What is wrong with each file of a release, or of those under `prefix`, that is not as its manifest says."""
     try:
         listed = {resource["path"]: resource["hash"] for resource in manifest_of(folder)["resources"]}
     except (RelgramsError, KeyError):
         return {MANIFEST: "missing or damaged"}
     present = {file.relative_to(folder).as_posix() for file in folder.rglob("*") if file.is_file()}
+    present = {path for path in present if path.startswith(prefix)}
+    listed = {path: expected for path, expected in listed.items() if path.startswith(prefix)}
     found = dict.fromkeys(listed.keys() - present, "missing")
     found |= {path: "changed" for path in listed.keys() & present if checksum(folder / path) != listed[path]}
     # A reader's glob would take a stray file for part of a table.

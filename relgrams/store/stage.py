@@ -2,13 +2,16 @@
 
 import inspect
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from copy import copy
+from functools import cache
 from typing import Any
 
 from pydantic import BaseModel
 
 from relgrams.ids import digest
 from relgrams.schemas.catalogue import TABLES
+from relgrams.schemas.table import Table
 from relgrams.settings import Settings
 from relgrams.store.artifacts import Artifact, Outputs, StoredTable
 from relgrams.store.code import code_hash
@@ -23,7 +26,7 @@ class Stage:
     """A function bound to its input tables and its settings.
 
     Positional parameters are named after tables. Keyword-only ones are named after a setting (`grams`, or
-    `templates_graph` for `templates.graph`) or one of the `FACILITIES`.
+    `templates_graph` for `templates.graph`), or are `layer` or one of the `FACILITIES`.
     """
 
     def __init__(
@@ -32,18 +35,18 @@ class Stage:
         tables: Mapping[str, StoredTable],
         settings: Settings,
         models: Models,
+        layer: int = 0,
     ) -> None:
-        parameters = inspect.signature(function).parameters.values()
-        keywords = [parameter.name for parameter in parameters if parameter.kind is parameter.KEYWORD_ONLY]
+        positional, keywords = _parameters(function)
         self.function = function
         self.tables = tables
         self.name = function.__name__
-        self.inputs = {
-            parameter.name: tables[parameter.name]
-            for parameter in parameters
-            if parameter.name not in keywords
+        self.inputs = {name: tables[name] for name in positional}
+        self.settings = {
+            name: layer if name == "layer" else _setting(settings, name)
+            for name in keywords
+            if name not in FACILITIES
         }
-        self.settings = {name: _setting(settings, name) for name in keywords if name not in FACILITIES}
         self.facilities = [name for name in keywords if name in FACILITIES]
         self.lineage: dict[str, Any] = {
             "stage": self.name,
@@ -63,10 +66,29 @@ class Stage:
         asked = {name: facilities[name] for name in self.facilities}
         return self.function(*(table.scan() for table in self.inputs.values()), **self.settings, **asked)
 
+    def detached(self, checked: Iterable[str]) -> "Stage":
+        """A copy to send to a worker. Besides its inputs it has only the tables that its own are `checked` against."""
+        stage = copy(self)
+        stage.inputs = {name: table.detached() for name, table in self.inputs.items()}
+        stage.tables = {name: self.tables[name].detached() for name in checked}
+        return stage
+
+
+@cache
+def _parameters(function: Callable[..., Outputs]) -> tuple[list[str], list[str]]:
+    """The names of the positional parameters, and of the keyword-only ones."""
+    parameters = inspect.signature(function).parameters
+    keywords = [name for name, parameter in parameters.items() if parameter.kind is parameter.KEYWORD_ONLY]
+    return [name for name in parameters if name not in keywords], keywords
+
 
 def shape(table: str) -> str:
     """A hash of what a table's declaration does to its files."""
-    declared = TABLES[table]
+    return _shape(TABLES[table])
+
+
+@cache
+def _shape(declared: Table) -> str:
     return digest(repr(declared.schema), *declared.sort_order, str(declared.row_group))
 
 

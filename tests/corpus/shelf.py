@@ -13,7 +13,8 @@ from relgrams.release.format import MANIFEST
 from relgrams.settings import Settings, load_settings
 from relgrams.store.artifacts import Artifact
 from relgrams.store.batches import INGEST, Batches
-from relgrams.store.files import checksum, write_json
+from relgrams.store.checksums import checksum
+from relgrams.store.files import write_json
 from relgrams.store.layout import Store
 from relgrams.store.ledger import Ledger
 from relgrams.store.publishing import promote, publish_or_hold, withdrawn_in

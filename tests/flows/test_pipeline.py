@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import shutil
 import threading
 from datetime import date
 from functools import partial
@@ -101,7 +102,9 @@ def test_a_secret_in_a_url_reaches_no_file_log_or_prefect_record(data, built, tm
 
 def test_a_second_run_does_no_work_and_makes_no_release(data, archive):
     def times():
-        files = [path for path in data.rglob("*") if path.is_file() and path.name != "lock"]
+        files = [
+            path for path in data.rglob("*") if path.is_file() and path.name not in ("lock", "checksums.json")
+        ]
         return {path: path.stat().st_mtime_ns for path in files if data / "prefect" not in path.parents}
 
     before = times()
@@ -129,12 +132,21 @@ def test_batches_in_another_order_give_the_same_bytes_and_parse_each_text_once(b
     assert contents(data) == contents(built)
 
 
-def test_a_new_day_rebuilds_only_its_own_partition_and_refits_nothing(data, archive, monkeypatch, tmp_path):
+def test_a_new_day_rebuilds_only_its_own_partition_and_refits_nothing(
+    data, archive, monkeypatch, tmp_path, capfd, caplog
+):
     whole = table(data, "sentences")
     monkeypatch.setattr("relgrams.store.partitions.SMALL_CORPUS", 100)
     monkeypatch.setattr("relgrams.store.partitions.PARTITION_DOCUMENTS", 70)
+    monkeypatch.setattr("relgrams.tasks.stages.FEWEST_FOR_LOCAL_WORKERS", 2)
+    spare = shutil.copytree(data, tmp_path / "spare")
     before, _ = run(data, archive)
     assert table(data, "sentences").sort("doc_id", "sentence_no").equals(whole)
+    assert "Fitted anew on " in capfd.readouterr().err
+
+    run(spare, archive, settings={"resources.cluster": "local", "resources.workers": 2})
+    assert contents(spare) == contents(data)
+    assert "A worker failed" not in caplog.text
 
     news = [{"date": "2024-06-02", "text": "The ferry left the harbour."}]
     after, tally = run(data, archive, newsroom.save(tmp_path / "more.jsonl", news))
@@ -143,6 +155,7 @@ def test_a_new_day_rebuilds_only_its_own_partition_and_refits_nothing(data, arch
     assert len(parts) > 2
     assert shared == [True] * (len(parts) - 1) + [False]
     assert [tally.built[stage] for stage in ("normalize", "resolve", "fit_names")] == [1, 1, 0]
+    assert "Nothing was refitted." in capfd.readouterr().err
 
 
 def test_the_user_s_columns_and_the_publisher_reach_the_release(data, tmp_path):

@@ -149,9 +149,21 @@ def backfill_from_the_form(served):
         page.get_by_role("button", name="Select redo").click()
         page.get_by_role("option", name="normalize", exact=True).click()
         page.keyboard.press("Escape")
-        with page.expect_response(lambda reply: reply.url.endswith("create_flow_run")) as created:
-            page.get_by_role("button", name="Submit").click()
-        return created.value.json()["id"]
+        return submit(page)["id"]
+
+
+def submit(page):
+    """Prefect's form ignores a click while it holds errors from before the last field was set, so click again."""
+    asked = []
+    page.route("**/create_flow_run", lambda route: asked.append(route))
+
+    def clicked():
+        page.get_by_role("button", name="Submit").click()
+        page.wait_for_timeout(1000)
+        return asked
+
+    eventually(lambda: asked or clicked())
+    return asked[0].fetch().json()
 
 
 @pytest.mark.skipif(not shutil.which("chromium"), reason="needs Chromium")

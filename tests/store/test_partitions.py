@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
-from relgrams.store.partitions import SMALL_CORPUS, date_ranges, oldest_count
+from relgrams.store.partitions import PARTITION_DOCUMENTS, SMALL_CORPUS, date_ranges, layer_ends, oldest_count
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -24,3 +24,17 @@ def test_the_sample_is_all_of_a_small_corpus_and_moves_only_with_a_tenth_more():
     sizes = range(SMALL_CORPUS, 40 * SMALL_CORPUS, 97)
     assert all(size / 1.11 < oldest_count(size) <= size for size in sizes)
     assert all(later > 1.1 * earlier for earlier, later in pairwise(sorted(set(map(oldest_count, sizes)))))
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_layers_are_whole_partitions_and_the_old_one_holds_until_a_refit(seed):
+    rng = np.random.default_rng(seed)
+    keys = np.sort((rng.integers(0, 900, 60_000) << 24) + rng.integers(0, 2**24, 60_000))
+    old_ends = {}
+    for size in range(SMALL_CORPUS + 1, len(keys), 397):
+        ends = layer_ends(keys[:size])
+        cuts = np.cumsum([count for _, count in date_ranges(keys[:size], PARTITION_DOCUMENTS)])
+        assert ends == sorted(ends)
+        assert set(ends) <= set(cuts)
+        assert size - ends[1] <= 2500
+        assert old_ends.setdefault(oldest_count(size), ends[0]) == ends[0]
