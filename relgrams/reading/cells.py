@@ -19,6 +19,7 @@ SHARED_LETTERS = 50
 
 _WHOLE_NUMBER = re.compile(r"(\d+)\.0")
 _BY = re.compile(r"by:? ", re.IGNORECASE)
+_INLINE_TAG = re.compile(r"</?(?:a|b|i|u|em|strong|span|sub|sup)(?: [^<>]*)?>")
 _NOT_LETTERS = re.compile(r"[\W_]+")
 
 
@@ -47,7 +48,9 @@ def phrase(value: object) -> str | None:
     if isinstance(value, list):
         value = "; ".join(filter(None, map(phrase, value)))
     value = value.get("name") if isinstance(value, dict) else value
-    return line(unescaped(value) if isinstance(value, str) else value)
+    if isinstance(value, str):
+        value = unescaped(_INLINE_TAG.sub("", value) if "</" in value else value)
+    return line(value)
 
 
 def byline(stated: str | None) -> str | None:

@@ -33,6 +33,14 @@ def test_several_authors_make_one_byline(read, authors):
     assert read("a.jsonl", json.dumps(ROW | {"authors": authors}))[0]["byline"] == "Jo Sample; Al Lee"
 
 
+@pytest.mark.parametrize(
+    ("written", "title"),
+    [('<a href="/x"><em>Titanic</em> found</a>', "Titanic found"), ("Acme <A> buys <b> shares", None)],
+)
+def test_a_headline_loses_its_markup_but_not_its_ticker_symbols(read, written, title):
+    assert read("a.jsonl", json.dumps(ROW | {"title": written}))[0]["title"] == (title or written)
+
+
 def test_other_columns_keep_their_names_and_types_and_repeat_nothing(read):
     columns = {"Desk": "Ports", "page": 3, "lead": True, "category": "Local", "gap": None, "tags": ["a"]}
     copies = {"raw": f"<p>{TEXT}</p>", "tokens": TEXT.replace(",", " ,"), "html": "<b>x</b>"}
