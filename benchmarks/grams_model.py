@@ -120,9 +120,7 @@ def report_recall(model: LanguageModel, extractions: pl.DataFrame, tests: int) -
         scored = candidates.with_columns(score=evidence.probability(model.weights, level))
         best = scored.group_by("context", level).agg(pl.max("score")).sort("score", level, descending=True)
         found = held.join(best.group_by("context").head(TOP), on=["context", level], how="semi").height
-        of_level = (
-            counts.table("tuples").filter(level=level).join(counts.table("unigram_counts"), on="tuple_id")
-        )
+        of_level = counts.table("unigrams").filter(level=level)
         commonest = of_level.top_k(TOP, by=["count", "tuple_id"]).collect()["tuple_id"].alias(level)
         baseline = rows_of(held.lazy(), commonest).collect().height
         print(
@@ -140,7 +138,7 @@ def main() -> None:
     parser.add_argument("--tuples", type=int, default=2000)
     options = parser.parse_args()
     release, settings, random = relgrams.open(options.store), load_settings(), np.random.default_rng(0)
-    counts = Counts(release.table, release.settings["grams"]["window"])
+    counts = Counts(release)
 
     texts = read_articles([options.news], settings.reading)["text"].unique(maintain_order=True)
     texts = texts.filter(texts.str.count_matches(r"[a-zA-Z]{2}[.!?]\W") >= FEWEST_SENTENCES).shuffle(seed=0)

@@ -12,8 +12,8 @@ from relgrams.cli.main import app
 from relgrams.reference import default_in_toml, one_line, sections
 from relgrams.release.datapackage import _type_name
 from relgrams.schemas.catalogue import TABLES
-from relgrams.schemas.grams import VIEWS
 from relgrams.schemas.table import Column, Table
+from relgrams.schemas.views import VIEWS
 
 Item = TypeVar("Item", bound=Hashable)
 

@@ -8,118 +8,103 @@ from relgrams.schemas.grams import LEVELS, MODEL_PARTS, PLACES
 SHARED = [f"shared_{place}" for place in PLACES]
 
 
-def _kind(arg: str) -> pl.Expr:
+def _is(arg: str, kind: str) -> pl.Expr:
+    if kind == "any":
+        return pl.col(arg).is_null()
     typed = pl.col(arg).str.starts_with("<") & pl.col(arg).str.ends_with(">")
-    other = pl.when(typed).then(pl.lit("type")).otherwise(pl.lit("word"))
-    return pl.when(pl.col(arg).is_null()).then(pl.lit("any")).otherwise(other)
+    return typed.eq_missing(kind == "type")
 
 
-def _not_growing(pairs: pl.LazyFrame) -> pl.LazyFrame:
-    """Files are sorted by their key, so a pair's rows are adjacent."""
-    same_pair = pl.all_horizontal(pl.col(name) == pl.col(name).shift() for name in ("first_id", "second_id"))
-    later = pl.col("k").diff().sign()
-    return pairs.filter(
-        same_pair, (pl.col("count").diff() * later <= 0) | (pl.col("documents").diff() * later < 0)
+def _beyond_own_count(pairs: pl.LazyFrame, tuples: pl.LazyFrame, tally: str, side: str) -> pl.LazyFrame:
+    most = pairs.filter(pl.col(tally) > 1).group_by(tuple_no=side).agg(most=pl.max(tally))
+    repeated = tuples.filter(pl.col("count") > 1).select("tuple_no", "count")
+    return most.join(repeated, on="tuple_no", how="left").filter(
+        pl.col("most") > pl.col("count").fill_null(1)
     )
 
 
-def _beyond_own_count(pairs: pl.LazyFrame, own: str, unigram_counts: pl.LazyFrame) -> pl.LazyFrame:
-    most = pairs.group_by(own).agg(pl.max("count"))
-    joined = most.join(
-        unigram_counts.select("tuple_id", own_count="count"), left_on=own, right_on="tuple_id", how="left"
+@rule("layer_tuples", "every extraction's tuple is listed")
+def unlisted(layer_tuples: pl.LazyFrame, extractions: pl.LazyFrame) -> pl.LazyFrame:
+    whole = layer_tuples.drop_nulls(["arg1", "arg2"]).select("tuple_id")
+    return extractions.select("tuple_id").join(whole, on="tuple_id", how="anti")
+
+
+@rule("layer_tuples", "a tuple's level says what its arguments are")
+def mislabelled(layer_tuples: pl.LazyFrame) -> pl.LazyFrame:
+    fits = (
+        (pl.col("level") == level) & _is("arg1", first) & _is("arg2", second)
+        for level, (first, second) in LEVELS.items()
     )
-    return joined.filter(pl.col("count") > pl.col("own_count").fill_null(0))
+    return layer_tuples.filter(~pl.any_horizontal(fits))
 
 
-@rule("tuples", "every extraction's tuple is listed")
-def unlisted(tuples: pl.LazyFrame, extractions: pl.LazyFrame) -> pl.LazyFrame:
-    return extractions.select("doc_id", "sentence_no", "tuple_id").join(tuples, on="tuple_id", how="anti")
+@rule("layer_tuples", "a level's counts add up to its total, and past the oldest layer to at least that")
+def miscounted(layer_tuples: pl.LazyFrame, layer_levels: pl.LazyFrame) -> pl.LazyFrame:
+    sums = layer_tuples.group_by("layer", "level").agg(added=pl.sum("count"))
+    both = layer_levels.join(sums, on=["layer", "level"], how="left")
+    excess = pl.col("added").fill_null(0) - pl.col("count")
+    return both.filter((excess < 0) | ((excess > 0) & (pl.col("layer") == 0)))
 
 
-@rule("tuples", "a tuple's level says what its arguments are")
-def mislabelled(tuples: pl.LazyFrame) -> pl.LazyFrame:
-    kinds = {level: "_".join(pair) for level, pair in LEVELS.items()}
-    return tuples.filter(pl.col("level").replace(kinds) != _kind("arg1") + "_" + _kind("arg2"))
+@rule("layer_tuples", "a tuple is in no more documents than it has occurrences")
+def too_many_documents(layer_tuples: pl.LazyFrame) -> pl.LazyFrame:
+    return layer_tuples.filter(pl.col("documents") > pl.col("count"))
 
 
-@rule("unigram_counts", "an extracted tuple's count is its number of counted extractions")
-def miscounted(unigram_counts: pl.LazyFrame, extractions: pl.LazyFrame) -> pl.LazyFrame:
-    # An argument in angle brackets makes a typed tuple, which other extractions add to.
-    concrete = extractions.drop_nulls("position").filter(_kind("arg1") == "word", _kind("arg2") == "word")
-    joined = concrete.group_by("tuple_id").len("extracted").join(unigram_counts, on="tuple_id", how="left")
-    return joined.filter(pl.col("count").ne_missing(pl.col("extracted")))
-
-
-@rule("unigram_counts", "a tuple is in no more documents than it has occurrences")
-def too_many_documents(unigram_counts: pl.LazyFrame) -> pl.LazyFrame:
-    return unigram_counts.filter(pl.col("documents") > pl.col("count"))
-
-
-@rule("level_counts", "the level with two wildcards counts each counted extraction once")
-def wrong_total(level_counts: pl.LazyFrame, extractions: pl.LazyFrame) -> pl.LazyFrame:
-    total = level_counts.filter(pl.col("level") == "any_any").select(pl.sum("count"))
+@rule("layer_levels", "the level with two wildcards counts each counted extraction once")
+def wrong_total(layer_levels: pl.LazyFrame, extractions: pl.LazyFrame) -> pl.LazyFrame:
+    total = layer_levels.filter(pl.col("level") == "any_any").select(pl.sum("count"))
     both = total.join(extractions.select(extracted=pl.col("position").count()), how="cross")
     return both.filter(pl.col("count") != pl.col("extracted"))
 
 
-@rule("tuple_examples", "there are examples when there are pairs")
-def no_examples(tuple_examples: pl.LazyFrame, bigram_counts: pl.LazyFrame) -> pl.LazyFrame:
-    return unless_any(bigram_counts, tuple_examples)
+@rule("layer_pairs", "both tuples are listed")
+def dangling(layer_pairs: pl.LazyFrame, layer_tuples: pl.LazyFrame) -> pl.LazyFrame:
+    """A layer's numbers are consecutive, so their ends tell."""
+    numbers = pl.col("first_no", "second_no")
+    used = layer_pairs.group_by("layer").agg(
+        least=pl.min_horizontal(numbers).min(), most=pl.max_horizontal(numbers).max()
+    )
+    listed = layer_tuples.group_by("layer").agg(start=pl.min("tuple_no"), rows=pl.len())
+    inside = (pl.col("least") >= pl.col("start")) & (pl.col("most") < pl.col("start") + pl.col("rows"))
+    return used.join(listed, on="layer", how="left").filter(~inside.fill_null(False))
 
 
-@rule("bigram_counts", "counts grow with k")
-def bigrams_not_growing(bigram_counts: pl.LazyFrame) -> pl.LazyFrame:
-    return _not_growing(bigram_counts)
+@rule("layer_pairs", "counts grow with k")
+def not_growing(layer_pairs: pl.LazyFrame) -> pl.LazyFrame:
+    """Files are sorted by their key, so a pair's rows are adjacent."""
+    same_pair = pl.all_horizontal(pl.col(name) == pl.col(name).shift() for name in ("first_no", "second_no"))
+    shrinks = (
+        (pl.col("count").diff() <= 0) | (pl.col("preceded").diff() <= 0) | (pl.col("documents").diff() < 0)
+    )
+    return layer_pairs.filter(same_pair, shrinks)
 
 
-@rule("bigram_counts", "a pair's count is at most its first tuple's")
-def bigrams_too_common(bigram_counts: pl.LazyFrame, unigram_counts: pl.LazyFrame) -> pl.LazyFrame:
-    return _beyond_own_count(bigram_counts, "first_id", unigram_counts)
+@rule("layer_pairs", "a pair's count is at most that of the tuple that it is seen from")
+def too_common(layer_pairs: pl.LazyFrame, layer_tuples: pl.LazyFrame) -> pl.LazyFrame:
+    return pl.concat(
+        _beyond_own_count(layer_pairs, layer_tuples, tally, side)
+        for tally, side in (("count", "first_no"), ("preceded", "second_no"))
+    )
 
 
-@rule("bigram_counts", "a pair's documents and shared arguments are part of its count")
-def parts_exceed_whole(bigram_counts: pl.LazyFrame) -> pl.LazyFrame:
+@rule("layer_pairs", "a pair's documents and shared arguments are part of its count")
+def parts_exceed_whole(layer_pairs: pl.LazyFrame) -> pl.LazyFrame:
     shared = pl.col("shared")
-    return bigram_counts.filter(
+    return layer_pairs.filter(
         (pl.max_horizontal("documents", shared) > pl.col("count"))
         | ~shared.is_between(pl.max_horizontal(SHARED), pl.sum_horizontal(SHARED))
     )
 
 
-@rule("bigram_counts", "there are pairs when a document has two counted tuples, unless they were pruned")
-def no_pairs(
-    bigram_counts: pl.LazyFrame,
-    extractions: pl.LazyFrame,
-    tuple_examples: pl.LazyFrame,
-    unigram_counts: pl.LazyFrame,
-) -> pl.LazyFrame:
-    # Rules see no settings. A concrete tuple of a single document has an example only if no such pair is pruned.
-    lone = unigram_counts.filter(documents=1)
-    unpruned = (
-        tuple_examples.filter(level="concrete").join(lone, on="tuple_id", how="semi").select("level").head(1)
-    )
-    followers = extractions.filter(pl.col("position") > 0).select("doc_id").head(5)
-    return unless_any(followers.join(unpruned, how="cross"), bigram_counts)
-
-
-@rule("preceding_counts", "counts grow with k")
-def preceding_not_growing(preceding_counts: pl.LazyFrame) -> pl.LazyFrame:
-    return _not_growing(preceding_counts)
-
-
-@rule("preceding_counts", "a pair's count is at most its second tuple's")
-def preceding_too_common(preceding_counts: pl.LazyFrame, unigram_counts: pl.LazyFrame) -> pl.LazyFrame:
-    return _beyond_own_count(preceding_counts, "second_id", unigram_counts)
-
-
 @rule("argument_counts", "there are arguments when there are counted tuples")
-def no_arguments(argument_counts: pl.LazyFrame, unigram_counts: pl.LazyFrame) -> pl.LazyFrame:
-    return unless_any(unigram_counts, argument_counts)
+def no_arguments(argument_counts: pl.LazyFrame, layer_levels: pl.LazyFrame) -> pl.LazyFrame:
+    return unless_any(layer_levels, argument_counts)
 
 
 @rule("marker_counts", "there are markers when there are counted tuples")
-def no_markers(marker_counts: pl.LazyFrame, unigram_counts: pl.LazyFrame) -> pl.LazyFrame:
-    return unless_any(unigram_counts, marker_counts)
+def no_markers(marker_counts: pl.LazyFrame, layer_levels: pl.LazyFrame) -> pl.LazyFrame:
+    return unless_any(layer_levels, marker_counts)
 
 
 @rule("marker_counts", "a marker opens or closes no more documents than hold it")

@@ -2,8 +2,8 @@
 
 import polars as pl
 
-from relgrams.schemas.columns import DOC_ID, SENTENCE_NO, TO_SENTENCE, TUPLE_ID
-from relgrams.schemas.table import Column, Reference, Table
+from relgrams.schemas.columns import DOC_ID, TUPLE_ID
+from relgrams.schemas.table import Column, Table
 
 LEVELS: dict[str, tuple[str, str]] = {
     "concrete": ("word", "word"),
@@ -31,66 +31,61 @@ LEVEL = Column(
 )
 COUNT = Column("count", pl.Int64, "Its occurrences in counted sentences.", low=1)
 DOCUMENTS = Column("documents", pl.Int64, "The documents that those occurrences are in.", low=1)
-FIRST_ID = TUPLE_ID.but(name="first_id", meaning="The earlier tuple.")
-SECOND_ID = TUPLE_ID.but(name="second_id", meaning="The later tuple.")
-K = Column("k", pl.Int32, "The distance in tuples; 1 is the very next.", low=1)
-TO_TUPLE = Reference(("tuple_id",), "tuples")
-TO_BOTH = (Reference(("first_id",), "tuples"), Reference(("second_id",), "tuples"))
+LAYER = Column("layer", pl.Int32, "The run of articles, oldest first, that was counted last.", low=0)
+LAYER_SIZE = 2**32
+TUPLE_NO = Column("tuple_no", pl.Int64, "The tuple's row in this release, from `layer` × 2³².", low=0)
 
-TUPLES = Table(
-    "tuples",
-    "a concrete or generalized tuple",
+OCCURRENCES = Table(
+    "occurrences",
+    "a counted extraction, as the ids of its tuples",
     (
+        DOC_ID,
+        Column("position", pl.Int32, "Its place among the document's.", low=0),
+        Column("coref1", pl.Int32, "Equal for arguments of a document that corefer; 0 for none."),
+        Column("coref2", pl.Int32, "As `coref1`, for `arg2`."),
+        *(
+            TUPLE_ID.but(name=level, meaning="Its tuple at this level, if any.", nullable=True)
+            for level in LEVELS
+        ),
+    ),
+    key=("doc_id", "position"),
+    published=False,
+)
+
+LAYER_TUPLES = Table(
+    "layer_tuples",
+    "a concrete or generalized tuple that a layer holds, with its totals to the end of that layer",
+    (
+        LAYER,
+        TUPLE_NO,
         TUPLE_ID,
         Column("arg1", pl.String, "A word, a type such as `<person>`, or null for any.", nullable=True),
         Column("rel", pl.String, "The relation."),
         Column("arg2", pl.String, "As `arg1`; empty where the clause has none.", nullable=True),
         LEVEL,
+        COUNT.but(low=0),
+        DOCUMENTS.but(low=0),
     ),
-    key=("tuple_id",),
-    row_group=32_768,
+    key=("tuple_no",),
 )
 
-UNIGRAM_COUNTS = Table(
-    "unigram_counts",
-    "a tuple that was counted",
-    (TUPLE_ID, COUNT, DOCUMENTS),
-    key=("tuple_id",),
-    references=(TO_TUPLE,),
-    row_group=16_384,
-)
-
-LEVEL_COUNTS = Table(
-    "level_counts",
-    "a level of generalization",
-    (LEVEL, Column("tuples", pl.Int64, "Its distinct counted tuples: |V| in equation 1.", low=1), COUNT),
-    key=("level",),
-)
-
-TUPLE_EXAMPLES = Table(
-    "tuple_examples",
-    "a tuple that can be predicted, with its commonest arguments and a sentence that holds it",
+LAYER_PAIRS = Table(
+    "layer_pairs",
+    "a pair of tuples that a layer holds, at each distance where a total to the end of that layer grows",
     (
-        *TUPLES.columns,
-        Column("arg1_values", pl.List(pl.String), "The commonest words behind a wildcard or type in `arg1`."),
-        Column("arg2_values", pl.List(pl.String), "The same for `arg2`."),
-        DOC_ID,
-        SENTENCE_NO,
-    ),
-    key=("tuple_id",),
-    references=(TO_TUPLE, TO_SENTENCE),
-    # `next` fetches some twenty scattered tuples from here alone, and pays for a whole row group each.
-    row_group=2048,
-)
-
-BIGRAM_COUNTS = Table(
-    "bigram_counts",
-    "a pair of tuples, at each distance where its count grows",
-    (
-        FIRST_ID,
-        SECOND_ID,
-        K,
-        COUNT.but(meaning="The occurrences of the first tuple that the second follows within `k`."),
+        LAYER,
+        TUPLE_NO.but(name="first_no", meaning="The earlier tuple's `tuple_no`."),
+        TUPLE_NO.but(name="second_no", meaning="The later tuple's."),
+        Column("k", pl.Int32, "The distance in tuples; 1 is the very next.", low=1),
+        COUNT.but(
+            meaning="The occurrences of the first tuple that the second follows within `k`, if that grows here.",
+            nullable=True,
+        ),
+        COUNT.but(
+            name="preceded",
+            meaning="Those of the second that the first precedes, if that grows here and is not pruned.",
+            nullable=True,
+        ),
         DOCUMENTS,
         Column(
             "shared", pl.Int32, "Those of `count` that share an argument with their nearest follower.", low=0
@@ -104,36 +99,37 @@ BIGRAM_COUNTS = Table(
             )
             for place in PLACES
         ),
-        COUNT.but(name="second_count", meaning="All occurrences of the second tuple."),
     ),
-    key=("first_id", "second_id", "k"),
-    references=TO_BOTH,
+    key=("first_no", "second_no", "k"),
 )
 
-PRECEDING_COUNTS = Table(
-    "preceding_counts",
-    "a pair of tuples seen from the later one, at each distance where its count grows",
+LAYER_LEVELS = Table(
+    "layer_levels",
+    "a level of generalization in one layer",
     (
-        SECOND_ID,
-        FIRST_ID,
-        K,
-        COUNT.but(meaning="The occurrences of the second tuple that the first precedes within `k`."),
-        DOCUMENTS,
-        COUNT.but(name="first_count", meaning="All occurrences of the first tuple."),
+        LAYER,
+        LEVEL,
+        Column(
+            "tuples",
+            pl.Int64,
+            "Its tuples that no earlier layer counts. Their sum is equation 1's |V|.",
+            low=0,
+        ),
+        COUNT,
     ),
-    key=("second_id", "first_id", "k"),
-    references=TO_BOTH,
+    key=("layer", "level"),
 )
 
 ARGUMENT_COUNTS = Table(
     "argument_counts",
-    "a word or type that was counted as an argument",
+    "a word or type that one layer counts as an argument",
     (
+        LAYER,
         Column("argument", pl.String, "The word, or the type in angle brackets."),
         Column("as_arg1", pl.Int64, "Its occurrences as the first argument.", low=0),
         Column("as_arg2", pl.Int64, "Its occurrences as the second.", low=0),
     ),
-    key=("argument",),
+    key=("layer", "argument"),
 )
 
 MARKER_COUNTS = Table(
@@ -181,22 +177,5 @@ MODEL_WEIGHTS = Table(
     key=("part", "name"),
 )
 
-COUNT_TABLES = (TUPLES, UNIGRAM_COUNTS, LEVEL_COUNTS, TUPLE_EXAMPLES, BIGRAM_COUNTS, PRECEDING_COUNTS)
-TABLES = (*COUNT_TABLES, ARGUMENT_COUNTS, MARKER_COUNTS, SHAPE_COUNTS, MODEL_WEIGHTS)
-
-VIEWS: dict[str, str] = {
-    "unigrams": """
-        SELECT t.arg1, t.rel, t.arg2, t.level, u.count, u.documents, t.tuple_id
-        FROM unigram_counts AS u JOIN tuples AS t ON u.tuple_id = t.tuple_id
-    """,
-    "bigrams": """
-        SELECT a.arg1 AS first_arg1, a.rel AS first_rel, a.arg2 AS first_arg2,
-               b.arg1 AS second_arg1, b.rel AS second_rel, b.arg2 AS second_arg2,
-               p.k, p.count, p.documents, p.shared,
-               a.level AS first_level, b.level AS second_level, p.first_id, p.second_id
-        FROM bigram_counts AS p
-        JOIN tuples AS a ON p.first_id = a.tuple_id
-        JOIN tuples AS b ON p.second_id = b.tuple_id
-    """,
-}
-"""The counts with words in place of ids, as SQL that Polars and DuckDB both run."""
+COUNT_TABLES = (LAYER_TUPLES, LAYER_PAIRS, LAYER_LEVELS, ARGUMENT_COUNTS)
+TABLES = (OCCURRENCES, *COUNT_TABLES, MARKER_COUNTS, SHAPE_COUNTS, MODEL_WEIGHTS)

@@ -31,7 +31,6 @@ START = Column("start", pl.Int32, "The code point of the document's text where `
 END = Column("end", pl.Int32, "The code point just past `text`.", low=0)
 PROBABILITY = Column("probability", pl.Float32, "That the sentence tells of such an event.", low=0.5, high=1)
 
-TO_TUPLE = Reference(("tuple_id",), "tuples")
 TO_TEMPLATE = Reference(("template_id",), "templates")
 TO_SLOT = Reference(("template_id", "slot_id"), "template_slots")
 TO_SENSE = Reference(("sense",), "verb_senses")
@@ -48,7 +47,6 @@ GRAPH_EDGES = Table(
         Column("weight", pl.Float64, "How strongly the two are associated.", low=0),
     ),
     key=("first_id", "second_id"),
-    references=(Reference(("first_id",), "tuples"), Reference(("second_id",), "tuples")),
 )
 
 GRAPH_CLUSTERS = Table(
@@ -56,7 +54,6 @@ GRAPH_CLUSTERS = Table(
     "a vertex of the Rel-graph, with its Markov cluster",
     (TUPLE_ID, TUPLE_ID.but(name="cluster_id", meaning="The cluster, as its least tuple id.")),
     key=("tuple_id",),
-    references=(TO_TUPLE,),
 )
 
 TEMPLATES = Table(
@@ -89,7 +86,7 @@ TEMPLATE_TUPLES = Table(
         Column("weight", pl.Float64, "The weight of its sense's edges within the template.", low=0),
     ),
     key=("template_id", "tuple_id"),
-    references=(TO_TEMPLATE, TO_TUPLE),
+    references=(TO_TEMPLATE,),
     order=("template_id", "rank"),
 )
 
@@ -112,7 +109,7 @@ VERB_SENSES = Table(
         Column("context", pl.List(pl.Int16), "A vector of length 1,000 that stands for the words near it."),
     ),
     key=("sense",),
-    references=(TO_TEMPLATE, TO_TUPLE),
+    references=(TO_TEMPLATE,),
 )
 
 TRIGGERS = Table(

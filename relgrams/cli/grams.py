@@ -88,9 +88,7 @@ def next_(
         )
         quoted = ["example"] * (rows["example"].count() > 0)
         print_rows(shown, as_json, columns=["tuple", by, "count", "values", *quoted])
-        if not rows["beside"].all():
-            note("Some values and examples are from the whole corpus. --recount takes all from nearby.")
-        elif rows.height < top and not recount and rows["documents"].min() != 1:
+        if rows.height < top and by != "relevance" and not recount and rows["documents"].min() != 1:
             note("--recount shows rarer pairs too.")
 
 

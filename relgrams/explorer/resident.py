@@ -16,7 +16,7 @@ WHOLE = (
         "quotes",
         "entities",
         "entity_mentions",
-        "level_counts",
+        "layer_levels",
         "triggers",
         "verb_senses",
     ),

@@ -1,43 +1,48 @@
-"""The count stage: from extractions to the Rel-grams database (Balasubramanian et al. 2012, section 2.1)."""
+"""The count stage: from extractions to the Rel-grams database (Balasubramanian et al. 2012, section 2.1).
+
+Counts are stored in layers, oldest articles first. A layer lists only the tuples and pairs that its own articles
+hold, each with its total up to the end of that layer, so a new day writes nothing of the older layers again. Layers
+that merely added would not be exact: a pair in one old and one new article would be pruned from both.
+"""
 
 import shutil
-from collections.abc import Callable, Iterable, Iterator
-from itertools import count as naturals
-from math import ceil
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from math import inf
 from pathlib import Path
 
+import numpy as np
 import polars as pl
 
 from relgrams.corpus.ranges import article_ranges
-from relgrams.grams import kernels
-from relgrams.grams.levels import ids_by_level
-from relgrams.grams.partitions import (
-    TIMELINE_COLUMNS,
-    IdRange,
-    TimelineFiles,
-    count_range,
-    id_ranges,
-    occurrences_of,
-    write_part,
-)
+from relgrams.grams.kernels import DOCUMENT_SHIFT, Array, Limits
+from relgrams.grams.levels import ARGUMENTS, argument_as, at_level
+from relgrams.grams.occurrences import COUNTED_COLUMNS, occurrences_of
 from relgrams.grams.settings import GramSettings
-from relgrams.grams.shards import Shards, take_file
-from relgrams.grams.vocabulary import merge, spelt_out, strings_in, tally, uncounted_tuples
-from relgrams.grams.windows import TALLIES, Search
+from relgrams.grams.timelines import (
+    CodeRange,
+    TimelineFiles,
+    code_ranges,
+    count_range,
+    take_file,
+    write_range,
+)
 from relgrams.resources import Resources
-from relgrams.schemas import grams as schemas
-from relgrams.schemas.table import Table
+from relgrams.schemas.grams import COUNT_TABLES, LAYER_SIZE, LEVELS
+from relgrams.stage_kinds import layered
 
-MapParts = Callable[[Callable[[IdRange], list[Path]], list[IdRange]], Iterable[list[Path]]]
+MapParts = Callable[[Callable[[CodeRange], list[Path]], list[CodeRange]], Iterable[list[Path]]]
 
-# Peak memory for each extraction in a range of articles, and for each co-occurrence in a partition.
+# Peak memory for each extraction in a range of articles, and for each co-occurrence in a range of tuples.
 EXTRACTION_BYTES = 1500
 COOCCURRENCE_BYTES = 250
 
 
+@layered
 def count(
     extractions: pl.LazyFrame,
+    earlier_occurrences: pl.LazyFrame,
     *,
+    layer: int,
     grams: GramSettings,
     resources: Resources,
     scratch: Path,
@@ -47,111 +52,156 @@ def count(
     """Count tuples and pairs of tuples, at every level of generalization. `map_parts` counts on other machines."""
     size = extractions.select(pl.len()).collect().item()
     if not size:
-        return {table.name: table.empty() for table in schemas.COUNT_TABLES}
+        return {table.name: table.empty() for table in COUNT_TABLES}
     budget, work = resources.memory_mb * 2**20, scratch / "counting"
     rows_at_once = max(1, int(budget / EXTRACTION_BYTES))
-    if work.exists():
-        shutil.rmtree(work)
+    shutil.rmtree(work, ignore_errors=True)
 
-    strings = strings_in(extractions)
-    vocabulary, timelines = _lay_out(
-        extractions, strings, grams, rows_at_once, ceil(size / rows_at_once), work
-    )
-    cooccurrences = int(budget / COOCCURRENCE_BYTES)
-    after: list[IdRange] = []
-    before: list[IdRange] = []
-    for files in timelines:
-        reach = kernels.most_neighbours(files.array("positions"), grams.window)
-        ahead = Search(grams.window, reach, TALLIES, files.min_documents, neighbour_counts=True)
-        least = max(files.min_documents, grams.min_documents)
-        back = Search(grams.window, reach, TALLIES[:2], least, backward=True, neighbour_counts=True)
-        after += id_ranges(files, ahead, cooccurrences, resources.workers)
-        before += id_ranges(files, back, cooccurrences, resources.workers)
-    done = naturals(1)
+    laid_out = Layer(layer, work, _groups(grams), size)
+    columns = (*COUNTED_COLUMNS, "sentence_no", "clause_no", "tuple_id")
+    for within in article_ranges(extractions, rows_at_once):
+        laid_out.add_own(extractions.filter(within).select(columns).collect())
+    for occurrences in earlier_occurrences.drop("doc_id").collect_batches(chunk_size=rows_at_once):
+        laid_out.add_earlier(occurrences)
 
-    def pairs(parts: list[IdRange]) -> Iterator[pl.DataFrame]:
-        counted: Iterable[Iterable[pl.DataFrame]] = map(count_range, parts)
-        if map_parts:
-            counted = (map(take_file, paths) for paths in map_parts(write_part, parts))
-        for frames in counted:
-            yield from frames
-            progress(next(done), len(after) + len(before))
-
-    def listed(table: Table, wanted: pl.Expr) -> Iterator[pl.DataFrame]:
-        for rows in ranges:
-            yield spelt_out(rows.filter(wanted).select(table.schema.names()).collect(), strings)
-
-    ranges = [pl.scan_ipc(path, glob=False, hive_partitioning=False) for path in vocabulary]
-    counted = pl.col("count") > 0
-    paired = pl.any_horizontal(files.holds for files in timelines)
-    levels = pl.concat(ranges).filter(counted).group_by("level")
+    parts: list[CodeRange] = []
+    for files in laid_out.timelines:
+        paired = any(files.levels[0] in group for group in grams.level_groups)
+        least = grams.least_documents(files.levels)
+        files.index(least if paired else inf)
+        limits = Limits(grams.window, least, max(least, grams.min_documents))
+        parts += code_ranges(files, limits, int(budget / COOCCURRENCE_BYTES), resources.workers)
     return {
-        "tuples": listed(schemas.TUPLES, pl.lit(True)),
-        "unigram_counts": listed(schemas.UNIGRAM_COUNTS, counted),
-        "level_counts": spelt_out(
-            levels.agg(pl.len().cast(pl.Int64).alias("tuples"), pl.sum("count")).collect(), strings
-        ),
-        "tuple_examples": listed(schemas.TUPLE_EXAMPLES, paired),
-        "bigram_counts": pairs(after),
-        "preceding_counts": pairs(before),
+        "layer_tuples": map(laid_out.with_counts, laid_out.tuple_files),
+        "layer_pairs": (laid_out.as_pairs(rows) for rows in _count_ranges(parts, map_parts, progress)),
+        "layer_levels": laid_out.levels(),
+        "argument_counts": laid_out.arguments.with_columns(layer=layer),
     }
 
 
-def _tally_articles(
-    extractions: pl.LazyFrame,
-    strings: pl.Series,
-    rows_at_once: int,
-    tuples: Shards,
-    values: Shards,
-    work: Path,
-) -> list[Path]:
-    """Tally a range of articles at a time. Returns the files of their occurrences, in order."""
-    columns = ("sentence_no", "confidence", "tuple_id", *TIMELINE_COLUMNS)
-    files: list[Path] = []
-    documents = 0
-    for within in article_ranges(extractions, rows_at_once):
-        rows = extractions.filter(within).select(columns).collect()
-        counted = rows.drop_nulls("position")
-        ids = list(ids_by_level(counted))
-        found, behind = tally(counted, ids, strings)
-        tuples.add(
-            pl.concat(
-                [found, uncounted_tuples(rows.filter(pl.col("position").is_null()), strings)], how="diagonal"
-            )
-        )
-        values.add(behind)
-        files.append(work / f"occurrences-{len(files)}.arrow")
-        occurrences_of(counted, ids, strings, documents).write_ipc(files[-1])
-        documents += counted["doc_id"].n_unique()
-    return files
+def _groups(grams: GramSettings) -> list[list[str]]:
+    """The groups of levels, each in the order of `LEVELS`; then one of any levels that are in none."""
+    grouped = {level for group in grams.level_groups for level in group}
+    groups = [*grams.level_groups, LEVELS.keys() - grouped]
+    return [[level for level in LEVELS if level in group] for group in groups if group]
 
 
-def _lay_out(
-    extractions: pl.LazyFrame,
-    strings: pl.Series,
-    grams: GramSettings,
-    rows_at_once: int,
-    shards: int,
-    work: Path,
-) -> tuple[list[Path], list[TimelineFiles]]:
-    """Write every tuple, in files by range of id, and the timeline of each group of levels."""
-    tuples, values = Shards(work / "tuples", shards), Shards(work / "values", shards)
-    occurrences = _tally_articles(extractions, strings, rows_at_once, tuples, values, work)
+def _count_ranges(
+    parts: list[CodeRange], map_parts: MapParts | None, progress: Callable[[int, int], None]
+) -> Iterator[pl.DataFrame]:
+    counted: Iterable[Iterable[pl.DataFrame]] = map(count_range, parts)
+    if map_parts:
+        counted = (map(take_file, paths) for paths in map_parts(write_range, parts))
+    for done, frames in enumerate(counted, 1):
+        yield from frames
+        progress(done, len(parts))
 
-    timelines = [
-        TimelineFiles(work / levels[0], levels, grams.least_documents(levels)).create()
-        for levels in grams.level_groups
+
+def count_arguments(extractions: pl.DataFrame) -> pl.DataFrame:
+    """How often each word and type is an `arg1`, and an `arg2`."""
+    places = [
+        extractions.group_by(argument=argument_as(arg, kind)).agg(pl.len().cast(pl.Int64).alias(f"as_{arg}"))
+        for arg in ARGUMENTS
+        for kind in ("word", "type")
     ]
-    least = {level: files.min_documents for files in timelines for level in files.levels}
-    vocabulary = [work / f"vocabulary-{number}.arrow" for number in range(shards)]
-    for number, path in enumerate(vocabulary):
-        rows = merge(tuples.take(number), values.take(number), strings, least)
-        rows.write_ipc(path, compression="lz4")
-        for files in timelines:
-            files.add_tuples(rows)
-    for rows in map(take_file, occurrences):
-        for files in timelines:
-            files.add_documents(rows)
-    for files in timelines:
-        files.index()
-    return vocabulary, timelines
+    return pl.concat(places, how="diagonal").drop_nulls("argument").group_by("argument").sum()
+
+
+class Layer:
+    """A layer as it is laid out on disk: its tuples' words, and a timeline for each group of levels.
+
+    Tuples are numbered in order of appearance. So an extraction's tuples, which share their words, lie together, and
+    most pairs are of near numbers. That is what makes the files small.
+    """
+
+    def __init__(self, number: int, folder: Path, groups: Sequence[Sequence[str]], extractions: int) -> None:
+        self.number = number
+        self.folder = folder
+        self.timelines = [TimelineFiles(folder / levels[0], levels, extractions) for levels in groups]
+        self.tuple_files: list[Path] = []
+        self.arguments = pl.DataFrame()
+        self._occurrences = np.zeros(len(LEVELS), np.int64)
+        self._next_number = number * LAYER_SIZE
+        self._documents = 0
+
+    def add_own(self, extractions: pl.DataFrame) -> None:
+        """Add whole articles of this layer. They must come in order of `doc_id`."""
+        extractions = extractions.sort("doc_id", "position", "sentence_no", "clause_no", nulls_last=True)
+        counted = pl.col("position").is_not_null()
+        # An uncounted extraction lists its own tuple, and no generalization of it.
+        occurrences = self._located(occurrences_of(extractions)).with_columns(
+            pl.when(counted | (pl.col(level) == extractions["tuple_id"])).then(level) for level in LEVELS
+        )
+        new = np.empty((extractions.height, len(LEVELS)), np.bool_)
+        for files in self.timelines:
+            new[:, _columns(files)] = files.add_own(occurrences)
+        self._number_tuples(extractions, occurrences, new)
+        self._occurrences += occurrences.filter(counted).select(pl.col(LEVELS).count()).row(0)
+        arguments = [self.arguments, count_arguments(extractions.filter(counted))]
+        self.arguments = pl.concat(arguments, how="diagonal").group_by("argument").sum()
+
+    def add_earlier(self, occurrences: pl.DataFrame) -> None:
+        """Add rows of earlier layers. They must come in order within each article, but may stop anywhere."""
+        located = self._located(occurrences)
+        for files in self.timelines:
+            files.add_earlier(located)
+
+    def _located(self, occurrences: pl.DataFrame) -> pl.DataFrame:
+        opens = (occurrences["position"] == 0).fill_null(False).cast(pl.Int64)
+        documents = self._documents + opens.cum_sum()
+        self._documents += int(opens.sum())
+        return occurrences.with_columns(
+            global_position=documents * 2**DOCUMENT_SHIFT + occurrences["position"]
+        )
+
+    def _number_tuples(self, extractions: pl.DataFrame, occurrences: pl.DataFrame, new: Array) -> None:
+        """Number the tuples that are `new` at each row and level, and set their words aside."""
+        numbers = self._next_number + new.cumsum().reshape(new.shape) - 1
+        self._next_number += int(new.sum())
+        for files in self.timelines:
+            files.append(numbers=numbers[:, _columns(files)][new[:, _columns(files)]])
+        tuples = pl.concat(
+            extractions.with_columns(tuple_no=numbers[:, column], tuple_id=occurrences[level])
+            .filter(new[:, column])
+            .select("tuple_no", "tuple_id", "rel", *at_level(level))
+            for column, level in enumerate(LEVELS)
+        )
+        self.tuple_files.append(self.folder / f"tuples-{len(self.tuple_files)}.arrow")
+        tuples.sort("tuple_no").write_ipc(self.tuple_files[-1], compression="lz4")
+
+    def _tallies(self, tuples: pl.DataFrame, name: str) -> Array:
+        """One of the timelines' arrays by tuple, for a run of consecutive `tuple_no`s."""
+        first = tuples["tuple_no"][0] if tuples.height else 0
+        values = np.zeros(tuples.height, np.int64)
+        for files in self.timelines:
+            numbers = files.array("numbers")
+            codes = slice(*np.searchsorted(numbers, [first, first + tuples.height]))
+            values[numbers[codes] - first] = files.array(name)[codes]
+        return values
+
+    def with_counts(self, file: Path) -> pl.DataFrame:
+        """Rows of `layer_tuples`, once the timelines are indexed."""
+        tuples = take_file(file)
+        counts, documents = self._tallies(tuples, "counts"), self._tallies(tuples, "documents")
+        return tuples.with_columns(layer=self.number, count=counts, documents=documents)
+
+    def as_pairs(self, counts: pl.DataFrame) -> pl.DataFrame:
+        """Rows of `layer_pairs`, from a timeline's counts."""
+        numbered = counts.rename({"first_id": "first_no", "second_id": "second_no"})
+        return numbered.with_columns(pl.col("count", "preceded").replace(0, None), layer=self.number)
+
+    def levels(self) -> pl.DataFrame:
+        """Rows of `layer_levels`, once the timelines are indexed."""
+        first_counted = []
+        for file in self.tuple_files:
+            tuples = pl.read_ipc(file.read_bytes(), columns=["tuple_no", "level"])
+            first_counted.append(
+                tuples.filter(self._tallies(tuples, "first_counted") > 0)["level"].value_counts()
+            )
+        distinct = pl.concat(first_counted).group_by("level").agg(tuples=pl.sum("count"))
+        totals = pl.DataFrame({"level": list(LEVELS), "count": self._occurrences}).filter(pl.col("count") > 0)
+        return totals.join(distinct, on="level", how="left").fill_null(0).with_columns(layer=self.number)
+
+
+def _columns(files: TimelineFiles) -> list[int]:
+    return [list(LEVELS).index(level) for level in files.levels]

@@ -1,12 +1,15 @@
-"""Looking up many counts at once, reading only the row groups that may hold them."""
+"""Looking up many counts at once, in the stored layers.
 
-from collections.abc import Callable, Sequence
+A count only grows, from layer to layer and with `k`, so the largest that is found is the one wanted.
+"""
+
+from collections.abc import Sequence
 from functools import cached_property
 from itertools import accumulate
 
 import polars as pl
 
-from relgrams.release.tables import rows_of
+from relgrams.release.tables import Tables, rows_of
 
 PAIR = ["first_id", "second_id"]
 
@@ -25,9 +28,10 @@ def look_up(table: pl.LazyFrame, keys: pl.Series) -> pl.DataFrame:
 class Counts:
     """The counts of a Rel-grams database. Whatever it lacks has a count of 0."""
 
-    def __init__(self, table: Callable[[str], pl.LazyFrame], window: int) -> None:
-        self.table = table
-        self.window = window
+    def __init__(self, tables: Tables) -> None:
+        self.table = tables.table
+        self.window: int = tables.settings["grams"]["window"]
+        self._tables = tables
 
     def size(self, level: str) -> tuple[int, int]:
         """The distinct tuples of a level, and their occurrences."""
@@ -35,34 +39,52 @@ class Counts:
 
     @cached_property
     def _sizes(self) -> dict[str, tuple[int, int]]:
-        return {
-            level: (tuples, count) for level, tuples, count in self.table("level_counts").collect().rows()
-        }
+        sums = self.table("layer_levels").group_by("level").agg(pl.sum("tuples", "count")).collect()
+        return {level: (tuples, count) for level, tuples, count in sums.rows()}
 
-    def unigrams(self, ids: pl.Series) -> pl.Series:
-        """#R for each id."""
-        return look_up(self.table("unigram_counts").select("tuple_id", "count"), ids.alias("tuple_id"))[
-            "count"
-        ]
+    def listed(self, ids: pl.Series) -> pl.DataFrame:
+        """The `tuple_no` and `count` of each `tuple_id`, in each layer that holds it."""
+        return self._tables.rows(
+            "layer_tuples", ids.alias("tuple_id"), ["tuple_id", "tuple_no", "count"]
+        ).collect()
+
+    def unigrams(self, questions: Sequence[pl.Series]) -> list[pl.Series]:
+        """#R for each of several lists of ids, in one scan."""
+        ids = pl.concat([ids.alias("tuple_id") for ids in questions])
+        return _split(look_up(self._found_unigrams(ids).lazy(), ids)["count"], list(map(len, questions)))
+
+    def _found_unigrams(self, ids: pl.Series) -> pl.DataFrame:
+        return self.listed(ids).group_by("tuple_id").agg(pl.max("count"))
 
     def arguments(self, words: pl.Series, arg: str) -> pl.Series:
         """How often each word or type is a tuple's `arg1`, or its `arg2`."""
-        return look_up(self.table("argument_counts"), words.alias("argument"))[f"as_{arg}"]
+        sums = self.table("argument_counts").group_by("argument").agg(pl.sum(f"as_{arg}"))
+        return look_up(sums, words.alias("argument")).to_series()
 
     def pairs(self, questions: Sequence[tuple[pl.Series, pl.Series]], k: int) -> list[pl.Series]:
         """#(R, R', k) for each of several lists of first ids and second ids, in one scan."""
         asked = pl.concat(pl.DataFrame(dict(zip(PAIR, ids, strict=True))) for ids in questions)
         found = self._found_pairs(asked, k).select(*PAIR, "count")
         counts = asked.join(found, on=PAIR, how="left", maintain_order="left")["count"].fill_null(0)
-        sizes = [len(firsts) for firsts, _ in questions]
-        return [counts[end - size : end] for size, end in zip(sizes, accumulate(sizes), strict=True)]
+        return _split(counts, [len(firsts) for firsts, _ in questions])
 
     def _found_pairs(self, asked: pl.DataFrame, k: int) -> pl.DataFrame:
-        return tally_pairs(self.table("bigram_counts"), asked, k)
+        listed = self.listed(pl.concat([asked[side] for side in PAIR]))
+        numbered = asked.unique()
+        for side in ("first", "second"):
+            numbers = listed.select(
+                pl.col("tuple_id").alias(f"{side}_id"), pl.col("tuple_no").alias(f"{side}_no")
+            )
+            numbered = numbered.join(numbers, on=f"{side}_id")
+        stored = rows_of(self.table("layer_pairs"), numbered["first_no"])
+        return largest_counts(stored.join(numbered.lazy(), on=["first_no", "second_no"]), k)
 
 
-def tally_pairs(bigram_counts: pl.LazyFrame, asked: pl.DataFrame, k: int) -> pl.DataFrame:
-    """Those pairs of `asked` that are stored: their `count` within `k`, and `documents` within the whole window."""
-    stored = rows_of(bigram_counts, asked["first_id"]).join(asked.lazy().select(PAIR), on=PAIR, how="semi")
-    within = pl.col("count") * (pl.col("k") <= k)
-    return stored.group_by(PAIR).agg(within.max(), pl.max("documents")).collect()
+def largest_counts(pairs: pl.LazyFrame, k: int) -> pl.DataFrame:
+    """Each pair's `count` within `k`, and its `documents` within the whole window."""
+    within = pl.col("count").fill_null(0) * (pl.col("k") <= k)
+    return pairs.group_by(PAIR).agg(within.max(), pl.max("documents")).collect()
+
+
+def _split(values: pl.Series, sizes: Sequence[int]) -> list[pl.Series]:
+    return [values[end - size : end] for size, end in zip(sizes, accumulate(sizes), strict=True)]

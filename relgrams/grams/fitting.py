@@ -7,15 +7,17 @@ import numpy as np
 import polars as pl
 
 from relgrams.grams.coherence import features, fit_coherence
-from relgrams.grams.counts import PAIR, Counts, look_up, tally_pairs
-from relgrams.grams.levels import TYPED_PARTS, argument_as, generalize
+from relgrams.grams.counting import count_arguments
+from relgrams.grams.counts import PAIR, Counts, largest_counts, look_up
+from relgrams.grams.levels import TYPED_PARTS, generalize
 from relgrams.grams.links import Floats, passages
 from relgrams.grams.markers import count_markers
 from relgrams.grams.prediction import fit_mixtures
 from relgrams.grams.settings import GramSettings
 from relgrams.grams.windows import count_pairs
 from relgrams.ids import content_id
-from relgrams.release.tables import rows_of
+from relgrams.release.tables import Tables, rows_of
+from relgrams.stage_kinds import fitted
 
 HELD_OUT_SHARE = 0.2
 MOST_HELD_OUT = 600
@@ -34,17 +36,19 @@ POOL = 10
 """Articles whose sentences are pooled into pseudo-documents, as in the paper."""
 
 
+@fitted
 def fit_language_model(
     extractions: pl.LazyFrame,
     sentences: pl.LazyFrame,
-    unigram_counts: pl.LazyFrame,
-    level_counts: pl.LazyFrame,
-    bigram_counts: pl.LazyFrame,
+    layer_tuples: pl.LazyFrame,
+    layer_pairs: pl.LazyFrame,
+    layer_levels: pl.LazyFrame,
+    argument_counts: pl.LazyFrame,
     *,
     grams: GramSettings,
     seed: int,
 ) -> dict[str, pl.DataFrame]:
-    """Count arguments and markers, and fit the weights of the tuple mixtures and of coherence."""
+    """Count markers, and fit the weights of the tuple mixtures and of coherence to the oldest layer's counts."""
     counted = extractions.drop_nulls("position")
     drawn = (
         counted.select("doc_id")
@@ -73,10 +77,10 @@ def fit_language_model(
         count_markers(rows_of(texts, rest.slice(n * MARKER_BATCH, MARKER_BATCH)).collect()) for n in batches
     ]
     tables = {
-        "unigram_counts": unigram_counts,
-        "level_counts": level_counts,
-        "bigram_counts": bigram_counts,
-        "argument_counts": _count_arguments(counted).lazy(),
+        "layer_tuples": layer_tuples,
+        "layer_pairs": layer_pairs,
+        "layer_levels": layer_levels,
+        "argument_counts": argument_counts,
         **{name: rows.lazy() for name, rows in _sum_markers(markers).items()},
     }
     counts = HeldOutCounts(tables, grams, tuples)
@@ -87,7 +91,6 @@ def fit_language_model(
     # Rounding hides the last bits, which differ between processors.
     rows = [(part, name, round(weight, 6)) for part in weights for name, weight in weights[part].items()]
     return {
-        "argument_counts": tables["argument_counts"].collect(),
         **_sum_markers([*markers, count_markers(held_texts)]),
         "model_weights": pl.DataFrame(rows, ["part", "name", "weight"], orient="row"),
     }
@@ -97,10 +100,10 @@ class HeldOutCounts(Counts):
     """The counts as they would be had some documents never been counted."""
 
     def __init__(self, tables: Mapping[str, pl.LazyFrame], grams: GramSettings, held: pl.DataFrame) -> None:
-        super().__init__(tables.__getitem__, grams.window)
+        super().__init__(Tables(tables, {"grams": grams.model_dump()}))
         self._forms = generalize(held)
-        self._unigrams = self._forms.group_by("tuple_id").len("count").lazy()
-        self._arguments = _count_arguments(held.lazy()).lazy()
+        self._unigrams = self._forms.group_by("tuple_id").len("own")
+        self._arguments = count_arguments(held).lazy()
         self._pairs = pl.concat(
             count_pairs(self._forms.filter(pl.col("level").is_in(group)), grams.window, documents=True)
             .with_columns(least=grams.least_documents(group))
@@ -111,15 +114,16 @@ class HeldOutCounts(Counts):
         distinct, total = super().size(level)
         return distinct, total - self._forms.filter(level=level).height
 
-    def unigrams(self, ids: pl.Series) -> pl.Series:
-        return super().unigrams(ids) - look_up(self._unigrams, ids.alias("tuple_id"))["count"]
+    def _found_unigrams(self, ids: pl.Series) -> pl.DataFrame:
+        both = super()._found_unigrams(ids).join(self._unigrams, on="tuple_id", how="left")
+        return both.select("tuple_id", pl.col("count") - pl.col("own").fill_null(0))
 
     def arguments(self, words: pl.Series, arg: str) -> pl.Series:
         return super().arguments(words, arg) - look_up(self._arguments, words.alias("argument"))[f"as_{arg}"]
 
     def _found_pairs(self, asked: pl.DataFrame, k: int) -> pl.DataFrame:
         found = super()._found_pairs(asked, k)
-        own = tally_pairs(self._pairs.lazy(), found, k)
+        own = largest_counts(self._pairs.lazy().join(found.lazy(), on=PAIR, how="semi"), k)
         least = self._pairs.select("first_id", "least").unique()
         both = (
             found.join(own, on=PAIR, how="left", suffix="_own")
@@ -128,15 +132,6 @@ class HeldOutCounts(Counts):
         )
         kept = both.filter(pl.col("documents") - pl.col("documents_own") >= pl.col("least"))
         return kept.with_columns(pl.col("count") - pl.col("count_own"))
-
-
-def _count_arguments(extractions: pl.LazyFrame) -> pl.DataFrame:
-    places = [
-        extractions.group_by(argument=argument_as(arg, kind)).agg(pl.len().cast(pl.Int64).alias(f"as_{arg}"))
-        for arg in ("arg1", "arg2")
-        for kind in ("word", "type")
-    ]
-    return pl.concat(places, how="diagonal").drop_nulls("argument").group_by("argument").sum().collect()
 
 
 def _sum_markers(batches: list[tuple[pl.DataFrame, pl.DataFrame]]) -> dict[str, pl.DataFrame]:

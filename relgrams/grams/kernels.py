@@ -2,7 +2,7 @@
 
 Each co-occurrence of an occurrence with a neighbour becomes one 64-bit key, from the high bits down:
 
-    tuple | neighbour | occurrence of the tuple | distance | places shared
+    tuple | neighbour | occurrence of the tuple | distance | flags
 
 Sorting the keys brings a pair's co-occurrences together, by document and occurrence and with the nearest first, so
 one pass then gives every count.
@@ -17,13 +17,16 @@ from numba import njit
 Array = npt.NDArray
 
 DOCUMENT_SHIFT = 32
-SHARING_BITS = 4
-TALLIES = 7
-"""Occurrences, documents, occurrences that share an argument, and those again for each of four places."""
+PLACES = 4
+FLAG_BITS = PLACES + 1
+"""One for each place where an argument is shared; then one if the tuple occurs again before the neighbour."""
+COUNT, DOCUMENTS, SHARED = range(3)
+PRECEDED = SHARED + PLACES + 1
+"""The tallies of a pair. Those after `SHARED` are the same for each place."""
 
 
 class Timeline(NamedTuple):
-    """Occurrences of tuples in reading order, with an index by tuple. A tuple's code is its id's rank."""
+    """Occurrences of tuples in reading order, with an index by tuple. Tuples have codes 0, 1, …"""
 
     positions: Array
     """Each row's document, shifted by `DOCUMENT_SHIFT`, plus its position. Rows may share a position."""
@@ -34,6 +37,17 @@ class Timeline(NamedTuple):
     """Row numbers, by code and then by position."""
     starts: Array
     """Where each code's postings start, and last where they end."""
+    own_rows: int
+    """Only the pairs that so many first rows hold are counted, though in all the rows."""
+
+
+class Limits(NamedTuple):
+    """Which pairs are kept."""
+
+    window: int
+    min_documents: int = 1
+    min_preceding: int = 1
+    """The documents that a pair needs for its `PRECEDED` to be kept too."""
 
 
 class Shifts(NamedTuple):
@@ -43,6 +57,50 @@ class Shifts(NamedTuple):
     neighbour: int
     occurrence: int
     distance: int
+
+
+@njit(cache=True, nogil=True)
+def find_codes(ids: Array, slots: Array, known: Array, size: int, learn: bool) -> Array:
+    """The place of each id among the first `size` that are `known`, or -1. With `learn`, new ids are appended.
+
+    `slots` is a hash table with linear probing, of places plus one. Its length is a power of two. Ids are hashes
+    already, and a negative one stands for no tuple.
+    """
+    codes, mask = np.full(len(ids), -1, np.int32), len(slots) - 1
+    for row, tuple_id in enumerate(ids):
+        if tuple_id < 0:
+            continue
+        slot = tuple_id & mask
+        while slots[slot] and known[slots[slot] - 1] != tuple_id:
+            slot = (slot + 1) & mask
+        if learn and not slots[slot]:
+            known[size] = tuple_id
+            size += 1
+            slots[slot] = size
+        codes[row] = slots[slot] - 1
+    return codes
+
+
+@njit(cache=True, nogil=True)
+def tally_tuples(positions: Array, codes: Array, size: int) -> Array:
+    """The occurrences of each of `size` codes, and its documents, as two lines."""
+    tallies, last_document = np.zeros((2, size), np.int32), np.full(size, -1, np.int32)
+    for row, code in enumerate(codes):
+        tallies[COUNT, code] += 1
+        tallies[DOCUMENTS, code] += last_document[code] != positions[row] >> DOCUMENT_SHIFT
+        last_document[code] = positions[row] >> DOCUMENT_SHIFT
+    return tallies
+
+
+@njit(cache=True, nogil=True)
+def keep_tuples(positions: Array, codes: Array, coref_ids: Array, kept: Array) -> None:
+    """Move the rows of the `kept` codes to the front."""
+    size = 0
+    for row, code in enumerate(codes):
+        if kept[code]:
+            positions[size], codes[size] = positions[row], code
+            coref_ids[size, 0], coref_ids[size, 1] = coref_ids[row, 0], coref_ids[row, 1]
+            size += 1
 
 
 @njit(cache=True, nogil=True)
@@ -75,42 +133,56 @@ def _places_shared(coref_ids: Array, row: int, other: int) -> int:
     return places
 
 
+@njit(cache=True)
+def _touch_windows(line: Timeline, base: int, end: int, window: int, at: Array) -> int:
+    """Copy the positions of some postings to `at`, and read both ends of their windows.
+
+    In a loop of their own the scattered reads overlap, which saves a third of the time. They are returned only so
+    that the compiler keeps them.
+    """
+    read = 0
+    for posting in range(base, end):
+        row = np.int64(line.postings[posting])
+        edge = np.minimum(row + window, len(line.positions) - 1)
+        at[posting - base] = line.positions[row]
+        read ^= line.positions[edge] ^ line.codes[row] ^ line.codes[edge]
+        if len(line.coref_ids):
+            read ^= line.coref_ids[row, 0] ^ line.coref_ids[edge, 0]
+    return read
+
+
 @njit(cache=True, nogil=True)
 def pack_cooccurrences(
-    line: Timeline, low: int, high: int, window: int, step: int, shifts: Shifts, keys: Array, seen: Array
+    line: Timeline, low: int, high: int, window: int, shifts: Shifts, keys: Array, at: Array, met: Array
 ) -> int:
-    """Write the keys of codes `low` to `high`, looking ahead (`step` 1) or back (-1), and return how many.
+    """Write the keys of codes `low` to `high`, and return how many. `at` gets the positions of their postings.
 
-    `seen` gets the global_position of each of their postings.
+    `met` holds, for each neighbour, the last code that met it in the timeline's own rows; it is empty if all are.
     """
-    positions, codes, coref_ids, postings, starts = line
-    base, size, sharing = starts[low], 0, len(coref_ids) > 0
-    # Touch both ends of each window first. In a loop of their own the scattered reads overlap, which saves a third
-    # of the time. They go to a key that is overwritten, only so that the compiler keeps them.
-    for posting in range(base, starts[high]):
-        row = np.int64(postings[posting])
-        edge = np.minimum(np.maximum(row + step * window, 0), len(positions) - 1)
-        seen[posting - base] = positions[row]
-        keys[0] ^= positions[edge] ^ codes[row] ^ codes[edge]
-        if sharing:
-            keys[0] ^= coref_ids[row, 0] ^ coref_ids[edge, 0]
+    positions, codes, coref_ids, postings, starts, own_rows = line
+    base, size = starts[low], 0
+    keys[0] = _touch_windows(line, base, starts[high], window, at)
     for code in range(low, high):
-        for occurrence in range(starts[code + 1] - starts[code]):
-            at = starts[code] - base + occurrence
-            if occurrence and seen[at] == seen[at - 1]:
+        first, end = starts[code] - base, starts[code + 1] - base
+        for posting in range(first, end):
+            if posting > first and at[posting] == at[posting - 1]:
                 continue
-            row = np.int64(postings[base + at])
-            mine = (code - low) << shifts.tuple | occurrence << shifts.occurrence
-            other = row + step
-            while 0 <= other < len(positions):
-                distance = (positions[other] - seen[at]) * step
+            row = np.int64(postings[base + posting])
+            mine = (code - low) << shifts.tuple | (posting - first) << shifts.occurrence
+            again = at[posting + 1] - at[posting] if posting + 1 < end else window
+            for other in range(row + 1, len(positions)):
+                distance, neighbour = positions[other] - at[posting], np.int64(codes[other])
                 if distance > window:
                     break
-                if distance:
-                    key = mine | np.int64(codes[other]) << shifts.neighbour | distance << shifts.distance
-                    keys[size] = key | _places_shared(coref_ids, row, other) if sharing else key
-                    size += 1
-                other += step
+                if not distance or (row >= own_rows and met[neighbour] != code):
+                    continue
+                if len(met):
+                    met[neighbour] = code
+                key = mine | neighbour << shifts.neighbour | distance << shifts.distance
+                if len(coref_ids):
+                    key |= _places_shared(coref_ids, row, other) | int(again < distance) << PLACES
+                keys[size] = key
+                size += 1
     return size
 
 
@@ -120,81 +192,79 @@ def _field(key: int, start: int, end: int) -> int:
 
 
 @njit(cache=True)
-def _tally_pair(keys: Array, seen: Array, shifts: Shifts, growth: Array) -> tuple[int, int, int]:
+def _tally_pair(keys: Array, at: Array, shifts: Shifts, growth: Array) -> tuple[int, int, int]:
     """Add one pair's co-occurrences to `growth` by distance. Return its documents and its range of distances."""
     documents, least, most = 0, len(growth), 0
     last, document, nearest = -1, -1, 0
     for key in keys:
         occurrence = _field(key, shifts.occurrence, shifts.neighbour)
+        distance, flags = _field(key, shifts.distance, shifts.occurrence), _field(key, 0, shifts.distance)
+        least, most = min(least, distance), max(most, distance)
+        growth[distance, PRECEDED] += 1 - (flags >> PLACES)
         if occurrence == last:
             continue
         last = occurrence
-        distance = _field(key, shifts.distance, shifts.occurrence)
-        least, most = min(least, distance), max(most, distance)
-        growth[distance, 0] += 1
-        if seen[occurrence] >> DOCUMENT_SHIFT != document:
-            document, nearest = seen[occurrence] >> DOCUMENT_SHIFT, distance
+        growth[distance, COUNT] += 1
+        if at[occurrence] >> DOCUMENT_SHIFT != document:
+            document, nearest = at[occurrence] >> DOCUMENT_SHIFT, distance
             documents += 1
-            growth[distance, 1] += 1
+            growth[distance, DOCUMENTS] += 1
         elif distance < nearest:
-            growth[nearest, 1] -= 1
-            growth[distance, 1] += 1
+            growth[nearest, DOCUMENTS] -= 1
+            growth[distance, DOCUMENTS] += 1
             nearest = distance
-        places = _field(key, 0, shifts.distance)
-        if places:
-            growth[distance, 2] += 1
-            for place in range(SHARING_BITS):
-                growth[distance, 3 + place] += places >> place & 1
+        if _field(flags, 0, PLACES):
+            growth[distance, SHARED] += 1
+            for place in range(PLACES):
+                growth[distance, SHARED + 1 + place] += flags >> place & 1
     return documents, least, most
 
 
 @njit(cache=True, nogil=True)
 def tally_cooccurrences(
-    keys: Array,
-    seen: Array,
-    starts: Array,
-    low: int,
-    window: int,
-    shifts: Shifts,
-    min_documents: int,
-    rows: Array,
-    size: int,
+    keys: Array, at: Array, starts: Array, low: int, shifts: Shifts, limits: Limits, rows: Array, size: int
 ) -> int:
     """Append the counts of sorted `keys` to the first `size` columns of `rows`, and return the new size.
 
-    The lines of `rows` are the two codes, the distance, and as many of the tallies as it has room for.
+    The lines of `rows` are the two codes, the distance, and as many of the tallies as it has room for. A pair has
+    a column at each distance where `COUNT` or `PRECEDED` grows; the one that does not is 0 there.
     """
-    growth = np.zeros((window + 1, TALLIES), np.int32)
-    totals = np.zeros(TALLIES, np.int32)
+    growth = np.zeros((limits.window + 1, PRECEDED + 1), np.int32)
+    totals = np.zeros(PRECEDED + 1, np.int32)
     wanted, end = len(rows) - 3, 0
     while end < len(keys):
         start, key = end, keys[end]
         end += 1
         while end < len(keys) and keys[end] >> shifts.neighbour == key >> shifts.neighbour:
             end += 1
-        if end - start < min_documents:
+        if end - start < limits.min_documents:
             continue
         code, neighbour = low + (key >> shifts.tuple), _field(key, shifts.neighbour, shifts.tuple)
         if end - start == 1 and _field(key, 0, shifts.distance) == 0:  # Most pairs, and far quicker.
             rows[0, size], rows[1, size] = code, neighbour
             rows[2, size] = _field(key, shifts.distance, shifts.occurrence)
             for tally in range(wanted):
-                rows[3 + tally, size] = tally < 2
+                rows[3 + tally, size] = tally < SHARED or (tally == PRECEDED and limits.min_preceding == 1)
             size += 1
             continue
         documents, least, most = _tally_pair(
-            keys[start:end], seen[starts[code] - starts[low] :], shifts, growth
+            keys[start:end], at[starts[code] - starts[low] :], shifts, growth
         )
         totals[:] = 0
         for distance in range(least, most + 1):
-            if growth[distance, 0] == 0:
-                continue
-            for tally in range(TALLIES):
+            follows = growth[distance, COUNT] > 0
+            precedes = (
+                growth[distance, PRECEDED] > 0 and wanted > PRECEDED and documents >= limits.min_preceding
+            )
+            for tally in range(PRECEDED + 1):
                 totals[tally] += growth[distance, tally]
                 growth[distance, tally] = 0
-            if documents >= min_documents:
+            if (follows or precedes) and documents >= limits.min_documents:
                 rows[0, size], rows[1, size], rows[2, size] = code, neighbour, distance
                 for tally in range(wanted):
                     rows[3 + tally, size] = totals[tally]
+                rows[3 + COUNT, size] *= follows
+                if wanted > PRECEDED:
+                    rows[3 + PRECEDED, size] *= precedes
                 size += 1
     return size

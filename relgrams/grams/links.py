@@ -169,7 +169,7 @@ def _gram_links(counts: Counts, clauses: pl.DataFrame) -> Iterator[pl.DataFrame]
         pl.any_horizontal(pl.col(level) & (pl.col("level") == level) for level in GRAM_LEVELS)
     )
     forms = forms.select("row", "passage", "tuple_id", bare=pl.col("level") == "any_any").unique()
-    known = forms.with_columns(count=counts.unigrams(forms["tuple_id"])).filter(pl.col("count") > 1)
+    known = forms.with_columns(count=counts.unigrams([forms["tuple_id"]])[0]).filter(pl.col("count") > 1)
     pairs = _pairs(known, "bare").filter(pl.col("row") < pl.col("row_b"))
     k = min(GRAM_WINDOW, counts.window)
     ids = pairs["tuple_id"], pairs["tuple_id_b"]

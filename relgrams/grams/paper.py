@@ -41,10 +41,12 @@ def tuple_probabilities(
     earlier = rows.select(pl.when(~opens).then(pl.col(level).shift()).alias(level) for level in levels)
     asked = [(earlier[level], rows[level]) for level in levels]
     seen, smoothed = [], []
-    for level, together in zip(levels, counts.pairs(asked, k), strict=True):
+    unigrams = counts.unigrams([ids for pair in asked for ids in pair])
+    counted = zip(levels, counts.pairs(asked, k), unigrams[::2], unigrams[1::2], strict=True)
+    for level, together, first, second in counted:
         vocabulary, total = counts.size(level)
-        found = pl.when(opens).then(counts.unigrams(rows[level])).otherwise(together)
-        given = pl.when(opens).then(total).otherwise(counts.unigrams(earlier[level]))
+        found = pl.when(opens).then(second).otherwise(together)
+        given = pl.when(opens).then(total).otherwise(first)
         smoothed.append(equation_1(found, given, max(vocabulary, 1), delta))
         seen.append(pl.when(found > 0).then(smoothed[-1]))
     return rows.select(probability=pl.coalesce(*seen, smoothed[0])).to_series()

@@ -10,6 +10,7 @@ import polars as pl
 
 from relgrams.english.inflection import lemmas_of, listed_lemmas
 from relgrams.errors import RelgramsError
+from relgrams.grams.counts import Counts
 from relgrams.grams.levels import ARGUMENTS, PARTS, in_words
 from relgrams.ids import combine, hash_strings
 
@@ -71,12 +72,12 @@ def interpretations(text: str) -> pl.DataFrame:
     return frame.with_columns(tuple_id=combine(*hashes.reshape(len(PARTS), -1)))
 
 
-def resolve(text: str, unigram_counts: pl.LazyFrame) -> pl.DataFrame:
-    """The counted tuple that `text` most likely means, with its `count` and `documents`: one row, or none."""
+def resolve(text: str, counts: Counts) -> pl.DataFrame:
+    """The counted tuple that `text` most likely means, with its `count`: one row, or none."""
     guesses = interpretations(text).with_row_index("guess")
-    counts = unigram_counts.filter(pl.col("tuple_id").is_in(guesses["tuple_id"].implode())).collect()
+    known = guesses.with_columns(counts.unigrams([guesses["tuple_id"]])).filter(pl.col("count") > 0)
     weight = pl.col("count") * pl.when(pl.col("guess") == 0).then(LITERAL_BIAS).otherwise(1)
-    return guesses.join(counts, on="tuple_id").sort("cuts", -weight, "guess").head(1).drop("guess")
+    return known.sort("cuts", -weight, "guess").head(1).drop("guess")
 
 
 def matching(text: str) -> pl.Expr:
@@ -90,13 +91,13 @@ def matching(text: str) -> pl.Expr:
     return pl.any_horizontal(fits) if fits else pl.lit(True)
 
 
-def near_matches(text: str, tuples: pl.LazyFrame, unigram_counts: pl.LazyFrame, top: int = 5) -> pl.DataFrame:
+def near_matches(text: str, unigrams: pl.LazyFrame, top: int = 5) -> pl.DataFrame:
     """Counted tuples that look most like `text`: `tuple`, `tuple_id` and `count`, nearest first."""
     guesses = interpretations(text)
     typed = Pattern(*guesses.select(PARTS).row(0))
     rels = guesses["rel"].drop_nulls().unique(maintain_order=True).to_list()
     words = pl.concat([guesses["arg1"], guesses["arg2"]]).drop_nulls().unique()
-    known = tuples.select(pl.col("rel").unique().sort()).collect()["rel"].to_list()
+    known = unigrams.select(pl.col("rel").unique().sort()).collect()["rel"].to_list()
     stems = {word for rel in rels for word in rel.split()[:2]} - {"be", "not"}
     close = [rel for rel in known if stems.intersection(rel.split()[:2])]
     close += get_close_matches(typed.rel or "", known, n=10, cutoff=0.7)
@@ -108,10 +109,10 @@ def near_matches(text: str, tuples: pl.LazyFrame, unigram_counts: pl.LazyFrame, 
     )
     agreement = same_word + pl.col("rel").is_in(close) + pl.col("rel").is_in(rels)
     worded = ~pl.col("level").str.contains("type") | (same_word > 0)
-    pool = tuples.with_columns(agreement=agreement).filter(worded, pl.col("agreement") > 0)
+    pool = unigrams.with_columns(agreement=agreement).filter(worded, pl.col("agreement") > 0)
     if pool.head(1).collect().is_empty():
-        pool = tuples.filter(pl.col("level") == "word_any").with_columns(agreement=0)
-    ranked = pool.join(unigram_counts, on="tuple_id").top_k(500, by=["agreement", "count", "tuple_id"])
+        pool = unigrams.filter(pl.col("level") == "word_any").with_columns(agreement=0)
+    ranked = pool.top_k(500, by=["agreement", "count", "tuple_id"])
     found = ranked.with_columns(tuple=in_words()).collect()
     likeness = [SequenceMatcher(None, str(typed), other).ratio() for other in found["tuple"]]
     score = pl.col("agreement") + 5 * pl.Series(likeness, dtype=pl.Float64) + 0.1 * pl.col("count").log()

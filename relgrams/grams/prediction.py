@@ -57,13 +57,12 @@ class Evidence:
         self._past, self._guess = self._tuples.select(coded), self._rows.select(coded)
         self._grams = self._rel_grams()
         rows = self._rows
-        self._numbers = pl.DataFrame(
-            {level: counts.unigrams(rows[level]) for level in LEVELS_USED}
-        ).with_columns(
+        bare = with_ids(rows.with_columns(arg2=pl.lit("")), ["any_word"])["any_word"]
+        unigrams = counts.unigrams([*rows.select(LEVELS_USED), bare])
+        self._numbers = pl.DataFrame(dict(zip([*LEVELS_USED, "bare"], unigrams, strict=True))).with_columns(
             as_arg1=counts.arguments(rows["arg1"], "arg1"),
             as_arg2=counts.arguments(rows["arg2"], "arg2"),
             type_total=counts.arguments(rows.select(argument_as("arg1", "type")).to_series(), "arg1"),
-            bare=counts.unigrams(with_ids(rows.with_columns(arg2=pl.lit("")), ["any_word"])["any_word"]),
         )
         self.factors = {"arg1": self._arg1(), "rel": self._rel(), "arg2": self._arg2()}
         """For each factor, a column for each component."""
@@ -167,7 +166,8 @@ class Evidence:
             for first, second in GRAM_LEVELS
         ]
         shares = {level: np.zeros(self._rows.height) for level, _ in GRAM_LEVELS}
-        given = {level: self._counts.unigrams(self._tuples[level]).gather(earlier) for level in shares}
+        unigrams = self._counts.unigrams([self._tuples[level] for level in shares])
+        given = {level: counts.gather(earlier) for level, counts in zip(shares, unigrams, strict=True)}
         for (first, second), together in zip(GRAM_LEVELS, self._counts.pairs(asked, k), strict=True):
             slots = k * GRAM_CONTEXT * sum(level == second for _, level in GRAM_LEVELS)
             shares[second] += np.bincount(row, together / (given[first] + 1) / slots, self._rows.height)

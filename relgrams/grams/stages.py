@@ -2,5 +2,6 @@
 
 from relgrams.grams.counting import count
 from relgrams.grams.fitting import fit_language_model
+from relgrams.grams.occurrences import list_occurrences
 
-STAGES = (count, fit_language_model)
+STAGES = (list_occurrences, count, fit_language_model)

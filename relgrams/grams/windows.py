@@ -13,10 +13,10 @@ import polars as pl
 
 from relgrams.errors import RelgramsError
 from relgrams.grams import kernels
-from relgrams.grams.kernels import Array, Shifts, Timeline
+from relgrams.grams.kernels import Array, Limits, Shifts, Timeline
 from relgrams.schemas.grams import PLACES
 
-TALLIES = ("count", "documents", "shared", *(f"shared_{place}" for place in PLACES))
+TALLIES = ("count", "documents", "shared", *(f"shared_{place}" for place in PLACES), "preceded")
 
 KEY_BITS = 63
 # The keys of this many occurrences are sorted within a core's own cache.
@@ -40,8 +40,11 @@ def count_pairs(
 
 
 def count_shared(frame: pl.DataFrame, window: int) -> pl.DataFrame:
-    """As `count_pairs`, with all the `TALLIES`. `coref1` and `coref2` say what each argument refers to, or are 0."""
-    return _count(frame, window, TALLIES)
+    """As `count_pairs`, with `documents` and the `shared` counts.
+
+    `coref1` and `coref2` say what each argument refers to, or are 0.
+    """
+    return _count(frame, window, TALLIES[:-1])
 
 
 def _count(rows: pl.DataFrame, window: int, tallies: Sequence[str]) -> pl.DataFrame:
@@ -54,14 +57,14 @@ def _count(rows: pl.DataFrame, window: int, tallies: Sequence[str]) -> pl.DataFr
         order = np.argsort(positions)
         positions, tuples = positions[order], tuples.gather(order)
         coref_ids = coref_ids[order] if len(coref_ids) else coref_ids
-    ids, codes = encode(tuples)
+    ids, codes = _encode(tuples)
     starts = starts_of(np.bincount(codes, minlength=len(ids)))
     postings = np.empty(len(codes), np.uint32)
     kernels.fill_postings(codes, starts, postings)
-    line = Timeline(positions, codes, coref_ids, postings, starts)
+    line = Timeline(positions, codes, coref_ids, postings, starts, len(codes))
     window = max(1, min(window, int(positions.astype(np.uint32).max(initial=0))))
-    search = Search(window, kernels.most_neighbours(positions, window), tallies)
-    return count_codes(line, ids, range(len(ids)), search, pl.thread_pool_size())
+    tallying = Tallying(Limits(window), kernels.most_neighbours(positions, window), tallies)
+    return count_codes(line, ids, range(len(ids)), tallying, pl.thread_pool_size())
 
 
 def _checked(frame: pl.DataFrame | pl.LazyFrame) -> pl.DataFrame:
@@ -93,7 +96,7 @@ def global_positions(doc_ids: pl.Series, positions: pl.Series) -> Array:
     return combined
 
 
-def encode(values: pl.Series) -> tuple[Array, Array]:
+def _encode(values: pl.Series) -> tuple[Array, Array]:
     """The distinct integers in order, and each value's rank among them."""
     distinct = np.sort(values.unique().to_numpy())
     ranks = pl.DataFrame({"value": distinct}).with_row_index("code")
@@ -119,57 +122,51 @@ def split_codes(starts: Array, codes: range, occurrences: int) -> Iterator[range
 
 
 @dataclass(frozen=True)
-class Search:
-    """What to count around each occurrence."""
+class Tallying:
+    """What to count after each occurrence."""
 
-    window: int
+    limits: Limits
     reach: int
     """The most neighbours that an occurrence can have."""
     tallies: Sequence[str]
     """The first so many of `TALLIES`."""
-    min_documents: int = 1
-    backward: bool = False
-    neighbour_counts: bool = False
-    """Whether to add each neighbour's own count."""
 
 
-def count_codes(line: Timeline, ids: Array, codes: range, search: Search, workers: int) -> pl.DataFrame:
-    """The counts of the tuples in `codes` with all their neighbours, in order of id."""
-    tasks = list(split_codes(line.starts, codes, TASK_COOCCURRENCES // search.reach)) or [codes]
+def count_codes(line: Timeline, ids: Array, codes: range, tallying: Tallying, workers: int) -> pl.DataFrame:
+    """The counts of the tuples in `codes` with all their neighbours, in order of code. `ids` name the codes."""
+    tasks = list(split_codes(line.starts, codes, TASK_COOCCURRENCES // tallying.reach)) or [codes]
     with ThreadPoolExecutor(workers) as pool:
-        return pl.concat(pool.map(lambda task: _count_task(line, ids, task, search), tasks), rechunk=False)
+        return pl.concat(pool.map(lambda task: _count_task(line, ids, task, tallying), tasks), rechunk=False)
 
 
-def _count_task(line: Timeline, ids: Array, codes: range, search: Search) -> pl.DataFrame:
-    rows = _tally(line, codes, search)
-    own, other = ("second", "first") if search.backward else ("first", "second")
-    columns = {f"{own}_id": ids.take(rows[0]), f"{other}_id": ids.take(rows[1]), "k": rows[2].copy()}
-    for name, values in zip(search.tallies, rows[3:], strict=True):
+def _count_task(line: Timeline, ids: Array, codes: range, tallying: Tallying) -> pl.DataFrame:
+    rows = _tally(line, codes, tallying)
+    columns = {"first_id": ids.take(rows[0]), "second_id": ids.take(rows[1]), "k": rows[2].copy()}
+    for name, values in zip(tallying.tallies, rows[3:], strict=True):
         columns[name] = values.astype(np.int32 if name.startswith("shared") else np.int64)
-    if search.neighbour_counts:
-        columns[f"{other}_count"] = line.starts[1:].take(rows[1]) - line.starts.take(rows[1])
     return pl.DataFrame(columns)
 
 
-def _tally(line: Timeline, codes: range, search: Search) -> Array:
-    starts, window, step = line.starts, search.window, -1 if search.backward else 1
-    sharing_bits = kernels.SHARING_BITS if len(line.coref_ids) else 0
-    low_bits, code_bits = sharing_bits + window.bit_length(), len(starts).bit_length()
+def _tally(line: Timeline, codes: range, tallying: Tallying) -> Array:
+    starts, window = line.starts, tallying.limits.window
+    flag_bits = kernels.FLAG_BITS if len(line.coref_ids) else 0
+    low_bits, code_bits = flag_bits + window.bit_length(), len(starts).bit_length()
     spare_bits = KEY_BITS - low_bits - code_bits
     occurrences = int(starts[codes.stop] - starts[codes.start])
-    keys, seen = np.empty(occurrences * search.reach, np.int64), np.empty(occurrences, np.int64)
-    rows, size = np.empty((3 + len(search.tallies), len(keys)), np.int32), 0
+    keys, at = np.empty(occurrences * tallying.reach + 1, np.int64), np.empty(occurrences, np.int64)
+    met = np.full(len(starts) if line.own_rows < len(line.codes) else 0, -1, np.int32)
+    rows, size = np.empty((3 + len(tallying.tallies), len(keys)), np.int32), 0
     for block in split_codes(starts, codes, 1 << min(BLOCK_BITS, spare_bits // 2)):
         occurrence_bits = int(starts[block.stop] - starts[block.start] - 1).bit_length()
         if occurrence_bits > spare_bits:
             raise RelgramsError(f"A window of {window:,} is too wide for so many tuples. Choose a narrower.")
         neighbour = low_bits + occurrence_bits
-        shifts = Shifts(neighbour + code_bits, neighbour, low_bits, sharing_bits)
-        met = keys[
-            : kernels.pack_cooccurrences(line, block.start, block.stop, window, step, shifts, keys, seen)
+        shifts = Shifts(neighbour + code_bits, neighbour, low_bits, flag_bits)
+        packed = keys[
+            : kernels.pack_cooccurrences(line, block.start, block.stop, window, shifts, keys, at, met)
         ]
-        met.sort()
+        packed.sort()
         size = kernels.tally_cooccurrences(
-            met, seen, starts, block.start, window, shifts, search.min_documents, rows, size
+            packed, at, starts, block.start, shifts, tallying.limits, rows, size
         )
     return rows[:, :size]

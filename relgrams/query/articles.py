@@ -86,7 +86,7 @@ def _known_names(tables: Tables, names: pl.DataFrame) -> pl.DataFrame:
 
 
 def _counted_relations(tables: Tables) -> pl.Series:
-    return tables.table("tuples").select(pl.col("rel").unique()).collect().to_series()
+    return tables.table("layer_tuples").select(pl.col("rel").unique()).collect().to_series()
 
 
 def _tuples(tables: Tables, clauses: pl.DataFrame) -> pl.DataFrame:

@@ -13,7 +13,6 @@ from relgrams.errors import RelgramsError
 from relgrams.query.arguments import Day, date_range, valid_text
 from relgrams.query.narrowing import CORPUS_COUNTS, NarrowedTables
 from relgrams.release.tables import Tables
-from relgrams.schemas.grams import VIEWS
 
 log = logging.getLogger(__name__)
 
@@ -52,22 +51,16 @@ class Filterable(Tables):
         """Run SQL, in Polars' dialect, over the tables and the readable views."""
         query = query.encode(errors="replace").decode()
         words = set(re.findall(r"\w+", query.lower()))
-        views = sorted(words & VIEWS.keys())
-        words.update(word for view in views for word in re.findall(r"\w+", VIEWS[view]))
-        if self.narrowed and (counts := words & {*CORPUS_COUNTS, *VIEWS}):
+        if self.narrowed and (counts := words & CORPUS_COUNTS):
             raise RelgramsError(
                 f"`{min(counts)}` holds counts of the whole corpus, so it takes no filter. "
                 "`relgrams next` counts within a filter, and `extractions` has the rows to count."
             )
         # Narrowing a table takes time, so only those that the query names are narrowed.
         frames = {name: (self if name in words else self.whole).table(name) for name in self.tables}
-        # Knowing that they are sorted lets Polars merge these two, in a third of the time of a hash join.
-        frames |= {name: frames[name].set_sorted("tuple_id") for name in words & {"tuples", "unigram_counts"}}
-        context = pl.SQLContext(frames)
         with self._explained():
-            for name in views:
-                context.register(name, context.execute(VIEWS[name]))
-            return context.execute(query).collect()
+            frames |= {name: self.whole.table(name) for name in words & self.views.keys()}
+            return pl.SQLContext(frames).execute(query).collect()
 
     def _published_by(self, publishers: Iterable[str]) -> pl.Expr:
         wanted = {_publisher_key(name): name for name in map(valid_text, publishers)}
@@ -93,7 +86,7 @@ class Filterable(Tables):
         except pl.exceptions.PolarsError as error:
             cause = str(error).split("\n\nResolved plan")[0].strip()
             if "relation '" in cause:
-                cause += f". The tables and views are {', '.join([*self.tables, *VIEWS])}."
+                cause += f". The tables and views are {', '.join([*self.tables, *self.views])}."
             raise RelgramsError(f"The query failed: {cause}") from error
 
 

@@ -8,6 +8,7 @@ import polars as pl
 
 from relgrams.english.questions import AUXILIARIES, WH_WORDS
 from relgrams.errors import RelgramsError
+from relgrams.grams.counts import Counts
 from relgrams.grams.levels import in_words
 from relgrams.grams.patterns import near_matches, parse_pattern, resolve
 from relgrams.query import answers, lists
@@ -133,10 +134,9 @@ def _tuples(tables: Tables, text: str) -> pl.DataFrame:
         parse_pattern(text)
     except RelgramsError:
         return pl.DataFrame(schema={"tuple": pl.String, "count": pl.Int64})
-    counts = tables.table("unigram_counts")
-    known = resolve(text, counts).with_columns(tuple=in_words())
+    known = resolve(text, Counts(tables.whole)).with_columns(tuple=in_words())
     if known.is_empty() and ";" in text:
-        known = near_matches(text, tables.table("tuples"), counts)
+        known = near_matches(text, tables.table("unigrams"))
     return known.select("tuple", "count")
 
 

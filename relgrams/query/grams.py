@@ -46,12 +46,12 @@ class GramQueries(Filterable):
 
         A pattern that the corpus never has raises `UnknownTuple`, which lists near matches.
         """
-        from relgrams.query.neighbours import RANKINGS, STEPS, Question, neighbours
+        from relgrams.query.neighbours import RANKINGS, STEPS, NextQuery, neighbours
 
         check_choice("direction", direction, STEPS)
         check_choice("by", by, RANKINGS)
         check_choice("level", level or "concrete", LEVELS)
-        question = Question(
+        query = NextQuery(
             pattern,
             direction,
             by,
@@ -63,7 +63,7 @@ class GramQueries(Filterable):
             events,
             _delta(delta),
         )
-        return neighbours(self.where(since=since, until=until), question)
+        return neighbours(self.where(since=since, until=until), query)
 
     def score(
         self,
@@ -143,7 +143,7 @@ class GramQueries(Filterable):
             )
         window = self._k(None)
         distance = min(TEST_WINDOW, window) if k is None else self._k(k)
-        return LanguageModel(Counts(self.whole.table, window), name, distance, _delta(delta), back_off)
+        return LanguageModel(Counts(self.whole), name, distance, _delta(delta), back_off)
 
     def _read(self, texts: "Texts", settings: "Settings | None") -> "Iterator[Batch]":
         from relgrams.query.batches import read_batches

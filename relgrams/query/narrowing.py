@@ -7,11 +7,13 @@ import polars as pl
 
 from relgrams.corpus.positions import number_tuples
 from relgrams.release.tables import rows_of
+from relgrams.schemas.grams import COUNT_TABLES
+from relgrams.schemas.views import VIEWS
 
 SENTENCE = ["doc_id", "sentence_no"]
 ORIGINAL = ["repeats_doc_id", "repeats_sentence_no"]
 
-CORPUS_COUNTS = ("unigram_counts", "level_counts", "bigram_counts", "preceding_counts", "argument_counts")
+CORPUS_COUNTS = {*(table.name for table in COUNT_TABLES), *VIEWS} - {"tuples"}
 """Sums over the whole corpus, which cannot be taken apart by document."""
 
 
@@ -49,9 +51,7 @@ class NarrowedTables(Mapping[str, pl.LazyFrame]):
 
     def _by_document(self, name: str) -> pl.LazyFrame:
         rows = self._whole[name]
-        # A tuple's example is from one document, but the tuple belongs to all.
-        of_documents = "doc_id" in rows.collect_schema() and name != "tuple_examples"
-        return rows_of(rows, self._doc_ids) if of_documents else rows
+        return rows_of(rows, self._doc_ids) if "doc_id" in rows.collect_schema() else rows
 
     @cached_property
     def _stand_ins(self) -> pl.DataFrame:

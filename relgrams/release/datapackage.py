@@ -6,8 +6,8 @@ from typing import Any
 import polars as pl
 
 from relgrams.schemas.catalogue import TABLES
-from relgrams.schemas.grams import VIEWS
 from relgrams.schemas.table import Column, Table
+from relgrams.schemas.views import views_over
 
 Manifest = dict[str, Any]
 
@@ -158,5 +158,5 @@ def views_sql(manifest: Mapping[str, Any], base: str = "") -> str:
         name: f"SELECT * FROM read_parquet([{', '.join(map(literal, paths))}])"
         for name, paths in table_files(manifest).items()
     }
-    queries = tables | {name: " ".join(query.split()) for name, query in VIEWS.items()}
+    queries = tables | {name: " ".join(query.split()) for name, query in views_over(tables).items()}
     return "".join(f'CREATE OR REPLACE VIEW "{name}" AS {query};\n' for name, query in queries.items())

@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 import polars as pl
 
 from relgrams.errors import RelgramsError
+from relgrams.schemas.views import views_over
 
 Derived = TypeVar("Derived")
 
@@ -36,13 +37,22 @@ class Tables:
         """The names of the tables."""
         return list(self._frames)
 
+    @property
+    def views(self) -> dict[str, str]:
+        """The SQL of each view."""
+        return views_over(self._frames)
+
     def table(self, name: str) -> pl.LazyFrame:
-        """One table. Nothing is read until it is collected."""
-        if name not in self._frames:
-            raise RelgramsError(
-                f"There is no table named {name!r}. The tables are {', '.join(self._frames)}."
-            )
-        return self._frames[name]
+        """One table or view. Nothing is read until it is collected."""
+        if name in self._frames:
+            return self._frames[name]
+        if name not in self.views:
+            listed = ", ".join([*self._frames, *self.views])
+            raise RelgramsError(f"There is no table named {name!r}. The tables and views are {listed}.")
+        query = self.views[name]
+        return pl.SQLContext({table: self.table(table) for table in self._frames if table in query}).execute(
+            query
+        )
 
     def rows(self, name: str, keys: pl.Series, columns: Sequence[str]) -> pl.LazyFrame:
         """These columns of the `rows_of` a table."""

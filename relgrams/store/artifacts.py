@@ -12,6 +12,7 @@ import polars as pl
 from relgrams.ids import digest
 from relgrams.schemas.catalogue import TABLES
 from relgrams.schemas.table import Table
+from relgrams.store import parquet
 from relgrams.store.checksums import checksum
 from relgrams.store.files import read_json, write_json
 
@@ -152,12 +153,8 @@ def _write_table(folder: Path, table: Table, frames: Frame | Iterable[Frame]) ->
         rows = table.typed(frame.lazy()).collect()
         if not rows.select(table.in_order.slice(1).all()).item():
             rows = table.conform(rows)
-        # One chunk, so that the bytes depend on the rows alone and not on how threads divided them.
-        rows = rows.rechunk()
         file = folder / f"{table.name}.{len(written)}"
-        with file.open("wb") as stream:
-            # Against the default level, files are 2% larger and written a sixth sooner.
-            rows.write_parquet(stream, row_group_size=table.row_group, compression_level=1)
+        parquet.write(rows, table, file)
         written.append((file, rows.height))
 
     for frame in [frames] if isinstance(frames, Frame) else frames:

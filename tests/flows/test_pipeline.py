@@ -24,7 +24,7 @@ from tests import newsroom
 from tests.running import QUICK_OPTIONS, contents, pointer, run, table
 
 PROMISED = (
-    "documents rejects sentences extractions tuples unigram_counts bigram_counts graph_edges templates "
+    "documents rejects sentences extractions layer_tuples layer_pairs graph_edges templates "
     "template_tuples template_slots event_arguments mentions entities relations relation_phrases facts"
 ).split()
 
@@ -70,7 +70,7 @@ def test_the_release_says_how_it_was_made_and_names_no_local_path(built):
     assert about["libraries"]["polars"] == pl.__version__
     assert "en_core_web_sm" in about["models"]
     assert about["tables"]["sentences"]["lineage"]["stage"] == "normalize"
-    assert "extractions" in about["tables"]["bigram_counts"]["lineage"]["inputs"]
+    assert "extractions" in about["tables"]["layer_pairs"]["lineage"]["inputs"]
     folder = built / "releases" / release.version
     card = (folder / "README.md").read_text()
     assert all(f"`{column.name}`" in card for name in release.tables for column in TABLES[name].columns)

@@ -12,4 +12,4 @@ def release(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def model(release):
-    return LanguageModel(Counts(release.table, 10))
+    return LanguageModel(Counts(release))

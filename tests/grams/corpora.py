@@ -8,11 +8,13 @@ import polars as pl
 
 from relgrams.grams.counting import count
 from relgrams.grams.fitting import fit_language_model
+from relgrams.grams.occurrences import list_occurrences
 from relgrams.grams.settings import GramSettings
 from relgrams.ids import content_id
 from relgrams.query.grams import GramQueries
 from relgrams.resources import Resources
 from relgrams.schemas.catalogue import TABLES
+from relgrams.schemas.grams import COUNT_TABLES
 
 TYPES = {"police": "organization", "army": "organization", "man": "person", "mayor": "person"}
 
@@ -76,19 +78,29 @@ def gathered(outputs):
     }
 
 
-def counted(extractions, scratch, memory_mb=100, map_parts=None, **settings):
+def counted(extractions, scratch, memory_mb=100, map_parts=None, cuts=(), **settings):
+    """The stored counts. A layer starts at each of the documents that `cuts` number."""
     resources = Resources.model_construct(workers=2, memory_mb=memory_mb)
-    grams = GramSettings(**settings)
-    return gathered(
-        count(extractions.lazy(), grams=grams, resources=resources, scratch=scratch, map_parts=map_parts)
-    )
+    given = {
+        "grams": GramSettings(**settings),
+        "resources": resources,
+        "scratch": scratch,
+        "map_parts": map_parts,
+    }
+    layer = pl.sum_horizontal(0, *(pl.col("doc_id") >= f"d{cut:03}" for cut in cuts))
+    earlier, layers = TABLES["occurrences"].empty(), []
+    for number in range(len(cuts) + 1):
+        own = extractions.lazy().filter(layer == number)
+        layers.append(gathered(count(own, earlier.lazy(), layer=number, **given)))
+        earlier = pl.concat([earlier, gathered(list_occurrences(own))["occurrences"]])
+    return {name: pl.concat(tables[name] for tables in layers) for name in layers[0]}
 
 
-def released(documents, scratch, **settings):
-    """Queries over both stages' tables."""
+def released(documents, scratch, cuts=(), **settings):
+    """Queries over the counts and the language model."""
     tables, grams = corpus(documents), GramSettings(**settings)
-    tables |= counted(tables["extractions"], scratch, **settings)
-    inputs = ("extractions", "sentences", "unigram_counts", "level_counts", "bigram_counts")
+    tables |= counted(tables["extractions"], scratch, cuts=cuts, **settings)
+    inputs = ("extractions", "sentences", *(table.name for table in COUNT_TABLES))
     tables |= gathered(fit_language_model(*(tables[name].lazy() for name in inputs), grams=grams, seed=0))
     tables |= {name: TABLES[name].empty() for name in ("triggers", "verb_senses")}
     recorded = {

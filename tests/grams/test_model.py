@@ -71,7 +71,7 @@ def test_the_probabilities_of_all_tuples_sum_to_at_most_one(tmp_path):
     words, rels, draw = ["police", "man", "car"], ["hit", "see"], random.Random(0)
     every = [";".join(parts) for parts in product(words, rels, [*words, ""])]
     small = released([draw.choices(every, k=40) for _ in range(100)], tmp_path)
-    model = LanguageModel(Counts(small.table, 10))
+    model = LanguageModel(Counts(small))
     tuples, candidates = corpus([draw.choices(every, k=8)])["extractions"], corpus([every])["extractions"]
     for context in (0, 1, 7):
         evidence = Evidence(model.counts, tuples, candidates.with_columns(context=context))
@@ -89,17 +89,17 @@ def test_held_out_counts_are_those_of_a_corpus_without_the_documents(release, tm
     extractions = release.table("extractions").collect()
     held = extractions.filter(pl.col("doc_id") >= "d003")
     left = HeldOutCounts({name: release.table(name) for name in release.tables}, GramSettings(), held)
-    recounted = Counts(released(stories(100, seed=0)[:3], tmp_path).table, 10)
+    recounted = Counts(released(stories(100, seed=0)[:3], tmp_path))
     ids = generalize(extractions.head(30))["tuple_id"].unique().to_frame()
     firsts, seconds = ids.join(ids, how="cross")
     found, expected = (counts.pairs([(firsts, seconds)], 3)[0] for counts in (left, recounted))
     assert expected.sum() > 0 and found.equals(expected)
-    assert left.unigrams(firsts).equals(recounted.unigrams(firsts))
+    assert left.unigrams([firsts])[0].equals(recounted.unigrams([firsts])[0])
     assert left.arguments(held["arg2"], "arg2").equals(recounted.arguments(held["arg2"], "arg2"))
 
 
 def test_the_fitted_tables_do_not_depend_on_row_order(release):
-    inputs = ("extractions", "sentences", "unigram_counts", "level_counts", "bigram_counts")
+    inputs = ("extractions", "sentences", "layer_tuples", "layer_pairs", "layer_levels", "argument_counts")
     again = fit_language_model(
         *(release.table(name).reverse() for name in inputs), grams=GramSettings(), seed=0
     )
@@ -107,7 +107,7 @@ def test_the_fitted_tables_do_not_depend_on_row_order(release):
 
 
 def test_an_empty_corpus_gives_a_model_that_still_scores(tmp_path):
-    model = LanguageModel(Counts(released([], tmp_path).table, 10))
+    model = LanguageModel(Counts(released([], tmp_path)))
     rows = score(model, [["court;try;smith", "smith;deny;fraud"], ["court;try;smith", "storm;flood;town"]])
     assert rows["coherence"][0] > rows["coherence"][1]
     assert rows["log_likelihood"].is_finite().all()

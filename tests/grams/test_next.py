@@ -3,6 +3,7 @@ import pytest
 
 from relgrams import RelgramsError
 from relgrams.grams.patterns import interpretations
+from relgrams.query import neighbours
 from relgrams.query.neighbours import UnknownTuple, identify, occurrences
 from tests.grams.corpora import released, stories
 
@@ -89,6 +90,19 @@ def test_counting_afresh_agrees_with_the_stored_counts(release, direction):
         for recount in (False, True)
     )  # fmt: skip
     assert stored.height > 5 and set(stored.rows()) < set(afresh.rows())
+
+
+@pytest.mark.parametrize("by", ["relevance", "probability"])
+def test_layers_and_a_sample_of_articles_change_no_count(release, by, tmp_path, monkeypatch):
+    def counts(tables, **options):
+        rows = tables.next("official; say; ?", direction="around", by=by, top=1000, **options)
+        assert rows["example"].null_count() == 0
+        return set(rows.select("tuple", "count", "documents", "probability", "association").rows())
+
+    whole = counts(release, recount=True)
+    monkeypatch.setattr(neighbours, "SAMPLE_ARTICLES", 30)
+    layered = counts(released(TOLD, tmp_path, cuts=[60, 90]))
+    assert layered == counts(release) and (by == "relevance" or whole > layered)
 
 
 def test_a_date_range_counts_only_its_own_articles(release):

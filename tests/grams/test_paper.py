@@ -18,7 +18,7 @@ def example(tmp_path_factory):
 
 
 def factors(example, documents, **options):
-    model = LanguageModel(Counts(example.table, 10), "paper", delta=0.5, **options)
+    model = LanguageModel(Counts(example), "paper", delta=0.5, **options)
     return model.expectations(corpus(documents)["extractions"])["probability"].to_list()
 
 
@@ -41,7 +41,7 @@ def test_an_unseen_pair_backs_off_to_its_first_seen_generalization(example):
 
 def test_the_likelihood_is_normalized_by_length(example):
     text = corpus([[A, B, C]])
-    model = LanguageModel(Counts(example.table, 10), "paper", k=1, delta=0.5)
+    model = LanguageModel(Counts(example), "paper", k=1, delta=0.5)
     row = model.score(text["sentences"], text["extractions"]).row(0, named=True)
     assert row["coherence"] == pytest.approx(math.log(3.5 / 8.5 * 1.5 / 4.5 * 1.5 / 3.5) / 3)
     assert row["log_likelihood"] == row["coherence"]
