@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Container, Sequence
 from contextlib import suppress
 from datetime import date
 from functools import cached_property
+from pathlib import Path
 
 import polars as pl
 
@@ -16,6 +17,7 @@ from relgrams.ids import digest
 from relgrams.reading.drafts import DamagedFile
 from relgrams.reading.records import read_records, refuse_if_mostly_rejects
 from relgrams.schemas.corpus import RECORDS
+from relgrams.store import checksums
 from relgrams.store.batches import Batches
 from relgrams.store.code import code_hash
 from relgrams.store.ledger import WHOLE, FileVersion, KnownFile
@@ -75,7 +77,7 @@ class Intake:
         return known
 
     def _take(self, given: Given, present: Container[str]) -> None:
-        checksum = given.file.checksum()
+        checksum = _checksum(given)
         former = self._former_location(given, checksum, present)
         known = _entry(given, self.ledger.files.get(former), checksum)
         version = known.versions[-1]
@@ -194,6 +196,14 @@ def texts_in(given: Given, text_ids: Collection[str]) -> dict[str, str]:
             if len(found) == len(text_ids):
                 break
     return found
+
+
+def _checksum(given: Given) -> str:
+    """A local file is hashed only if it was touched. One that cannot be read is opened again, to say why."""
+    if not given.file.remote:
+        with suppress(OSError):
+            return checksums.checksum(Path(given.file.location)).removeprefix("sha256:")
+    return given.file.checksum()
 
 
 def _file_read_id(given: Given, known: KnownFile, checksum: str, extent: str) -> str:
