@@ -75,14 +75,11 @@ def read(
 
     from relgrams.corpus.preview import Preview
     from relgrams.corpus.sources import given_path
-    from relgrams.reading.records import OpenFile, articles_in, read_records
+    from relgrams.reading.records import articles_in, read_records
 
     settings, preview = settings_from(config, assignments, reading), Preview()
     given = [one for path in paths for one in given_path(path, settings, stable_ids=stable_ids)]
-    files = (
-        OpenFile(one.file.name, one.settings, preview.watch(one, read_records(one.file, one.settings)))
-        for one in given
-    )
+    files = ((one.file.name, preview.watch(one, read_records(one.file, one.settings))) for one in given)
     shown, total, failure = [], 0, None
     try:
         for batch in articles_in(files):

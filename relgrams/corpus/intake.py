@@ -15,7 +15,7 @@ from relgrams.corpus.withdrawals import blank_purged, withdraw_again, withdraw_c
 from relgrams.errors import RelgramsError
 from relgrams.ids import digest
 from relgrams.reading.drafts import DamagedFile
-from relgrams.reading.records import read_records, refuse_if_mostly_rejects
+from relgrams.reading.records import read_records
 from relgrams.schemas.corpus import RECORDS
 from relgrams.store import checksums
 from relgrams.store.batches import Batches
@@ -122,8 +122,6 @@ class Intake:
         except DamagedFile as error:
             damage = error
         rows = pl.concat(found or [_NO_RECORDS.drop("file_read_id")])
-        if not damage and rows["reason"].count():
-            refuse_if_mostly_rejects(given.file.name, rows, given.settings)
 
         def texts(text_ids: Collection[str]) -> dict[str, str]:
             stored = self.batches.texts(text_ids)
