@@ -26,6 +26,11 @@ TABLES_INTRODUCTION = """# Tables
 The main tables keep their columns from version to version. Model internals may change. Each release's `README.md`
 describes every column of both. A `?` after a type means that the column may be null.
 """
+VIEWS_INTRODUCTION = """## Views
+
+Read the Rel-grams through these, with `release.table`, `relgrams sql` or `views.sql`. A pair has a row for each distance
+`k` at which its `count` grows; `shared` counts the occurrences that share an argument.
+"""
 COMMANDS_INTRODUCTION = """# Commands
 
 Rows go to standard output; progress and notes go to standard error. `relgrams COMMAND --help` lists all of a
@@ -85,7 +90,7 @@ def tables_page() -> Iterator[str]:
         for table in published
         if not table.main
     )
-    yield "## Views\n\n`relgrams sql` and a release's `views.sql` also have the counts with their tuples in words.\n"
+    yield VIEWS_INTRODUCTION
     context = pl.SQLContext({table.name: table.empty() for table in published})
     views = ([f"`{name}`", code(context.execute(query).collect_schema())] for name, query in VIEWS.items())
     yield markdown_table(["View", "Columns"], views)

@@ -2,7 +2,6 @@
 
 import json
 import logging
-import re
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
@@ -63,9 +62,9 @@ def _needed(rows: pl.LazyFrame, suite: Any) -> pl.LazyFrame:
     configurations = [expectation.configuration for expectation in suite.expectations]
     if any(each.type.startswith("expect_table_column") for each in configurations):
         return rows
-    words = set(re.findall(r"\w+", str([each.kwargs for each in configurations])))
+    arguments = str([each.kwargs for each in configurations])
     columns = rows.collect_schema().names()
-    return rows.select([name for name in columns if name in words] or columns[0])
+    return rows.select([name for name in columns if repr(name)[1:-1] in arguments] or columns[0])
 
 
 def _described(result: Any) -> str:

@@ -44,6 +44,12 @@ def test_each_critical_failure_is_a_reason_that_quotes_no_value(tmp_path, caplog
     assert "expect_column_values_to_not_be_null on url" in caplog.text
 
 
+def test_a_suite_may_name_a_column_of_several_words(tmp_path):
+    file = saved(tmp_path / "ours.json", expect.ExpectColumnValuesToNotBeNull(column="Word Count"))
+    documents = DOCUMENTS.with_columns(pl.lit(300).alias("Word Count"))
+    assert unmet({"documents": file}, lambda _: documents) == []
+
+
 @pytest.mark.parametrize(
     "text",
     [None, "{", "[]", '{"name": "ours"}', '{"expectations": [{"type": "expect_miracles", "kwargs": {}}]}'],
