@@ -3,7 +3,7 @@
 from relgrams.english.words import word_set
 
 _SYNONYMS = (
-    "meet, meet with, hold meeting with, have meeting with, hold talk with, sit down with",
+    "meet, meet with, hold meeting with, have meeting with, hold talk with, have talk with, sit down with",
     "speak with, speak to, talk with, talk to, have conversation with",
     "visit, travel to, pay visit to, make visit to, make trip to, tour",
     "arrive in, arrive at, land in",
@@ -22,7 +22,7 @@ _SYNONYMS = (
     "write, author, author of, pen",
     "win, winner of",
     "succeed, successor of, successor to",
-    "marry, wed, be marry to",
+    "marry, wed, be marry to, be married to",
     "fire, sack, dismiss",
     "appoint, name, pick, choose, tap, select",
     "appoint someone as, name someone as, pick someone as, choose someone as, tap someone as",
@@ -31,9 +31,11 @@ _SYNONYMS = (
     "leave, quit, withdraw from, pull out of",
     "sue, file lawsuit against, file suit against",
     "cooperate with, collaborate with, partner with, work with, team up with",
-    "live in, reside in, resident of",
+    "live in, reside in, resident of, have home in, have house in, have apartment in, have residence in",
     "study at, be educate at, graduate from, graduate of",
-    "be in, be base in, be locate in, be situate in, be headquarter in, lie in, have headquarters in",
+    "be in, be base in, be locate in, be situate in, be headquarter in, lie in, be at, have headquarters in, "
+    "have office in, have bureau in, have branch in, have plant in, have factory in",
+    "be bear in, be bear at",
     "be from, come from, hail from, native of",
     "work for, work at, be with, be employ by",
     "be part of, belong to, unit of, subsidiary of, division of, arm of, branch of, part of",
@@ -63,12 +65,9 @@ _CONTRASTED = {
 }
 
 LOCATING = [
-    "be bear in",
-    *(
-        phrase
-        for phrase, group in _SYNONYM_OF.items()
-        if group in (_SYNONYM_OF["be in"], _SYNONYM_OF["be from"])
-    ),
+    phrase
+    for phrase, group in _SYNONYM_OF.items()
+    if group in (_SYNONYM_OF["be in"], _SYNONYM_OF["be from"], _SYNONYM_OF["be bear in"])
 ]
 """Phrases that say where something is, or is from."""
 SYMMETRIC = frozenset(
@@ -85,7 +84,7 @@ SYMMETRIC = frozenset(
             for verb in word_set("partner work argue spar team_up hold_talk hold_meeting share_border")
         ),
         *word_set(
-            "be_marry_to be_near sign_agreement_with sign_deal_with reach_agreement_with speak_to talk_to"
+            "be_marry_to be_married_to be_near sign_agreement_with sign_deal_with reach_agreement_with speak_to talk_to"
         ),
     }
 )

@@ -28,7 +28,7 @@ LEGISLATORS = word_set(
 
 LEADERS = word_set(
     "president chairman chairwoman chair chairperson ceo chief head director leader founder co-founder owner "
-    "secretary secretary-general minister speaker commander governor mayor coach captain editor member "
+    "secretary secretary-general minister speaker commander governor mayor coach captain editor publisher member "
     "chief_executive executive_director managing_director general_manager"
 )
 """Posts that are `of` an organization, and that are relations of their own."""
@@ -61,7 +61,7 @@ SETTLEMENTS = word_set(
 )
 REGIONS = word_set(
     "province state region county district prefecture governorate territory republic municipality "
-    "neighborhood neighbourhood borough peninsula"
+    "neighborhood neighbourhood borough peninsula parish voivodeship oblast canton"
 )
 BODIES = word_set("party group company newspaper magazine agency movement organization organisation network")
 """With a name just before them, these are what the name names: `the Labour party`."""
@@ -98,6 +98,7 @@ SAME_NOUN = {
 
 DEEDS = {
     "meeting with": "meet",
+    "summit with": "meet",
     "talk with": "talk with",
     "conversation with": "talk with",
     "call with": "talk with",
@@ -126,6 +127,40 @@ DEEDS = {
     "withdrawal from": "withdraw from",
 }
 """`X's visit to Y` says that X visited Y."""
+
+ENCOUNTERS = {"meeting": "meet", "summit": "meet", "talk": "talk with", "conversation": "talk with"}
+"""`Talks between X and Y` says that X talked with Y."""
+
+CRIMES = {
+    **dict.fromkeys(("kill", "killing", "slay", "slaying"), ("kill", "killing")),
+    **dict.fromkeys(("assassinate", "assassination"), ("kill", "assassinating")),
+    **dict.fromkeys(("shoot", "shooting"), ("shoot", "shooting")),
+    **dict.fromkeys(("kidnap", "kidnapping", "abduct", "abduction"), ("kidnap", "kidnapping")),
+    "murder": ("kill", "murdering"),
+    "rape": ("rape", "raping"),
+}
+"""The verbs and nouns of crimes against a person, each with its general verb and its gerund."""
+
+VERDICTS = {
+    **dict.fromkeys(word_set("convict sentence execute hang"), "convict of"),
+    **dict.fromkeys(word_set("charge indict try"), "charge with"),
+    "arrest": "arrest for",
+    "acquit": "acquit of",
+}
+"""What the law has done to whoever these verbs are done to. Whoever is sentenced has been convicted."""
+
+PREMISES = {
+    "person": word_set("home house apartment residence"),
+    "organization": word_set("headquarters office bureau branch plant factory"),
+}
+"""What someone of each type has in the place where they are."""
+
+ENDED = word_set("former late retired ousted deposed sacked fired onetime previous then")
+"""Qualifiers of a role that is held no longer."""
+UNEMPLOYED = OUTSIDERS | word_set("member founder co-founder owner co-owner")
+"""People who need not work for the organization that a noun ties them to."""
+NOT_WITHIN = OUTSIDERS | word_set("member colony neighbor neighbour partner")
+"""Nouns that tie a thing to a place without putting it there."""
 
 OFFICES_OF_A_PLACE = word_set(
     "president chancellor premier minister secretary king queen emperor sultan emir monarch ruler dictator leader "

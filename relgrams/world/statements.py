@@ -39,4 +39,4 @@ def with_statements(facts: pl.LazyFrame, names: pl.LazyFrame) -> pl.LazyFrame:
         separator=" ",
         ignore_nulls=True,
     )
-    return facts.with_columns(statement=words.str.replace_all(" ,", ",", literal=True))
+    return facts.with_columns(statement=words.str.replace_all(r" (,|['’]s? )", "$1"))

@@ -1,5 +1,6 @@
 """The nouns that describe a name: titles, appositions, and what follows `is` or `served as`."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -7,6 +8,8 @@ from relgrams.english.nouns import class_of
 from relgrams.english.roles import (
     LEADERS,
     LEGISLATORS,
+    PARTS,
+    REGIONS,
     SERVICE_RANKS,
     SPEAKERS,
 )
@@ -29,6 +32,7 @@ from relgrams.extraction.sentence import Sentence
 
 MODIFIER_TAGS = frozenset({"NN", "NNS", "NNP", "NNPS", "JJ", "JJS", "JJR", "HYPH", "AFX", "CD"})
 _BEFORE_RANKS = SPEAKERS - {"attorney"} | word_set("chief commander adviser advisor leader minister chairman")
+_AGE_OR_PARTY = re.compile(r"\d+$|[DRI]-[A-Z]")
 _ORDINALS = word_set("first second third fourth fifth last only")
 _ONCE = (["then"], ["formerly"], ["once"], ["previously"], ["later"])
 _HOLDING = word_set("serve work act")
@@ -53,7 +57,8 @@ class Role:
 def find_roles(analysis: Analysis) -> list[Role]:
     roles = [*_titles(analysis), *_appositions(analysis), *_predications(analysis)]
     taken = {role.noun for role in roles}
-    roles += [role for role in _unparsed_appositions(analysis.sentence) if role.noun not in taken]
+    unparsed = [*_unparsed_appositions(analysis.sentence), *_fronted_appositions(analysis.sentence)]
+    roles += [role for role in unparsed if role.noun not in taken]
     return [role for role in roles if _suits(analysis.sentence, role)]
 
 
@@ -128,6 +133,8 @@ def _appositions(analysis: Analysis) -> Iterator[Role]:
                 and role_class(sentence.lemmas[outer]) == "person"
             ):
                 continue  # in "an envoy to the Russian president, Ann Lee", she may be either
+            if description < thing and holder.type == "place" and _ends_a_place(sentence, description):
+                continue  # "Nimruz province, Afghanistan" is an address
             end = holder.first if description < thing else len(sentence.words)
             for noun in sentence.conjuncts(description):
                 if noun < end:
@@ -137,11 +144,32 @@ def _appositions(analysis: Analysis) -> Iterator[Role]:
                     )
 
 
+def _ends_a_place(sentence: Sentence, noun: int) -> bool:
+    before = sentence.name_at.get(noun - 1)
+    return before is not None and not before.demonym and sentence.lemmas[noun] in REGIONS
+
+
+def _fronted_appositions(sentence: Sentence) -> Iterator[Role]:
+    """`A former Yale professor, Ann Lee resigned`."""
+    tags, lemmas = sentence.tags, sentence.lemmas
+    if lemmas[0] not in ("a", "an") or "," not in tags:
+        return
+    comma = tags.index(",")
+    name = sentence.name_at.get(comma + 1)
+    noun = next((token for token in range(comma) if sentence.kid(token, "det") == 0), -1)
+    if name and name.type == "person" and noun > 0 and role_class(lemmas[noun]) == "person":
+        acts = name.last + 1 < len(tags) and tags[name.last + 1][0] in "VM"
+        if acts and not any(tag in ("VBD", "VBZ") for tag in tags[:comma]):
+            yield Role("description", from_name(name), noun, comma)
+
+
 def _unparsed_appositions(sentence: Sentence) -> Iterator[Role]:
     """`Ann Lee, 53, a former Yale professor,` by the order of its words. The parser misses one in ten."""
     tags, lemmas, size = sentence.tags, sentence.lemmas, len(sentence.words)
     for name in sentence.names:
-        start = name.last + 1 + 2 * (tags[name.last + 1 : name.last + 4] == [",", "CD", ","])
+        start = name.last + 1
+        aside = lemmas[start : start + 3 : 2] == [",", ","] and _AGE_OR_PARTY.match(sentence.words[start + 1])
+        start += 2 * bool(aside)
         if name.type != "person" or lemmas[start : start + 1] != [","] or lemmas[name.first - 1] == ",":
             continue
         end = start + 1 + (lemmas[start + 1 : start + 2] in (["a"], ["an"], ["the"]))
@@ -200,7 +228,9 @@ def _suits(sentence: Sentence, role: Role) -> bool:
     if role.rule == "title" and role.holder.type == "place":
         return lemma in NAMING_NOUNS
     if kind == "person":
-        return lemma not in TITLES and lemma not in LEADERS and role.holder.type != "place"
+        return lemma in PARTS or (
+            lemma not in TITLES and lemma not in LEADERS and role.holder.type != "place"
+        )
     return kind not in ("time", "number")
 
 

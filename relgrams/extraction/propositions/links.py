@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
 
+from relgrams.english.grammar import indefinite
 from relgrams.english.nouns import is_region
-from relgrams.english.roles import DIRECTIONS, PLAIN_MODIFIERS, REGIONS
+from relgrams.english.roles import DIRECTIONS, ENDED, PLAIN_MODIFIERS, PREMISES, REGIONS
 from relgrams.extraction.analysis import Analysis
 from relgrams.extraction.name import Name
 from relgrams.extraction.propositions.parts import (
@@ -15,6 +16,7 @@ from relgrams.extraction.propositions.parts import (
     bucket,
     from_name,
     is_label,
+    owner_of_unit,
     participant,
     preposition_object,
 )
@@ -31,11 +33,13 @@ _BELONGING = {
 }
 # The prepositions that say so after the thing's name.
 _AFTER_NAME = {
-    ("place", "place"): ("in", "near", "outside"),
+    ("place", "place"): ("in", "within", "of", "near", "outside"),
     ("organization", "place"): ("in", "at", "of", "near"),
     ("person", "place"): ("of", "from"),
     ("person", "organization"): ("of", "from", "at", "with"),
 }
+_ALL_PREMISES = frozenset().union(*PREMISES.values())
+_NOT_AT_PRESENT = ENDED | {"childhood", "boyhood", "old", "future"}
 _PARTICIPLES = {
     "based": Predicate("base", "in", form="passive"),
     "born": Predicate("bear", "in", form="passive"),
@@ -46,12 +50,15 @@ def link_propositions(analysis: Analysis) -> Iterator[Proposition]:
     sentence = analysis.sentence
     for name in sentence.names:
         if not name.demonym and not is_label(sentence, name):
-            yield from _address(sentence, name)
+            yield from _address(analysis, name)
             yield from _seat(sentence, name)
             yield from _prepositional(analysis, name)
             yield from _bearing(analysis, name)
         if name.type == "place":
             yield from _hyphenated(analysis, name)
+    for noun, lemma in enumerate(sentence.lemmas):
+        if lemma in _ALL_PREMISES and noun not in sentence.name_at:
+            yield from _premises(analysis, noun)
     for earlier, later in pairwise(sentence.names):
         if not any(is_label(sentence, name) for name in (earlier, later)) and not later.demonym:
             yield from _attributive(sentence, earlier, later)
@@ -65,9 +72,10 @@ def _link(rule: str, thing: Participant, words: str, anchor: Participant, featur
     return Proposition(rule, thing, f"is {words}", anchor, predicate, thing.token, features=features)
 
 
-def _address(sentence: Sentence, name: Name) -> Iterator[Proposition]:
+def _address(analysis: Analysis, name: Name) -> Iterator[Proposition]:
     place = from_name(name)
-    regions = regions_after(sentence, place)
+    sentence = analysis.sentence
+    regions = containers(analysis, place) if regions_after(sentence, place) else []
     for number, region in enumerate(regions):
         following = sentence.tags[region.last + 1 : region.last + 2]
         features = [
@@ -100,15 +108,15 @@ def _prepositional(analysis: Analysis, name: Name) -> Iterator[Proposition]:
     at += set_off
     if at + 1 >= len(lemmas) or tags[at] != "IN" or at in sentence.name_at:
         return
-    anchor, thing = participant(analysis, preposition_object(sentence, at)), from_name(name)
+    target, thing, rest = preposition_object(sentence, at), from_name(name), ""
+    anchor = participant(analysis, target)
+    if anchor is None and name.type == "person":
+        anchor, rest = owner_of_unit(analysis, target)
     if anchor is None or anchor.first < at or anchor.source in ("pronoun", "noun"):
         return
     types = (name.type, anchor.type)
-    part = lemmas[at] == "of" and types == ("place", "place") and lemmas[at - 1] in REGIONS
     attached = sentence.heads[at] in range(name.first, at)
-    if (lemmas[at] not in _AFTER_NAME.get(types, ()) and not part) or (
-        name.type != "person" and is_country(name.text)
-    ):
+    if lemmas[at] not in _AFTER_NAME.get(types, ()) or (name.type != "person" and is_country(name.text)):
         return
     if not attached and name.type == "person" and lemmas[at] != "of" and not set_off:
         return
@@ -118,7 +126,8 @@ def _prepositional(analysis: Analysis, name: Name) -> Iterator[Proposition]:
     features = [f"preposition={lemmas[at]} {name.type}", f"anchor gap={bucket(anchor.first - at - 1)}"]
     features += [f"thing is={sentence.deps[name.head]} {name.type}"]
     features += ["set off"] * set_off + ["detached preposition"] * (not attached)
-    found = _link("preposition", thing, words, anchor, features)
+    found = _link("preposition", thing, words, anchor, features + ["unit"] * bool(rest))
+    found.complement = rest
     yield found
     if words != "near":
         for region in containers(analysis, anchor):
@@ -142,6 +151,28 @@ def _bearing(analysis: Analysis, name: Name) -> Iterator[Proposition]:
         anchor = participant(analysis, sentence.kid(at + 1, "pobj"))
         if anchor and anchor.type == "place":
             yield _link("bearing", from_name(name), f"{lemmas[at]} of", anchor, [])
+
+
+def _premises(analysis: Analysis, noun: int) -> Iterator[Proposition]:
+    """`Her home in Oslo`, `Vexo's Oslo office`, `Vexo headquarters in Oslo`."""
+    sentence, lemma = analysis.sentence, analysis.sentence.lemmas[noun]
+    before = sentence.name_at.get(noun - 1)
+    owner = participant(analysis, sentence.kid(noun, "poss"))
+    if owner is None and before and before.type == "organization":
+        owner = from_name(before)
+    if owner is None or lemma not in PREMISES.get(owner.type, ()) or sentence.tags[noun][0] != "N":
+        return
+    if any(sentence.lemmas[kid] in _NOT_AT_PRESENT for kid in sentence.kids[noun]):
+        return
+    place = from_name(before) if before and before.type == "place" else None
+    if place is None and sentence.lemmas[noun + 1 : noun + 2] == ["in"]:
+        place = participant(analysis, preposition_object(sentence, noun + 1))
+    if place and place.type == "place":
+        words = lemma if lemma == "headquarters" else indefinite(lemma)
+        for each in (place, *containers(analysis, place)):
+            yield Proposition(
+                "premises", owner, f"has {words} in", each, Predicate("have", "in", lemma), noun
+            )
 
 
 def _hyphenated(analysis: Analysis, place: Name) -> Iterator[Proposition]:

@@ -131,10 +131,10 @@ def _is_department(sentence: Sentence, role: Role, name: Name) -> bool:
 
 def is_qualifying(sentence: Sentence, token: int) -> bool:
     word = sentence.words[token].lower()
-    return word in QUALIFIERS or word in RANKS or _is_ordinal(sentence, token)
+    return word in QUALIFIERS or word in RANKS or is_ordinal(sentence, token)
 
 
-def _is_ordinal(sentence: Sentence, token: int) -> bool:
+def is_ordinal(sentence: Sentence, token: int) -> bool:
     word = sentence.words[token].lower()
     numbered = word[0].isdigit() and word.endswith(("st", "nd", "rd", "th"))
     return (
@@ -148,7 +148,7 @@ def is_unique(
     sentence: Sentence, role: Role, phrase: NounPhrase, modifiers: list[int], predicate: Predicate, words: str
 ) -> bool:
     """Whether the role takes `the`."""
-    if any(_is_ordinal(sentence, token) for token in modifiers):
+    if any(is_ordinal(sentence, token) for token in modifiers):
         return True
     if words.endswith(_GENERALS) and not predicate.qualifier:
         return True
@@ -182,7 +182,7 @@ def role_predicate(
         token
         for token in modifiers
         if token not in sentence.name_at
-        and (not _is_ordinal(sentence, token) or (ranking and token + 1 == role.noun))
+        and (not is_ordinal(sentence, token) or (ranking and token + 1 == role.noun))
     ]
     tokens += [token for token in portfolio if sentence.lemmas[token] not in ("of", "for", "the")]
     words = [part for token in tokens for part in sentence.words[token].lower().split("-") if part.isalpha()]

@@ -126,6 +126,24 @@ def participants(analysis: Analysis, token: int) -> list[Participant]:
     return list({each.name: each for each in found if each}.values())
 
 
+def owner_of_unit(analysis: Analysis, noun: int) -> tuple[Participant | None, str]:
+    """`Vexo` and `'s research division` in `Vexo's research division`: the body that opens a phrase, and the rest."""
+    sentence = analysis.sentence
+    if noun < 0 or noun in sentence.name_at or class_of(sentence.lemmas[noun]) != "organization":
+        return None, ""
+    first = sentence.first(noun)
+    name = sentence.name_at.get(first + (sentence.lemmas[first] == "the"))
+    if (
+        name is None
+        or name.type != "organization"
+        or is_label(sentence, name)
+        or sentence.kid(noun, "prep") >= 0
+    ):
+        return None, ""
+    plain = all(tag in ("POS", "NN", "NNS", "JJ") for tag in sentence.tags[name.last + 1 : noun])
+    return (from_name(name), sentence.spelled(name.last + 1, noun)) if plain else (None, "")
+
+
 def _name_of_description(analysis: Analysis, noun: int) -> Name | None:
     sentence, name_at = analysis.sentence, analysis.sentence.name_at
     lemma = sentence.lemmas[noun]

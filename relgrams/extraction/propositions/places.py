@@ -17,8 +17,7 @@ def containers(analysis: Analysis, place: Participant) -> list[Participant]:
     sentence, found = analysis.sentence, []
     while place.type == "place" and not is_country(place.name):
         found += regions_after(sentence, place)
-        at = (found[-1] if found else place).last + 1
-        at += at < len(sentence.words) and sentence.lemmas[at] in REGIONS
+        at = after_place(sentence, (found[-1] if found else place).last)
         at += sentence.lemmas[at : at + 1] == [","]
         if sentence.lemmas[at : at + 1] not in (["in"], ["within"]):
             break
@@ -29,6 +28,11 @@ def containers(analysis: Analysis, place: Participant) -> list[Participant]:
     return found
 
 
+def after_place(sentence: Sentence, last: int) -> int:
+    """The token after a place's name, and after the `province` of `Idlib province`."""
+    return last + 1 + (last + 1 < len(sentence.words) and sentence.lemmas[last + 1] in REGIONS)
+
+
 def regions_after(sentence: Sentence, place: Participant) -> list[Participant]:
     """`Ohio` and `USA` after `Dayton` in `Dayton, Ohio, USA`."""
     found: list[Participant] = []
@@ -37,15 +41,21 @@ def regions_after(sentence: Sentence, place: Participant) -> list[Participant]:
         found.append(from_name(name))
     before = sentence.name_at.get(place.first - 2) if sentence.lemmas[place.first - 1] == "," else None
     in_run = len(found) > 1 or (before is not None and before.type == "place")
-    ends_well = bool(found) and (is_region(found[-1].name) or found[-1].name.endswith("."))
+    ends_well = any(map(_is_division, found[-2:]))
     return found if len(found) <= MOST_REGIONS and (ends_well or not in_run) else []
+
+
+def _is_division(place: Participant) -> bool:
+    """A country, a state, or a name such as `Albany County`."""
+    return is_region(place.name) or place.name.endswith(".") or place.name.split()[-1].lower() in REGIONS
 
 
 def region_after(sentence: Sentence, place: Name) -> Name | None:
     """The place that follows this one in an address. `France, Spain and Italy` is none."""
     lemmas, name_at = sentence.lemmas, sentence.name_at
-    region = name_at.get(place.last + 2)
-    if place.type != "place" or region is None or region.type != "place" or lemmas[place.last + 1] != ",":
+    comma = after_place(sentence, place.last)
+    region = name_at.get(comma + 1)
+    if place.type != "place" or region is None or region.type != "place" or lemmas[comma] != ",":
         return None
     if place.demonym or region.demonym or is_country(place.text):
         return None
@@ -56,7 +66,7 @@ def region_after(sentence: Sentence, place: Name) -> Name | None:
         return None
     if sentence.deps[region.head] in ("nsubj", "nsubjpass") and sentence.deps[place.head] == "pobj":
         return None  # "In Paris, France voted"
-    abbreviated = region.text.endswith(".") or lemmas[end : end + 2] == [".", ","]
+    abbreviated = sentence.words[region.last].endswith(".") or lemmas[end : end + 2] == [".", ","]
     if (abbreviated or region.text.lower() in STATES) and not is_region(place.text):
         return region
     return None if _goes_on_as_list(sentence, region) else region

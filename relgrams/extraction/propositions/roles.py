@@ -7,11 +7,15 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from relgrams.english.grammar import indefinite
+from relgrams.english.paraphrases import BELONGING
 from relgrams.english.roles import (
+    ENDED,
     LEADERS,
     LEGISLATORS,
     OUTSIDERS,
     PARTS,
+    REGIONS,
+    SETTLEMENTS,
     SPEAKERS,
     STATE_OFFICES,
     VISITORS,
@@ -22,6 +26,7 @@ from relgrams.extraction.analysis import Analysis
 from relgrams.extraction.propositions.holders import Role, find_roles, role_class
 from relgrams.extraction.propositions.nouns import (
     NounPhrase,
+    is_ordinal,
     is_qualifying,
     is_unique,
     noun_phrase,
@@ -35,6 +40,7 @@ from relgrams.extraction.propositions.parts import (
     bucket,
     from_name,
     is_label,
+    owner_of_unit,
     participants,
     preposition_object,
 )
@@ -42,6 +48,8 @@ from relgrams.extraction.propositions.places import containers
 from relgrams.extraction.sentence import Sentence
 
 _ANCHORING = word_set("of at for with in from to on near by")
+_WITHIN = SETTLEMENTS - {"capital"} | REGIONS | {"resident", "native"}
+"""Whatever is one of these of a place is also in all that contains the place."""
 _LISTED = LEADERS | STATE_OFFICES | SPEAKERS | LEGISLATORS
 _WHOLE_TITLES = TITLES - RANKS - {"chief", "executive", "attorney"}
 
@@ -72,7 +80,10 @@ def _anchored_after(analysis: Analysis, role: Role, phrase: NounPhrase) -> Itera
     target = role.end - 1 if role.rule == "title" else preposition_object(sentence, at)
     if sentence.heads[at] not in range(role.noun, at):
         features.append("detached preposition")
-    for number, anchor in enumerate(participants(analysis, target)):
+    anchors = participants(analysis, target)
+    if not anchors and role.holder.type == "person" and preposition in BELONGING and not phrase.owner:
+        yield from _in_a_unit(analysis, role, phrase, at, features)
+    for number, anchor in enumerate(anchors):
         if anchor.first < at or (role.rule == "title" and anchor.source != "name"):
             continue
         extra = [f"preposition={preposition}", f"anchor gap={bucket(anchor.first - at - 1)}"]
@@ -81,9 +92,24 @@ def _anchored_after(analysis: Analysis, role: Role, phrase: NounPhrase) -> Itera
         if phrase.owner:
             found.wording = _with_owner(sentence, role, phrase, found.wording)
         yield found
-        if preposition in ("in", "from"):
+        if preposition in ("in", "from") or (preposition == "of" and found.predicate.head in _WITHIN):
             for region in containers(analysis, anchor):
                 yield replace(found, object=region, features=[*found.features, "region"])
+
+
+def _in_a_unit(
+    analysis: Analysis, role: Role, phrase: NounPhrase, at: int, features: list[str]
+) -> Iterator[Proposition]:
+    """`The head of Vexo's research division` is no head of Vexo, but is with it."""
+    sentence = analysis.sentence
+    body, rest = owner_of_unit(analysis, sentence.kid(at, "pobj"))
+    if body and role.rule != "title":
+        found = _proposition(sentence, role, phrase, body, sentence.lemmas[at], [*features, "unit"])
+        if found.predicate.head not in OUTSIDERS:
+            qualifier = " ".join(word for word in found.predicate.qualifier.split() if word in ENDED)
+            yield replace(
+                found, predicate=Predicate("employee", "of", "", qualifier, "noun"), complement=rest
+            )
 
 
 def _with_owner(sentence: Sentence, role: Role, phrase: NounPhrase, wording: str) -> str:
@@ -130,6 +156,10 @@ def _anchored_before(
         elif preposition != "from":
             found.complement = _complement(sentence, role, phrase)
             found.features += ["complement"] * bool(found.complement)
+            if found.complement.startswith(f"{preposition} "):
+                continue  # the `White House correspondent for Vexo` is Vexo's
+        if phrase.owner and not owns and any(is_ordinal(sentence, token) for token in kept):
+            continue  # `Lee's first Vexo director` need not be Vexo's first
         yield found
 
 
@@ -222,6 +252,10 @@ def _role_features(sentence: Sentence, role: Role, modifiers: list[int]) -> list
         "listed role": lemma in _LISTED,
         "known title": lemma in TITLES,
         "role goes on": any(sentence.deps[kid] in ("relcl", "acl") for kid in sentence.kids[role.noun]),
+        "ranked role": any(
+            is_ordinal(sentence, token) or sentence.lemmas[token] == "only" for token in modifiers
+        ),
+        "name among modifiers": any(token in sentence.name_at for token in modifiers),
         f"before role={sentence.tags[before][:2]}": before >= 0 and before not in sentence.name_at,
     }
     sizes = [f"role={role_class(lemma)} for {role.holder.type}", f"modifiers={bucket(len(modifiers), 3)}"]

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from relgrams.english.nouns import class_of
 from relgrams.english.titles import TITLES
+from relgrams.english.words import word_set
 from relgrams.extraction.analysis import Analysis
 from relgrams.extraction.appositions import enclosing_clause, noun_hedge
 from relgrams.extraction.paths import dependency_path
@@ -25,6 +26,10 @@ PASSAGE_MARGIN = 4
 """Words on either side of the two names that a reprint must share."""
 
 _NOT_YET = frozenset({"upcoming", "forthcoming", "next", "scheduled", "expected", "would-be", "presumptive"})
+_PROSPECTS = word_set(
+    "possibility prospect chance hope plan idea preparation prepare arrange propose request seek call push offer "
+    "schedule expect cancel postpone announce date agenda"
+)
 _WORD = re.compile(r"\w")
 
 
@@ -109,14 +114,23 @@ def _stance(analysis: Analysis, found: Proposition) -> tuple[bool, bool]:
         found.wording.split()
     )
     if found.rule == "deed":
-        around = enclosing_clause(sentence, found.trigger, analysis.clauses)
-        hedged = hedged or not _NOT_YET.isdisjoint(
-            sentence.words[kid] for kid in sentence.kids[found.trigger]
-        )
-        hedged = (
-            hedged or (around is not None and around.hedged) or "ahead" in sentence.lemmas[: found.trigger]
-        )
+        hedged = hedged or _is_in_prospect(analysis, found.trigger)
     return (negated or clause.negated, hedged or clause.hedged) if clause else (negated, hedged)
+
+
+def _is_in_prospect(analysis: Analysis, deed: int) -> bool:
+    """`Her next visit`, `ahead of their talks`, `the chance of a meeting`, `their talks will be brief`."""
+    sentence = analysis.sentence
+    around = enclosing_clause(sentence, deed, analysis.clauses)
+    above = sentence.heads[sentence.heads[deed] if sentence.deps[deed] == "pobj" else deed]
+    words = [sentence.words[kid] for kid in sentence.kids[deed]] + [sentence.lemmas[above]]
+    unrealized = around is not None and (around.hedged or around.tense == "future" or around.infinitive)
+    return (
+        unrealized
+        or not _NOT_YET.isdisjoint(words)
+        or "ahead" in sentence.lemmas[:deed]
+        or words[-1] in _PROSPECTS
+    )
 
 
 def _span(sentence: Sentence, participant: Participant) -> tuple[int, int]:

@@ -10,6 +10,7 @@ from relgrams.english.roles import DIRECTIONS
 from relgrams.extraction.adjuncts import shared_with_conjunct
 from relgrams.extraction.analysis import Analysis
 from relgrams.extraction.clauses import Clause
+from relgrams.extraction.heads import is_time
 from relgrams.extraction.propositions.complements import (
     ASIDES,
     COMPLETING,
@@ -49,7 +50,7 @@ def verb_propositions(analysis: Analysis) -> Iterator[Proposition]:
             continue
         if not sentence.lemmas[clause.verb].replace("-", "").isalpha() or "expl" in clause.by_dep:
             continue
-        if _has_two_subjects(sentence, clause):
+        if _has_two_subjects(sentence, clause) or _may_be_perfect(sentence, clause):
             continue
         verb, subjects = _verb(sentence, clause), participants(analysis, subject_of(sentence, clause))
         if sentence.lemmas[clause.by_dep.get("nsubj", clause.by_dep.get("nsubjpass", clause.verb))] == "who":
@@ -77,8 +78,16 @@ def _has_two_subjects(sentence: Sentence, clause: Clause) -> bool:
     return outer is not None and outer.verb < inner.verb and outer.subject != inner.subject
 
 
+def _may_be_perfect(sentence: Sentence, clause: Clause) -> bool:
+    """The parser takes `she's met` for a passive."""
+    contracted = clause.passive and sentence.words[clause.by_dep.get("auxpass", clause.verb)] in ("'s", "’s")
+    return contracted and "agent" not in clause.by_dep
+
+
 def _verb(sentence: Sentence, clause: Clause) -> Verb:
-    particle, head = clause.by_dep.get("prt", -1), american(sentence.lemmas[clause.verb])
+    word = sentence.words[clause.verb].lower()
+    bare = sentence.tags[clause.verb] == "VB" and is_verb(word)  # in "helped found", it is no form of `find`
+    particle, head = clause.by_dep.get("prt", -1), american(word if bare else sentence.lemmas[clause.verb])
     features: tuple[str, ...] = (
         f"link={clause.link}",
         f"tag={sentence.tags[clause.verb]}{' passive' * clause.passive}",
@@ -127,6 +136,8 @@ def _finite(sentence: Sentence, verb: Verb, *, passive: bool) -> str:
         form = f"{'is' if lasting or (auxiliaries and not past) else 'was'} {word}"
     elif word.endswith("ing") and auxiliaries & {"is", "are", "was", "were"} and not clause.passive:
         form = f"{'was' if past else 'is'} {word}"
+    elif lemma == "lie" and past:
+        form = "lay" if word in ("lay", "lain") else "lied"
     else:
         form = ("was" if past else "is") if lemma == "be" else conjugate(lemma, past=past)
     return f"{form} {particle}".strip()
@@ -188,6 +199,7 @@ def _oblique(analysis: Analysis, verb: Verb, subject: Participant) -> Iterator[P
     if middle is None or (not named and any(dep in clause.by_dep for dep in ("attr", "oprd", "xcomp"))):
         return
     holders = [clause.verb, *filter(lambda each: each > clause.verb, (token, clause.by_dep.get("acomp", -1)))]
+    holders += [clause.by_dep["oprd"]] if named and "oprd" in clause.by_dep else []
     holders += [
         kid for kid in sentence.kids[clause.verb] if sentence.lemmas[kid] in DIRECTIONS and kid > clause.verb
     ]
@@ -213,6 +225,7 @@ def _oblique(analysis: Analysis, verb: Verb, subject: Participant) -> Iterator[P
                 found.features += [
                     f"earlier preposition={bool(earlier)}",
                     f"preposition gap={bucket(at - start - 1)}",
+                    *_skipped(sentence, range(start + 1, at)),
                 ]
                 yield found
                 if found.predicate.preposition == "in" and not middle and not found.complement:
@@ -221,6 +234,14 @@ def _oblique(analysis: Analysis, verb: Verb, subject: Participant) -> Iterator[P
         if sentence.lemmas[at] not in PLACING:
             return
         earlier.append(at)
+
+
+def _skipped(sentence: Sentence, tokens: range) -> list[str]:
+    """A statement that leaves out a common noun or a verb has often lost its point."""
+    tags = {sentence.tags[token] for token in tokens if not is_time(sentence, token)}
+    return ["skips a noun"] * (not tags.isdisjoint(("NN", "NNS"))) + ["skips a verb"] * any(
+        tag[0] == "V" for tag in tags
+    )
 
 
 def _with_preposition(
@@ -235,7 +256,7 @@ def _with_preposition(
     clause, preposition, head = verb.clause, sentence.lemmas[at], sentence.heads[at]
     if sentence.deps[target.token] == "pobj" and sentence.tags[target.last + 1 : target.last + 2] == ["POS"]:
         return None
-    if preposition in ("between", "among") or (verb.head == "be" and preposition == "to"):
+    if preposition in ("between", "among") or (verb.head == "be" and preposition == "to" and not middle):
         return None
     if (
         not preposition.isalpha()
@@ -257,6 +278,7 @@ def _with_preposition(
     features = [*verb.features, f"preposition={preposition}", f"anchor gap={bucket(target.first - at - 1)}"]
     features += [f"complement={completion[1]}"] + ["on the object"] * (head != clause.verb)
     features += ["joined object"] * (sentence.deps[target.token] == "conj")
+    features += _skipped(sentence, range(at + 1, target.first)) if target.source == "name" else []
     rule = "verb and object" if middle else "verb and preposition"
     return Proposition(
         rule, subject, wording, target, predicate, clause.verb, clause, completion[0], features
