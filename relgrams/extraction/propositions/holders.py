@@ -81,6 +81,16 @@ def _titles(analysis: Analysis) -> Iterator[Role]:
             continue
         if noun >= 0 and noun not in name_at and sentence.tags[noun] in ("NN", "NNP"):
             yield Role("title", holder, noun, end)
+            if _follows_a_role(sentence, noun) and name.type == "person":
+                yield Role("title", holder, noun - 2, noun - 1)
+
+
+def _follows_a_role(sentence: Sentence, noun: int) -> bool:
+    """`Actress` in `Danish singer and actress Ann Lee`. In `the mayor and singer Ann Lee` there may be two people."""
+    first = noun - 2
+    if first < 1 or sentence.lemmas[noun - 1] != "and" or sentence.tags[first] not in ("NN", "NNP"):
+        return False
+    return first - 1 in sentence.name_at and sentence.tags[sentence.name_at[first - 1].first - 1] != "DT"
 
 
 def _is_anothers(sentence: Sentence, name: Name, title: int) -> bool:

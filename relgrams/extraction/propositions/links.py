@@ -15,13 +15,17 @@ from relgrams.extraction.propositions.parts import (
     Proposition,
     bucket,
     from_name,
+    is_country,
     is_label,
     owner_of_unit,
     participant,
     preposition_object,
 )
-from relgrams.extraction.propositions.places import containers, is_country, region_after, regions_after
+from relgrams.extraction.propositions.places import containers, region_after, regions_after
 from relgrams.extraction.sentence import Sentence
+
+MOST_IN_BIRTH = 9
+"""Tokens from `(born` to the place, which leaves room for a date."""
 
 # What follows `be`, by the types of the thing and of the name that it belongs to.
 _BELONGING = {
@@ -62,6 +66,7 @@ def link_propositions(analysis: Analysis) -> Iterator[Proposition]:
     for earlier, later in pairwise(sentence.names):
         if not any(is_label(sentence, name) for name in (earlier, later)) and not later.demonym:
             yield from _attributive(sentence, earlier, later)
+            yield from _bracketed(analysis, earlier, later)
 
 
 def _link(rule: str, thing: Participant, words: str, anchor: Participant, features: list[str]) -> Proposition:
@@ -187,12 +192,30 @@ def _hyphenated(analysis: Analysis, place: Name) -> Iterator[Proposition]:
         noun + 1 < len(sentence.words) and noun not in sentence.name_at and sentence.tags[noun + 1][0] in "NJ"
     ):
         noun += 1
-    thing = participant(analysis, sentence.name_at[noun].head if noun in sentence.name_at else noun)
+    thing = participant(analysis, sentence.heads[word]) if sentence.deps[word] == "amod" else None
+    thing = thing or participant(analysis, sentence.name_at[noun].head if noun in sentence.name_at else noun)
     modifies = thing and sentence.tags[thing.last + 1 : thing.last + 2] in (["NN"], ["NNS"], ["NNP"])
     if thing and thing.type != "place" and thing.source in ("name", "description") and not modifies:
         wording = "is based in" if predicate.head == "base" else "was born in"
         features = [f"anchor gap={bucket(noun - word - 1)}"]
         yield Proposition("hyphen", thing, wording, from_name(place), predicate, word, features=features)
+
+
+def _bracketed(analysis: Analysis, thing: Name, anchor: Name) -> Iterator[Proposition]:
+    """`Vexo (Norway)`, `Ann Lee (Labour Party)`, `Ann Lee (born 2 May 1950 in Oslo)`."""
+    sentence, start = analysis.sentence, thing.last + 1
+    if thing.demonym or sentence.tags[start] != "-LRB-" or "-RRB-" in sentence.tags[start : anchor.first]:
+        return
+    types, holder, place = (thing.type, anchor.type), from_name(thing), from_name(anchor)
+    if types == ("person", "place") and sentence.words[start + 1] == "born":
+        if sentence.lemmas[anchor.first - 1] in ("in", ",") and anchor.first - start < MOST_IN_BIRTH:
+            for each in (place, *containers(analysis, place)):
+                yield Proposition("brackets", holder, "was born in", each, _PARTICIPLES["born"], start + 1)
+    elif anchor.first == start + 1 and sentence.tags[anchor.last + 1 : anchor.last + 2] == ["-RRB-"]:
+        # Brackets also hold another name for the same thing.
+        wider = is_region(anchor.text) if anchor.type == "place" else types == ("person", "organization")
+        if wider and types in _BELONGING and not is_region(thing.text) and not sentence.dateline:
+            yield _link("brackets", holder, _BELONGING[types], place, [])
 
 
 def _attributive(sentence: Sentence, anchor: Name, thing: Name) -> Iterator[Proposition]:

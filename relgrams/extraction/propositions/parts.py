@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from itertools import pairwise, takewhile
 
-from relgrams.english.nouns import class_of
+from relgrams.english.nouns import class_of, nouns
 from relgrams.english.roles import BODIES, REGIONS, SETTLEMENTS
 from relgrams.extraction.analysis import Analysis
 from relgrams.extraction.clauses import Clause
@@ -83,7 +83,8 @@ def is_label(sentence: Sentence, name: Name) -> bool:
         return False
     word = sentence.words[name.last].lower()
     of_people = word == "gop" or "person" in (class_of(word), class_of(word.removesuffix("s")))
-    return name.first == name.last and (sentence.tags[name.last] == "JJ" or of_people)
+    adjective = sentence.tags[name.last] == "JJ" and not sentence.words[name.last].isupper()
+    return name.first == name.last and (adjective or of_people)
 
 
 def participant(analysis: Analysis, token: int) -> Participant | None:
@@ -122,7 +123,12 @@ def participants(analysis: Analysis, token: int) -> list[Participant]:
     near = takewhile(
         lambda pair: sentence.first(pair[1]) - pair[0] <= MOST_BETWEEN_CONJUNCTS, pairwise(items)
     )
-    found = (participant(analysis, item) for item in (items[0], *(later for _, later in near)))
+    joined = [items[0], *(later for _, later in near)]
+    if not any(sentence.kid(item, "cc") >= 0 for item in items):
+        del joined[
+            1:
+        ]  # with no `and`, the next name more often starts a clause: "her talks with Lee, Ray said"
+    found = (participant(analysis, item) for item in joined)
     return list({each.name: each for each in found if each}.values())
 
 
@@ -199,11 +205,15 @@ def named_place(sentence: Sentence, noun: int) -> Name | None:
     if sentence.lemmas[name.last + 1 : name.last + 2] in (["'s"], ["’s"]):
         return None
     inner = [sentence.name_at[token] for token in range(first, noun) if token in sentence.name_at]
-    owned = "POS" in sentence.tags[first:noun] or any(each.demonym for each in inner)
+    owned = "POS" in sentence.tags[first:noun] or any(each.demonym or is_country(each.text) for each in inner)
     lemma = sentence.lemmas[noun]
     if owned or lemma in ("city", "town", "village") or (inner and lemma == "suburb"):
         return name
     return name if not inner and lemma in ("state", "province", "island", "port") else None
+
+
+def is_country(name: str) -> bool:
+    return name in nouns().countries or name.replace(".", "") in nouns().countries
 
 
 def bucket(count: int, most: int = 4) -> int:

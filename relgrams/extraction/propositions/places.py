@@ -1,31 +1,46 @@
 """The places that the words after a place put it in: addresses, and `in`."""
 
 from relgrams.english.lexicon import STATES
-from relgrams.english.nouns import is_region, nouns
-from relgrams.english.roles import REGIONS
+from relgrams.english.nouns import is_region
+from relgrams.english.roles import DIRECTIONS, REGIONS
 from relgrams.extraction.analysis import Analysis
 from relgrams.extraction.name import Name
-from relgrams.extraction.propositions.parts import Participant, from_name, participant, preposition_object
+from relgrams.extraction.propositions.parts import (
+    Participant,
+    from_name,
+    is_country,
+    participant,
+    preposition_object,
+)
 from relgrams.extraction.sentence import Sentence
 
 MOST_REGIONS = 3
 """More places in a row than this after a town are a list."""
+_STATES_AND_CITIES = ("New York", "Washington")
 
 
 def containers(analysis: Analysis, place: Participant) -> list[Participant]:
     """The places that the words after a place put it in: `Roald in Giske in the county of Møre, Norway`."""
     sentence, found = analysis.sentence, []
     while place.type == "place" and not is_country(place.name):
-        found += regions_after(sentence, place)
+        found += _nation_before(sentence, place) or regions_after(sentence, place)
         at = after_place(sentence, (found[-1] if found else place).last)
         at += sentence.lemmas[at : at + 1] == [","]
-        if sentence.lemmas[at : at + 1] not in (["in"], ["within"]):
+        part = sentence.lemmas[at - 1] in REGIONS and sentence.lemmas[at : at + 1] == ["of"]
+        if sentence.lemmas[at : at + 1] not in (["in"], ["within"]) and not part:
             break
         outer = participant(analysis, preposition_object(sentence, at))
         if outer is None or outer.type != "place" or outer.first < at:
             break
         found.append(place := outer)
     return found
+
+
+def _nation_before(sentence: Sentence, place: Participant) -> list[Participant]:
+    """`Australian` in `the Australian state of Victoria`."""
+    name = sentence.name_at.get(place.first - 3) if place.source == "description" else None
+    named = name and sentence.lemmas[place.first - 1] == "of" and (name.demonym or is_country(name.text))
+    return [from_name(name)] if name and named and name.type == "place" else []
 
 
 def after_place(sentence: Sentence, last: int) -> int:
@@ -41,20 +56,27 @@ def regions_after(sentence: Sentence, place: Participant) -> list[Participant]:
         found.append(from_name(name))
     before = sentence.name_at.get(place.first - 2) if sentence.lemmas[place.first - 1] == "," else None
     in_run = len(found) > 1 or (before is not None and before.type == "place")
-    ends_well = any(map(_is_division, found[-2:]))
+    ends_well = any(map(_is_division, [place, *found][-2:]))
     return found if len(found) <= MOST_REGIONS and (ends_well or not in_run) else []
 
 
 def _is_division(place: Participant) -> bool:
     """A country, a state, or a name such as `Albany County`."""
-    return is_region(place.name) or place.name.endswith(".") or place.name.split()[-1].lower() in REGIONS
+    name = place.name
+    return (
+        is_region(name)
+        or name in _STATES_AND_CITIES
+        or name.endswith(".")
+        or name.split()[-1].lower() in REGIONS
+    )
 
 
 def region_after(sentence: Sentence, place: Name) -> Name | None:
     """The place that follows this one in an address. `France, Spain and Italy` is none."""
     lemmas, name_at = sentence.lemmas, sentence.name_at
     comma = after_place(sentence, place.last)
-    region = name_at.get(comma + 1)
+    quarter = comma + 1 < len(lemmas) and lemmas[comma + 1].removesuffix("ern") in DIRECTIONS | {"central"}
+    region = name_at.get(comma + 1) or (name_at.get(comma + 2) if quarter else None)
     if place.type != "place" or region is None or region.type != "place" or lemmas[comma] != ",":
         return None
     if place.demonym or region.demonym or is_country(place.text):
@@ -84,7 +106,3 @@ def _goes_on_as_list(sentence: Sentence, name: Name) -> bool:
         ["VBD"],
         ["VBZ"],
     )
-
-
-def is_country(name: str) -> bool:
-    return name in nouns().countries

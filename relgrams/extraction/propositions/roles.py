@@ -23,6 +23,7 @@ from relgrams.english.roles import (
 from relgrams.english.titles import RANKS, SHORT_TITLES, TITLES
 from relgrams.english.words import word_set
 from relgrams.extraction.analysis import Analysis
+from relgrams.extraction.propositions.features import held
 from relgrams.extraction.propositions.holders import Role, find_roles, role_class
 from relgrams.extraction.propositions.nouns import (
     NounPhrase,
@@ -155,9 +156,11 @@ def _anchored_before(
             )
         elif preposition != "from":
             found.complement = _complement(sentence, role, phrase)
-            found.features += ["complement"] * bool(found.complement)
             if found.complement.startswith(f"{preposition} "):
-                continue  # the `White House correspondent for Vexo` is Vexo's
+                if preposition != "in":
+                    continue  # the `White House correspondent for Vexo` is Vexo's
+                found.complement = ""
+            found.features += ["complement"] * bool(found.complement)
         if phrase.owner and not owns and any(is_ordinal(sentence, token) for token in kept):
             continue  # `Lee's first Vexo director` need not be Vexo's first
         yield found
@@ -249,6 +252,7 @@ def _role_features(sentence: Sentence, role: Role, modifiers: list[int]) -> list
     signs = {
         "title among modifiers": any(sentence.lemmas[token] in _WHOLE_TITLES for token in modifiers),
         "joined role": sentence.deps[role.noun] == "conj",
+        f"role is {lemma}": True,
         "listed role": lemma in _LISTED,
         "known title": lemma in TITLES,
         "role goes on": any(sentence.deps[kid] in ("relcl", "acl") for kid in sentence.kids[role.noun]),
@@ -259,7 +263,7 @@ def _role_features(sentence: Sentence, role: Role, modifiers: list[int]) -> list
         f"before role={sentence.tags[before][:2]}": before >= 0 and before not in sentence.name_at,
     }
     sizes = [f"role={role_class(lemma)} for {role.holder.type}", f"modifiers={bucket(len(modifiers), 3)}"]
-    return [*role.features, *sizes, *(name for name, holds in signs.items() if holds)]
+    return [*role.features, *sizes, *held(signs)]
 
 
 def _holder_features(sentence: Sentence, role: Role, anchor: Participant) -> list[str]:
@@ -278,4 +282,4 @@ def _holder_features(sentence: Sentence, role: Role, anchor: Participant) -> lis
         "speaker": sentence.lemmas[sentence.heads[holder.token]] in ("say", "tell"),
     }
     gap = min(abs(holder.first - role.noun), abs(role.noun - holder.last))
-    return [f"holder gap={bucket(gap, 5)}", *(name for name, holds in signs.items() if holds)]
+    return [f"holder gap={bucket(gap, 5)}", *held(signs)]

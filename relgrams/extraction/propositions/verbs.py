@@ -278,6 +278,7 @@ def _with_preposition(
     features = [*verb.features, f"preposition={preposition}", f"anchor gap={bucket(target.first - at - 1)}"]
     features += [f"complement={completion[1]}"] + ["on the object"] * (head != clause.verb)
     features += ["joined object"] * (sentence.deps[target.token] == "conj")
+    features += [f"object starts with={sentence.tags[middle[0]]}"] if middle else []
     features += _skipped(sentence, range(at + 1, target.first)) if target.source == "name" else []
     rule = "verb and object" if middle else "verb and preposition"
     return Proposition(
