@@ -7,6 +7,7 @@ from relgrams.schemas.entities import ENTITY_ID
 from relgrams.schemas.propositions import (
     ARG1_TYPE,
     ARG2_TYPE,
+    COMPLEMENT,
     FEATURES,
     PAIR_NO,
     PASSAGE,
@@ -51,6 +52,7 @@ FACTS = Table(
         ARG2_ID,
         STATEMENT.but(meaning="The fact as a sentence, worded as its first evidence has it."),
         WORDING,
+        COMPLEMENT.but(meaning="The words of the sentence with which the statement ends, if any."),
         _probability("The chance that a sentence really says so. That is not the chance that it is true."),
         MENTION_COUNT.but(meaning="How many mentions report it, none of them negated or hedged."),
         Column("reports", pl.Int64, "Its mentions that share neither an article nor their words.", low=1),
@@ -128,7 +130,7 @@ RULES = Table(
     "a regularity of the facts",
     (
         RULE_ID,
-        Column("kind", pl.String, "Its form.", choices=("implies", "mutual", "chain", "one holder")),
+        Column("kind", pl.String, "Whether it is an implication, a symmetry, a chain or an office.", choices=("implies", "mutual", "chain", "one holder")),
         STATEMENT.but(meaning="The rule as a sentence."),
         RELATION_ID.but(meaning="The relation of its first premise."),
         RELATION_ID.but(
@@ -182,46 +184,28 @@ SENSES = Table(
     published=False,
 )
 
-TYPE_ODDS = Table(
-    "type_odds",
-    "how well two types of entity suit a head word",
+CHECK_RATES = Table(
+    "check_rates",
+    "a group of facts that a check judges together",
     (
-        Column("head", pl.String, "A verb or noun."),
-        ARG1_TYPE,
-        ARG2_TYPE,
-        Column("suspicion", pl.Float64, "The factor by which they raise the odds of a misreading.", low=0),
+        Column("check", pl.String, "The check."),
+        Column("group", pl.Int64, "A relation, a head word or a level of fame, as the check has it.", low=0),
+        Column("rate", pl.Float64, "The chance that a rightly read fact of it is odd.", low=0, high=1),
+        Column("support", pl.Int64, "Its facts that pass the check.", low=0),
     ),
-    key=("head", "arg1_type", "arg2_type"),
-    published=False,
-)
-
-TURNOVERS = Table(
-    "turnovers",
-    "how often a relation gives one entity several holders at a time",
-    (
-        RELATION_ID,
-        Column(
-            "turnover", pl.Float64, "The chance that a further report names another holder.", low=0, high=1
-        ),
-        Column(
-            "suspicion", pl.Float64, "The factor by which a rival raises the odds of a misreading.", low=0
-        ),
-        Column("support", pl.Int64, "The entities whose holder is reported more than once.", low=0),
-    ),
-    key=("relation_id",),
+    key=("check", "group"),
     published=False,
 )
 
 NAME_ARTICLES = Table(
     "name_articles",
-    "whether a document puts `the` before a name",
+    "a name in one partition, and how often it has `the`",
     (
-        DOC_ID,
         Column("name", pl.String, "A full name."),
-        Column("definite", pl.Boolean, "Whether it mostly does."),
+        Column("documents", pl.Int64, "The documents that show whether it takes `the`.", low=1),
+        Column("definite", pl.Int64, "Those that mostly give it one.", low=0),
     ),
-    key=("doc_id", "name"),
-    references=(TO_DOCUMENT,),
+    key=("name",),
     published=False,
 )
 
@@ -261,8 +245,7 @@ TABLES = (
     IMPLIED_FACTS,
     RELATION_PHRASES,
     SENSES,
-    TYPE_ODDS,
-    TURNOVERS,
+    CHECK_RATES,
     NAME_ARTICLES,
     CHAIN_TRACES,
     CHAIN_DIAGNOSTICS,

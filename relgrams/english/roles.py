@@ -157,6 +157,8 @@ PREMISES = {
 
 ENDED = word_set("former late retired ousted deposed sacked fired onetime previous then")
 """Qualifiers of a role that is held no longer."""
+ONCE = word_set("then formerly once previously later originally")
+"""Adverbs that put a role or a state in the past."""
 UNEMPLOYED = OUTSIDERS | word_set("member founder co-founder owner co-owner")
 """People who need not work for the organization that a noun ties them to."""
 NOT_WITHIN = OUTSIDERS | word_set("member colony neighbor neighbour partner")

@@ -9,14 +9,14 @@ import polars as pl
 
 from relgrams.errors import RelgramsError
 from relgrams.ids import content_id
-from relgrams.schemas.world import NAME_ARTICLES, TURNOVERS
+from relgrams.schemas.world import CHECK_RATES, NAME_ARTICLES
 from relgrams.world import model
 from relgrams.world.diagnostics import diagnose
 from relgrams.world.notation import read_path
 from relgrams.world.paper.fitting import assign
 from relgrams.world.senses import PREDICATE, with_senses
 from relgrams.world.settings import WorldSettings
-from relgrams.world.statements import spoken_names
+from relgrams.world.statements import names_with_articles
 from relgrams.world.summary import summarize
 
 PRIOR = 0.95
@@ -87,17 +87,15 @@ def discover(
             checkpoints=folder,
             progress=progress,
         )
-        rows, turnovers = (
-            model.with_fact_ids(rows.lazy().with_columns(reversed=False)).collect(),
-            TURNOVERS.empty(),
-        )
+        rows = model.with_fact_ids(rows.lazy().with_columns(reversed=False)).collect()
+        check_rates = CHECK_RATES.empty()
     else:
         fit = model.fit(rows, settings, seed)
-        rows = model.apply(rows.lazy(), fit.senses.lazy(), fit.type_odds.lazy()).collect()
-        turnovers, traces = fit.turnovers, fit.chain_traces
+        rows = model.with_relations(rows.lazy(), fit.senses.lazy()).collect()
+        check_rates, traces = fit.check_rates, fit.chain_traces
     entities = _entities(rows)
     tables = summarize(
-        rows.lazy(), turnovers, spoken_names(entities.lazy(), NAME_ARTICLES.empty().lazy()), settings
+        rows.lazy(), check_rates, names_with_articles(entities.lazy(), NAME_ARTICLES.empty().lazy()), settings
     )
     inferred = rows.sort("row").with_columns(
         arg1_id=pl.when("inverted").then("arg2_id").otherwise("arg1_id"),

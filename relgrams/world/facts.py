@@ -1,92 +1,94 @@
-"""From mentions to the tables of facts and relations. A fact depends on its own reports and its office's."""
+"""From mentions to the tables of facts and relations."""
 
 import polars as pl
 
 from relgrams.english.grammar import indefinite
 from relgrams.english.roles import SOLE_OFFICES, SUCCESSIONS
-from relgrams.world.misreading import doubted, independent, some_report_is_right
+from relgrams.world.checks import run_checks, weigh
 from relgrams.world.model import oriented
-from relgrams.world.plausibility import with_rivals
+from relgrams.world.reports import Reports, count_reports
 from relgrams.world.senses import GENERAL_WORDINGS, PREDICATE, SIGNATURE
 from relgrams.world.settings import WorldSettings
-from relgrams.world.statements import with_statements
 
 ONE_HOLDER = 0.15
-"""The turnover below which a relation is an office with one holder at a time."""
+"""The rate of rivals below which a relation is an office with one holder at a time."""
 SURE = 0.8
 """The probability from which a fact is a premise of rules, or a holder among an office's."""
 LABEL_WORDINGS = 3
+MENTIONS_AT_ONCE = 1_000_000
+"""About this many are in memory at a time, with all the mentions of a fact together."""
 
-_REPORT = [
+_MENTION = [
     *("fact_id", "relation_id", "arg1_id", "arg2_id", "reversed", "doc_id", "sentence_no", "pair_no", "passage"),
-    *("probability", "wording", "complement", "form", "head", "qualifier", "tense", "attribution", "disputed"),
-    *("date", "date_from", "date_to"),
+    *("probability", "wording", "complement", "form", "head", "qualifier", "tense", "disputed"),
+    *("arg1_type", "arg2_type", "date", "date_from", "date_to"),
 ]  # fmt: skip
 
 
-def gather_facts(
-    mentions: pl.LazyFrame, turnovers: pl.LazyFrame, names: pl.LazyFrame, settings: WorldSettings
-) -> pl.DataFrame:
-    affirming = oriented(mentions.select(_REPORT).drop_nulls("fact_id"))
-    reports = independent(affirming, ["fact_id"], reprints_count=not settings.reporting_bias).collect().lazy()
-    weighed = (
-        reports.group_by("fact_id")
-        .agg(probability=some_report_is_right(), reports=pl.len())
-        .join(with_rivals(reports), on="fact_id", how="left")
-    )
-    facts = _described(affirming).join(weighed, on="fact_id").join(turnovers, on="relation_id", how="left")
-    suspicion = pl.when("rival").then("suspicion").fill_null(1.0)
-    facts = facts.with_columns(probability=doubted(pl.col("probability"), suspicion).round(4))
-    return _with_predecessors(with_statements(facts, names).collect())
+def gather_facts(mentions: pl.LazyFrame, check_rates: pl.DataFrame, settings: WorldSettings) -> pl.DataFrame:
+    """Each fact, with its probability, evidence, dates and the words of its surest mention."""
+    affirming = mentions.select(*_MENTION, asserted=pl.col("attribution").is_null()).drop_nulls("fact_id")
+    batches = mentions.select(pl.len()).collect().item() // MENTIONS_AT_ONCE + 1
+    described, counted = [], []
+    for number in range(batches):
+        batch = oriented(affirming.filter(pl.col("fact_id") % batches == number)).collect().lazy()
+        described.append(_described(batch).collect())
+        counted.append(count_reports(batch, reprints_count=not settings.reporting_bias))
+    reports = Reports(*map(pl.concat, zip(*counted, strict=True)))
+    cases = run_checks(reports, settings)
+    weighed = weigh(reports.facts, cases, check_rates).with_columns(pl.col("probability").round(3))
+    rivals = cases["rival holder"].filter("odd")["fact_id"].implode() if settings.links else []
+    facts = weighed.drop("head").join(pl.concat(described), on="fact_id")
+    return _with_predecessors(facts.with_columns(rival=pl.col("fact_id").is_in(rivals)), check_rates)
+
+
+def sole_offices(check_rates: pl.DataFrame) -> pl.DataFrame:
+    """Each `relation_id` that has one holder at a time, with its `rate` of rivals and its `support`."""
+    sole = check_rates.filter(pl.col("rate") < ONE_HOLDER, check="rival holder")
+    return sole.select("rate", "support", relation_id="group")
 
 
 def _described(mentions: pl.LazyFrame) -> pl.LazyFrame:
-    """Each fact in the words of its surest mention, with its evidence and dates."""
     # Of mentions that are about as sure, the one with the commonest wording speaks for the fact.
     usual = pl.len().over("fact_id", "wording") / pl.len().over("fact_id")
-    ranked = mentions.with_columns(rank=pl.col("probability") + 0.1 * usual).sort(
-        ["reversed", "rank", "doc_id", "sentence_no", "pair_no"],
-        descending=[False, True, False, False, False],
-    )
-    likely = pl.col("probability") >= pl.col("probability").max() / 2
-    start, end = pl.col("date_from").filter(likely).min(), pl.col("date_to").filter(likely).max()
-    return ranked.group_by("fact_id").agg(
-        pl.col(
-            "relation_id",
-            "arg1_id",
-            "arg2_id",
-            "wording",
-            "complement",
-            "form",
-            "reversed",
-            "head",
-            "qualifier",
-        ).first(),
+    # A mention that is far likelier misread than the best neither dates the fact nor makes a claim into a report.
+    likely = 1 - pl.col("probability") <= (3 * (1 - pl.col("probability").max().over("fact_id"))).clip(0.25)
+    ranked = mentions.with_columns(
+        pl.when(likely).then(pl.col("date_from", "date_to")),
+        asserted=likely & pl.col("asserted"),
+        current=likely & pl.col("tense").ne_missing("past"),
+        rank=pl.col("probability") + 0.05 * usual,
+    ).sort(["reversed", "rank", "doc_id", "sentence_no", "pair_no"], descending=[False, True, *[False] * 3])
+    facts = ranked.group_by("fact_id").agg(
+        pl.col("wording", "complement", "form", "reversed", "head", "qualifier").first(),
+        pl.col("asserted", "current").any(),
+        pl.col("disputed").all(),
+        pl.col("date_from").min(),
+        pl.col("date_to").max(),
         mentions=pl.len(),
-        asserted=pl.col("attribution").is_null().any(),
-        disputed=pl.col("disputed").all(),
         first_seen=pl.col("date").min(),
         last_seen=pl.col("date").max(),
-        date_from=start,
-        date_to=pl.when((end < start).fill_null(False).not_()).then(end),
-        current=pl.col("tense").ne_missing("past").any(),
-        evidence=pl.struct("doc_id", "sentence_no").unique(maintain_order=True),
     )
+    sentences = ranked.unique(["fact_id", "doc_id", "sentence_no"], keep="first", maintain_order=True)
+    evidence = (
+        sentences.select("fact_id", evidence=pl.struct("doc_id", "sentence_no")).group_by("fact_id").all()
+    )
+    in_order = (pl.col("date_to") < pl.col("date_from")).fill_null(False).not_()
+    return facts.join(evidence, on="fact_id").with_columns(date_to=pl.when(in_order).then("date_to"))
 
 
-def _with_predecessors(facts: pl.DataFrame) -> pl.DataFrame:
+def _with_predecessors(facts: pl.DataFrame, check_rates: pl.DataFrame) -> pl.DataFrame:
     """Order an office's holders by the dates that the text gives, or else by when they are reported to hold it."""
     office = ["relation_id", "arg2_id"]
+    learned = pl.col("relation_id").is_in(sole_offices(check_rates)["relation_id"].implode())
     # A small corpus cannot show that an office has one holder, so its noun decides unless it has had a rival.
-    listed = pl.col("head").is_in(SUCCESSIONS) & pl.col("qualifier").is_null() & (pl.col("form") == "noun")
-    unopposed = ~pl.col("rival").fill_null(False).any().over(office)
+    listed = pl.col("head").is_in(SUCCESSIONS) & pl.col("qualifier").is_null()
+    unopposed = ~pl.col("rival").any().over(office)
     # Articles also give a title to someone long out of office, who is then a rival of its holder.
-    leads = pl.col("current") & ~pl.col("rival").fill_null(False)
+    leads = pl.col("current") & ~pl.col("rival")
     holders = (
-        facts.filter(
-            (pl.col("turnover") < ONE_HOLDER).fill_null(False) | (listed & unopposed),
-            pl.col("probability") >= SURE,
-        )
+        facts.drop("evidence")
+        .filter(learned | (listed & unopposed), pl.col("probability") >= SURE, form="noun")
         .with_columns(since=pl.coalesce("date_from", pl.when(leads).then("first_seen"), "date_to"))
         .drop_nulls("since")
         .sort("since", "last_seen", "fact_id")

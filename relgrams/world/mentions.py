@@ -36,7 +36,9 @@ def resolve_mentions(
     rows = rows.with_columns(disputed=_WITHIN & pl.col("arg1_geonames_id").is_not_null() & ~_AGREES)
     signs = [pl.when(holds).then(pl.lit(name)) for name, holds in _signs().items()]
     features = pl.concat_list("features", *signs).list.drop_nulls()
-    return rows.with_columns(features=features).with_columns(probability=prior(pl.col("features")))
+    return rows.with_columns(features=features).with_columns(
+        probability=prior(pl.col("features")).round(3).clip(0.001, 0.999)
+    )
 
 
 def _named_entities(entity_mentions: pl.LazyFrame, document_entities: pl.LazyFrame) -> pl.LazyFrame:

@@ -6,12 +6,12 @@ from typing import NamedTuple
 from relgrams.english.grammar import american, conjugate, indefinite, participle
 from relgrams.english.inflection import listed_lemmas
 from relgrams.english.paraphrases import PREPOSITIONS
+from relgrams.english.questions import FORMS_OF_BE
 from relgrams.english.roles import SOLE_OFFICES
 from relgrams.english.titles import QUALIFIERS, RANKS
 from relgrams.extraction.propositions.parts import Predicate
 
 _STEP = re.compile(r"(<-|->)([\w:]+)\1([^<>]*?)(?=<-|->|$)")
-_BE = frozenset({"be", "is", "are", "was", "were", "been"})
 _ARTICLES = frozenset({"a", "an", "the"})
 _SUBJECTS = ("nsubj", "nsubjpass")
 
@@ -72,16 +72,16 @@ def _noun(words: list[str], preposition: str) -> Predicate:
 
 def _read_words(path: str) -> Predicate:
     tokens = re.findall(r"[\w'-]+", path.lower())
-    words = [word for word in tokens if word not in _BE | _ARTICLES]
+    words = [word for word in tokens if word not in FORMS_OF_BE | _ARTICLES]
     preposition = words.pop() if words and words[-1] in PREPOSITIONS else ""
     if not words or "<-" in path or "->" in path:
         return Predicate("be", preposition) if preposition and not words else Predicate(path)
     lemma = american(next(iter(listed_lemmas(words[0])), words[0]))
-    passive = tokens[0] in _BE and participle(lemma) == words[0]
+    passive = tokens[0] in FORMS_OF_BE and participle(lemma) == words[0]
     if (
         preposition
         and not passive
-        and (tokens[0] in _BE | _ARTICLES or (preposition == "of" and lemma == words[0]))
+        and (tokens[0] in FORMS_OF_BE | _ARTICLES or (preposition == "of" and lemma == words[0]))
     ):
         return _noun(words, preposition)
     return Predicate(lemma, preposition, " ".join(words[1:]), form="passive" if passive else "active")

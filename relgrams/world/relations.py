@@ -58,7 +58,7 @@ def join_senses(reports: pl.DataFrame, settings: WorldSettings) -> pl.DataFrame:
 
 
 def _candidates(senses: pl.DataFrame, uses: pl.DataFrame, settings: WorldSettings) -> pl.DataFrame:
-    """Each sense and commoner `parent` that share pairs or are synonyms, with their prior odds."""
+    """Each sense and commoner `parent` that share pairs or are `listed` synonyms."""
     turned = uses.rename(dict(zip(_PAIR, reversed(_PAIR), strict=True)))
     shared = pl.concat(
         uses.join(other.select(*_PAIR, parent="number", parent_reports="reports"), on=_PAIR)
@@ -72,7 +72,7 @@ def _candidates(senses: pl.DataFrame, uses: pl.DataFrame, settings: WorldSetting
     )
     listed = senses.select("number", *SIGNATURE, group=groups)
     synonyms = listed.join(listed.rename({"number": "parent"}), on=["group", *SIGNATURE]).select(
-        "number", "parent", reversed=False, prior=SYNONYM_ODDS
+        "number", "parent", reversed=False, listed=True
     )
     both = shared.join(synonyms, on=["number", "parent", "reversed"], how="full", coalesce=True)
     traits = senses.select("number", "general", "qualifier", *SIGNATURE)
@@ -82,14 +82,14 @@ def _candidates(senses: pl.DataFrame, uses: pl.DataFrame, settings: WorldSetting
         pl.when("reversed").then(pl.concat_list(second, first)).otherwise(pl.concat_list(first, second))
     )
     # A general sense holds of a pair wherever a narrower one does, so sharing pairs with it shows nothing.
-    comparable = pl.col("prior").is_not_null() | ~pl.col("general_parent")
+    comparable = pl.col("listed").is_not_null() | ~pl.col("general_parent")
     return both.filter(
         pl.col("number") > pl.col("parent"),
         pl.concat_list(TYPES) == parents_types,
         pl.col("qualifier").eq_missing(pl.col("qualifier_parent")) | pl.col("general_parent"),
         pl.col("arg2_country") == pl.col("arg2_country_parent"),
         comparable,
-    ).with_columns(pl.col("prior").fill_null(UNRELATED_ODDS))
+    ).with_columns(pl.col("listed").fill_null(False))
 
 
 def _with_odds(candidates: pl.DataFrame, senses: pl.DataFrame, uses: pl.DataFrame) -> pl.DataFrame:
@@ -114,9 +114,10 @@ def _with_odds(candidates: pl.DataFrame, senses: pl.DataFrame, uses: pl.DataFram
         nbinom.logpmf(observed, shape, shape / (shape + mean * expected))
         for shape, mean in (SYNONYM_OVERLAP, UNRELATED_OVERLAP, CORRELATED_OVERLAP)
     )
-    same = np.where(candidates["prior"] == SYNONYM_ODDS, synonym, unrelated)
+    same = np.where(candidates["listed"], synonym, unrelated)
+    prior = pl.when("listed").then(SYNONYM_ODDS).otherwise(UNRELATED_ODDS)
     return candidates.with_columns(
-        odds=pl.col("prior") * pl.Series(same - correlated, dtype=pl.Float64).clip(None, 99).exp()
+        odds=prior * pl.Series(same - correlated, dtype=pl.Float64).clip(None, 99).exp()
     )
 
 

@@ -9,7 +9,7 @@ import polars as pl
 from relgrams.english.paraphrases import SYMMETRIC
 from relgrams.ids import content_id
 from relgrams.schemas.world import IMPLIED_FACTS, RULES
-from relgrams.world.facts import ONE_HOLDER, SURE
+from relgrams.world.facts import SURE, sole_offices
 from relgrams.world.model import fact_id
 from relgrams.world.senses import SIGNATURE
 from relgrams.world.statements import with_statements
@@ -27,23 +27,21 @@ _PAIR = ["arg1_id", "arg2_id"]
 _RULE = ["kind", "relation_id", "second_relation_id", "implied_relation_id", "reversed"]
 
 
-def learn_rules(facts: pl.DataFrame, relations: pl.DataFrame, turnovers: pl.DataFrame) -> pl.DataFrame:
+def learn_rules(facts: pl.DataFrame, relations: pl.DataFrame, check_rates: pl.DataFrame) -> pl.DataFrame:
     sure = _premises(facts)
-    offices = turnovers.filter(pl.col("turnover") < ONE_HOLDER, pl.col("support") >= FEWEST_CASES)
+    offices = sole_offices(check_rates).filter(pl.col("support") >= FEWEST_CASES)
     offices = offices.join(relations, on="relation_id", how="semi")
     found = [
         _generalizations(sure, relations),
         _implications(sure),
         _mutual(sure, relations),
         _chains(sure, relations),
-        offices.select(
-            "relation_id", "support", kind=pl.lit("one holder"), probability=1 - pl.col("turnover")
-        ),
+        offices.select("relation_id", "support", kind=pl.lit("one holder"), probability=1 - pl.col("rate")),
     ]
     rules = (
         pl.concat([RULES.empty().drop("rule_id", "statement"), *found], how="diagonal_relaxed")
         .filter(pl.col("probability") >= LEAST_PROBABILITY)
-        .with_columns(pl.col("reversed").fill_null(False), pl.col("probability").round(4))
+        .with_columns(pl.col("reversed").fill_null(False), pl.col("probability").round(3))
         .unique(_RULE, keep="first", maintain_order=True)
     )
     return RULES.conform(_worded(rules.with_columns(rule_id=content_id(*_RULE)), relations))
@@ -79,7 +77,7 @@ def derive(
         for rows in (direct, chained)
     )
     fresh = (
-        conclusions.with_columns(pl.col("probability").round(4), fact_id=fact_id())
+        conclusions.with_columns(pl.col("probability").round(3), fact_id=fact_id())
         .join(facts, on="fact_id", how="anti")
         .sort(["probability", "rule_id", pl.col("premises").list.first()], descending=[True, False, False])
         .unique("fact_id", keep="first")
@@ -170,7 +168,9 @@ def _mutual(facts: pl.DataFrame, relations: pl.DataFrame) -> pl.DataFrame:
 
 def _paths(facts: pl.DataFrame) -> pl.DataFrame:
     """Each `x r y` and `y s z`, as a row from x to z."""
-    seconds = facts.filter(pl.len().over("relation_id", "arg1_id") <= MOST_LINKS).select(
+    # A place that was once in a country, or a firm that was part of another, may be so no longer.
+    few = pl.len().over("relation_id", "arg1_id") <= MOST_LINKS
+    seconds = facts.filter(few, "current").select(
         middle="arg1_id",
         arg2_id="arg2_id",
         second_relation_id="relation_id",

@@ -8,10 +8,13 @@ SHAPE_VOTES = 2
 """A name that looks as if it takes `the` counts as so many documents that give it one."""
 
 
-def spoken_names(entities: pl.LazyFrame, name_articles: pl.LazyFrame) -> pl.LazyFrame:
+def names_with_articles(entities: pl.LazyFrame, name_articles: pl.LazyFrame) -> pl.LazyFrame:
     """Each `entity_id` with its `name` as a sentence has it: after `the`, if that is the corpus's habit."""
-    usage = name_articles.group_by("name").agg(with_the=pl.col("definite").sum(), uses=pl.len())
-    by_shape = pl.col("name").map_elements(takes_the, pl.Boolean).cast(pl.Float64)
+    usage = name_articles.group_by("name").agg(
+        with_the=pl.col("definite").sum(), uses=pl.col("documents").sum()
+    )
+    by_shape = pl.when(pl.col("type") != "person").then("name").map_elements(takes_the, pl.Boolean)
+    by_shape = by_shape.fill_null(False).cast(pl.Float64)
     share = (pl.col("with_the").fill_null(0) + SHAPE_VOTES * by_shape) / (
         pl.col("uses").fill_null(0) + SHAPE_VOTES * by_shape + 0.5
     )

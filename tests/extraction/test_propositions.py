@@ -40,6 +40,8 @@ def test_a_verb_states_its_propositions_and_no_others(text, expected):
         (f"{ANN} urged {BOB} to resign.", {"Ann Lee urged Bob Ray to resign"}),
         (f"{VEXO} was sold to {NORDA}.", {"Vexo was sold to Norda"}),
         (f"{VEXO} ended the practice under pressure from {NORDA}.", set()),
+        (f"{ANN} admitted lying to {VEXO}.", {"Ann Lee lied to Vexo"}),
+        (f"{VEXO}, once owned by {NORDA}, grew.", {"Norda owned Vexo"}),
         (f"{ANN} told {BOB} that it rained.", set()),
         (f"{ANN} ousted {BOB} for misleading {CY}.",
          {"Ann Lee ousted Bob Ray for misleading Cy Moss", "Bob Ray misled Cy Moss"}),
@@ -63,6 +65,9 @@ def test_no_object_is_lost_and_no_subject_mistaken(text, expected):
         (f"{ANN}, then a reporter for {VEXO}, resigned.", {"Ann Lee was a reporter for Vexo"}),
         (f"{ANN} served as mayor of {OSLO}.", {"Ann Lee was the mayor of Oslo"}),
         (f"{ANN} thanked her lawyer, {BOB}.", {"Ann Lee thanked Bob Ray", "Bob Ray is a lawyer for Ann Lee"}),
+        (f"{ANN}, head of {VEXO}'s planning department, left.", {"Ann Lee is the head of Vexo 's planning department"}),
+        (f"[Danish|other] singer and actress {ANN} died.", {"Ann Lee is a singer from Danish"}),
+        (f"A former {VEXO} engineer, {ANN} helped them.", {"Ann Lee is a former engineer at Vexo"}),
         (f"He is the third [US|place] President {ANN} has met.", set()),
         (f"They met the spokesman of the [Russian|other] president, {ANN}.", set()),
         (f"{ANN} spoke to the [Russian|other] ambassador.", set()),
@@ -83,11 +88,32 @@ def test_a_role_keeps_its_qualifiers_and_its_holder(text, expected):
         ("It rained in the [Syrian|other] city of [Homs|place].", {"Homs is a city in Syrian"}),
         ("[Henan|place] lies north of the [Yellow River|place].", {"Henan lies north of Yellow River"}),
         (f"{VEXO}, an [Oslo-based|place] firm, grew.", {"Vexo is based in Oslo"}),
+        (f"{ANN} died at her home in {OSLO}.", {"Ann Lee has a home in Oslo"}),
+        (f"Shares of {VEXO} ([Norway|place]) fell.", {"Vexo is in Norway"}),
+        ("It rained in [Nimruz|place] province, [Afghanistan|place].", {"Nimruz is in Afghanistan"}),
         (f"{VEXO}'s {ANN} resigned.", {"Ann Lee is with Vexo"}),
         (f"{ANN} of {VEXO} in {OSLO} resigned.", {"Ann Lee is with Vexo", "Vexo is in Oslo"}),
     ],
 )
 def test_names_that_stand_together_say_where_they_belong(text, expected):
+    assert statements(text) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (f"All eyes were on the talks between {ANN} and {BOB}.", {"Ann Lee talked with Bob Ray"}),
+        (f"{ANN} and {BOB} held a meeting on Monday.", {"Ann Lee met Bob Ray"}),
+        (f"{ANN} resigned after a meeting with {BOB}.", {"Ann Lee met Bob Ray"}),
+        (f"They discussed the possibility of a meeting between {ANN} and {BOB}.", set()),
+        (f"The king cancelled {ANN}'s visit to {OSLO}.", set()),
+        (f"Police found no evidence of {ANN}'s meeting with {BOB}.", set()),
+        (f"{ANN} met with neither {BOB} nor {CY}.", set()),
+        (f"{ANN} was sentenced to death for the murder of {BOB}.", {"Ann Lee was convicted of murdering Bob Ray"}),
+        (f"{ANN} was charged with the murder of {BOB}.", {"Ann Lee was charged with murdering Bob Ray"}),
+    ],
+)  # fmt: skip
+def test_a_noun_states_a_deed_only_if_it_happened(text, expected):
     assert statements(text) == expected
 
 

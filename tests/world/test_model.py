@@ -6,11 +6,12 @@ from itertools import product
 import numpy as np
 import polars as pl
 import pytest
+from polars.testing import assert_frame_equal
 from scipy.special import betaln
 
 import relgrams
-from relgrams.world import plausibility
-from relgrams.world.misreading import SHARED, independent
+from relgrams.world import facts, sampler
+from relgrams.world.reports import independent
 from relgrams.world.settings import WorldSettings
 
 DAY = date(2020, 2, 1)
@@ -41,9 +42,7 @@ def test_a_second_report_adds_to_a_fact_unless_it_is_of_the_same_article():
         mention("C", "sued", "D", doc_id="x")
     ] * 2
     world = discover(rows)
-    assert chances(world) == pytest.approx(
-        {"A sued B": 1 - 0.1 * (SHARED + (1 - SHARED) * 0.1), "C sued D": 0.9}
-    )
+    assert chances(world)["A sued B"] > chances(world)["C sued D"]
     assert world.facts.sort("statement").select("mentions", "reports").rows() == [(2, 2), (2, 1)]
 
 
@@ -75,11 +74,41 @@ def test_a_rival_for_an_office_is_doubted_but_a_successor_is_not():
 
 
 def test_arguments_of_unusual_types_are_doubted():
-    towns = [mention(f"Town{n}", IN, f"Land{n}") for n in range(300)]
-    mayors = [mention(f"Mayor{n}", OFFICE, f"Town{n}") for n in range(100)]
-    rows = [*towns, *mayors, mention("Oslo", OFFICE, "Norway", arg1_type="place")]
+    rows = [mention(f"Mayor{n}", OFFICE, f"Town{n}") for n in range(200)]
+    rows.append(mention("Oslo", OFFICE, "Norway", arg1_type="place"))
     assert chances(discover(rows))["Oslo is the mayor of Norway"] < 0.7
     assert chances(discover(rows, types=False))["Oslo is the mayor of Norway"] == 0.9
+
+
+def test_a_second_town_for_a_mayor_is_doubted():
+    found = chances(discover([*MAYORS, mention("Mayor0", OFFICE, "Elsewhere")], reporting_bias=False))
+    assert found["Mayor0 is the mayor of Elsewhere"] < 0.5 < 0.9 < found["Mayor0 is the mayor of Town0"]
+
+
+def test_a_lone_report_is_doubted_more_of_someone_whose_ties_are_always_repeated():
+    rows = [*MAYORS, mention("Mayor0", "is the son of", "Ann"), mention("Nobody", "is the son of", "Ann2")]
+    found = chances(discover(rows))
+    assert found["Mayor0 is the son of Ann"] < 0.85 < found["Nobody is the son of Ann2"]
+    assert chances(discover(rows, reporting_bias=False))["Mayor0 is the son of Ann"] == 0.9
+
+
+def test_a_verb_that_no_other_pair_has_is_doubted():
+    found = chances(
+        discover([mention("A", "jabbed", "B"), *(mention(f"P{n}", "sued", f"Q{n}") for n in range(30))])
+    )
+    assert found["A jabbed B"] < 0.9 < found["P0 sued Q0"]
+
+
+def test_a_likely_misreading_does_not_turn_a_claim_into_a_report():
+    rows = [mention("A", "sued", "B", attribution="police"), mention("A", "sued", "B", confidence=0.5)]
+    assert discover(rows).facts["asserted"].to_list() == [False]
+
+
+def test_facts_are_the_same_when_mentions_are_taken_in_batches(monkeypatch):
+    rows = [*MAYORS, mention("Rival", OFFICE, "Town0"), mention("Mayor1", "sued", "Rival")]
+    whole = discover(rows).facts
+    monkeypatch.setattr(facts, "MENTIONS_AT_ONCE", 50)
+    assert_frame_equal(discover(rows).facts, whole, check_exact=True)
 
 
 def test_a_qualified_office_is_another_relation_and_rare_posts_back_off():
@@ -128,31 +157,28 @@ def test_a_capital_is_in_its_country_but_not_every_town_is_a_capital():
 
 
 def test_the_sampler_finds_the_exact_posterior():
-    """Four facts of one head word and relation, of which the last has odd types and the last two are rivals."""
-    prior, types, rival = (
-        np.array([0.9, 0.6, 0.5, 0.4]),
-        np.array([0, 0, 0, 1]),
-        np.array([False, False, True, True]),
-    )
-    background, repeats, stray = np.array([0.5, 0.5]), 9.0, plausibility.STRAY
-    pseudo_counts, (a, b) = plausibility.TYPE_CONCENTRATION * background, plausibility.TURNOVER_PRIOR
+    """Four facts. The first check passes two and finds two odd; the second finds the last odd too."""
+    prior, (a, b) = np.array([0.9, 0.6, 0.5, 0.4]), sampler.RATE_PRIOR
+    checks = [
+        sampler.Outcomes(0.3, np.array([0, 1]), np.array([2, 3]), np.array([0, 0]), np.array([2.0])),
+        sampler.Outcomes(0.6, np.array([0]), np.array([3]), np.array([0]), np.array([9.0])),
+    ]
     weights, means = [], []
-    for states in product([(0, 0, 0), *((1, *ways) for ways in product((0, 1), repeat=2))], repeat=4):
-        misread, wrong_type, false_rival = np.array(states, dtype=bool).T
-        ways = np.where(wrong_type, stray, 1 - stray) * np.where(false_rival, stray, 1 - stray)
-        counts, holders = (
-            np.bincount(types[~wrong_type], minlength=2) + pseudo_counts,
-            a + (rival & ~false_rival).sum(),
-        )
-        text = np.where(misread, (1 - prior) * ways, prior).prod() * background[types[wrong_type]].prod()
-        weights.append(text * np.exp(betaln(*counts) + betaln(holders, b + repeats)))
-        means.append((counts[1] / counts.sum(), holders / (holders + b + repeats), 4 - misread.sum()))
-    zeros = np.zeros(4, dtype=int)
-    observed = plausibility.Observed(prior, zeros, types, zeros, rival, background, np.array([repeats]))
-    shares, turnover, trace = plausibility.run_chain(observed, 10_000, np.random.default_rng(0))
+    for state in product((False, True), repeat=7):
+        misread, blamed = np.array(state[:4]), (np.array(state[4:6]), np.array(state[6:]))
+        weight, rates = np.where(misread, 1 - prior, prior).prod(), []
+        for check, own in zip(checks, blamed, strict=True):
+            spared = misread[check.passed].sum() + (misread[check.odd] & ~own).sum()
+            odd, usual = a + (~own).sum(), b + check.usual[0]
+            weight *= misread[check.odd][own].all() * check.sensitivity ** own.sum()
+            weight *= (1 - check.sensitivity) ** spared * np.exp(betaln(odd, usual))
+            rates.append(odd / (odd + usual))
+        weights.append(weight)
+        means.append((*rates, 4 - misread.sum()))
+    chain = sampler.run_chain(prior, checks, 8000, (0, 0))
     expected = np.average(means, axis=0, weights=weights)
-    assert (shares[0, 1], turnover[0]) == pytest.approx(expected[:2], abs=0.003)
-    assert trace[:, 2].mean() == pytest.approx(expected[2], abs=0.1)
+    assert np.concatenate(chain.rates) == pytest.approx(expected[:2], abs=0.003)
+    assert chain.trace[:, 2].mean() == pytest.approx(expected[2], abs=0.1)
 
 
 def test_the_chains_agree():

@@ -8,6 +8,7 @@ from relgrams.english.nouns import class_of
 from relgrams.english.roles import (
     LEADERS,
     LEGISLATORS,
+    ONCE,
     PARTS,
     REGIONS,
     SERVICE_RANKS,
@@ -34,7 +35,6 @@ MODIFIER_TAGS = frozenset({"NN", "NNS", "NNP", "NNPS", "JJ", "JJS", "JJR", "HYPH
 _BEFORE_RANKS = SPEAKERS - {"attorney"} | word_set("chief commander adviser advisor leader minister chairman")
 _AGE_OR_PARTY = re.compile(r"\d+$|[DRI]-[A-Z]")
 _ORDINALS = word_set("first second third fourth fifth last only")
-_ONCE = (["then"], ["formerly"], ["once"], ["previously"], ["later"])
 _HOLDING = word_set("serve work act")
 _APPOINTING = word_set("elect re-elect reelect appoint name swear install hire")
 _NO_ROLES = word_set(
@@ -148,7 +148,9 @@ def _appositions(analysis: Analysis) -> Iterator[Role]:
             end = holder.first if description < thing else len(sentence.words)
             for noun in sentence.conjuncts(description):
                 if noun < end:
-                    copula = "was" if sentence.lemmas[holder.last + 2 : holder.last + 3] in _ONCE else "is"
+                    copula = (
+                        "is" if ONCE.isdisjoint(sentence.lemmas[holder.last + 2 : holder.last + 3]) else "was"
+                    )
                     yield Role(
                         "apposition" if thing < description else "description", holder, noun, end, copula
                     )

@@ -116,7 +116,7 @@ def participants(analysis: Analysis, token: int) -> list[Participant]:
         return []
     sentence = analysis.sentence
     items = sentence.conjuncts(token)
-    if any(sentence.lemmas[kid] == "or" for item in items for kid in sentence.kids[item]):
+    if any(sentence.lemmas[kid] in ("or", "nor") for item in items for kid in sentence.kids[item]):
         return []
     # The parser also joins phrases that lie far apart, and is then mostly wrong.
     items.sort()

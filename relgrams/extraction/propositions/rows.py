@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from relgrams.english.event_nouns import UNREALIZING
 from relgrams.english.words import word_set
 from relgrams.extraction.analysis import Analysis
 from relgrams.extraction.appositions import enclosing_clause, noun_hedge
@@ -25,10 +26,11 @@ PASSAGE_MARGIN = 4
 """Words on either side of the two names that a reprint must share."""
 
 _NOT_YET = frozenset({"upcoming", "forthcoming", "next", "scheduled", "expected", "would-be", "presumptive"})
-_PROSPECTS = word_set(
-    "possibility prospect chance hope plan idea preparation prepare arrange propose request seek call push offer "
-    "schedule expect cancel postpone announce date agenda"
+_PROSPECTS = UNREALIZING | word_set(
+    "possibility prospect chance hope idea preparation arrange request push offer schedule expect date agenda "
+    "cancellation postponement rumor rumour allegation accusation claim denial evidence proof"
 )
+"""A deed under one of these may not have happened."""
 _WORD = re.compile(r"\w")
 
 
@@ -90,15 +92,18 @@ def proposition_rows(text_id: str, analysis: Analysis) -> Iterator[PropositionRo
 
 
 def _propositions(analysis: Analysis) -> list[Proposition]:
-    """One for each phrase and two names, in the order of the sentence."""
+    """One for each phrase, two names and stance, in the order of the sentence."""
     if not 1 <= len(analysis.sentence.names) <= MOST_NAMES:
         return []
-    distinct: dict[tuple[str, str, str], Proposition] = {}
+    distinct: dict[tuple[str, str, str, tuple[bool, bool]], Proposition] = {}
     for rules in (role_propositions, verb_propositions, deed_propositions, link_propositions):
         for found in rules(analysis):
             told = found.rule == "address" or not analysis.sentence.dateline
             if told and found.subject.name != found.object.name:
-                distinct.setdefault((found.subject.name, found.predicate.phrase, found.object.name), found)
+                distinct.setdefault(
+                    (found.subject.name, found.predicate.phrase, found.object.name, _stance(analysis, found)),
+                    found,
+                )
     return sorted(distinct.values(), key=lambda found: found.trigger)
 
 
@@ -108,7 +113,9 @@ def _stance(analysis: Analysis, found: Proposition) -> tuple[bool, bool]:
     nouns = [found.trigger] if sentence.tags[found.trigger][0] == "N" else []
     if clause and "dobj" in clause.by_dep:
         nouns.append(clause.by_dep["dobj"])
-    negated = any(is_denied(sentence, noun) for noun in nouns)
+    if found.rule == "deed":
+        nouns.append(_governor(sentence, found.trigger))  # "no evidence of their meeting"
+    negated = any(is_denied(sentence, noun) for noun in (*nouns, found.object.token))
     hedged = any(noun_hedge(sentence, noun) for noun in nouns) or not _NOT_YET.isdisjoint(
         found.wording.split()
     )
@@ -117,11 +124,16 @@ def _stance(analysis: Analysis, found: Proposition) -> tuple[bool, bool]:
     return (negated or clause.negated, hedged or clause.hedged) if clause else (negated, hedged)
 
 
+def _governor(sentence: Sentence, noun: int) -> int:
+    """The word that a noun depends on, past its preposition."""
+    return sentence.heads[sentence.heads[noun] if sentence.deps[noun] == "pobj" else noun]
+
+
 def _is_in_prospect(analysis: Analysis, deed: int) -> bool:
     """`Her next visit`, `ahead of their talks`, `the chance of a meeting`, `their talks will be brief`."""
     sentence = analysis.sentence
     around = enclosing_clause(sentence, deed, analysis.clauses)
-    above = sentence.heads[sentence.heads[deed] if sentence.deps[deed] == "pobj" else deed]
+    above = _governor(sentence, deed)
     words = [sentence.words[kid] for kid in sentence.kids[deed]] + [sentence.lemmas[above]]
     unrealized = around is not None and (
         around.hedged or around.negated or around.tense == "future" or around.infinitive

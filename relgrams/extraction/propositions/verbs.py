@@ -6,7 +6,7 @@ from itertools import combinations
 
 from relgrams.english.grammar import american, conjugate, is_verb
 from relgrams.english.lexicon import MUTUAL
-from relgrams.english.roles import DIRECTIONS
+from relgrams.english.roles import DIRECTIONS, ONCE
 from relgrams.extraction.adjuncts import shared_with_conjunct
 from relgrams.extraction.analysis import Analysis
 from relgrams.extraction.clauses import Clause
@@ -133,6 +133,7 @@ def _finite(sentence: Sentence, verb: Verb, *, passive: bool) -> str:
             "were",
             "had",
         }
+        lasting = lasting and sentence.lemmas[clause.verb - 1] not in ONCE
         form = f"{'is' if lasting or (auxiliaries and not past) else 'was'} {word}"
     elif word.endswith("ing") and auxiliaries & {"is", "are", "was", "were"} and not clause.passive:
         form = f"{'was' if past else 'is'} {word}"
@@ -168,7 +169,9 @@ def _by_agent(analysis: Analysis, verb: Verb, patients: list[Participant]) -> It
             if found := _transitive(sentence, verb, agent, patient, by, "agent"):
                 if "auxpass" not in verb.clause.by_dep:  # "a firm owned by", "a film directed by"
                     lemma, _, particle = verb.head.partition(" ")
-                    found.wording = f"{conjugate(lemma, past=lemma not in _LASTING)} {particle}".strip()
+                    ended = sentence.lemmas[verb.clause.verb - 1] in ONCE
+                    past = ended or lemma not in _LASTING
+                    found.wording = f"{conjugate(lemma, past=past)} {particle}".strip()
                 found.features += _subject_features(sentence, verb.clause, patient)
                 yield found
 

@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from relgrams.ids import content_id
-from relgrams.schemas.world import CHAIN_TRACES, SENSES, TURNOVERS, TYPE_ODDS
+from relgrams.schemas.world import CHAIN_TRACES, CHECK_RATES, SENSES
 from relgrams.world.diagnostics import Floats, Ints, trace_table
 from relgrams.world.model import AFFIRMED, Fit
 from relgrams.world.senses import SENSE
@@ -49,7 +49,7 @@ def fit_paper(mentions: pl.DataFrame, settings: WorldSettings, **options: Any) -
     assigned, traces = assign(mentions.filter(AFFIRMED), settings, **options)
     counts = assigned.group_by(*SENSE, "relation_id").len().sort("len", "relation_id", descending=True)
     senses = counts.unique(SENSE, keep="first").with_columns(reversed=False)
-    return Fit(SENSES.conform(senses), TYPE_ODDS.empty(), TURNOVERS.empty(), traces)
+    return Fit(SENSES.conform(senses), CHECK_RATES.empty(), traces)
 
 
 def _consensus(samples: list[Ints]) -> tuple[Ints, Floats]:
