@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint infra/constraints.txt --editable
 
-.PHONY: help demo test lint docs wheel-test lowest-test bench constraints
+.PHONY: help demo test lint docs wheel-test lowest-test bench quick-bench constraints
 
 help: ## List these commands
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-12s %s\n", $$1, $$2 }' Makefile
@@ -12,7 +12,7 @@ demo: $(VENV)/.installed ## Run the pipeline on 3,824 real articles
 	$(BIN)/relgrams demo
 
 test: $(VENV)/.developing ## Run the tests
-	$(BIN)/python -m pytest
+	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
 lint: $(VENV)/.developing ## Check style, types and the layers' imports
 	$(BIN)/ruff check .
@@ -31,6 +31,9 @@ lowest-test: $(VENV)/.developing ## Run the tests with the lowest versions that 
 
 bench: $(VENV)/.developing ## Measure every published figure: make bench DATA=FOLDER
 	bash benchmarks/all.sh $(abspath $(BIN))/python $(DATA)
+
+quick-bench: $(VENV)/.developing ## Measure the main figures in half an hour: make quick-bench DATA=FOLDER
+	bash benchmarks/all.sh $(abspath $(BIN))/python $(DATA) quick
 
 constraints: $(VENV)/.developing ## Pin the versions that are installed now
 	$(BIN)/python -m pip list --format freeze --exclude relgrams --exclude pip | sed 's/+.*//' > infra/constraints.txt

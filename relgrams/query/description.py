@@ -26,7 +26,7 @@ def describe(release: Release) -> dict[str, Any]:
     )
     fields = {
         entry["table"]: entry["schema"]["fields"]
-        for entry in release.manifest["resources"]
+        for entry in reversed(release.manifest["resources"])  # a table's first file has the meanings
         if "table" in entry
     }
     validation = json.loads(Path(release.location, "validation.json").read_bytes())["tables"]

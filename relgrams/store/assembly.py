@@ -84,7 +84,13 @@ def assemble(
 
 def _link(table: StoredTable, folder: Path, wording: bool) -> list[dict[str, Any]]:
     """Hard links share an unchanged file among releases, and keep it when its artifact is cleaned away."""
-    resources, declared = [], table.declared
+    resources: list[dict[str, Any]] = []
+    declared = table.declared
+    described = table_schema(declared, wording=wording)
+    # Every query loads the manifest, and a table may have a thousand files. Only the first says what columns mean.
+    brief = described | {
+        "fields": [{key: field[key] for key in ("name", "type")} for field in described["fields"]]
+    }
     for part, path in zip(table.parts, part_names(table.name, len(table.parts)), strict=True):
         share(part.file, folder / path)
         resources.append(
@@ -98,14 +104,14 @@ def _link(table: StoredTable, folder: Path, wording: bool) -> list[dict[str, Any
                 "bytes": part.size,
                 "hash": part.checksum,
                 "rows": part.rows,
-                "schema": table_schema(declared, wording=wording),
+                "schema": brief if resources else described,
             }
         )
     return resources
 
 
 def _lineage(table: StoredTable) -> dict[str, Any]:
-    """What made a table. The shards of one were all made the same way."""
+    """What made a table. Its pieces were all made the same way, and are listed only if it is published."""
     made = table.makers[0].record["lineage"] if table.makers else {}
     return {
         "rows": table.rows,
@@ -115,7 +121,7 @@ def _lineage(table: StoredTable) -> dict[str, Any]:
             "code": made.get("code"),
             "settings": list(made.get("settings", ())),
             "inputs": list(made.get("inputs", ())),
-            "artifacts": sorted(maker.folder.name for maker in table.makers),
+            "artifacts": sorted(maker.folder.name for maker in table.makers if TABLES[table.name].published),
         },
     }
 
