@@ -16,7 +16,9 @@ PAIR_NO = Column("pair_no", pl.Int32, "Its place in its sentence, from 0.", low=
 ARG1_TYPE = Column("arg1_type", pl.String, "The first argument's type.", choices=NAME_TYPES)
 ARG2_TYPE = ARG1_TYPE.but(name="arg2_type", meaning="The second argument's type.")
 WORDING = Column("wording", pl.String, "The English between the two names: `is the former president of`.")
-COMPLEMENT = Column("complement", pl.String, "Words that complete it after `arg2`.", nullable=True, wording=True)
+COMPLEMENT = Column(
+    "complement", pl.String, "Words that complete it after `arg2`.", nullable=True, wording=True
+)
 PASSAGE = Column("passage", pl.String, "A hash of the words around both names, which reprints share.")
 FEATURES = Column("features", pl.List(pl.String), "What bears on whether it is misread.")
 
@@ -28,7 +30,12 @@ PREDICATE_COLUMNS = (
     Column("preposition", pl.String, "The preposition before the second name.", nullable=True),
     Column("modifier", pl.String, "A verb's other object, or what narrows a noun: `press`.", nullable=True),
     Column("qualifier", pl.String, "What limits an office: `former`, `vice`, `acting`.", nullable=True),
-    Column("form", pl.String, "Whether the head is an active verb, a passive one or a noun.", choices=("active", "passive", "noun")),
+    Column(
+        "form",
+        pl.String,
+        "Whether the head is an active verb, a passive one or a noun.",
+        choices=("active", "passive", "noun"),
+    ),
 )
 PROPOSITION_COLUMNS = (
     Column("arg1", pl.String, "The wording's subject, by the document's fullest name for it."),

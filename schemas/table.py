@@ -21,6 +21,8 @@ class Column:
     choices: tuple[str, ...] | None = None
     wording: bool = False
     """Whether it quotes the articles: a title, a sentence or a surface span."""
+    ends_with: str | None = None
+    """A column of wording whose text, where it has any, ends this one's."""
 
     def but(self, **changes: Any) -> "Column":
         """The same quantity under another name, meaning or constraint."""
@@ -77,6 +79,19 @@ class Table:
         """The declared columns of `frame`, in their declared types; then the user's, if the table takes them."""
         declared = [pl.col(column.name).cast(column.dtype) for column in self.columns]
         return frame.select(*declared, *([pl.exclude(self.schema.names())] if self.user_columns else []))
+
+    @property
+    def without_wording(self) -> list[pl.Expr]:
+        """Each column that quotes the articles, as it is published when they must not be quoted."""
+        blank = [pl.lit(None, column.dtype).alias(column.name) for column in self.columns if column.wording]
+        cut = [
+            (pl.col(column.name).str.strip_suffix(pl.col(column.ends_with)) + "…").fill_null(
+                pl.col(column.name)
+            )
+            for column in self.columns
+            if column.ends_with
+        ]
+        return blank + cut
 
     def with_user_columns(self, stored: pl.Schema) -> "Table":
         """This table with the user's columns that its files have. Any text in them may quote an article."""

@@ -50,7 +50,9 @@ FACTS = Table(
         RELATION_ID,
         ARG1_ID,
         ARG2_ID,
-        STATEMENT.but(meaning="The fact as a sentence, worded as its first evidence has it."),
+        STATEMENT.but(
+            meaning="The fact as a sentence, worded as its first evidence has it.", ends_with="complement"
+        ),
         WORDING,
         COMPLEMENT.but(meaning="The words of the sentence with which the statement ends, if any."),
         _probability("The chance that a sentence really says so. That is not the chance that it is true."),
@@ -130,7 +132,12 @@ RULES = Table(
     "a regularity of the facts",
     (
         RULE_ID,
-        Column("kind", pl.String, "Whether it is an implication, a symmetry, a chain or an office.", choices=("implies", "mutual", "chain", "one holder")),
+        Column(
+            "kind",
+            pl.String,
+            "Whether it is an implication, a symmetry, a chain or an office.",
+            choices=("implies", "mutual", "chain", "one holder"),
+        ),
         STATEMENT.but(meaning="The rule as a sentence."),
         RELATION_ID.but(meaning="The relation of its first premise."),
         RELATION_ID.but(

@@ -60,15 +60,10 @@ def open_batches(store: Store) -> Batches:
 
 
 def without_wording(store: Store, table: StoredTable) -> StoredTable:
-    """A copy of a published table in which the columns that quote the articles are null."""
-    quoting = (
-        [column for column in table.declared.columns if column.wording]
-        if TABLES[table.name].published
-        else []
-    )
-    if not quoting:
+    """A copy of a published table that does not quote the articles."""
+    blanks = table.declared.without_wording if TABLES[table.name].published else []
+    if not blanks:
         return table
-    blanks = [pl.lit(None, column.dtype).alias(column.name) for column in quoting]
     return gather(
         {maker.folder.name: _blanked(store, maker, table.name, blanks) for maker in table.makers}, table.name
     )
