@@ -84,13 +84,7 @@ class Table:
     def without_wording(self) -> list[pl.Expr]:
         """Each column that quotes the articles, as it is published when they must not be quoted."""
         blank = [pl.lit(None, column.dtype).alias(column.name) for column in self.columns if column.wording]
-        cut = [
-            (pl.col(column.name).str.strip_suffix(pl.col(column.ends_with)) + "…").fill_null(
-                pl.col(column.name)
-            )
-            for column in self.columns
-            if column.ends_with
-        ]
+        cut = [_shortened(column.name, column.ends_with) for column in self.columns if column.ends_with]
         return blank + cut
 
     def with_user_columns(self, stored: pl.Schema) -> "Table":
@@ -105,3 +99,8 @@ class Table:
     def conform(self, frame: Frame) -> Frame:
         """The declared columns of `frame`, in their declared types, with the rows in their declared order."""
         return self.typed(frame).sort(self.sort_order, nulls_last=True)
+
+
+def _shortened(name: str, ending: str) -> pl.Expr:
+    kept = pl.col(name).str.head(-pl.col(ending).str.len_chars().cast(pl.Int64))
+    return (kept + "…").fill_null(pl.col(name))
