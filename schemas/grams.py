@@ -161,6 +161,25 @@ SHAPE_COUNTS = Table(
     key=("first_shape", "second_shape"),
 )
 
+CONTEXT_LENGTH = 60
+
+WORD_CONTEXTS = Table(
+    "word_contexts",
+    "a common verb or noun of the fitted sample",
+    (
+        Column("word", pl.String, "Its lemma."),
+        Column("is_verb", pl.Boolean, "Whether it is the verb."),
+        COUNT.but(meaning="The passages that hold it."),
+        DOCUMENTS.but(meaning="The documents that do."),
+        Column(
+            "context",
+            pl.List(pl.Int8),
+            f"A vector of length {CONTEXT_LENGTH} that stands for the words near it.",
+        ),
+    ),
+    key=("is_verb", "word"),
+)
+
 MODEL_WEIGHTS = Table(
     "model_weights",
     "a weight of the language model, fitted on held-out documents",
@@ -178,4 +197,4 @@ MODEL_WEIGHTS = Table(
 )
 
 COUNT_TABLES = (LAYER_TUPLES, LAYER_PAIRS, LAYER_LEVELS, ARGUMENT_COUNTS)
-TABLES = (OCCURRENCES, *COUNT_TABLES, MARKER_COUNTS, SHAPE_COUNTS, MODEL_WEIGHTS)
+TABLES = (OCCURRENCES, *COUNT_TABLES, MARKER_COUNTS, SHAPE_COUNTS, MODEL_WEIGHTS, WORD_CONTEXTS)

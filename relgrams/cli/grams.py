@@ -88,7 +88,9 @@ def next_(
         )
         quoted = ["example"] * (rows["example"].count() > 0)
         print_rows(shown, as_json, columns=["tuple", by, "count", "values", *quoted])
-        if rows.height < top and by != "relevance" and not recount and rows["documents"].min() != 1:
+        if rows.height < top and by == "relevance":
+            note("--by association and --by probability list every neighbour.")
+        elif rows.height < top and not recount and rows["documents"].min() != 1:
             note("--recount shows rarer pairs too.")
 
 

@@ -6,7 +6,7 @@ from relgrams.grams.levels import ARGUMENTS, PARTS, TYPED_PARTS
 from relgrams.grams.patterns import parse_pattern
 from relgrams.query import evidence, lists, summaries
 from relgrams.query.arguments import MOST_ROWS
-from relgrams.query.neighbours import identify, occurrences
+from relgrams.query.neighbours import find_pattern, occurrences
 from relgrams.query.release import Release
 
 OCCURRENCE = (
@@ -20,7 +20,7 @@ def tuple_view(release: Release, q: str, by: str = "relevance") -> View:
     """What comes before and after a pattern, its argument values, its frequency over time and its sentences."""
     # The page says in its own words that it shows another pattern, or that a side is empty.
     with catching():
-        pattern, _, _ = identify(release, q)
+        pattern, _ = find_pattern(release, q)
         neighbours = {
             side: release.next(q, direction=side, by=by, top=MOST_ROWS, examples=False)
             for side in ("before", "after")

@@ -56,10 +56,10 @@ class Counts:
     def _found_unigrams(self, ids: pl.Series) -> pl.DataFrame:
         return self.listed(ids).group_by("tuple_id").agg(pl.max("count"))
 
-    def arguments(self, words: pl.Series, arg: str) -> pl.Series:
-        """How often each word or type is a tuple's `arg1`, or its `arg2`."""
-        sums = self.table("argument_counts").group_by("argument").agg(pl.sum(f"as_{arg}"))
-        return look_up(sums, words.alias("argument")).to_series()
+    def arguments(self, words: pl.Series) -> pl.DataFrame:
+        """How often each word or type stands `as_arg1`, and `as_arg2`."""
+        sums = self.table("argument_counts").group_by("argument").agg(pl.sum("as_arg1", "as_arg2"))
+        return look_up(sums, words.alias("argument"))
 
     def pairs(self, questions: Sequence[tuple[pl.Series, pl.Series]], k: int) -> list[pl.Series]:
         """#(R, R', k) for each of several lists of first ids and second ids, in one scan."""

@@ -118,8 +118,8 @@ class HeldOutCounts(Counts):
         both = super()._found_unigrams(ids).join(self._unigrams, on="tuple_id", how="left")
         return both.select("tuple_id", pl.col("count") - pl.col("own").fill_null(0))
 
-    def arguments(self, words: pl.Series, arg: str) -> pl.Series:
-        return super().arguments(words, arg) - look_up(self._arguments, words.alias("argument"))[f"as_{arg}"]
+    def arguments(self, words: pl.Series) -> pl.DataFrame:
+        return super().arguments(words) - look_up(self._arguments, words.alias("argument"))
 
     def _found_pairs(self, asked: pl.DataFrame, k: int) -> pl.DataFrame:
         found = super()._found_pairs(asked, k)

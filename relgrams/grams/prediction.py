@@ -60,9 +60,9 @@ class Evidence:
         bare = with_ids(rows.with_columns(arg2=pl.lit("")), ["any_word"])["any_word"]
         unigrams = counts.unigrams([*rows.select(LEVELS_USED), bare])
         self._numbers = pl.DataFrame(dict(zip([*LEVELS_USED, "bare"], unigrams, strict=True))).with_columns(
-            as_arg1=counts.arguments(rows["arg1"], "arg1"),
-            as_arg2=counts.arguments(rows["arg2"], "arg2"),
-            type_total=counts.arguments(rows.select(argument_as("arg1", "type")).to_series(), "arg1"),
+            as_arg1=counts.arguments(rows["arg1"])["as_arg1"],
+            as_arg2=counts.arguments(rows["arg2"])["as_arg2"],
+            type_total=counts.arguments(rows.select(argument_as("arg1", "type")).to_series())["as_arg1"],
         )
         self.factors = {"arg1": self._arg1(), "rel": self._rel(), "arg2": self._arg2()}
         """For each factor, a column for each component."""

@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import polars as pl
 
@@ -11,7 +12,7 @@ from relgrams.grams.counts import Counts
 from relgrams.grams.levels import ARGUMENTS, PARTS, TYPED_PARTS, at_level, generalize, in_words, level_of
 from relgrams.grams.paper import equation_1
 from relgrams.grams.patterns import Pattern, matching, near_matches, parse_pattern, resolve
-from relgrams.query.relevance import with_relevance
+from relgrams.query.relevance import features, relevance
 from relgrams.release.tables import Tables, rows_of
 
 log = logging.getLogger(__name__)
@@ -21,25 +22,16 @@ STORED = {1: ("first_no", "second_no", "count"), -1: ("second_no", "first_no", "
 """For each step, the columns of `layer_pairs` that hold the pattern, its neighbour and their count."""
 SAMPLE_ARTICLES = 500
 """Relevance, values and examples come from the pattern's windows in so many articles: those with the least ids."""
+MIN_RELEVANCE = 0.75
+BEST_GUESSES = 3
 VALUES = 3
 SENTENCE = ["doc_id", "sentence_no"]
-ANCHOR = ("doc_id", "position", "verb")
+ANCHOR = ("doc_id", "position", "verb", *ARGUMENTS)
 NEIGHBOUR = (*SENTENCE, "position", "confidence", "verb", "arg1_kind", "arg2_kind", *TYPED_PARTS)
 RANKINGS = ("relevance", "probability", "association")
 COLUMNS = (
-    *("tuple", *PARTS, "level", *RANKINGS, "count", "documents"),
-    *(
-        "arg1_values",
-        "arg2_values",
-        "example",
-        "doc_id",
-        "sentence_no",
-        "tuple_id",
-        "given",
-        "given_count",
-        "k",
-        "beside",
-    ),
+    *("tuple", *PARTS, "level", *RANKINGS, "count", "documents", "arg1_values", "arg2_values"),
+    *("example", *SENTENCE, "tuple_id", "given", "given_count", "k", "beside"),
 )
 
 
@@ -71,53 +63,91 @@ class NextQuery:
     delta: float
 
 
-def neighbours(tables: Tables, query: NextQuery) -> pl.DataFrame:
-    """The top neighbours of a pattern, from the stored counts where those can answer."""
-    pattern, tuple_id, _ = identify(tables, query.text)
-    level = level_of(pattern.arg1, pattern.arg2)
-    group = next((group for group in tables.settings["grams"]["level_groups"] if level in group), ())
-    levels = [query.level] if query.level else list(group or [level])
-    if tuple_id is None and not query.level:
-        levels = ["word_any", "any_word"]
+@dataclass(frozen=True)
+class Surroundings:
+    """A pattern's occurrences, its `anchors`, and the way to the tuples of some `levels` that are beside them."""
+
+    tables: Tables
+    pattern: Pattern
+    tuple_id: int | None
+    anchors: pl.DataFrame
+    levels: Sequence[str]
+    offsets: Sequence[int]
+
+    @cached_property
+    def articles(self) -> pl.Series:
+        return self.anchors["doc_id"].unique().sort()
+
+    @cached_property
+    def sample(self) -> pl.DataFrame:
+        """The windows in `SAMPLE_ARTICLES` at most."""
+        return self.windows(self.articles.head(SAMPLE_ARTICLES))
+
+    @cached_property
+    def whole(self) -> pl.DataFrame:
+        return self.windows(self.articles) if len(self.articles) > SAMPLE_ARTICLES else self.sample
+
+    def windows(self, keys: pl.Series) -> pl.DataFrame:
+        """The tuples at each `offset` from an `anchor`, among the extractions of some `doc_id`s or `rel`s."""
+        anchors = rows_of(self.anchors.lazy(), keys) if keys.name == "doc_id" else self.anchors.lazy()
+        places = (
+            anchors.select("anchor", "doc_id", "position")
+            .join(pl.LazyFrame({"offset": self.offsets}, {"offset": pl.Int32}), how="cross")
+            .with_columns(pl.col("position") + pl.col("offset"))
+        )
+        rows = self.tables.rows("extractions", keys, NEIGHBOUR).join(places, on=["doc_id", "position"])
+        return generalize(rows.collect(), self.levels)
+
+    def occurrences_of(self, ids: pl.Series) -> pl.DataFrame:
+        """Some tuples' rows in the sample's windows; of any that it lacks, in all windows."""
+        found = rows_of(self.sample.lazy(), ids).collect()
+        unseen = ids.filter(~ids.is_in(found["tuple_id"].implode()))
+        if unseen.is_empty():
+            return found
+        relations = self.tables.whole.rows("layer_tuples", unseen, ["rel"]).collect().to_series()
+        return pl.concat([found, rows_of(self.windows(relations).lazy(), unseen).collect()])
+
+    def relevance_features(self) -> pl.DataFrame:
+        return features(self.tables, self.pattern, self.anchors, self.sample)
+
+
+def surroundings(tables: Tables, query: NextQuery) -> Surroundings:
+    pattern, tuple_id = find_pattern(tables, query.text)
     anchors = occurrences(tables, pattern, query.text, ANCHOR).collect().with_row_index("anchor")
     if anchors.is_empty() and not tables.narrowed:
         raise _unknown(tables, query.text)
+    level = level_of(pattern.arg1, pattern.arg2)
+    usual = ["word_any", "any_word"] if tuple_id is None else _group(tables, pattern) or [level]
+    offsets = [step * distance for step in STEPS[query.direction] for distance in range(1, query.k + 1)]
+    return Surroundings(tables, pattern, tuple_id, anchors, [query.level] if query.level else usual, offsets)
 
-    articles = anchors["doc_id"].unique().sort()
-    # Most of a rare pattern's pairs are pruned, and its windows are all read for their examples anyway.
-    rare = query.by == "relevance" and len(articles) <= SAMPLE_ARTICLES
-    afresh = rare or query.recount or tables.narrowed or not set(levels) <= set(group)
-    found = pl.DataFrame()
-    if tuple_id is not None and not afresh:
-        beside = _windows(tables, anchors, query, articles.head(SAMPLE_ARTICLES), levels)
-        among = beside["tuple_id"] if query.by == "relevance" else None
-        found = _stored(tables, tuple_id, query, among)
-    if found.is_empty():
-        beside = _windows(tables, anchors, query, articles, levels)
-        found = _recounted(tables, beside)
-    scored = _scored(Counts(tables.whole), found, anchors.height, levels, query)
-    rows = _ranked(with_relevance(tables, scored, beside, anchors["verb"]), query)
+
+def neighbours(tables: Tables, query: NextQuery) -> pl.DataFrame:
+    """The top neighbours of a pattern, with their counts, values and examples."""
+    near = surroundings(tables, query)
+    judged = relevance(near.relevance_features())
+    related = _related(judged).head(query.top) if query.by == "relevance" else judged.clear()
+    scored = _scored(near, _counted(near, query, related["tuple_id"] if related.height else None), query)
+    rows = scored.join(judged, on="tuple_id", how="left").with_columns(pl.col("relevance").fill_null(0))
+    rows = rows.sort(list(dict.fromkeys([query.by, *RANKINGS, "tuple_id"])), descending=True)
+    rows = (rows.filter("tells_an_event") if query.events else rows).head(query.top)
+
+    given, side = near.anchors.height, query.direction
     if scored.is_empty():
         where = " in the chosen articles" if tables.narrowed else ""
-        log.warning(
-            "%s occurs %d times%s, with no tuple %s it.", pattern, anchors.height, where, query.direction
-        )
+        log.warning("%s occurs %d times%s, with no tuple %s it.", near.pattern, given, where, side)
     elif rows.is_empty():
-        log.warning("No event comes %s it. Without `events`, all that does is listed.", query.direction)
-
-    if len(unseen := rows.join(beside, on="tuple_id", how="anti")["tuple_id"]):
-        relations = tables.rows("layer_tuples", unseen, ["rel"]).collect().to_series()
-        beside = pl.concat(
-            [beside, rows_of(_windows(tables, anchors, query, relations, levels).lazy(), unseen).collect()]
-        )
+        log.warning("No event comes %s it. Without `events`, all that does is listed.", side)
+    elif query.by == "relevance" and related.is_empty():
+        log.warning("No event comes %s it, so these are only the likeliest tuples.", side)
+    elif query.by == "relevance" and rows["relevance"][0] < MIN_RELEVANCE:
+        log.warning("No event %s it is clearly related, so these are only the best guesses.", side)
     return (
-        _with_examples(
-            tables, rows.select("tuple_id", *RANKINGS, "count", "documents"), beside, query.examples
-        )
+        _with_examples(tables, rows, near.occurrences_of(rows["tuple_id"]), query.examples)
         .with_columns(
             tuple=in_words(),
-            given=pl.lit(str(pattern)),
-            given_count=pl.lit(anchors.height, pl.Int64),
+            given=pl.lit(str(near.pattern)),
+            given_count=pl.lit(given, pl.Int64),
             k=query.k,
             beside=True,
         )
@@ -125,20 +155,49 @@ def neighbours(tables: Tables, query: NextQuery) -> pl.DataFrame:
     )
 
 
-def identify(tables: Tables, text: str) -> tuple[Pattern, int | None, int]:
-    """The pattern as the corpus has it, with its id and count. One with no relation has neither."""
+def _group(tables: Tables, pattern: Pattern) -> Sequence[str]:
+    """The levels that the stored counts pair with the pattern's."""
+    level = level_of(pattern.arg1, pattern.arg2)
+    return next((group for group in tables.settings["grams"]["level_groups"] if level in group), ())
+
+
+def _related(judged: pl.DataFrame) -> pl.DataFrame:
+    """For each verb, the commonest of its events that are relevant enough. Failing any such, the best few."""
+    events = judged.filter("tells_an_event").sort("relevance", "tuple_id", descending=True)
+    related = events.filter(pl.col("relevance") >= MIN_RELEVANCE)
+    if related.is_empty():
+        return events.unique("verb", keep="first", maintain_order=True).head(BEST_GUESSES)
+    return related.filter(pl.int_range(pl.len()).over("verb") == pl.col("articles").arg_max().over("verb"))
+
+
+def _counted(near: Surroundings, query: NextQuery, among: pl.Series | None) -> pl.DataFrame:
+    """Each neighbour's `count`, `documents` and `own_count` on each side; or those of some ids alone."""
+    # Most of a rare pattern's pairs are pruned, and its windows have all been read anyway.
+    rare = query.by == "relevance" and len(near.articles) <= SAMPLE_ARTICLES
+    paired = set(near.levels) <= set(_group(near.tables, near.pattern))
+    if near.tuple_id is not None and paired and not (rare or query.recount or near.tables.narrowed):
+        stored = _stored(near.tables, near.tuple_id, query, among)
+        if stored.height:
+            return stored
+    return _recounted(
+        near.tables, near.whole if among is None else rows_of(near.whole.lazy(), among).collect()
+    )
+
+
+def find_pattern(tables: Tables, text: str) -> tuple[Pattern, int | None]:
+    """The pattern as the corpus has it, and its id. One with no relation has none."""
     typed = parse_pattern(text)
     if typed.rel is None:
         if typed.arg1 is None and typed.arg2 is None:
             raise RelgramsError('A pattern needs a relation or an argument, as in "bomb; explode; ?".')
-        return typed, None, 0
+        return typed, None
     known = resolve(text, Counts(tables.whole))
     if known.is_empty():
         raise _unknown(tables, text)
     pattern = Pattern(*known.select(PARTS).row(0))
     if known["cuts"].item():
         log.warning("The corpus never has %s; this is %s.", typed, pattern)
-    return pattern, known["tuple_id"].item(), known["count"].item()
+    return pattern, known["tuple_id"].item()
 
 
 def _unknown(tables: Tables, text: str) -> UnknownTuple:
@@ -146,7 +205,7 @@ def _unknown(tables: Tables, text: str) -> UnknownTuple:
 
 
 def _stored(tables: Tables, tuple_id: int, query: NextQuery, among: pl.Series | None) -> pl.DataFrame:
-    """The stored neighbours, or those of them `among` some ids: `count`, `documents` and `own_count` on each side."""
+    """The neighbours that `layer_pairs` has. Counts only grow, from layer to layer and with `k`."""
     counts, own = Counts(tables), pl.Series("tuple_id", [tuple_id])
     listed = counts.listed(own if among is None else pl.concat([own, among]))
     sides = []
@@ -175,23 +234,8 @@ def _stored(tables: Tables, tuple_id: int, query: NextQuery, among: pl.Series | 
     )
 
 
-def _windows(
-    tables: Tables, anchors: pl.DataFrame, query: NextQuery, keys: pl.Series, levels: Sequence[str]
-) -> pl.DataFrame:
-    """The generalized tuples at each `offset` from an `anchor`, among the extractions of some `doc_id`s or `rel`s."""
-    offsets = [step * distance for step in STEPS[query.direction] for distance in range(1, query.k + 1)]
-    chosen = rows_of(anchors.lazy(), keys) if keys.name == "doc_id" else anchors.lazy()
-    places = (
-        chosen.select("anchor", "doc_id", "position")
-        .join(pl.LazyFrame({"offset": offsets}, {"offset": pl.Int32}), how="cross")
-        .with_columns(pl.col("position") + pl.col("offset"))
-    )
-    rows = tables.rows("extractions", keys, NEIGHBOUR).join(places, on=["doc_id", "position"])
-    return generalize(rows.collect(), levels)
-
-
 def _recounted(tables: Tables, beside: pl.DataFrame) -> pl.DataFrame:
-    """As `_stored`, from all of the pattern's windows, with nothing pruned."""
+    """Counts from all of the pattern's windows, with nothing pruned."""
     counts = beside.group_by("tuple_id", side=pl.col("offset").sign()).agg(
         count=pl.col("anchor").n_unique().cast(pl.Int64), documents=pl.col("doc_id").n_unique().cast(pl.Int64)
     )
@@ -200,7 +244,7 @@ def _recounted(tables: Tables, beside: pl.DataFrame) -> pl.DataFrame:
 
 
 def occurrences(tables: Tables, pattern: Pattern, text: str, columns: Sequence[str]) -> pl.LazyFrame:
-    """These columns of the counted extractions that fit the `pattern` which `identify` made of `text`."""
+    """These columns of the counted extractions that fit the `pattern` which `find_pattern` made of `text`."""
     rows = tables.table("extractions")
     if pattern.rel is not None:
         needed = list(dict.fromkeys([*columns, "position", *TYPED_PARTS]))
@@ -215,16 +259,15 @@ def occurrences(tables: Tables, pattern: Pattern, text: str, columns: Sequence[s
     return fitting.with_columns(pl.col("words").struct.unnest()).select(columns)
 
 
-def _scored(
-    counts: Counts, found: pl.DataFrame, given: int, levels: Sequence[str], query: NextQuery
-) -> pl.DataFrame:
-    """Each neighbour of a pattern that occurs `given` times, with its `probability` and `association`.
+def _scored(near: Surroundings, found: pl.DataFrame, query: NextQuery) -> pl.DataFrame:
+    """Each neighbour with its `probability` and `association`.
 
     Association is log2((documents + 1) / (expected + 1)), where `expected` is the count that chance would give.
     Documents rather than occurrences, and the added 1, keep one article or one accident from topping the list.
     """
+    counts, given = Counts(near.tables.whole), near.anchors.height
     chances = given * len(STEPS[query.direction])
-    vocabulary = sum(counts.size(level)[0] for level in levels)
+    vocabulary = sum(counts.size(level)[0] for level in near.levels)
     share = pl.col("own_count") / max(counts.size("any_any")[1], 1)
     expected = given * (1 - (1 - share) ** query.k)
     merged = found.group_by("tuple_id").agg(pl.sum("count"), pl.max("documents", "own_count"))
@@ -234,26 +277,9 @@ def _scored(
     )
 
 
-def _ranked(rows: pl.DataFrame, query: NextQuery) -> pl.DataFrame:
-    rows = rows.sort(list(dict.fromkeys([query.by, *RANKINGS, "tuple_id"])), descending=True)
-    if query.events:
-        rows = rows.filter("tells_an_event")
-    return (_informative(rows) if query.by == "relevance" else rows).head(query.top)
-
-
-def _informative(rows: pl.DataFrame) -> pl.DataFrame:
-    """The related events, one row a verb. Failing those, any repeated event; failing that, whatever there is."""
-    for wanted in (pl.col("relevance") > 0, pl.col("documents") > 1):
-        if (events := rows.filter("tells_an_event", wanted)).height:
-            return events.unique("verb", keep="first", maintain_order=True)
-    if rows.height:
-        log.warning("No related event was found, so these are only the likeliest tuples.")
-    return rows
-
-
 def _with_examples(tables: Tables, rows: pl.DataFrame, beside: pl.DataFrame, examples: bool) -> pl.DataFrame:
     """Add each tuple's words, and the values and the surest extraction that it has `beside` the pattern."""
-    found = rows_of(beside.lazy(), rows["tuple_id"]).unique(["tuple_id", "doc_id", "position"]).collect()
+    found = beside.unique(["tuple_id", "doc_id", "position"])
     surest = found.sort(-pl.col("confidence"), *SENTENCE).unique("tuple_id", keep="first")
     details = [surest.select("tuple_id", *PARTS, "level", *SENTENCE)]
     for arg in ARGUMENTS:

@@ -1,71 +1,161 @@
-"""How much a neighbour tells of a pattern: the default ranking of `next`."""
+"""The probability that a neighbour is an event related to a pattern: the default ranking of `next`.
+
+It is a logistic model, whose weights `benchmarks/next_fit.py` fits to model-labelled neighbours.
+"""
+
+from collections.abc import Callable, Iterable
 
 import numpy as np
+import numpy.typing as npt
 import polars as pl
 
 from relgrams.english.verb_classes import LIGHT_VERBS, SPEECH_VERBS, STATE_VERBS
+from relgrams.grams.counts import Counts
 from relgrams.grams.levels import ARGUMENTS
-from relgrams.release.tables import Tables, rows_of
-from relgrams.templates.contexts import SCALE, context_matrix
+from relgrams.grams.patterns import Pattern
+from relgrams.release.tables import Tables
+from relgrams.schemas.grams import LEVELS
 
-LEAST_LIKENESS, LONE_LIKENESS = 0.38, 0.55
-"""Verbs whose contexts are less alike are seldom related. More is asked if only one document has them together."""
+Floats = npt.NDArray[np.float64]
+
+WEIGHTS = {
+    "bias": -5.8,
+    # How many more articles than chance would give have the neighbour's verb, or its word, beside the pattern.
+    "verb_lift": 1.58,
+    "word_lift": 1.02,
+    # The share of those articles in which the verb has one of the pattern's arguments.
+    "shares_argument": 1.68,
+    # Cosines of contexts.
+    "sense_to_sense": 3.27,
+    "pattern_to_verb": 4.13,
+    "pattern_to_word": 3.03,
+    # The neighbour's word is the pattern's own; or its level has none.
+    "own_word": 0.64,
+    "no_word": 1.35,
+}
 TRUST = 5
-"""A likeness is halved for a sense that only so many stories hold."""
+"""A context is halved for a word that only so many documents hold."""
+WORDLESS_LEVELS = [level for level, kinds in LEVELS.items() if "word" not in kinds]
+ARTICLES = pl.n_unique("doc_id")
 
 
-def with_relevance(
-    tables: Tables, scored: pl.DataFrame, beside: pl.DataFrame, own_verbs: pl.Series
-) -> pl.DataFrame:
-    """Add each neighbour's `verb`, whether it `tells_an_event`, and its `relevance`.
+class Contexts:
+    """Vectors by word, each shortened as its word is rare. An unknown word's is zero."""
 
-    Relevance is the cube of the likeness of the two verbs' contexts, times the logarithms of the documents that have
-    the verb, and the tuple, beside the pattern; half that for a tuple with a name.
-    It is 0 for a tuple that tells no other event, is no commoner there
-    than elsewhere, or has only a pronoun. `beside` has the generalized tuples of the pattern's windows.
-    """
-    pronoun, name = (
-        pl.any_horizontal(
-            pl.col(arg).is_not_null() & pl.col(f"{arg}_kind").eq_missing(kind) for arg in ARGUMENTS
+    def __init__(self, rows: pl.DataFrame, among: pl.DataFrame) -> None:
+        self._rows = dict(zip(rows["word"], range(rows.height), strict=True))
+        width = len(among["context"][0]) if among.height else 1
+        vectors = rows["context"].list.to_array(width).to_numpy()
+        trust = (rows["documents"] / (rows["documents"] + TRUST)).to_numpy()
+        self._vectors = np.vstack(
+            [_unit(vectors.astype(np.float64)) * trust[:, None], np.zeros(vectors.shape[1])]
         )
-        for kind in ("pronoun", "name")
+
+    def of(self, words: Iterable[str | None]) -> Floats:
+        return self._vectors[[self._rows.get(word, -1) for word in words]]
+
+    def mean(self, words: pl.Series) -> Floats:
+        counts = words.value_counts(sort=False, name="times").sort(words.name)
+        return counts["times"].to_numpy() @ self.of(counts[words.name]) / max(len(words), 1)
+
+
+class Lexicon:
+    """What the fitted tables know of words."""
+
+    def __init__(self, tables: Tables) -> None:
+        words = tables.table("word_contexts").collect()
+        self.verbs, self.nouns = (Contexts(words.filter(is_verb=kind), words) for kind in (True, False))
+        self.verb_shares = words.filter("is_verb").select(
+            verb="word", share=pl.col("count") / pl.sum("count")
+        )
+        senses = (
+            tables.table("triggers")
+            .sort("stories", "sense")
+            .unique("verb", keep="last")
+            .select("sense", word="verb")
+            .join(tables.table("verb_senses").select("sense", "context", documents="stories"), on="sense")
+            .collect()
+        )
+        self.senses = Contexts(senses, senses)
+        """Each verb's commonest sense."""
+
+
+def relevance(features: pl.DataFrame) -> pl.DataFrame:
+    """Each tuple's `verb` and `articles`, whether it `tells_an_event`, and its `relevance`: 0 if it does not."""
+    odds = pl.sum_horizontal(pl.col(name) * weight for name, weight in WEIGHTS.items())
+    probability = pl.when("tells_an_event").then(1 / (1 + (-odds).exp())).otherwise(0)
+    return features.select("tuple_id", "verb", "articles", "tells_an_event", relevance=probability.round(6))
+
+
+def features(tables: Tables, pattern: Pattern, anchors: pl.DataFrame, beside: pl.DataFrame) -> pl.DataFrame:
+    """A column for each of the `WEIGHTS`, for each tuple that is `beside` the pattern's `anchors`."""
+    lexicon = tables.whole.once(Lexicon)
+    own_words = [word for word in (pattern.arg1, pattern.arg2) if word]
+    own_verbs = anchors["verb"].unique()
+    dull = [*SPEECH_VERBS, *STATE_VERBS, *LIGHT_VERBS, *(own_verbs if len(own_verbs) == 1 else ())]
+    vague = _either(
+        lambda arg: (pl.col(arg) == pl.col(f"{arg}_word")) & pl.col(f"{arg}_kind").is_in(["pronoun", "value"])
     )
-    verbs = (
-        beside.with_columns(verb_documents=pl.n_unique("doc_id").over("verb"))
-        .group_by("tuple_id")
-        .agg(pl.min("verb", "verb_documents"), vague=pronoun.any(), named=name.any())
+    kept = (
+        pl.when(pl.col(arg) == pl.col(f"{arg}_word"), pl.col(arg) != "").then(arg) for arg in ("arg2", "arg1")
     )
-    own = own_verbs.unique() if own_verbs.n_unique() == 1 else own_verbs.clear()
-    telling = ~pl.col("verb").is_in([*SPEECH_VERBS, *STATE_VERBS, *LIGHT_VERBS, *own]).fill_null(True)
-    likenesses = _likenesses(tables, verbs["verb"], own_verbs)
-    # A verb too rare to have a context is like all others alike.
-    likeness = pl.col("likeness").fill_null(0 if likenesses.height else LEAST_LIKENESS)
-    least = pl.when(pl.col("verb_documents") > 1).then(LEAST_LIKENESS).otherwise(LONE_LIKENESS)
-    related = telling & ~pl.col("vague") & (pl.col("association") > 0) & (likeness >= least)
-    relevance = (
-        likeness**3 * pl.col("verb_documents").log1p() * pl.col("documents").log1p() / (1 + pl.col("named"))
+    beside = beside.with_columns(word=pl.coalesce(kept))
+    clauses = beside.n_unique(["doc_id", "position"])
+    tuples = (
+        beside.group_by("tuple_id")
+        .agg(
+            pl.min("verb", "word"),
+            articles=ARTICLES,
+            vague=vague.mean(),
+            no_word=pl.col("level").is_in(WORDLESS_LEVELS).any(),
+        )
+        .join(_verb_evidence(lexicon, anchors, beside, clauses), on="verb")
+        .join(_word_evidence(Counts(tables.whole), beside, clauses), on="word", how="left")
+        .with_columns(
+            pl.col("word_lift").fill_null(0),
+            bias=1.0,
+            own_word=pl.col("word").is_in(own_words).fill_null(False),
+            tells_an_event=~pl.col("verb").is_in(dull) & (pl.col("vague") < 0.5),
+        )
     )
+    context = _unit(lexicon.verbs.mean(anchors["verb"]) + lexicon.nouns.of(own_words).sum(axis=0))
+    return tuples.with_columns(
+        sense_to_sense=lexicon.senses.of(tuples["verb"]) @ _unit(lexicon.senses.mean(anchors["verb"])),
+        pattern_to_verb=lexicon.verbs.of(tuples["verb"]) @ context,
+        pattern_to_word=lexicon.nouns.of(tuples["word"]) @ context * ~tuples["own_word"].to_numpy(),
+    )
+
+
+def _lift(clauses: int) -> pl.Expr:
+    return ((pl.col("articles") + 1) / (clauses * pl.col("share").fill_null(0) + 1)).log()
+
+
+def _verb_evidence(
+    lexicon: Lexicon, anchors: pl.DataFrame, beside: pl.DataFrame, clauses: int
+) -> pl.DataFrame:
+    own = anchors.select("anchor", own1="arg1", own2=pl.col("arg2").replace("", None))
+    shares = _either(lambda arg: pl.any_horizontal(pl.col("own1", "own2") == pl.col(f"{arg}_word")))
     return (
-        scored.join(verbs, on="tuple_id", how="left")
-        .join(likenesses, on="verb", how="left")
-        .with_columns(tells_an_event=telling, relevance=pl.when(related).then(relevance).otherwise(0))
+        beside.join(own, on="anchor")
+        .with_columns(shares=shares)
+        .group_by("verb")
+        .agg(articles=ARTICLES, sharing=pl.col("doc_id").filter("shares").n_unique())
+        .join(lexicon.verb_shares, on="verb", how="left")
+        .select(
+            "verb", verb_lift=_lift(clauses), shares_argument=pl.col("sharing") / (pl.col("articles") + 1)
+        )
     )
 
 
-def _likenesses(tables: Tables, verbs: pl.Series, own_verbs: pl.Series) -> pl.DataFrame:
-    """The cosine between the context of each verb's commonest sense and that of the pattern's verbs."""
-    contexts = (
-        rows_of(tables.table("triggers"), pl.concat([verbs, own_verbs]))
-        .sort("stories", "sense")
-        .unique("verb", keep="last")
-        .drop("stories")
-        .join(tables.table("verb_senses").select("sense", "context", "stories"), on="sense")
-        .select("verb", "context", "stories")
-        .collect()
-    )
-    own = own_verbs.to_frame().join(contexts, on="verb")
-    if own.is_empty():
-        return contexts.clear().select("verb", likeness=pl.lit(0.0))
-    vectors, centre = context_matrix(contexts), context_matrix(own).sum(axis=0)
-    cosines = pl.Series(vectors @ centre / (SCALE * max(float(np.linalg.norm(centre)), 1)))
-    return contexts.select("verb", likeness=pl.lit(cosines) * pl.col("stories") / (pl.col("stories") + TRUST))
+def _word_evidence(counts: Counts, beside: pl.DataFrame, clauses: int) -> pl.DataFrame:
+    words = beside.drop_nulls("word").group_by("word").agg(articles=ARTICLES)
+    share = counts.arguments(words["word"]).sum_horizontal() / max(counts.size("any_any")[1], 1)
+    return words.with_columns(share=share).select("word", word_lift=_lift(clauses))
+
+
+def _either(condition: Callable[[str], pl.Expr]) -> pl.Expr:
+    return pl.any_horizontal(map(condition, ARGUMENTS)).fill_null(False)
+
+
+def _unit(vectors: Floats) -> Floats:
+    return vectors / np.linalg.norm(vectors, axis=-1, keepdims=True).clip(1e-9)

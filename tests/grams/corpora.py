@@ -6,6 +6,7 @@ from datetime import date, timedelta
 
 import polars as pl
 
+from relgrams.grams.contexts import fit_word_contexts
 from relgrams.grams.counting import count
 from relgrams.grams.fitting import fit_language_model
 from relgrams.grams.occurrences import list_occurrences
@@ -102,6 +103,7 @@ def released(documents, scratch, cuts=(), **settings):
     tables |= counted(tables["extractions"], scratch, cuts=cuts, **settings)
     inputs = ("extractions", "sentences", *(table.name for table in COUNT_TABLES))
     tables |= gathered(fit_language_model(*(tables[name].lazy() for name in inputs), grams=grams, seed=0))
+    tables |= gathered(fit_word_contexts(tables["extractions"].lazy()))
     tables |= {name: TABLES[name].empty() for name in ("triggers", "verb_senses")}
     recorded = {
         "grams": grams.model_dump(mode="json"),

@@ -95,7 +95,7 @@ def test_held_out_counts_are_those_of_a_corpus_without_the_documents(release, tm
     found, expected = (counts.pairs([(firsts, seconds)], 3)[0] for counts in (left, recounted))
     assert expected.sum() > 0 and found.equals(expected)
     assert left.unigrams([firsts])[0].equals(recounted.unigrams([firsts])[0])
-    assert left.arguments(held["arg2"], "arg2").equals(recounted.arguments(held["arg2"], "arg2"))
+    assert left.arguments(held["arg2"]).equals(recounted.arguments(held["arg2"]))
 
 
 def test_the_fitted_tables_do_not_depend_on_row_order(release):

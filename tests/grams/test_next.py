@@ -4,7 +4,7 @@ import pytest
 from relgrams import RelgramsError
 from relgrams.grams.patterns import interpretations
 from relgrams.query import neighbours
-from relgrams.query.neighbours import UnknownTuple, identify, occurrences
+from relgrams.query.neighbours import UnknownTuple, find_pattern, occurrences
 from tests.grams.corpora import released, stories
 
 TOLD = stories(100, seed=0)
@@ -41,10 +41,28 @@ def test_followers_come_with_their_counts_values_and_examples(release):
     assert rows["probability"].is_sorted(descending=True)
 
 
-def test_the_default_ranking_gives_each_related_event_once(release):
+def test_the_default_ranking_gives_each_related_event_once(release, monkeypatch):
+    monkeypatch.setattr(neighbours, "MIN_RELEVANCE", 0.01)
     rows = release.next("jury; convict; ?")
     assert sorted(rows["rel"]) == ["appeal", "sentence"]
     assert rows["relevance"].is_sorted(descending=True)
+
+
+def test_the_default_ranking_leaves_out_an_event_that_follows_everything(tmp_path):
+    told = [[*story[:4], "crowd;watch;", *story[4:]] for story in TOLD]
+    release = released(told, tmp_path)
+    events = release.next("blast; kill; ?", by="probability", events=True)
+    best = events.group_by("rel").agg(pl.max("relevance")).sort("relevance")
+    assert best.height == 4 and best["rel"][0] == "watch"
+    assert "watch" not in release.next("blast; kill; ?")["rel"]
+
+
+def test_guesses_and_a_lack_of_events_are_announced(tmp_path, caplog):
+    tiny = released([["bomb;explode;", "blast;kill;people", "official;say;"]], tmp_path)
+    assert tiny.next("bomb; explode; ?")["rel"].to_list() == ["kill"]
+    assert set(tiny.next("blast; kill; ?")["rel"]) == {"say"}
+    guessed, eventless = caplog.messages
+    assert "best guesses" in guessed and "only the likeliest" in eventless
 
 
 def test_values_and_examples_come_from_beside_the_pattern(tmp_path):
@@ -181,7 +199,7 @@ def test_a_bad_question_is_refused_with_its_cause(release, pattern, options, mes
 
 
 def test_a_patterns_occurrences_keep_their_own_words(release):
-    pattern, _, count = identify(release, "<organization>; searched; ?")
+    pattern, _ = find_pattern(release, "<organization>; searched; ?")
     extractions = release.table("extractions")
     found = occurrences(release, pattern, "", extractions.collect_schema().names()).collect()
-    assert found.height == count and found.equals(extractions.filter(rel="search").collect())
+    assert found.height == len(BOMBINGS) and found.equals(extractions.filter(rel="search").collect())
