@@ -155,7 +155,7 @@ PREMISES = {
 }
 """What someone of each type has in the place where they are."""
 
-ENDED = word_set("former late retired ousted deposed sacked fired onetime previous then")
+ENDED = word_set("former late retired ousted deposed sacked fired onetime previous then past erstwhile")
 """Qualifiers of a role that is held no longer."""
 ONCE = word_set("then formerly once previously later originally")
 """Adverbs that put a role or a state in the past."""

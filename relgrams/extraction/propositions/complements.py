@@ -133,7 +133,8 @@ def middle_of(analysis: Analysis, verb: Verb, token: int) -> range | None:
         )
         return None if speaks else range(0)
     first = sentence.first(token)
-    if token < clause.verb or sentence.tags[token][0] not in "NJ" or participant(analysis, token):
+    vague = sentence.lemmas[token] in ("same", "second", "much", "more", "thing")
+    if token < clause.verb or sentence.tags[token][0] not in "NJ" or vague or participant(analysis, token):
         return None
     last = sentence.name_at[token].last if token in sentence.name_at else token
     span = range(first, last + 1)

@@ -84,7 +84,7 @@ def _encounter(analysis: Analysis, noun: int) -> Iterator[Proposition]:
     clause = analysis.clauses.get(sentence.heads[noun]) if sentence.deps[noun] == "dobj" else None
     if link := links.get("between") or links.get("of"):
         parties, clause = participants(analysis, sentence.kid(link, "pobj")), None
-    elif clause and lemmas[clause.verb] in _HOLDING and "with" not in lemmas[clause.verb : noun + 4]:
+    elif clause and lemmas[clause.verb] in _HOLDING and "with" not in lemmas[noun:]:
         parties = participants(analysis, clause.subject)
     else:
         return

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from relgrams.english.inflection import listed_lemmas
 from relgrams.english.nouns import class_of
 from relgrams.english.roles import (
+    ENDED,
     PLAIN_MODIFIERS,
     SAME_NOUN,
     SOLE_OFFICES,
@@ -26,7 +27,8 @@ MOST_MODIFIERS = 7
 _SOLE_WORDS = word_set("secretary-general director-general chief ambassador treasurer")
 _IN_TITLES = word_set("managing founding ranking visiting operating executive sitting presiding")
 _GENERALS = ("attorney general", "secretary general", "director general")
-_ONE_OF_MANY = RANKS | {"former"}
+_ONE_OF_MANY = RANKS | {"former", "past"}
+_QUALIFYING = QUALIFIERS | RANKS | ENDED
 
 
 @dataclass(frozen=True, slots=True)
@@ -131,7 +133,7 @@ def _is_department(sentence: Sentence, role: Role, name: Name) -> bool:
 
 def is_qualifying(sentence: Sentence, token: int) -> bool:
     word = sentence.words[token].lower()
-    return word in QUALIFIERS or word in RANKS or is_ordinal(sentence, token)
+    return word in _QUALIFYING or is_ordinal(sentence, token)
 
 
 def is_ordinal(sentence: Sentence, token: int) -> bool:
@@ -155,7 +157,8 @@ def is_unique(
     one_of_many = not _ONE_OF_MANY.isdisjoint(predicate.qualifier.split()) or predicate.preposition == "from"
     if phrase.article == "a" or one_of_many or (role.rule == "naming" and predicate.head != "capital"):
         return False
-    sole = sentence.lemmas[role.noun] in SOLE_OFFICES or not _SOLE_WORDS.isdisjoint(words.split())
+    lemma = sentence.lemmas[role.noun]
+    sole = SHORT_TITLES.get(lemma, lemma) in SOLE_OFFICES or not _SOLE_WORDS.isdisjoint(words.split())
     return sole or phrase.article == "the"
 
 
@@ -192,7 +195,7 @@ def role_predicate(
         head, words = f"co-{head}", [word for word in words if word != "co"]
     if words[-2:] == ["in", "law"]:
         head, words = f"{head}-in-law", words[:-2]
-    qualifiers = [word for word in words if word in QUALIFIERS or word in RANKS]
+    qualifiers = [word for word in words if word in _QUALIFYING]
     narrowing = [word for word in words if word not in qualifiers and word not in PLAIN_MODIFIERS]
     noun = " ".join([*narrowing, head])
     modifier, _, head = SAME_NOUN.get(noun, " ".join([*narrowing, SAME_NOUN.get(head, head)])).rpartition(" ")

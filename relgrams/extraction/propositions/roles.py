@@ -14,6 +14,7 @@ from relgrams.english.roles import (
     LEGISLATORS,
     OUTSIDERS,
     PARTS,
+    PLAIN_MODIFIERS,
     REGIONS,
     SETTLEMENTS,
     SPEAKERS,
@@ -146,6 +147,8 @@ def _anchored_before(
         ]
         features = ["owner" if owns else "compound", f"anchor gap={bucket(role.noun - anchor.last - 1)}"]
         features += ["outer anchor"] * outer + ["inner anchor"] * bool(number) + ["two anchors"] * bool(after)
+        dropped = [token for token in phrase.modifiers if token not in kept and token not in sentence.name_at]
+        features += ["drops a word"] * any(sentence.lemmas[token] not in PLAIN_MODIFIERS for token in dropped)
         if owns and anchor.source == "name" and sentence.lemmas[anchor.first - 1] in ("of", "and"):
             features.append("owner in a longer phrase")
         found = _proposition(sentence, role, phrase, anchor, preposition, features, kept)

@@ -259,6 +259,8 @@ def _with_preposition(
     clause, preposition, head = verb.clause, sentence.lemmas[at], sentence.heads[at]
     if sentence.deps[target.token] == "pobj" and sentence.tags[target.last + 1 : target.last + 2] == ["POS"]:
         return None
+    if verb.head in MUTUAL and not middle and not clause.passive and preposition in PLACING:
+        return None  # "met in Oslo" lacks the other party
     if preposition in ("between", "among") or (verb.head == "be" and preposition == "to" and not middle):
         return None
     if (
