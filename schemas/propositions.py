@@ -7,7 +7,7 @@ from relgrams.schemas.extraction import NAME_TYPES, TO_PARSE
 from relgrams.schemas.table import Column, Table
 
 RULES = (
-    *("title", "apposition", "description", "naming", "copula"),
+    *("title", "titles", "apposition", "description", "naming", "copula"),
     *("verb", "agent", "verb and preposition", "verb and object", "mutual", "deed", "verdict"),
     *("address", "preposition", "bearing", "hyphen", "possessive", "compound", "premises", "brackets"),
 )

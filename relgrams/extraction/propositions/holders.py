@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from relgrams.english.nouns import class_of
 from relgrams.english.roles import (
@@ -19,6 +19,7 @@ from relgrams.english.words import word_set
 from relgrams.extraction.analysis import Analysis
 from relgrams.extraction.appositions import title_of
 from relgrams.extraction.clauses import Clause
+from relgrams.extraction.heads import of_object
 from relgrams.extraction.name import Name
 from relgrams.extraction.propositions.parts import (
     NAMING_NOUNS,
@@ -27,6 +28,7 @@ from relgrams.extraction.propositions.parts import (
     is_label,
     named_place,
     participant,
+    participants,
     subject_of,
 )
 from relgrams.extraction.sentence import Sentence
@@ -52,10 +54,13 @@ class Role:
     copula: str = "is"
     clause: Clause | None = None
     features: tuple[str, ...] = ()
+    among: bool = False
+    """Whether the holder is `one of` a plural noun."""
 
 
 def find_roles(analysis: Analysis) -> list[Role]:
     roles = [*_titles(analysis), *_appositions(analysis), *_predications(analysis)]
+    roles = [_among(analysis.sentence, role) for role in roles] + list(_shared_titles(analysis))
     taken = {role.noun for role in roles}
     unparsed = [*_unparsed_appositions(analysis.sentence), *_fronted_appositions(analysis.sentence)]
     roles += [role for role in unparsed if role.noun not in taken]
@@ -83,6 +88,26 @@ def _titles(analysis: Analysis) -> Iterator[Role]:
             yield Role("title", holder, noun, end)
             if _follows_a_role(sentence, noun) and name.type == "person":
                 yield Role("title", holder, noun - 2, noun - 1)
+
+
+def _among(sentence: Sentence, role: Role) -> Role:
+    """The role of `one of her lawyers` is `lawyers`."""
+    plural = of_object(sentence, role.noun) if sentence.lemmas[role.noun] == "one" else -1
+    return replace(role, noun=plural, among=True) if plural >= 0 and sentence.tags[plural] == "NNS" else role
+
+
+def _shared_titles(analysis: Analysis) -> Iterator[Role]:
+    """`Vexo engineers Ann Lee and Bob Ray`. In `the Danish and Swedish kings` each has another anchor."""
+    sentence = analysis.sentence
+    for name in sentence.names:
+        noun = name.first - 1
+        if noun < 1 or sentence.tags[noun] != "NNS" or "CC" in sentence.tags[max(noun - 5, 0) : noun]:
+            continue
+        holders = participants(analysis, name.head)
+        if len(holders) > 1 and all(each.type == name.type and each.source == "name" for each in holders):
+            # A name after a title of its own does not share this one.
+            bare = (each for each in holders if sentence.tags[each.first - 1] in ("NNS", "CC", ","))
+            yield from (Role("titles", each, noun, name.first) for each in bare)
 
 
 def _follows_a_role(sentence: Sentence, noun: int) -> bool:
@@ -228,6 +253,7 @@ def _suits(sentence: Sentence, role: Role) -> bool:
     """Whether the noun can describe one thing of the holder's type."""
     lemma = sentence.lemmas[role.noun]
     is_noun = sentence.tags[role.noun] in ("NN", "NNP") or lemma in ("native", "national", "general", "chief")
+    is_noun = is_noun or role.among or role.rule == "titles"
     if not is_noun or role.noun in sentence.name_at or lemma in _NO_ROLES:
         return False
     if not lemma.replace("-", "").replace(".", "").isalpha() or lemma in HONORIFICS:
@@ -236,8 +262,8 @@ def _suits(sentence: Sentence, role: Role) -> bool:
     if role.holder.type == "person":
         # In "the policy and sales manager", the first noun is no role.
         joined = sentence.deps[role.noun] == "conj" or sentence.kid(role.noun, "conj") >= 0
-        return kind == "person" or (kind == "other" and role.rule != "title" and not joined)
-    if role.rule == "title" and role.holder.type == "place":
+        return kind == "person" or (kind == "other" and role.rule not in ("title", "titles") and not joined)
+    if role.rule in ("title", "titles") and role.holder.type == "place":
         return lemma in NAMING_NOUNS
     if kind == "person":
         return lemma in PARTS or (

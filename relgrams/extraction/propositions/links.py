@@ -115,8 +115,11 @@ def _prepositional(analysis: Analysis, name: Name) -> Iterator[Proposition]:
         return
     target, thing, rest = preposition_object(sentence, at), from_name(name), ""
     anchor = participant(analysis, target)
-    if anchor is None and name.type == "person":
+    if anchor is None and name.type == "person" and target >= 0:
         anchor, rest = owner_of_unit(analysis, target)
+        owner = sentence.name_at.get(sentence.kid(target, "poss"))
+        if anchor is None and owner and owner.type == "organization":  # "Ann Lee of NBC's morning show"
+            anchor = from_name(owner)
     if anchor is None or anchor.first < at or anchor.source in ("pronoun", "noun"):
         return
     types = (name.type, anchor.type)

@@ -77,6 +77,10 @@ def _modifies(sentence: Sentence, token: int, edge: int) -> bool:
         return token >= edge or tag[0] != "V" or word == "acting"
     if name := sentence.name_at.get(token):
         return name.last >= edge - 1 or name.type != "person"
+    if tag in ("-LRB-", "-RRB-"):  # "Vexo Training Center (VTC) chief"
+        before = sentence.name_at.get(token - 1)
+        opening = token if tag == "-LRB-" else before.first - 1 if before else 0
+        return sentence.tags[opening] == "-LRB-" and opening - 1 in sentence.name_at and before is not None
     if token < edge or class_of(word) == "time" or "/" in word or word in ("a", "the"):
         return False
     hyphenated = "HYPH" in sentence.tags[max(token - 1, 0) : token + 2]
@@ -155,19 +159,24 @@ def is_unique(
     if words.endswith(_GENERALS) and not predicate.qualifier:
         return True
     one_of_many = not _ONE_OF_MANY.isdisjoint(predicate.qualifier.split()) or predicate.preposition == "from"
-    if phrase.article == "a" or one_of_many or (role.rule == "naming" and predicate.head != "capital"):
+    if (
+        phrase.article == "a"
+        or role.rule == "titles"
+        or one_of_many
+        or (role.rule == "naming" and predicate.head != "capital")
+    ):
         return False
     lemma = sentence.lemmas[role.noun]
     sole = SHORT_TITLES.get(lemma, lemma) in SOLE_OFFICES or not _SOLE_WORDS.isdisjoint(words.split())
     return sole or phrase.article == "the"
 
 
-def spelled_role(sentence: Sentence, tokens: list[int]) -> str:
-    """The words with titles in full, and in lower case but for names and initials."""
+def spelled_role(sentence: Sentence, tokens: list[int], singular: int = -1) -> str:
+    """The words with titles in full, in lower case but for names and initials, and one noun made singular."""
     text = ""
     for token in tokens:
-        word = sentence.words[token]
-        if word == ".":
+        word = sentence.lemmas[token] if token == singular else sentence.words[token]
+        if word in (".", "(", ")"):
             continue
         if token not in sentence.name_at and not (word.isupper() and len(word) <= 4):
             word = SHORT_TITLES.get(word.lower(), word.lower())

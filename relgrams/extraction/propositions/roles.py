@@ -92,7 +92,7 @@ def _anchored_after(analysis: Analysis, role: Role, phrase: NounPhrase) -> Itera
         extra += ["joined anchor"] * bool(number) + ["two anchors"] * bool(phrase.owner)
         found = _proposition(sentence, role, phrase, anchor, preposition, features + extra)
         if phrase.owner:
-            found.wording = _with_owner(sentence, role, phrase, found.wording)
+            found.wording = _with_owner(role, phrase, found.wording)
         yield found
         if preposition in ("in", "from") or (preposition == "of" and found.predicate.head in _WITHIN):
             for region in containers(analysis, anchor):
@@ -114,10 +114,11 @@ def _in_a_unit(
             )
 
 
-def _with_owner(sentence: Sentence, role: Role, phrase: NounPhrase, wording: str) -> str:
+def _with_owner(role: Role, phrase: NounPhrase, wording: str) -> str:
     """`is Trump's ambassador to` for `is the ambassador to`."""
     assert phrase.owner
-    return f"{role.copula} {phrase.owner.name}'s {wording.split(' ', 2)[2]}"
+    *before, _, rest = wording.split(" ", 4 if role.among else 2)
+    return f"{' '.join(before)} {phrase.owner.name}'s {rest}"
 
 
 def _anchored_before(
@@ -232,12 +233,10 @@ def _proposition(
 ) -> Proposition:
     modifiers = list(phrase.modifiers) if modifiers is None else modifiers
     predicate = role_predicate(sentence, role, modifiers, phrase.portfolio, preposition)
-    words = spelled_role(sentence, [*modifiers, role.noun, *phrase.portfolio])
-    noun = (
-        f"the {words}"
-        if is_unique(sentence, role, phrase, modifiers, predicate, words)
-        else indefinite(words)
-    )
+    singular = role.noun if role.rule == "titles" else -1
+    words = spelled_role(sentence, [*modifiers, role.noun, *phrase.portfolio], singular)
+    unique = is_unique(sentence, role, phrase, modifiers, predicate, words)
+    noun = f"one of the {words}" if role.among else f"the {words}" if unique else indefinite(words)
     features = [
         *features,
         *_role_features(sentence, role, modifiers),
@@ -254,6 +253,7 @@ def _role_features(sentence: Sentence, role: Role, modifiers: list[int]) -> list
     lemma, before = sentence.lemmas[role.noun], min(modifiers, default=role.noun) - 1
     signs = {
         "title among modifiers": any(sentence.lemmas[token] in _WHOLE_TITLES for token in modifiers),
+        "one of several": role.among,
         "joined role": sentence.deps[role.noun] == "conj",
         f"role is {lemma}": True,
         "listed role": lemma in _LISTED,

@@ -147,7 +147,11 @@ def _finite(sentence: Sentence, verb: Verb, *, passive: bool) -> str:
 def _direct(analysis: Analysis, verb: Verb, subject: Participant) -> Iterator[Proposition]:
     sentence, clause = analysis.sentence, verb.clause
     token = object_of(sentence, clause)
-    if clause.passive or verb.head in ("be", "say", "tell", "have", "do", "include", "become"):
+    if (
+        clause.passive
+        or sentence.words[clause.verb].lower() == "born"
+        or verb.head in ("be", "say", "tell", "have", "do", "include", "become")
+    ):
         return
     for target in participants(analysis, token):
         if found := _transitive(sentence, verb, subject, target, token, "verb"):
@@ -231,7 +235,7 @@ def _oblique(analysis: Analysis, verb: Verb, subject: Participant) -> Iterator[P
                     *_skipped(sentence, range(start + 1, at)),
                 ]
                 yield found
-                if found.predicate.preposition == "in" and not middle and not found.complement:
+                if found.predicate.preposition in ("in", "from") and not middle and not found.complement:
                     for region in containers(analysis, target):
                         yield replace(found, object=region, features=[*found.features, "region"])
         if sentence.lemmas[at] not in PLACING:
