@@ -99,7 +99,7 @@ SAME_NOUN = {
 DEEDS = {
     "meeting with": "meet",
     "summit with": "meet",
-    "talk with": "talk with",
+    "talk with": "hold talks with",
     "conversation with": "talk with",
     "call with": "talk with",
     "visit to": "visit",
@@ -128,8 +128,8 @@ DEEDS = {
 }
 """`X's visit to Y` says that X visited Y."""
 
-ENCOUNTERS = {"meeting": "meet", "summit": "meet", "talk": "talk with", "conversation": "talk with"}
-"""`Talks between X and Y` says that X talked with Y."""
+ENCOUNTERS = {"meeting": "meet", "summit": "meet", "talk": "hold talks with", "conversation": "talk with"}
+"""`Talks between X and Y` says that X held talks with Y."""
 
 CRIMES = {
     **dict.fromkeys(("kill", "killing", "slay", "slaying"), ("kill", "killing")),

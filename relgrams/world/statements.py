@@ -34,12 +34,8 @@ def with_statements(facts: pl.LazyFrame, names: pl.LazyFrame) -> pl.LazyFrame:
         )
     subject = pl.when("reversed").then("arg2").otherwise("arg1")
     target = pl.when("reversed").then("arg1").otherwise("arg2")
-    words = pl.concat_str(
-        subject.str.replace("^the ", "The "),
-        "wording",
-        target,
-        "complement",
-        separator=" ",
-        ignore_nulls=True,
+    words = pl.concat_str(subject.str.replace("^the ", "The "), "wording", target, separator=" ")
+    space = pl.when(pl.col("complement").str.contains("^['’]").not_()).then(pl.lit(" "))
+    return facts.with_columns(
+        statement=pl.concat_str(words.str.replace_all(" ,", ","), space, "complement", ignore_nulls=True)
     )
-    return facts.with_columns(statement=words.str.replace_all(r" (,|['’]s? )", "$1"))

@@ -69,9 +69,10 @@ def test_no_object_is_lost_and_no_subject_mistaken(text, expected):
         (f"[Danish|other] singer and actress {ANN} died.", {"Ann Lee is a singer from Danish"}),
         (f"A former {VEXO} engineer, {ANN} helped them.", {"Ann Lee is a former engineer at Vexo"}),
         (f"{ANN}, one of {BOB}'s lawyers, resigned.", {"Ann Lee is one of the lawyers for Bob Ray"}),
-        (f"{VEXO} engineers {ANN} and {BOB} left.", {"Ann Lee is an engineer at Vexo", "Bob Ray is an engineer at Vexo"}),
+        (f"Police held [US|place] citizens {ANN} and {BOB}.", {"Ann Lee is a citizen of US", "Bob Ray is a citizen of US"}),
         (f"[Vexo Trade Agency|organization] ([VTA|organization]) chief {ANN} left.",
          {"Ann Lee is the chief of Vexo Trade Agency"}),
+        (f"{VEXO} is the second-largest bank in {OSLO}.", {"Vexo is the second-largest bank in Oslo"}),
         (f"He is the third [US|place] President {ANN} has met.", set()),
         (f"They met the spokesman of the [Russian|other] president, {ANN}.", set()),
         (f"{ANN} spoke to the [Russian|other] ambassador.", set()),
@@ -106,7 +107,7 @@ def test_names_that_stand_together_say_where_they_belong(text, expected):
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
-        (f"All eyes were on the talks between {ANN} and {BOB}.", {"Ann Lee talked with Bob Ray"}),
+        (f"All eyes were on the talks between {ANN} and {BOB}.", {"Ann Lee held talks with Bob Ray"}),
         (f"{ANN} and {BOB} held a meeting on Monday.", {"Ann Lee met Bob Ray"}),
         (f"{ANN} resigned after a meeting with {BOB}.", {"Ann Lee met Bob Ray"}),
         (f"They discussed the possibility of a meeting between {ANN} and {BOB}.", set()),

@@ -43,9 +43,12 @@ def deed_propositions(analysis: Analysis) -> Iterator[Proposition]:
 def _deed(
     sentence: Sentence, noun: int, doer: Participant, words: str, target: Participant, how: str
 ) -> Proposition:
-    lemma, _, preposition = words.partition(" ")
-    wording = f"{conjugate(lemma, past=True)} {preposition}".strip()
-    predicate = Predicate(words) if preposition == "over" else Predicate(lemma, preposition)
+    lemma, _, rest = words.partition(" ")
+    plural, _, preposition = rest.rpartition(" ")
+    wording = f"{conjugate(lemma, past=True)} {rest}".strip()
+    predicate = (
+        Predicate(words) if rest == "over" else Predicate(lemma, preposition, plural.removesuffix("s"))
+    )
     under = sentence.lemmas[sentence.heads[noun]] if sentence.deps[noun] == "pobj" else ""
     adjectives = sum(sentence.deps[kid] == "amod" for kid in sentence.kids[noun])
     features = [f"deed={sentence.lemmas[noun]}", f"doer={how}", f"under={under}"]

@@ -62,7 +62,8 @@ def find_roles(analysis: Analysis) -> list[Role]:
     roles = [*_titles(analysis), *_appositions(analysis), *_predications(analysis)]
     roles = [_among(analysis.sentence, role) for role in roles] + list(_shared_titles(analysis))
     taken = {role.noun for role in roles}
-    unparsed = [*_unparsed_appositions(analysis.sentence), *_fronted_appositions(analysis.sentence)]
+    by_order = (_unparsed_appositions, _fronted_appositions, _owned_roles)
+    unparsed = [role for rule in by_order for role in rule(analysis.sentence)]
     roles += [role for role in unparsed if role.noun not in taken]
     return [role for role in roles if _suits(analysis.sentence, role)]
 
@@ -101,12 +102,16 @@ def _shared_titles(analysis: Analysis) -> Iterator[Role]:
     sentence = analysis.sentence
     for name in sentence.names:
         noun = name.first - 1
-        if noun < 1 or sentence.tags[noun] != "NNS" or "CC" in sentence.tags[max(noun - 5, 0) : noun]:
+        if (
+            noun < 1
+            or sentence.tags[noun] not in ("NNS", "NNPS")
+            or "CC" in sentence.tags[max(noun - 5, 0) : noun]
+        ):
             continue
         holders = participants(analysis, name.head)
         if len(holders) > 1 and all(each.type == name.type and each.source == "name" for each in holders):
             # A name after a title of its own does not share this one.
-            bare = (each for each in holders if sentence.tags[each.first - 1] in ("NNS", "CC", ","))
+            bare = (each for each in holders if sentence.tags[each.first - 1] in ("NNS", "NNPS", "CC", ","))
             yield from (Role("titles", each, noun, name.first) for each in bare)
 
 
@@ -179,6 +184,23 @@ def _appositions(analysis: Analysis) -> Iterator[Role]:
                     yield Role(
                         "apposition" if thing < description else "description", holder, noun, end, copula
                     )
+
+
+def _owned_roles(sentence: Sentence) -> Iterator[Role]:
+    """`Ray's lawyer, Ann Lee,` by the order of its words."""
+    tags = sentence.tags
+    for name in sentence.names:
+        noun, closed = name.first - 2, tags[name.last + 1 : name.last + 2] in ([","], ["."])
+        if (
+            name.type != "person"
+            or noun < 2
+            or tags[noun - 1 : name.first] != ["POS", "NN", ","]
+            or not closed
+        ):
+            continue
+        listed = "CC" in tags[name.last + 1 : name.last + 5]
+        if role_class(sentence.lemmas[noun]) == "person" and not listed:
+            yield Role("description", from_name(name), noun, name.first)
 
 
 def _ends_a_place(sentence: Sentence, noun: int) -> bool:

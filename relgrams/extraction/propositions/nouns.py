@@ -81,7 +81,7 @@ def _modifies(sentence: Sentence, token: int, edge: int) -> bool:
         before = sentence.name_at.get(token - 1)
         opening = token if tag == "-LRB-" else before.first - 1 if before else 0
         return sentence.tags[opening] == "-LRB-" and opening - 1 in sentence.name_at and before is not None
-    if token < edge or class_of(word) == "time" or "/" in word or word in ("a", "the"):
+    if token < edge or (class_of(word) == "time" and word != "second") or "/" in word or word in ("a", "the"):
         return False
     hyphenated = "HYPH" in sentence.tags[max(token - 1, 0) : token + 2]
     return (
