@@ -28,8 +28,8 @@ describes every column of both. A `?` after a type means that the column may be 
 """
 VIEWS_INTRODUCTION = """## Views
 
-Read the Rel-grams through these, with `release.table`, `relgrams sql` or `views.sql`. A pair has a row for each distance
-`k` at which its `count` grows; `shared` counts the occurrences that share an argument.
+Read the Rel-grams through these, with `release.table`, `relgrams sql` or `views.sql`. A pair has a row for each
+distance `k` at which its `count` grows; `shared` counts the occurrences that share an argument.
 """
 COMMANDS_INTRODUCTION = """# Commands
 
