@@ -1,7 +1,7 @@
 """How often `ask` is right on the demo corpus: `python -m benchmarks.questions DATA [--fit]`.
 
 The questions are model-written. The test questions were written from the openings of articles drawn at random, before
-any was tried, and are never fitted to. `--fit` fits the weights of `relgrams/query/answers.json` to the development
+any was tried, and are never fitted to. `--fit` fits the weights of `relgrams/query/weighing.json` to the development
 questions, which are of the same kind, or about the period's main stories, or have no answer. An answer is right if
 it holds one of the accepted strings.
 """
@@ -13,31 +13,33 @@ import re
 from pathlib import Path
 
 import numpy as np
+from anyascii import anyascii
 from scipy.optimize import minimize
-from scipy.special import expit, logsumexp
+from scipy.special import expit
+from sklearn.feature_extraction import DictVectorizer
 
 import relgrams
-from relgrams.english.folding import fold
-from relgrams.query import answers
+from relgrams.query import answers, weighing
+from relgrams.query.weighing import SHARPNESS, WEIGHTS
 
 CONFIDENT = 0.8
-PULL = 0.5
+PULL = 1.5
 """How hard a weight is drawn to where it starts."""
 
 START = {
     "kind_who": -7.5, "kind_what": -7.5, "kind_where": -8, "kind_when": -6.5, "kind_how many": -7.5,
     "kind_whether": -6, "kind_said": -4.5, "kind_description": -7.5,
-    "in_sentence": 2.5, "in_article": 2.5, "all_in_sentence": 0.5, "name_elsewhere": -0.7, "no_predicate": -1.5,
-    "no_focus": -0.3, "stated": 2.5, "like_word": -0.7, "all_in_clause": 1.2, "hedged": -1.5, "from_noun": -0.3,
+    "in_sentence": 2, "in_article": 2, "all_in_sentence": 0.5, "name_elsewhere": -0.7, "no_predicate": -1.5,
+    "no_focus": -0.3, "stated": 2, "like_word": -0.7, "all_in_clause": 1.2, "hedged": -1.5, "open": -1,
     "other_agent": -3.5, "no_agent": -2, "part_of_agent": -1.5, "name_missing": -1, "possessor": -1.5,
-    "percentage": -1, "others_missing": -2, "others_within": -0.3, "other_object": -2.5,
-    "other_preposition": -2.5, "fact": 0.3, "reworded": -0.3, "incident": 0, "quoted": 0.5,
-    "passing_office": -1, "other_office": -2, "office_within": -0.8, "bare_title": -1,
-    "unnamed": -1.2, "wrong_type": -2, "person": 0.3, "what_person": -1, "vague_date": -0.8,
-    "near": 0.5, "near_all": 1.5, "parsed_otherwise": -1, "beside_office": 0.7, "wrong_side": -1.5, "located": 1.2,
-    "in_opening": 0.5, "early": 0, "counts_focus": 2, "after_name": -2,
+    "percentage": -1, "others_missing": -2, "other_object": -2.5, "other_preposition": -2.5, "fact": 1,
+    "passing_office": -1, "other_office": -2, "office_within": -0.8, "bare_title": -1, "demonym": -1,
+    "unnamed": -1.2, "unnamed_choice": -1.5, "wrong_type": -2, "what_person": -1, "vague_date": -0.8,
+    "near": 0.5, "near_all": 1.5, "other_parse": -1.5, "other_answer": -0.5, "wrong_side": -1, "located": 1.2,
+    "counts_focus": 2, "after_name": -2, "wholly_described": 1, "described_as_lesser": -2, "described_as_former": -1,
+    "described_by_focus": 1, "wrong_tense": -1, "day_of_report": -1.5, "name_between": -0.5,
 }  # fmt: skip
-"""Weights set by hand, from which the fit starts."""
+"""The weights that the fit is drawn to. Any other is drawn to 0."""
 
 
 def questions(file, split=None):
@@ -47,8 +49,9 @@ def questions(file, split=None):
 
 def is_right(answer, accepted):
     """Accepted strings match at the start of a word, and numbers as a whole."""
-    ends = {want: r"(?! ?\d)" * want[-1].isdigit() for want in accepted}
-    return any(re.search(rf"\b{re.escape(fold(want))}{end}", fold(answer)) for want, end in ends.items())
+    text = anyascii(answer).lower().replace("-", " ")
+    ends = {want.replace("-", " "): r"(?!,?\d)" * want[-1].isdigit() for want in accepted}
+    return any(re.search(rf"\b{re.escape(want)}{end}", text) for want, end in ends.items())
 
 
 def score(release, rows, show):
@@ -72,57 +75,76 @@ def score(release, rows, show):
     )
 
 
-def fit(release, rows):
-    """Each answer's odds should say whether it is right, and a right one should come first."""
-    names = dict(release.table("entities").select("entity_id", "name").collect().rows())
-    cases = []
-    for row in rows:
-        offers = answers.gather(release, row["question"]).offers.values()
-        cases.append([(_by_article(group), _verdict(group, names, row["answers"])) for group in offers])
-    start = np.array(list(START.values()), float)
+class Cases:
+    """Every candidate of every question as a row of `features`, in runs by question, answer and article."""
+
+    def __init__(self, release, rows):
+        names = dict(release.table("entities").select("entity_id", "name").collect().rows())
+        features, articles, self.article_answer, self.answer_question = [], [], [], []
+        self.right, self.rivalry = [], []
+        for number, row in enumerate(rows):
+            asked = answers.ask(release, row["question"])
+            for offers in asked.offers.values():
+                doc_ids = sorted({offer.sentence[0] for offer in offers})
+                articles += [len(self.article_answer) + doc_ids.index(offer.sentence[0]) for offer in offers]
+                features += [offer.features for offer in offers]
+                self.article_answer += [len(self.right)] * len(doc_ids)
+                self.right.append(is_right(names.get(offers[0].entity_id, offers[0].answer), row["answers"]))
+                self.answer_question.append(number)
+                self.rivalry.append(asked.rivalry)
+        vectorizer = DictVectorizer().fit([START, *features])
+        self.names, self.features = vectorizer.feature_names_, vectorizer.transform(features)
+        self.article = np.array(articles)
+
+
+def fit(cases, used=None):
+    """The weights by which each question's best answer has its chance of being right, and a right one is best."""
+    answer, question, right, rivalry = map(
+        np.array, (cases.article_answer, cases.answer_question, cases.right, cases.rivalry)
+    )
+    start = np.array([START.get(name, 0.0) for name in cases.names])
+    counted = np.ones(len(right)) if used is None else used[question]
+
+    def per_question(values):
+        return np.bincount(question, values)[question]
 
     def loss(weights):
-        total, slope = PULL * np.sum((weights - start) ** 2), 2 * PULL * (weights - start)
-        for case in filter(None, cases):
-            odds, slopes = map(
-                np.array, zip(*(_odds(articles, weights) for articles, _ in case), strict=True)
-            )
-            right = np.array([verdict for _, verdict in case])
-            first = odds.argmax()
-            total += np.logaddexp(0, odds[first]) - right[first] * odds[first]
-            slope += (expit(odds[first]) - right[first]) * slopes[first]
-            if right.any():
-                total += logsumexp(odds) - logsumexp(odds[right])
-                slope += np.exp(odds - logsumexp(odds)) @ slopes
-                slope -= np.exp(odds[right] - logsumexp(odds[right])) @ slopes[right]
-        return total, slope
+        scores = cases.features @ weights
+        best = first_of_each(cases.article, scores)
+        powers = np.exp(SHARPNESS * scores[best])
+        sums = np.bincount(answer, powers)
+        odds = sums ** (1 / SHARPNESS)
+        # Ranking: the right answers' share of all the odds.
+        everyone, rightful = per_question(odds), per_question(odds * right)
+        first = np.zeros(len(odds))
+        first[first_of_each(question, odds)] = 1
+        total = first * np.log(everyone / np.where(rightful > 0, rightful, everyone))
+        slope = (rightful > 0) * odds * (1 / everyone - right / np.maximum(rightful, 1e-300))
+        # Calibration: the log loss of the first answer.
+        against = 1 + rivalry * (everyone - odds)
+        margin = np.log(odds / against)
+        total += first * (np.logaddexp(0, margin) - right * margin)
+        error = first * (expit(margin) - right)
+        slope += error - (1 - first) * rivalry * odds * per_question(error / against)
+        gradient = cases.features[best].T @ ((counted * slope / sums)[answer] * powers)
+        return counted @ total + PULL * np.sum((weights - start) ** 2), gradient + 2 * PULL * (
+            weights - start
+        )
 
-    fitted = minimize(loss, start, jac=True, method="L-BFGS-B", options={"maxiter": 25}).x
-    weights = dict(zip(START, fitted.round(2).tolist(), strict=True))
-    Path(answers.__file__).with_suffix(".json").write_text(json.dumps(weights, indent=1) + "\n")
-    answers.weights.cache_clear()
-
-
-def _verdict(offers, names, accepted):
-    return is_right(names.get(offers[0].entity_id, offers[0].answer), accepted)
-
-
-def _by_article(offers):
-    """The features of an answer's candidates, and which article each is from."""
-    features = np.array([[offer.features.get(name, 0) for name in START] for offer in offers])
-    return features, np.unique([offer.place[0] for offer in offers], return_inverse=True)[1]
+    return minimize(loss, start, jac=True, method="L-BFGS-B", options={"maxiter": 40}).x
 
 
-def _odds(articles, weights):
-    """An answer's log odds, as `answers` adds them up before any ceiling, and their gradient."""
-    features, article = articles
-    scores = features @ weights
-    if len(scores) == 1:
-        return scores[0], features[0]
-    order = np.argsort(-scores)
-    best = order[np.unique(article[order], return_index=True)[1]]
-    shares = np.exp(answers.SHARPNESS * (scores[best] - scores.max()))
-    return scores.max() + np.log(shares.sum()) / answers.SHARPNESS, shares @ features[best] / shares.sum()
+def first_of_each(groups, values):
+    """The index of the greatest value in each group."""
+    greatest = np.full(groups.max() + 1, -np.inf)
+    np.maximum.at(greatest, groups, values)
+    tied = np.flatnonzero(values == greatest[groups])
+    return tied[np.unique(groups[tied], return_index=True)[1]]
+
+
+def save(names, weights):
+    WEIGHTS.write_text(json.dumps(dict(zip(names, weights.round(2).tolist(), strict=True)), indent=1) + "\n")
+    weighing.weights.cache_clear()
 
 
 def main():
@@ -136,7 +158,8 @@ def main():
     logging.disable(logging.WARNING)
     release = relgrams.open(given.data)
     if given.fit:
-        fit(release, questions(given.questions, "development"))
+        cases = Cases(release, questions(given.questions, "development"))
+        save(cases.names, fit(cases))
     score(release, questions(given.questions, given.split), given.show)
 
 

@@ -10,7 +10,7 @@ import typer.main
 
 from relgrams.cli.main import app
 from relgrams.reference import default_in_toml, one_line, sections
-from relgrams.release.datapackage import _type_name
+from relgrams.release.datapackage import type_name
 from relgrams.schemas.catalogue import TABLES
 from relgrams.schemas.table import Column, Table
 from relgrams.schemas.views import VIEWS
@@ -69,7 +69,7 @@ class ColumnRow(NamedTuple):
         choices = [choice for choice in column.choices or () if f"`{choice}`" not in column.meaning]
         listed = 0 < len(choices) == len(column.choices or ()) <= MOST_CHOICES
         meaning = f"{column.meaning.removesuffix('.')}: {code(choices)}." if listed else column.meaning
-        return cls(f"`{column.name}`", _type_name(column.dtype) + "?" * column.nullable, meaning)
+        return cls(f"`{column.name}`", type_name(column.dtype) + "?" * column.nullable, meaning)
 
 
 def tables_page() -> Iterator[str]:

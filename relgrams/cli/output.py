@@ -62,7 +62,7 @@ def write_rows(
     else:
         print_rows(rows, as_json=False, columns=columns)
     if output:
-        note(f"Wrote {rows.height:,} rows to {output}.")
+        note(f"Wrote {many(rows.height, 'row')} to {output}.")
 
 
 def print_rows(rows: "pl.DataFrame", as_json: bool, *, columns: Sequence[str] | None = None) -> None:
@@ -87,6 +87,10 @@ def print_rows(rows: "pl.DataFrame", as_json: bool, *, columns: Sequence[str] | 
     Console(width=None if sys.stdout.isatty() else 200).print(table)
     if rows.height > shown.height:
         note(f"These are the first {shown.height:,} of {rows.height:,} rows. --json prints them all.")
+
+
+def many(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def excerpt(column: str, length: int) -> "pl.Expr":

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from relgrams.cli.options import DEFAULT_DATA, Config, Data, Json, settings_from
-from relgrams.cli.output import print_rows
+from relgrams.cli.output import many, print_rows
 from relgrams.console import note
 from relgrams.errors import RelgramsError
 
@@ -128,4 +128,4 @@ def clean(
     with store.lock():
         gone = upkeep.clean(store, settings_from(config, None, {"publish.keep": keep}).publish)
     old = sum(folder.parent == store.releases for folder in gone)
-    note(f"Deleted {old} releases and {len(gone) - old} artifacts.")
+    note(f"Deleted {many(old, 'release')} and {many(len(gone) - old, 'artifact')}.")

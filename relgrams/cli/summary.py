@@ -58,7 +58,9 @@ def _corpus(release: Release) -> str:
     )
     if duplicates or reasons.height:
         ending = ":" if reasons.height else "."
-        lines.append(f"Set aside {many(duplicates, 'duplicate')} and {_count(release, 'rejects')}{ending}")
+        lines.append(
+            f"In all, the archive has {many(duplicates, 'duplicate')} and {_count(release, 'rejects')}{ending}"
+        )
     lines += [f"  {count:,} × {reason}" for reason, count in reasons.head(REASONS_SHOWN).iter_rows()]
     if undated:
         lines.append(

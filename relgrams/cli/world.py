@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from relgrams.cli.options import Json, queries
-from relgrams.cli.output import print_rows
+from relgrams.cli.output import many, print_rows
 from relgrams.console import note, printable
 from relgrams.errors import RelgramsError
 
@@ -65,15 +65,11 @@ def ask(
 
 def _answer_lines(answer: dict[str, Any]) -> Iterator[str]:
     dates = " to ".join(dict.fromkeys(str(answer[end]) for end in ("first_seen", "last_seen") if answer[end]))
-    notes = [_many(answer["mentions"], "report"), dates, "only claimed" * (not answer["asserted"])]
+    notes = [many(answer["mentions"], "report"), dates, "only claimed" * (not answer["asserted"])]
     yield f"{answer['probability']:.2f}  {_line(answer['answer'])}  ({', '.join(filter(None, notes))})"
     for sentence in answer["evidence"][:QUOTED]:
         text = _line(sentence["text"])
         yield f"      {text + ' ' if text != answer['answer'] else ''}[{_source(sentence)}]"
-
-
-def _many(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def _line(text: str | None) -> str:
@@ -153,11 +149,11 @@ def _profile_lines(rows: "pl.DataFrame", totals: dict[str, int]) -> Iterator[str
     yield "Named as " + ", ".join(f"{text} ({count:,})" for text, count in names)
     for kind in ("fact", "implied fact", "incident", "quote"):
         if (listed := rows.filter(kind=kind)).height:
-            yield f"\n{_many(totals[kind], kind)}{f', of which {listed.height}' * (listed.height < totals[kind])}:"
+            yield f"\n{many(totals[kind], kind)}{f', of which {listed.height}' * (listed.height < totals[kind])}:"
         for row in listed.iter_rows(named=True):
             notes = [
                 row["probability"] is not None and f"{row['probability']:.2f}",
-                row["reports"] and _many(row["reports"], "report"),
+                row["reports"] and many(row["reports"], "report"),
                 row["asserted"] is False and "only claimed",
                 kind == "quote" and row["publisher"],
             ]
@@ -198,7 +194,7 @@ def export(
     """Write the facts or the incidents as a graph: GraphML, Turtle, or CSV for Neo4j."""
     if output:
         nodes, edges = release.export(what, output, format=format, min_probability=min_probability)
-        note(f"Wrote {_many(nodes, 'node')} and {_many(edges, 'edge')} to {output}.")
+        note(f"Wrote {many(nodes, 'node')} and {many(edges, 'edge')} to {output}.")
         return
     if format == "neo4j":
         raise RelgramsError("Neo4j takes two files. Give --output FOLDER.")

@@ -1,5 +1,6 @@
 """The words that shape a question, and the words that may answer for each other."""
 
+from relgrams.english.titles import RANKS
 from relgrams.english.words import word_set
 
 WH_WORDS = word_set("who whom whose what which where when why how")
@@ -37,6 +38,13 @@ LEADERS = word_set(
     "leader head chief boss president chancellor prime_minister premier king queen chairman chairwoman chairperson "
     "chair ceo chief_executive executive director secretary_general commander governor mayor administrator"
 )
+LESSER = RANKS | word_set("opposition candidate nominee hopeful")
+"""Whoever has one of these in a title does not hold the office."""
+MEASURES = word_set(
+    "rate rating share percentage percent proportion price cost toll population inflation unemployment growth "
+    "value amount number turnout profit revenue salary age score size"
+)
+"""What is asked for with `what`, and answered with a number."""
 LEADING = word_set("lead head run leader chief boss")
 """A question with one of these asks for any of the `LEADERS`."""
 
@@ -50,7 +58,10 @@ perform; nominate nominee pick choose; earn make; get obtain receive; move reloc
 base headquarter; employee worker staff; firm company; film movie; live reside; lose loss; meet meeting;
 resign resignation; die death; elect election; bribe bribery; terrorist terror terrorism;
 vp vice_president;
-marry husband wife; challenge challenger; remove dismiss oust; pay spend buy; visit trip; bid offer; design designer
+marry husband wife; challenge challenger; remove dismiss oust; pay spend buy; visit trip; bid offer; design designer;
+play star portray actor actress; hold convene; lift strip revoke; withdraw pull; block halt suspend; capture seize retake;
+reveal disclose report; accuse allege; sell sale; shoot gun_down; speak address; treat treatment; fail failure;
+propose proposal; work employ; organise organiser organize organizer
 """
 LIKE_WORDS = [word_set(group) for group in _LIKE_WORDS.split(";")]
 """Nouns of one meaning, and a verb with its doer or its deed. `synonyms` has the verbs of one meaning."""

@@ -2,12 +2,13 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from datetime import date, timedelta
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlencode
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from relgrams.query.dates import in_words
 
 PAGES = Path(__file__).with_name("pages")
 FILTER = ("since", "until", "publisher")
@@ -41,22 +42,6 @@ def _address(page: str, parameters: Mapping[str, Any]) -> str:
     return f"./{page}?{urlencode(given)}".removesuffix("?")
 
 
-def days(first: date | None, last: date | None = None) -> str:
-    """A day, a month, a year, or any other range of days, as people write it."""
-    if not first:
-        return ""
-    if not last or last == first:
-        return f"{first.day} {first:%b} {first.year}"
-    if first.day == 1 and last.year == first.year and (last == date.max or (last + timedelta(1)).day == 1):
-        if last.month == first.month:
-            return f"{first:%B} {first.year}"
-        if (first.month, last.month) == (1, 12):
-            return str(first.year)
-    if last.year == first.year:
-        return f"{first.day}{f' {first:%b}' * (last.month != first.month)} to {days(last)}"
-    return f"{days(first)} to {days(last)}"
-
-
 _environment = Environment(
     loader=FileSystemLoader(PAGES),
     autoescape=True,
@@ -66,7 +51,7 @@ _environment = Environment(
     auto_reload=False,
 )
 _environment.filters["number"] = "{:,}".format
-_environment.globals["days"] = days
+_environment.globals["days"] = in_words
 
 
 def render(name: str, **context: Any) -> str:

@@ -1,4 +1,4 @@
-"""A release whose most read tables are held in memory, so that a page decodes next to no Parquet."""
+"""A release held in memory, with indexes, so that a page decodes next to no Parquet and scans no large table."""
 
 from collections.abc import Sequence
 from threading import Thread
@@ -7,30 +7,27 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from relgrams.query import lists
+from relgrams.query.concordance import Concordance
 from relgrams.query.release import Release
+from relgrams.query.search import counted_lines, find_terms
 
 WHOLE = (
-    *(
-        "documents",
-        "sentences",
-        "quotes",
-        "entities",
-        "entity_mentions",
-        "layer_levels",
-        "triggers",
-        "verb_senses",
-    ),
-    *("templates", "template_tuples", "template_slots", "template_steps", "graph_edges"),
-    *("events", "event_arguments", "incidents", "relations", "relation_phrases", "facts", "implied_facts"),
+    *("documents", "entities", "facts", "incidents", "events", "quotes", "sentences", "entity_mentions"),
+    *("templates", "template_tuples", "template_slots", "template_steps", "graph_edges", "triggers"),
+    *("verb_senses", "relations", "relation_phrases", "implied_facts", "layer_levels"),
 )
 INDEXED = {
     "sentences": ("doc_id",),
     "extractions": ("doc_id", "rel"),
     "entity_mentions": ("doc_id", "entity_id"),
+    "events": ("doc_id",),
     "event_arguments": ("doc_id",),
     "mentions": ("doc_id", "fact_id", "relation_id"),
 }
-"""For each large table, the columns that find its rows."""
+"""For each large table, the columns that find its rows. Its rows are found in no other way, unless it is `WHOLE`."""
+UNREAD = ("arg1_text", "arg2_text", "passage", "features", "path")
+"""Long columns that no page shows."""
 MOST_ROWS = 5_000_000
 """A release with more extractions than this is read from its files."""
 
@@ -62,10 +59,14 @@ class Resident(Release):
         if self.manifest["relgrams"]["tables"]["extractions"]["rows"] > MOST_ROWS:
             return
         for name in dict.fromkeys([*WHOLE, *INDEXED]):
-            rows = self.table(name).collect()
-            self._held[name] = (rows if name in WHOLE else _compact(rows)).rechunk()
+            rows = self.table(name).drop(UNREAD, strict=False)
+            self._held[name] = (rows if name in WHOLE else _compact(rows)).collect().rechunk()
             for key in INDEXED.get(name, ()):
-                self._indexes[name, key] = Index(rows[key])
+                self._indexes[name, key] = Index(self._held[name][key])
+        self.once(Concordance).build_index()
+        for derive in (counted_lines, *lists.SHARED):
+            self.once(derive)
+        find_terms(self, "Which names are known?")  # reads the names and the word lists
 
     def table(self, name: str) -> pl.LazyFrame:
         held = name in WHOLE and name in self._held and not self.narrowed
@@ -73,13 +74,13 @@ class Resident(Release):
 
     def rows(self, name: str, keys: pl.Series, columns: Sequence[str]) -> pl.LazyFrame:
         index = None if self.narrowed else self._indexes.get((name, keys.name))
-        if not index:
+        if not index or any(column in UNREAD for column in columns):
             return super().rows(name, keys, columns)
-        found = self._held[name].select(columns)[index.find(keys)]
+        found = self._held[name][list(columns)][index.find(keys)]
         return found.lazy().cast({pl.selectors.categorical(): pl.String})
 
 
-def _compact(rows: pl.DataFrame) -> pl.DataFrame:
+def _compact(rows: pl.LazyFrame) -> pl.LazyFrame:
     """Strings that repeat are held as numbers."""
-    repeated = pl.selectors.string() - pl.selectors.ends_with("text", "passage")
+    repeated = pl.selectors.string() - pl.selectors.ends_with("text")
     return rows.cast({repeated: pl.Categorical(pl.Categories.random())})

@@ -11,7 +11,7 @@ from relgrams.query.listing import Listing
 from relgrams.query.release import Release
 
 SHOWN = 8
-COUNTED = ["documents", "entities", "facts", "incidents", "quotes", "extractions"]
+COUNTED = ["documents", "entities", "facts", "incidents"]
 
 
 def home_view(release: Release) -> View:
@@ -44,8 +44,8 @@ def search_view(release: Release, q: str = "") -> View:
     return {"q": _typed(q), **find(release, _typed(q))._asdict()}
 
 
-def answer_view(release: Release, q: str, answer: str) -> View:
-    row, sentences = answer_sentences(release, _typed(q), answer)
+def answer_view(release: Release, q: str, answer: str, entity: str = "") -> View:
+    row, sentences = answer_sentences(release, _typed(q), answer, entity)
     return row.row(0, named=True) | {"q": _typed(q), "sentences": sentences}
 
 

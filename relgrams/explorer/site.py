@@ -207,8 +207,8 @@ def _page(name: str, view: View, format: str, links: Links, release: Release | N
         links=links,
         link=links.to,
         version=version,
-        publishers=release.once(publishers)["publisher"].to_list() if release and current else [],
-        suggestions=release.once(suggested_names) if release and current else [],
+        publishers=release.whole.once(publishers)["publisher"].to_list() if release and current else [],
+        suggestions=release.whole.once(suggested_names) if release and current else [],
         longest_article=article.LONGEST_ARTICLE,
     )
     return _response(body, "html", status)

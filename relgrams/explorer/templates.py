@@ -12,17 +12,18 @@ def templates_view(release: Release) -> View:
     return {"templates": templates, "why_none": why_none}
 
 
-def template_view(release: Release, id: str) -> View:
+def template_view(release: Release, id: str, place: str = "", first: str = "", last: str = "") -> View:
     """A template's steps, its incidents with their chart and map, its roles, its events and its graph."""
     template_id = lists.one(release, "template", id)["template_id"]
     nested = lists.nested_template(release, template_id)
     template = nested.row(0, named=True)
-    incidents = lists.incident_listing(release, lists.having("template_id", template_id), by_role=True)
+    chosen = lists.equal(template_id=template_id) & lists.happened(release, place, first, last)
+    incidents = lists.incident_listing(release, chosen, by_role=True)
     return (
         template
         | summaries.incident_charts(incidents.rows)
         | {
-            "stages": summaries.stages(template["steps"]),
+            "stages": summaries.verbs_in_order(template["steps"]),
             "role_columns": summaries.commonest_roles(template["slots"], incidents.rows),
             "graph": summaries.template_network(release, template["tuples"]),
             "incidents": incidents,
@@ -34,8 +35,9 @@ def template_view(release: Release, id: str) -> View:
     )
 
 
-def incidents_view(release: Release) -> View:
-    incidents = lists.incident_listing(release)
+def incidents_view(release: Release, place: str = "", first: str = "", last: str = "") -> View:
+    """`first` and `last` are days on which they happened, where the filter has days of publication."""
+    incidents = lists.incident_listing(release, lists.happened(release, place, first, last))
     return summaries.incident_charts(incidents.rows) | {"incidents": incidents}
 
 

@@ -38,7 +38,7 @@ def tuple_view(release: Release, q: str, by: str = "relevance") -> View:
         "count": found.height,
         "documents": found["doc_id"].n_unique(),
         "by": by,
-        "timeline": summaries.timeline(sentences.rows["date"]),
+        "timeline": summaries.timeline(sentences.sources(found.select("doc_id"))["date"]),
         **{side: lists.neighbour_listing(rows) for side, rows in neighbours.items()},
         "values": {name: listing.rows.head(VALUES).to_dicts() for name, listing in values.items()},
         **{f"{name}_values": listing for name, listing in values.items()},

@@ -2,18 +2,19 @@
 
 from relgrams.explorer.view import View
 from relgrams.query import evidence, lists, summaries
+from relgrams.query.profiles import about
 from relgrams.query.release import Release
 
 
-def entities_view(release: Release) -> View:
-    return {"entities": lists.entity_listing(release)}
+def entities_view(release: Release, type: str = "") -> View:
+    return {"entities": lists.entity_listing(release, lists.equal(type=type))}
 
 
 def entity_view(release: Release, id: str) -> View:
     """An entity's names, timeline and network, and its facts, incidents, quotations and articles."""
     entity = lists.recounted(release, "entity", lists.one(release, "entity", id), "mentions", "documents")
     entity_id = entity["entity_id"]
-    facts = lists.fact_listing(release, lists.about(entity_id))
+    facts = lists.fact_listing(release, about(entity_id))
     incidents = lists.incident_listing(release, lists.involving(release, entity_id))
     linked = summaries.linked_entities(release, entity_id, facts.rows)
     articles = lists.article_listing(release, entity_id)
@@ -24,7 +25,7 @@ def entity_view(release: Release, id: str) -> View:
         "linked": linked,
         "fact_count": facts.rows.height,
         "top_facts": facts,
-        "implied": lists.implied_listing(release, lists.about(entity_id)),
+        "implied": lists.implied_listing(release, about(entity_id)),
         "incidents": incidents,
         "quotes": evidence.quote_listing(release, entity_id),
         "articles": articles,
@@ -38,11 +39,11 @@ def facts_view(release: Release) -> View:
 def fact_view(release: Release, id: str) -> View:
     """A fact with every sentence that reports or doubts it. An implied one has its rule and premises instead."""
     if implied := lists.row_with_id(release, "implied fact", id):
-        premises = lists.fact_listing(release, lists.having("fact_id", *implied["premises"]))
+        premises = lists.fact_listing(release, lists.having("fact_id", implied["premises"]))
         rule = lists.one(release, "rule", str(implied["rule_id"]))
         return _named(release, implied) | {"rule": rule["statement"], "premises": premises}
     fact = lists.recounted(release, "fact", lists.one(release, "fact", id), "mentions", "reports")
-    kept = lists.fact_listing(release, lists.having("fact_id", fact["fact_id"])).rows
+    kept = lists.fact_listing(release, lists.having("fact_id", [fact["fact_id"]])).rows
     del fact["evidence"]
     view = _named(release, fact) | {"rule": None, "sentences": evidence.reporting_sentences(release, kept)}
     ids = fact["relation_id"], fact["arg1_id"], fact["arg2_id"]
@@ -64,7 +65,7 @@ def relations_view(release: Release) -> View:
 def relation_view(release: Release, id: str) -> View:
     """A relation's facts, its wordings, and the rules that link it to others."""
     relation = lists.recounted(release, "relation", lists.one(release, "relation", id), "facts", "mentions")
-    facts = lists.fact_listing(release, lists.having("relation_id", relation["relation_id"]))
+    facts = lists.fact_listing(release, lists.having("relation_id", [relation["relation_id"]]))
     return relation | {
         "fact_count": facts.rows.height,
         "top_facts": facts,

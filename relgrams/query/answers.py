@@ -1,37 +1,31 @@
 """Answers to a question, from facts, incidents, quotations and tuples, with their probabilities and evidence.
 
-Search finds the likeliest sentences, and each offers candidates. A logistic model weighs each candidate, and an
-answer's odds add up over the articles that offer it. `benchmarks/questions.py` fits the weights.
+`gathering` finds the likeliest sentences, each offers `candidates`, and `weighing` gives their probabilities.
 """
 
-import json
-import math
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
-from functools import cache
-from pathlib import Path
+from collections.abc import Iterator
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+import numpy as np
 import polars as pl
 
-from relgrams.english.folding import fold
-from relgrams.english.questions import LOCATED
 from relgrams.query.arguments import row_limit
-from relgrams.query.candidates import Candidate, Incident, candidates
-from relgrams.query.questions import Kind, NotUnderstood, Question, parse
-from relgrams.query.search import SENTENCE, Matches, best_sentences, match, ranked, with_sources
-from relgrams.query.statements import Sentence, read_facts, read_sentences, rows_in
+from relgrams.query.candidates import Candidate, candidates
+from relgrams.query.gathering import gather
+from relgrams.query.questions import NotUnderstood, parse
+from relgrams.query.search import Matches, best_sentences, cited, find_terms
+from relgrams.query.sources import SENTENCE, rows_in, with_sources
+from relgrams.query.weighing import log_odds, pooled, probabilities
 from relgrams.release.tables import Tables
 
-SENTENCES_READ = 120
-LEAST_PROBABILITY = 0.3
-UNSTATED, PARTLY_STATED, STATED = 0.5, 0.7, 0.99
+LEAST_PROBABILITY = 0.25
+UNSTATED, PARTLY_STATED, STATED = 0.7, 0.79, 0.99
 """The most that an answer gets, however many sentences offer it, if no clause gives it; if none that does has
 all the question's names and most of its words; and otherwise."""
 SURE = 0.8
 MOST_EVIDENCE = 10
-SHARPNESS = 2.0
-"""Odds add as their squares do, so that ten weak reports do not outweigh one clear one."""
+NONE_EXTRACTED = "No answer was extracted, though the articles may hold one."
 
 _ANOTHER_FACT = (
     "passing_office",
@@ -75,81 +69,29 @@ class Asked:
     """A question, and all that the corpus offers for it."""
 
     matches: Matches
-    offers: dict[str | int, list[Candidate]]
+    offers: dict[str | int, list[Candidate]] = field(default_factory=dict)
     """The candidates for each answer, which is an entity or a folded text."""
-    facts: pl.DataFrame | None = None
-    trouble: str | None = None
-    """Why the question can have no answer, if that is plain."""
+    facts: pl.DataFrame = field(default_factory=pl.DataFrame)
+    rivalry: float = 0.0
+    why_none: str = NONE_EXTRACTED
+    """What to say if it gets no answer."""
 
 
-@cache
-def weights() -> dict[str, float]:
-    return dict(json.loads(Path(__file__).with_suffix(".json").read_text()))
-
-
-def log_odds(candidate: Candidate) -> float:
-    return sum(weights().get(name, 0.0) * value for name, value in candidate.features.items())
-
-
-def gather(tables: Tables, text: str) -> Asked:
-    found = match(tables, text)
+def ask(tables: Tables, text: str) -> Asked:
+    found = find_terms(tables, text)
     try:
         question = parse(found.words, found.terms)
     except NotUnderstood as advice:
-        return Asked(found, {}, trouble=f"The question was not understood. {advice}")
-    if unknown := [term.text for term in found.unknown if term.proper or not term.text[0].isalnum()]:
+        return Asked(found, why_none=f"The question was not understood. {advice}")
+    if unknown := [term.text for term in found.unknown if term.proper or not term.text.isascii()]:
         where = "chosen articles never mention" if tables.narrowed else "corpus never mentions"
-        return Asked(found, {}, trouble=f"No answer was extracted: the {where} {unknown[0]}.")
-
-    # An article that lacks one of the question's names is about something else.
-    names = [f"term_{n}" for n, term in enumerate(found.terms) if term.proper]
-    on_topic = ranked(found).filter(pl.lit(True), *(pl.max(name).over("doc_id") > 0 for name in names))
-    likeliest = on_topic.head(SENTENCES_READ)
-    sentences = read_sentences(tables, likeliest)
-    if question.kind is Kind.SAID:
-        sentences |= _quotations(tables, question, on_topic)
-    facts, cited = _facts(tables, question, on_topic)
-    incidents = _incidents(tables, likeliest) if question.kind in (Kind.WHEN, Kind.WHERE) else {}
+        return Asked(found, why_none=f"No answer was extracted: the {where} {unknown[0]}.")
+    sentences, facts = gather(tables, question, found)
     offers: dict[str | int, list[Candidate]] = {}
-    for sentence in [*sentences.values(), *cited]:
-        for candidate in candidates(question, found.terms, sentence, incidents):
-            offers.setdefault(candidate.entity_id or fold(candidate.answer), []).append(candidate)
-    return Asked(found, offers, facts)
-
-
-def _facts(
-    tables: Tables, question: Question, rows: pl.DataFrame
-) -> tuple[pl.DataFrame | None, list[Sentence]]:
-    if question.kind in (Kind.SAID, Kind.HOW_MANY, Kind.DESCRIPTION):
-        return None, []
-    entity_ids = {entity_id for term in question.terms for entity_id in term.entity_ids}
-    lemmas = {lemma for term in question.predicates for lemma in term.lemmas | term.like_lemmas}
-    heads = lemmas | {lemma.split()[-1] for lemma in lemmas if question.nominal}
-    return read_facts(tables, entity_ids, heads or set(LOCATED), rows)
-
-
-def _quotations(tables: Tables, question: Question, rows: pl.DataFrame) -> dict[tuple[str, int], Sentence]:
-    """The likeliest sentences that quote the speaker, be they named there or not."""
-    speakers = [i for term in question.roles(question.predicates[0]).agent[-1:] for i in term.entity_ids]
-    quotes = tables.rows("quotes", pl.Series("speaker_id", speakers, pl.Int64), SENTENCE).collect()
-    sentences = read_sentences(
-        tables, rows.join(quotes, on=SENTENCE, how="semi", maintain_order="left").head(SENTENCES_READ // 2)
-    )
-    return {place: replace(sentence, speakers=frozenset(speakers)) for place, sentence in sentences.items()}
-
-
-def _incidents(tables: Tables, rows: pl.DataFrame) -> dict[tuple[str, int], Incident]:
-    if "incidents" not in tables.tables:
-        return {}
-    events = rows_in(tables, "events", rows, [*SENTENCE, "start", "incident_id"]).collect()
-    incidents = tables.whole.rows(
-        "incidents", events["incident_id"], ["incident_id", "date_from", "date_to", "place_id"]
-    )
-    joined = events.join(incidents.collect(), on="incident_id").drop("sentence_no", "incident_id")
-    return {
-        (doc_id, start): Incident((first, last) if first else None, place_id)
-        for doc_id, start, first, last, place_id in joined.iter_rows()
-    }
+    for sentence in sentences:
+        for candidate in candidates(question, sentence):
+            offers.setdefault(candidate.key, []).append(candidate)
+    return Asked(found, offers, facts, question.rivalry)
 
 
 class Reply(NamedTuple):
@@ -160,63 +102,63 @@ class Reply(NamedTuple):
 
 
 def reply(tables: Tables, question: str, sentences: int = 1) -> Reply:
-    asked = gather(tables, question)
+    asked = ask(tables, question)
     rows = answers(tables, asked)
     if rows.height:
         return Reply(rows, None, pl.DataFrame())
-    why = asked.trouble or "No answer was extracted, though the articles may hold one."
-    return Reply(rows, why, best_sentences(tables, asked.matches, sentences))
+    return Reply(rows, asked.why_none, cited(tables, best_sentences(asked.matches, sentences)))
 
 
 def answers(tables: Tables, asked: Asked, most_evidence: int | None = MOST_EVIDENCE) -> pl.DataFrame:
     """The answers, best first, each with at most so many sentences. None gives all."""
-    facts = {} if asked.facts is None else {row["fact_id"]: row for row in asked.facts.iter_rows(named=True)}
-    found = [answer for offers in asked.offers.values() if (answer := _answer(offers, facts))]
+    found = list(_likely(asked))
     if not found:
         return pl.DataFrame(schema=ANSWERS)
-    found.sort(key=lambda answer: (-answer["odds"], answer["answer"], answer["entity_id"] or 0))
     # Beside a sure answer, a guess would only name someone wrongly.
     if found[0]["probability"] >= SURE:
-        found = [answer for answer in found if answer.get("fact_id") or answer["probability"] > PARTLY_STATED]
-    rows = pl.DataFrame(
-        found, {**ANSWERS, "evidence": pl.List(pl.Struct(EVIDENCE.fields[:2] + EVIDENCE.fields[3:4]))}
+        found = [answer for answer in found if answer.get("fact_id") or answer["probability"] > UNSTATED]
+    pointers = pl.List(
+        pl.Struct([field for field in EVIDENCE.fields if field.name in (*SENTENCE, "attribution")])
     )
-    return (
-        _described(tables, rows.with_row_index("rank"), most_evidence).select(ANSWERS.names()).cast(ANSWERS)
-    )
+    rows = pl.DataFrame(found, {**ANSWERS, "evidence": pointers}).with_row_index("rank")
+    return _described(tables, rows, most_evidence).select(ANSWERS.names()).cast(ANSWERS)
 
 
-def _answer(offers: list[Candidate], facts: Mapping[int, dict[str, Any]]) -> dict[str, Any] | None:
-    scored = sorted(
-        ((log_odds(offer), offer) for offer in offers), key=lambda pair: (-pair[0], pair[1].place)
-    )
-    by_article: dict[str, float] = {}
-    for score, offer in scored:
-        by_article.setdefault(offer.place[0], score)
-    top, best = scored[0]
-    odds = top + math.log(sum(math.exp(SHARPNESS * (s - top)) for s in by_article.values())) / SHARPNESS
-    ceiling = math.log(1 / (1 / max(map(_ceiling, offers)) - 1))
-    odds = ceiling - math.log1p(math.exp(SHARPNESS * (ceiling - odds))) / SHARPNESS
-    probability = 1 / (1 + math.exp(-odds))
-    if probability < LEAST_PROBABILITY:
-        return None
+def _likely(asked: Asked) -> Iterator[dict[str, Any]]:
+    scored = [
+        sorted(((log_odds(offer), offer) for offer in offers), key=lambda pair: (-pair[0], pair[1].sentence))
+        for _, offers in sorted(asked.offers.items(), key=lambda item: str(item[0]))
+    ]
+    odds = np.array([pooled(offers) for offers in scored])
+    chances = probabilities(odds, asked.rivalry)
+    stated = False
+    for n in np.argsort(-odds, kind="stable"):
+        # Below an answer that a clause gives, a name that only stands near would name someone wrongly.
+        guess = not any(offer.features.get("stated") for _, offer in scored[n])
+        if chances[n] >= LEAST_PROBABILITY and not (guess and stated):
+            stated |= not guess
+            yield _answer(scored[n], chances[n], asked.facts)
+
+
+def _answer(scored: list[tuple[float, Candidate]], chance: float, facts: pl.DataFrame) -> dict[str, Any]:
+    (top, best), offers = scored[0], [offer for _, offer in scored]
     # Evidence is what would nearly make the answer by itself.
     good = [offer for score, offer in scored if score >= min(top - 1, 0)]
-    cited = {offer.place: offer.attribution for offer in reversed(good)}
-    places = list(dict.fromkeys(offer.place for offer in good))
+    speakers = {offer.sentence: offer.statement and offer.statement.attribution for offer in reversed(good)}
+    sentences = list(dict.fromkeys(offer.sentence for offer in good))
     answer = {
         "answer": best.answer,
         "entity_id": best.entity_id,
-        "odds": odds,
-        "probability": round(probability, 4),
+        "probability": round(min(chance, max(map(_ceiling, offers))), 4),
+        "asserted": None in speakers.values(),
     }
-    answer["asserted"] = any(offer.attribution is None for offer in good)
-    if fact := next(_stated_facts([offer for _, offer in scored], facts), None):
-        places = [(sentence["doc_id"], sentence["sentence_no"]) for sentence in fact["evidence"]]
-        places.sort(key=lambda place: place not in cited)
+    if chance >= 0.5 and (fact_id := _stated_fact(offers)):
+        fact = facts.row(by_predicate=pl.col("fact_id") == fact_id, named=True)
+        sentences = [(sentence["doc_id"], sentence["sentence_no"]) for sentence in fact["evidence"]]
+        sentences.sort(key=lambda key: key not in speakers)
         answer |= {name: fact[name] for name in ("fact_id", "probability", "asserted", "mentions")}
     evidence = [
-        dict(zip(SENTENCE, place, strict=True), attribution=cited.get(place) or None) for place in places
+        dict(zip(SENTENCE, key, strict=True), attribution=speakers.get(key) or None) for key in sentences
     ]
     return answer | {"evidence": evidence}
 
@@ -229,19 +171,25 @@ def _ceiling(offer: Candidate) -> float:
     return PARTLY_STATED if partly else STATED
 
 
-def _stated_facts(offers: list[Candidate], facts: Mapping[int, dict[str, Any]]) -> Iterator[dict[str, Any]]:
-    """The facts that are the answer: their sentences have all that was asked."""
+def _stated_fact(offers: list[Candidate]) -> int | None:
+    """The fact that is the answer: its sentence has all that was asked."""
     for offer in sorted(offers, key=lambda offer: offer.features.get("reworded", 0)):
         whole = offer.features.get("all_in_clause") or offer.features["all_in_sentence"]
-        if offer.fact_id is not None and whole and not any(map(offer.features.get, _ANOTHER_FACT)):
-            yield facts[offer.fact_id]
+        if (
+            offer.statement
+            and offer.statement.fact_id
+            and whole
+            and not any(map(offer.features.get, _ANOTHER_FACT))
+        ):
+            return offer.statement.fact_id
+    return None
 
 
 def _described(tables: Tables, rows: pl.DataFrame, most_evidence: int | None) -> pl.DataFrame:
     """Add the entities' names, and the evidence's dates, sources and texts."""
-    cited = with_sources(tables, rows.select("rank", "evidence").explode("evidence").unnest("evidence"))
-    spans = cited.group_by("rank").agg(cited=pl.len(), first_seen=pl.min("date"), last_seen=pl.max("date"))
-    shown = cited.group_by("rank", maintain_order=True).head(row_limit(most_evidence))
+    sourced = with_sources(tables, rows.select("rank", "evidence").explode("evidence").unnest("evidence"))
+    spans = sourced.group_by("rank").agg(cited=pl.len(), first_seen=pl.min("date"), last_seen=pl.max("date"))
+    shown = sourced.group_by("rank", maintain_order=True).head(row_limit(most_evidence))
     texts = rows_in(tables, "sentences", shown, [*SENTENCE, "text"]).collect()
     evidence = (
         shown.join(texts, on=SENTENCE, how="left", maintain_order="left")

@@ -5,9 +5,10 @@ from functools import partial
 import polars as pl
 
 from relgrams.grams.levels import PARTS
+from relgrams.query.concordance import Concordance
 from relgrams.query.listing import Listing
-from relgrams.query.search import SENTENCE, with_sources
-from relgrams.query.statements import rows_in
+from relgrams.query.search import counted_lines
+from relgrams.query.sources import SENTENCE, SOURCE, rows_in, with_sources
 from relgrams.release.tables import Tables
 
 BY_SOURCE = {"date": "date", "publisher": "publisher"}
@@ -31,7 +32,7 @@ def spans_of(*parts: str) -> pl.Expr:
 
 def sentence_listing(tables: Tables, rows: pl.DataFrame) -> Listing:
     """`rows` point at sentences. Their `spans`, `attribution`, `hedged` and `negated` are shown if they have them."""
-    return Listing(with_sources(tables, rows), BY_SOURCE, partial(with_sentences, tables))
+    return Listing(rows, BY_SOURCE, partial(with_sentences, tables), sources=partial(with_sources, tables))
 
 
 def with_sentences(tables: Tables, rows: pl.DataFrame) -> pl.DataFrame:
@@ -39,7 +40,7 @@ def with_sentences(tables: Tables, rows: pl.DataFrame) -> pl.DataFrame:
 
     A row with an `attribution` gets its `speaker`. A row that is a whole sentence gets who is `quoted` in it.
     """
-    sentences = rows_in(tables, "sentences", rows, [*SENTENCE, "start", "text", "counted"]).select(
+    sentences = rows_in(tables.whole, "sentences", rows, [*SENTENCE, "start", "text", "counted"]).select(
         *SENTENCE, sentence="text", sentence_start="start", reprint=~pl.col("counted")
     )
     table, keys, column = (
@@ -62,7 +63,7 @@ def fact_sentences(tables: Tables, facts: pl.DataFrame) -> pl.DataFrame:
     """One row for each sentence in these facts' `evidence`, in order, with the two names marked."""
     cited = facts.select("fact_id", "evidence").explode("evidence").drop_nulls().unnest("evidence")
     keys = ["fact_id", *SENTENCE]
-    mentions = tables.rows("mentions", facts["fact_id"], ["fact_id", *MENTION]).collect()
+    mentions = tables.whole.rows("mentions", facts["fact_id"], ["fact_id", *MENTION]).collect()
     plainest = mentions.sort("attribution", "arg1_start").unique(keys, keep="first")
     rows = cited.unique(keys, maintain_order=True).join(plainest, on=keys, how="left", maintain_order="left")
     return rows.select(*keys, "attribution", spans=spans_of("arg1", "arg2"))
@@ -93,20 +94,33 @@ def doubting_sentences(tables: Tables, relation_id: int, first: int, second: int
 
 def tuple_sentences(tables: Tables, occurrences: pl.DataFrame) -> Listing:
     """Rows of `extractions`, the surest first."""
-    rows = occurrences.sort("confidence", "doc_id", "position", descending=True)
-    return sentence_listing(
-        tables, rows.select(*SENTENCE, "attribution", "hedged", "negated", spans=spans_of(*PARTS))
+    rows = occurrences.sort("confidence", descending=True, maintain_order=True)
+    shown = [*SENTENCE, "attribution", "hedged", "negated", spans_of(*PARTS).alias("spans")]
+    return Listing(
+        rows,
+        BY_SOURCE,
+        lambda page: with_sentences(tables, page.select(*shown, *SOURCE)),
+        sources=partial(with_sources, tables),
+    )
+
+
+def ordered_quotes(tables: Tables) -> pl.DataFrame:
+    """The quotations that have a speaker, the newest first, with each one's `line` in the concordance."""
+    dated = tables.table("quotes").drop_nulls("speaker_id").join(tables.table("documents"), on="doc_id")
+    return (
+        tables.once(Concordance)
+        .numbered(dated)
+        .sort("date", *SENTENCE, "quote_no", descending=[True, False, False, False], nulls_last=True)
+        .select("speaker_id", "line", *SENTENCE, quote="text")
+        .collect()
     )
 
 
 def quote_listing(tables: Tables, speaker_id: int) -> Listing:
-    """What an entity is quoted as saying, the newest first. Reprints are left out."""
-    speakers = pl.Series("speaker_id", [speaker_id], pl.Int64)
-    quotes = tables.rows("quotes", speakers, [*SENTENCE, "text"]).collect()
-    counted = rows_in(tables, "sentences", quotes, [*SENTENCE, "counted"]).filter("counted").collect()
-    rows = with_sources(tables, quotes.join(counted, on=SENTENCE, how="semi")).rename({"text": "quote"})
-    order = rows.sort("date", *SENTENCE, "quote", descending=[True, False, False, False], nulls_last=True)
-    return Listing(order, BY_SOURCE)
+    """What an entity is quoted as saying. Reprints are left out."""
+    rows = tables.whole.once(ordered_quotes).filter(speaker_id=speaker_id)
+    counted = rows.filter(tables.once(counted_lines)[rows["line"].to_numpy()]).drop("speaker_id", "line")
+    return Listing(counted, BY_SOURCE, sources=partial(with_sources, tables))
 
 
 def event_listing(tables: Tables, key: str, id: str | int) -> Listing:
@@ -117,7 +131,7 @@ def event_listing(tables: Tables, key: str, id: str | int) -> Listing:
         .collect()
     )
     sorts = BY_SOURCE | {"probability": "probability"}
-    return Listing(with_sources(tables, events), sorts, partial(_described_events, tables))
+    return Listing(events, sorts, partial(_described_events, tables), sources=partial(with_sources, tables))
 
 
 def _described_events(tables: Tables, events: pl.DataFrame) -> pl.DataFrame:
@@ -128,7 +142,7 @@ def _described_events(tables: Tables, events: pl.DataFrame) -> pl.DataFrame:
         .collect()
     )
     columns = ["doc_id", "event_id", "slot_id", "text", "head", "start", "end"]
-    arguments = tables.rows("event_arguments", events["doc_id"], columns).collect()
+    arguments = tables.whole.rows("event_arguments", events["doc_id"], columns).collect()
     rows = with_roles(tables, events, arguments).join(
         clauses, on=["doc_id", "start"], how="left", maintain_order="left"
     )

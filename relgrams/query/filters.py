@@ -2,7 +2,7 @@
 
 import logging
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from copy import copy
 from typing import Self
@@ -62,6 +62,11 @@ class Filterable(Tables):
             frames |= {name: self.whole.table(name) for name in words & self.views.keys()}
             return pl.SQLContext(frames).execute(query).collect()
 
+    def rows(self, name: str, keys: pl.Series, columns: Sequence[str]) -> pl.LazyFrame:
+        if isinstance(self._frames, NarrowedTables) and name in self._frames:
+            return self._frames.rows(name, keys, columns)
+        return super().rows(name, keys, columns)
+
     def _published_by(self, publishers: Iterable[str]) -> pl.Expr:
         wanted = {_publisher_key(name): name for name in map(valid_text, publishers)}
         counts = self.whole.table("documents").group_by("publisher").len().drop_nulls().collect()
@@ -75,8 +80,7 @@ class Filterable(Tables):
         with self._explained():
             doc_ids = self.table("documents").filter(conditions).select("doc_id").collect().to_series()
         narrowed = copy(self)
-        whole = {name: self.whole.table(name) for name in self.tables}
-        narrowed._frames, narrowed._derived = NarrowedTables(whole, doc_ids), {}
+        narrowed._frames, narrowed._derived, narrowed._deriving = NarrowedTables(self.whole, doc_ids), {}, {}
         return narrowed
 
     @contextmanager
@@ -86,7 +90,7 @@ class Filterable(Tables):
         except pl.exceptions.PolarsError as error:
             cause = str(error).split("\n\nResolved plan")[0].strip()
             if "relation '" in cause:
-                cause += f". The tables and views are {', '.join([*self.tables, *self.views])}."
+                cause += f"\nThe tables and views are {', '.join([*self.tables, *self.views])}."
             raise RelgramsError(f"The query failed: {cause}") from error
 
 

@@ -15,16 +15,17 @@ from relgrams.query import answers, lists
 from relgrams.query.arguments import MOST_ROWS
 from relgrams.query.evidence import BY_SOURCE, SPAN, sentence_listing, with_sentences
 from relgrams.query.listing import Listing
-from relgrams.query.names import names_like
-from relgrams.query.search import SENTENCE, best_sentences, match
-from relgrams.query.statements import rows_in
+from relgrams.query.names import ids_named_like
+from relgrams.query.profiles import is_incident_of
+from relgrams.query.search import best_sentences, find_terms
+from relgrams.query.sources import SENTENCE, with_sources
 from relgrams.query.terms import Term
 from relgrams.release.tables import Tables
 
 NONE = pl.lit(False)
 
 
-class Found(NamedTuple):
+class Findings(NamedTuple):
     answers: Listing
     why_none: str | None
     """Why a question has no answers."""
@@ -37,28 +38,32 @@ class Found(NamedTuple):
     sentences: Listing
 
 
-def find(tables: Tables, text: str) -> Found:
+def find(tables: Tables, text: str) -> Findings:
     is_question = _is_question(text)
     # "President of France" asks something too, but any other few words would only draw stray answers.
     asks = is_question or (" of " in text and ";" not in text)
-    asked = answers.gather(tables, text) if asks else answers.Asked(match(tables, text), {})
+    asked = answers.ask(tables, text) if asks else answers.Asked(find_terms(tables, text))
     terms = asked.matches.terms
     words = [term for term in terms if not term.proper]
     answered = answers.answers(tables, asked)
-    why_none = asked.trouble or "No answer was extracted, though the articles may hold one."
-    sentences = best_sentences(tables, asked.matches, MOST_ROWS).drop("text")
-    return Found(
+    sentences = best_sentences(asked.matches, MOST_ROWS).select("score", "complete", *SENTENCE)
+    return Findings(
         Listing(answered, {"probability": "probability", "first_seen": "date", "answer": "words"}),
-        why_none if is_question and answered.is_empty() else None,
+        asked.why_none if is_question and answered.is_empty() else None,
         lists.entity_listing(tables, _entities(tables, text, terms)),
-        lists.fact_listing(tables, pl.all_horizontal(map(_in_fact, terms)) if terms else NONE),
+        lists.fact_listing(tables, _facts(tables, terms)),
         lists.incident_listing(tables, _incidents(tables, sentences, terms)),
         lists.template_listing(tables, _templates(tables, words)),
         lists.relation_listing(
             tables, pl.all_horizontal(_has("label", term) for term in words) if words else NONE
         ),
         Listing(_tuples(tables, text), {"count": "count", "tuple": "words"}),
-        Listing(sentences, BY_SOURCE, partial(_with_terms_marked, tables, terms)),
+        Listing(
+            sentences,
+            BY_SOURCE,
+            partial(_with_terms_marked, tables, terms),
+            sources=partial(with_sources, tables),
+        ),
     )
 
 
@@ -70,26 +75,27 @@ def _is_question(text: str) -> bool:
 
 
 def _incidents(tables: Tables, sentences: pl.DataFrame, terms: Sequence[Term]) -> pl.Expr:
-    """Those that one of the words reports in a sentence with all the terms, and that involve every named entity."""
-    events = rows_in(tables, "events", sentences.filter("complete"), [*SENTENCE, "trigger", "incident_id"])
-    told = events.filter(
-        pl.any_horizontal(NONE, *(_has("trigger", term) for term in terms if not term.proper))
-    )
-    involved = (_in_incident(term) for term in terms if term.entity_ids)
-    return pl.all_horizontal(
-        lists.having("incident_id", *told.collect()["incident_id"].drop_nulls()), *involved
-    )
+    """Those that involve every named entity, and that one of the words reports in a sentence with all the terms."""
+    involved = [is_incident_of(tables, t.entity_ids, t.inner_places) for t in terms if t.entity_ids]
+    if len(involved) == len(terms):
+        return pl.all_horizontal(involved) if terms else NONE
+    events = tables.whole.once(_incident_triggers)
+    triggers = events.select(pl.col("trigger").unique())
+    used = triggers.filter(pl.any_horizontal(NONE, *(_has("trigger", t) for t in terms if not t.proper)))
+    told = events.join(used, on="trigger").join(sentences.filter("complete"), on=SENTENCE, how="semi")
+    return pl.all_horizontal(lists.having("incident_id", told["incident_id"]), *involved)
 
 
-def _in_incident(term: Term) -> pl.Expr:
-    takes_part = pl.element().struct.field("entity_id").is_in(list(term.entity_ids))
-    there = pl.col("place_id").is_in(list(term.entity_ids | term.inner_places))
-    return there | pl.col("participants").list.eval(takes_part).list.any()
+def _incident_triggers(tables: Tables) -> pl.DataFrame:
+    return tables.table("events").select(*SENTENCE, "trigger", "incident_id").drop_nulls().collect()
 
 
-def answer_sentences(tables: Tables, question: str, answer: str) -> tuple[pl.DataFrame, Listing]:
+def answer_sentences(
+    tables: Tables, question: str, answer: str, entity_id: str
+) -> tuple[pl.DataFrame, Listing]:
     """One answer to a question, and all the sentences that give it."""
-    rows = answers.answers(tables, answers.gather(tables, question), None).filter(answer=answer).head(1)
+    rows = answers.answers(tables, answers.ask(tables, question), None).filter(answer=answer)
+    rows = (rows.filter(pl.col("entity_id").cast(pl.String) == entity_id) if entity_id else rows).head(1)
     if rows.is_empty():
         raise RelgramsError("These articles give no such answer. Ask the question again.")
     cited = rows["evidence"].explode().struct.unnest().select(*SENTENCE, "attribution")
@@ -100,16 +106,19 @@ def _has(column: str, term: Term, *, loosely: bool = True) -> pl.Expr:
     return term.found_in(pl.col(column), loosely=loosely).is_not_null()
 
 
-def _in_fact(term: Term) -> pl.Expr:
-    if term.entity_ids:
-        return pl.any_horizontal(pl.col("arg1_id", "arg2_id").is_in(list(term.entity_ids)))
-    return _has("statement", term)
+def _facts(tables: Tables, terms: Sequence[Term]) -> pl.Expr:
+    """Those with every term. The entities come first, since they leave few statements to read."""
+    facts = tables.once(lists.ordered_facts).select("fact_id", "arg1_id", "arg2_id", "statement")
+    for term in sorted(terms, key=lambda term: (not term.entity_ids, -term.weight)):
+        at_an_end = pl.any_horizontal(pl.col("arg1_id", "arg2_id").is_in(list(term.entity_ids)))
+        facts = facts.filter(at_an_end if term.entity_ids else _has("statement", term))
+    return lists.having("fact_id", facts["fact_id"]) if terms else NONE
 
 
 def _entities(tables: Tables, text: str, terms: Sequence[Term]) -> pl.Expr:
     """Those with all the words in a name, and those that some of the words name."""
     named = (entity_id for term in terms for entity_id in term.entity_ids)
-    return lists.having("entity_id", *named, *names_like(tables, text, MOST_ROWS)["entity_id"])
+    return lists.having("entity_id", [*named, *ids_named_like(tables, text)])
 
 
 def _template_words(tables: Tables) -> pl.DataFrame:

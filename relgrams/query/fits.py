@@ -1,22 +1,20 @@
 """Whether a statement says what a question asks, with each name in the role that the question gives it."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from relgrams.english.lexicon import MUTUAL
-from relgrams.english.questions import FUNCTION_WORDS, PREPOSITIONS
-from relgrams.english.titles import QUALIFIERS, RANKS
+from relgrams.english.questions import FUNCTION_WORDS, LESSER, PREPOSITIONS
+from relgrams.english.titles import QUALIFIERS
 from relgrams.query.questions import Kind, Question, Roles
 from relgrams.query.statements import Argument, Name, Sentence, Statement
-from relgrams.query.terms import Term
-
-Features = dict[str, float]
+from relgrams.query.surroundings import Features
+from relgrams.query.terms import Term, share
 
 WITHIN = 0.6
 """How well an argument matches a term that is only part of it: "Trump's lawyer", for Trump."""
 
-_LESSER = RANKS | {"opposition", "candidate", "nominee", "hopeful"}
 _FORMER = QUALIFIERS - {"outgoing", "acting", "interim", "caretaker", "incoming", "elect", "designate"}
 _AFTER_CORE = re.compile(rf" (?:{'|'.join(sorted(PREPOSITIONS - {'of'}))}|who|that|which|when|while) ")
 
@@ -32,24 +30,16 @@ class Fit:
     """Its arguments that stand where the question has its blank."""
 
 
-def share(terms: Iterable[Term], strengths: Mapping[Term, float]) -> float:
-    """The share of the terms' weight that is found. Of no terms, all is."""
-    terms = list(terms)
-    total = sum(term.weight for term in terms)
-    return sum(term.weight * strengths[term] for term in terms) / total if total else 1.0
-
-
 def names_in(sentence: Sentence, argument: Argument) -> list[Name]:
     return [name for name in sentence.names if argument.start <= name.start < argument.end]
 
 
-def match(term: Term, sentence: Sentence, arguments: Iterable[Argument | None]) -> float:
+def stands_for(term: Term, sentence: Sentence, arguments: Iterable[Argument | None]) -> float:
     """1 if one of the arguments is the term, `WITHIN` if one only holds it, and else 0."""
     best = 0.0
     for argument in filter(None, arguments):
-        ends_in_it = any(end == len(argument.phrase) for _, end in term.spans_in(argument.phrase))
         two_entities = term.entity_ids and argument.entity_id
-        if argument.entity_id in term.entity_ids or (ends_in_it and not two_entities):
+        if argument.entity_id in term.entity_ids or (term.ends(argument.phrase) and not two_entities):
             return 1.0
         ids = {argument.entity_id, *(name.entity_id for name in names_in(sentence, argument))}
         spelt = term.spans_in(f"{argument.text}; {argument.phrase}")
@@ -97,7 +87,7 @@ def fit_of(question: Question, sentence: Sentence, statement: Statement) -> Fit 
 def _is_not_so(question: Question, statement: Statement) -> bool:
     """Nobody is named for what was denied or only planned, nor for an office that they do not hold."""
     unasked = _unasked(question, statement)
-    if unasked & _LESSER or (unasked & _FORMER and not {"was", "were"} & set(question.words)):
+    if unasked & LESSER or (unasked & _FORMER and not question.past):
         return True
     if statement.negated or statement.hedge == "denied":
         return question.kind is not Kind.WHETHER
@@ -116,9 +106,9 @@ def _oriented(statement: Statement, predicate: Term, roles: Roles, sentence: Sen
             return replace(statement, agent=next(iter(others), None), others=others[1:])
         return None if roles.agent else replace(statement, agent=None, others=statement.arguments)
     as_object = any(
-        match(t, sentence, others[:1]) == 1 and not match(t, sentence, [agent]) for t in roles.agent
+        stands_for(t, sentence, others[:1]) == 1 and not stands_for(t, sentence, [agent]) for t in roles.agent
     )
-    as_agent = any(term.proper and match(term, sentence, [agent]) == 1 for term in roles.others)
+    as_agent = any(term.proper and stands_for(term, sentence, [agent]) == 1 for term in roles.others)
     if not as_object and not as_agent:
         return statement
     if statement.predicate not in MUTUAL or statement.nominal:
@@ -139,7 +129,12 @@ def _own_objects(statement: Statement) -> list[Argument]:
 def _is_about_others(question: Question, roles: Roles, sentence: Sentence, statement: Statement) -> bool:
     """Whether it names someone else in a role for which the question has a name of its own."""
     agent, direct = statement.agent, _own_objects(statement)
-    if roles.agent and not any(match(term, sentence, [agent]) for term in roles.agent):
+    agent_fit = max((stands_for(term, sentence, [agent]) for term in roles.agent), default=1.0)
+    if agent and agent.kind == "name" and agent.type == "person" and agent_fit == WITHIN:
+        return len(roles.agent) == 1 and bool(
+            roles.agent[0].entity_ids
+        )  # "Trump's adviser Flynn" is not Trump
+    if not agent_fit:
         if agent and agent.kind == "name":
             return True
         # With no doer, "the death of a soldier" is the soldier's.
@@ -153,16 +148,16 @@ def _is_about_others(question: Question, roles: Roles, sentence: Sentence, state
             argument.entity_id or any(name.type != "person" for name in names_in(sentence, core(argument)))
             for argument in statement.others
         )
-        return owned and not any(match(term, sentence, statement.others) for term in names)
+        return owned and not any(stands_for(term, sentence, statement.others) for term in names)
     named = any(argument.kind == "name" for argument in direct)
-    return named and not any(match(term, sentence, direct) for term in names)
+    return named and not any(stands_for(term, sentence, direct) for term in names)
 
 
 def _features(question: Question, roles: Roles, sentence: Sentence, statement: Statement) -> Features:
     def found(term: Term, arguments: Sequence[Argument]) -> float:
-        return 1.0 if term.spans_in(statement.wording) else match(term, sentence, arguments)
+        return 1.0 if term.spans_in(statement.wording) else stands_for(term, sentence, arguments)
 
-    agent_fit = max((match(term, sentence, [statement.agent]) for term in roles.agent), default=1.0)
+    agent_fit = max((stands_for(term, sentence, [statement.agent]) for term in roles.agent), default=1.0)
     others_fit = {term: found(term, statement.others) for term in roles.others}
     unasked = _unasked(question, statement)
     truths = {
@@ -178,7 +173,8 @@ def _features(question: Question, roles: Roles, sentence: Sentence, statement: S
         "from_noun": statement.from_noun,
         "fact": statement.fact_id is not None,
         "reworded": statement.reworded,
-        "passing_office": unasked & QUALIFIERS and not {"was", "were"} & set(question.words),
+        "passing_office": unasked & QUALIFIERS and not question.past,
+        "former_asked": question.former and unasked & _FORMER,
         "other_office": unasked - QUALIFIERS,
     }
     missing = 1 - share(roles.others, {term: float(fit > 0) for term, fit in others_fit.items()})
@@ -189,9 +185,11 @@ def _has_other_object(patient: list[Term], sentence: Sentence, statement: Statem
     """Whether the verb's own object, or what the office is of, is something else than the question's."""
     if statement.nominal:
         owners = [argument for argument in statement.others if argument.preposition and argument.entity_id]
-        return bool(patient and owners) and not any(match(term, sentence, owners) == 1 for term in patient)
+        return bool(patient and owners) and not any(
+            stands_for(term, sentence, owners) == 1 for term in patient
+        )
     direct = _own_objects(statement)
-    return bool(patient and direct) and not any(match(term, sentence, direct) for term in patient)
+    return bool(patient and direct) and not any(stands_for(term, sentence, direct) for term in patient)
 
 
 def _unasked(question: Question, statement: Statement) -> set[str]:
@@ -199,16 +197,15 @@ def _unasked(question: Question, statement: Statement) -> set[str]:
     if not statement.nominal:
         return set()
     noun = statement.others[0].phrase if statement.others and not statement.others[0].preposition else ""
-    words = set(re.findall(r"[a-z]+", f"{statement.wording} {noun}".lower())) & (_LESSER | QUALIFIERS)
+    words = set(re.findall(r"[a-z]+", f"{statement.wording} {noun}".lower())) & (LESSER | QUALIFIERS)
     words.update((statement.qualifier or "").split())
     # A question for a leader has all of "prime minister".
     if not any(
         (0, len(statement.predicate)) in term.spans_in(statement.predicate) for term in question.terms
     ):
         words.update(statement.predicate.split()[:-1])
-    asked = " ".join(question.words)
     return {
         word
         for word in words - FUNCTION_WORDS
-        if word not in asked and not any(term.spans_in(word) for term in question.terms)
+        if word not in question.words and not any(term.spans_in(word) for term in question.terms)
     }

@@ -117,6 +117,7 @@ def export(tables: Tables, path: Path, what: str, format: str | None, min_probab
     graph = GRAPHS[what](tables, min_probability)
     printable = pl.col(pl.String).str.replace_all(_NOT_XML, " ")
     graph = Graph(graph.nodes.with_columns(printable), graph.edges.with_columns(printable))
+    (neo4j_files(path)[0] if format == "neo4j" else path).parent.mkdir(parents=True, exist_ok=True)
     {"graphml": _write_graphml, "neo4j": _write_neo4j, "turtle": _write_turtle}[format](graph, path)
     return graph
 
@@ -175,7 +176,6 @@ def _write_neo4j(graph: Graph, path: Path) -> None:
     )
     edges = graph.edges.with_columns(word.alias(":TYPE")).rename({"source": ":START_ID", "target": ":END_ID"})
     for rows, file in zip((nodes, edges), neo4j_files(path), strict=True):
-        file.parent.mkdir(exist_ok=True)
         typed(rows).write_csv(file)
 
 

@@ -29,7 +29,7 @@ def top_facts(release: Tables, count: int) -> pl.DataFrame:
         .unique("arg1_id", keep="first", maintain_order=True)
         .head(count)
         .join(
-            release.table("entities").select(arg1_id="entity_id", subject="name"),
+            release.table("entities").select(arg1_id="entity_id", subject="name", subject_type="type"),
             on="arg1_id",
             maintain_order="left",
         )
@@ -43,5 +43,11 @@ def examples(templates: pl.DataFrame, facts: pl.DataFrame) -> dict[str, str]:
     if patterns := templates["counted"].explode().drop_nulls().to_list():
         found["next"] = min(patterns, key=lambda pattern: pattern.count("?"))[1:-1]
     if facts.height:
-        found["ask"] = facts["statement"][0].replace(facts["subject"][0], "?", 1)
+        found["ask"] = _as_question(*facts.select("statement", "subject", "subject_type").row(0))
     return found
+
+
+def _as_question(statement: str, subject: str, subject_type: str) -> str:
+    if not statement.startswith(subject):
+        return statement.replace(subject, "?", 1)
+    return f"{'What' if subject_type == 'place' else 'Who'}{statement.removeprefix(subject)}?"

@@ -1,18 +1,23 @@
 """Facts, incidents, templates, entities, relations and articles: one by its id, or many as a listing."""
 
 import logging
+from collections.abc import Collection
 from functools import partial
 from typing import Any, cast
 
 import polars as pl
 
 from relgrams.errors import RelgramsError
-from relgrams.query.evidence import fact_sentences, with_sentences
+from relgrams.query.arguments import date_range
+from relgrams.query.evidence import fact_sentences, ordered_quotes, with_sentences
+from relgrams.query.gathering import with_ends
 from relgrams.query.incidents import wide_rows
 from relgrams.query.listing import Listing
-from relgrams.query.profiles import incidents_of, the_entity
+from relgrams.query.names import places_within
+from relgrams.query.narrowing import entity_articles
+from relgrams.query.profiles import incident_entities, is_incident_of, the_entity
 from relgrams.query.release import Release
-from relgrams.query.search import SENTENCE, SOURCE, with_sources
+from relgrams.query.sources import SENTENCE, SOURCE, with_sources
 from relgrams.release.tables import Tables, rows_of
 
 log = logging.getLogger(__name__)
@@ -61,36 +66,46 @@ def recounted(tables: Tables, kind: str, row: dict[str, Any], *counts: str) -> d
     return kept.row(0, named=True) if kept.height else row | dict.fromkeys(counts, 0)
 
 
-def having(column: str, *values: str | int) -> pl.Expr:
-    return pl.col(column).is_in(values)
+def having(column: str, values: Collection[int] | pl.Series) -> pl.Expr:
+    return pl.col(column).is_in(pl.Series(values, dtype=pl.Int64).implode())
+
+
+def equal(**values: str) -> pl.Expr:
+    """Whether each column has its value, if one is given."""
+    return pl.all_horizontal(EVERY, *(pl.col(column) == value for column, value in values.items() if value))
 
 
 def involving(tables: Tables, entity_id: int) -> pl.Expr:
-    """Whether an incident is one of this entity's."""
-    own = incidents_of(tables, the_entity(tables, str(entity_id))).select("incident_id").collect()
-    return having("incident_id", *own.to_series())
+    """Whether an incident has this entity as a participant, or happened in it."""
+    return is_incident_of(tables, [entity_id], places_within(tables, [the_entity(tables, str(entity_id))]))
 
 
-def about(entity_id: int) -> pl.Expr:
-    """Whether a fact has this entity at either end."""
-    return pl.any_horizontal(pl.col("arg1_id", "arg2_id") == entity_id)
+def happened(tables: Tables, place: str, since: str, until: str) -> pl.Expr:
+    """Whether an incident is at or within a place, given by name or id, and starts in a range of days."""
+    chosen = pl.col("date_from").is_between(*date_range(since, until)) if since or until else EVERY
+    if place:
+        entity = the_entity(tables.whole, place)
+        chosen &= having("place_id", [entity.entity_id, *places_within(tables, [entity])])
+    return chosen
+
+
+def ordered_facts(tables: Tables) -> pl.DataFrame:
+    """The likely facts first, and among those the most reported."""
+    rows = tables.table("facts").with_columns(sentences=pl.col("evidence").list.len())
+    return rows.sort(
+        pl.col("probability") >= 0.5, "sentences", "probability", "fact_id", descending=True
+    ).collect()
 
 
 def fact_listing(tables: Tables, chosen: pl.Expr = EVERY) -> Listing:
-    """The likely facts first, and among those the most reported. Each has its best sentence as `evidence`."""
-    rows = (
-        tables.table("facts")
-        .filter(chosen)
-        .with_columns(sentences=pl.col("evidence").list.len())
-        .sort(pl.col("probability") >= 0.5, "sentences", "probability", "fact_id", descending=True)
-    )
+    """Each has its best sentence as `evidence`."""
     sorts = {
         "sentences": "sentences",
         "probability": "probability",
         "first_seen": "date",
         "statement": "words",
     }
-    return Listing(rows.collect(), sorts, partial(_described_facts, tables))
+    return Listing(tables.once(ordered_facts).filter(chosen), sorts, partial(_described_facts, tables))
 
 
 def _described_facts(tables: Tables, facts: pl.DataFrame) -> pl.DataFrame:
@@ -98,17 +113,8 @@ def _described_facts(tables: Tables, facts: pl.DataFrame) -> pl.DataFrame:
     cited = with_sentences(tables, with_sources(tables, best)).select(
         "fact_id", evidence=pl.struct(pl.exclude("fact_id"))
     )
-    rows = with_names(tables, facts.drop("evidence"))
+    rows = with_ends(tables, facts.drop("evidence")).drop("arg1_type", "arg2_type")
     return rows.join(cited, on="fact_id", how="left", maintain_order="left")
-
-
-def with_names(tables: Tables, facts: pl.DataFrame) -> pl.DataFrame:
-    """`facts` with their entities' names, as `arg1` and `arg2`."""
-    for arg in ("arg1", "arg2"):
-        names = tables.whole.rows("entities", facts[f"{arg}_id"].alias("entity_id"), ["entity_id", "name"])
-        named = names.rename({"entity_id": f"{arg}_id", "name": arg}).collect()
-        facts = facts.join(named, on=f"{arg}_id", how="left", maintain_order="left")
-    return facts
 
 
 def implied_listing(tables: Tables, chosen: pl.Expr) -> Listing:
@@ -116,10 +122,14 @@ def implied_listing(tables: Tables, chosen: pl.Expr) -> Listing:
     return Listing(rows.collect(), {"probability": "probability", "statement": "words"})
 
 
+def ordered_incidents(tables: Tables) -> pl.DataFrame:
+    order = ["reports", "date_from", "incident_id"]
+    return tables.table("incidents").sort(order, descending=True, nulls_last=True).collect()
+
+
 def incident_listing(tables: Tables, chosen: pl.Expr = EVERY, *, by_role: bool = False) -> Listing:
     """The most reported first. Its file is that of `relgrams incidents`."""
-    order = ["reports", "date_from", "incident_id"]
-    rows = tables.table("incidents").filter(chosen).sort(order, descending=True, nulls_last=True).collect()
+    rows = tables.once(ordered_incidents).filter(chosen)
     sorts = {"reports": "articles", "date_from": "date", "place": "place"}
     return Listing(
         rows, sorts, partial(_main_roles_first, tables), partial(wide_rows, tables, by_role=by_role)
@@ -176,9 +186,12 @@ def nested_template(release: Release, template_id: str) -> pl.DataFrame:
     return cast(Release, release.whole).templates(template_id).join(counts, on="template_id")
 
 
+def ordered_entities(tables: Tables) -> pl.DataFrame:
+    return tables.table("entities").sort("documents", "mentions", "entity_id", descending=True).collect()
+
+
 def entity_listing(tables: Tables, chosen: pl.Expr = EVERY) -> Listing:
-    order = ["documents", "mentions", "entity_id"]
-    rows = tables.table("entities").filter(chosen).sort(order, descending=True).collect()
+    rows = tables.once(ordered_entities).filter(chosen)
     return Listing(rows, {"documents": "articles", "name": "name", "type": "type"})
 
 
@@ -188,17 +201,21 @@ def relation_listing(tables: Tables, chosen: pl.Expr = EVERY) -> Listing:
     return Listing(order.collect(), {"facts": "facts", "label": "words"})
 
 
+def ordered_articles(tables: Tables) -> pl.DataFrame:
+    rows = tables.table("documents").select("doc_id", *SOURCE, "duplicate_of")
+    return rows.sort("date", "doc_id", descending=True, nulls_last=True).collect()
+
+
 def article_listing(tables: Tables, entity_id: int | None = None) -> Listing:
     """All articles, or those that name an entity, the newest first."""
-    rows = tables.table("documents").select("doc_id", *SOURCE, "duplicate_of")
-    if entity_id is not None:
-        named = tables.rows("entity_mentions", pl.Series("entity_id", [entity_id], pl.Int64), SENTENCE)
-        rows = rows.join(named.group_by("doc_id").agg(pl.min("sentence_no"), mentions=pl.len()), on="doc_id")
-    sorts = {"date": "date", "publisher": "publisher", "title": "headline"}
-    return Listing(
-        rows.sort("date", "doc_id", descending=True, nulls_last=True).collect(),
-        sorts if entity_id is None else sorts | {"mentions": "mentions"},
+    rows, sorts = (
+        tables.once(ordered_articles),
+        {"date": "date", "publisher": "publisher", "title": "headline"},
     )
+    if entity_id is None:
+        return Listing(rows, sorts)
+    named = tables.whole.once(entity_articles).filter(entity_id=entity_id).drop("entity_id")
+    return Listing(rows.join(named, on="doc_id", maintain_order="left"), sorts | {"mentions": "mentions"})
 
 
 def value_listing(values: pl.Series) -> Listing:
@@ -244,3 +261,10 @@ def neighbour_listing(neighbours: pl.DataFrame) -> Listing:
         "arg2_values",
     ]
     return Listing(neighbours.select(*shown, *SENTENCE), {"count": "count", "probability": "probability"})
+
+
+SHARED = (
+    *(ordered_facts, ordered_incidents, ordered_entities, ordered_articles),
+    *(counted_templates, ordered_quotes, entity_articles, incident_entities),
+)
+"""What many pages are cut from, and so is worth deriving before the first is asked for."""

@@ -1,8 +1,10 @@
 """From a name as someone types it to the entities that it may stand for."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+import numpy as np
 import polars as pl
 
 from relgrams.english.folding import fold
@@ -36,11 +38,25 @@ def name_key(name: str) -> str:
     return " ".join(word for n, word in enumerate(words) if len(word) > 1 or n in (0, len(words) - 1))
 
 
-def all_names(tables: Tables) -> pl.DataFrame:
+class Names:
     """Each `name` of each entity, with a `plain` form in which a typed word is quick to find."""
-    names = tables.table("entities").select("entity_id", "mentions", name=pl.concat_list("name", "aliases"))
-    plain = pl.col("name").str.normalize("NFKD").str.to_lowercase().str.replace_all(r"[\p{Mn}.'’]", "")
-    return names.explode("name").with_columns(plain=plain).collect()
+
+    def __init__(self, tables: Tables) -> None:
+        names = tables.table("entities").select(
+            "entity_id", "mentions", name=pl.concat_list("name", "aliases")
+        )
+        plain = pl.col("name").str.normalize("NFKD").str.to_lowercase().str.replace_all(r"[\p{Mn}.'’]", "")
+        self.rows = names.explode("name").unique(["entity_id", "name"]).with_columns(plain=plain).collect()
+        # One long text is searched ten times as fast as many short ones.
+        self._text = self.rows["plain"].str.join("\n").item().encode()
+        self._ends = (self.rows["plain"].str.len_bytes() + 1).cum_sum().to_numpy()
+
+    def having(self, words: Iterable[str], *, whole: bool = True) -> pl.DataFrame:
+        """The rows with one of these words, or unless `whole` with a word that starts so."""
+        patterns = (re.escape(word.encode()) + rb"\b" * whole for word in words)
+        starts = [found.start() for pattern in patterns for found in re.finditer(pattern, self._text)]
+        at_words = [start for start in starts if not self._text[start - 1 : start].isalnum()]
+        return self.rows[np.unique(np.searchsorted(self._ends, at_words, side="right"))]
 
 
 def entities_named(tables: Tables, names: Iterable[str]) -> dict[str, list[Entity]]:
@@ -48,7 +64,11 @@ def entities_named(tables: Tables, names: Iterable[str]) -> dict[str, list[Entit
     names = list(names)
     keys = set(map(name_key, names))
     longest = {max(words, key=len) for name in [*keys, *names] if (words := name.lower().split())}
-    near = tables.whole.once(all_names).filter(pl.col("plain").str.contains(_any_word(longest)))
+    near = tables.whole.once(Names).having(longest)
+    # Of the thousands of names with "Trump" in them, few are short enough to be what was typed.
+    near = near.filter(
+        pl.col("plain").str.count_matches(" ") <= max((key.count(" ") for key in keys), default=0) + 3
+    )
     pairs = {(name_key(name), entity_id) for name, entity_id in near.select("name", "entity_id").iter_rows()}
     pairs = {pair for pair in pairs if pair[0] in keys}
     ids = pl.Series("entity_id", [entity_id for _, entity_id in pairs], pl.Int64)
@@ -64,20 +84,16 @@ def _entities(tables: Tables, ids: pl.Series) -> list[Entity]:
     return [Entity(*row) for row in rows.iter_rows()]
 
 
-def _any_word(words: Iterable[str]) -> str:
-    return r"(?-u:\b)(?:" + "|".join(pl.escape_regex(word) for word in sorted(words)) + r")(?-u:\b)"
-
-
 def respelt(tables: Tables, word: str) -> str | None:
     """The word of some name that `word` misses by its accents or by a slip of the hand, if there is one."""
     from rapidfuzz.distance import OSA
     from rapidfuzz.process import extract
 
-    from relgrams.english.nouns import is_region
+    from relgrams.english.nouns import is_region, nouns
 
     typed = fold(word)
-    names = tables.whole.once(all_names)
-    holding = names.filter(pl.col("plain").str.contains(_any_word([typed]))).sort("mentions", "name")["name"]
+    names = tables.whole.once(Names)
+    holding = names.having([typed]).sort("mentions", "name")["name"]
     accented = [
         part for name in holding for part in name.split() if fold(part) == typed and not part.isascii()
     ]
@@ -86,8 +102,10 @@ def respelt(tables: Tables, word: str) -> str | None:
     # Slovenia is no slip for Slovakia, even in a corpus that has only the one.
     if len(typed) < SHORTEST_MISSPELT or not typed.isalpha() or is_region(word.title()):
         return None
+    if typed in nouns().classes or word.title() in nouns().classes:
+        return None
     words = (
-        names.filter(pl.col("plain").str.contains(rf"\b{typed[0]}"))
+        names.rows.filter(pl.col("plain").str.contains(rf"(?-u:\b){typed[0]}"))
         .select("mentions", word=pl.col("plain").str.extract_all(rf"\b{typed[0]}\w+"))
         .explode("word")
         .group_by("word")
@@ -117,13 +135,18 @@ def find_entities(tables: Tables, name: str) -> list[Entity]:
     return next(iter(entities_named(tables, guesses).values()), []) if guesses else []
 
 
-def names_like(tables: Tables, words: str, top: int) -> pl.DataFrame:
-    """The rows of `entities` with a name that holds every one of `words`, the most mentioned first."""
-    holds = [pl.col("plain").str.contains(rf"\b{pl.escape_regex(word)}") for word in fold(words).split()]
-    found = tables.whole.once(all_names).filter(holds or pl.lit(False))["entity_id"]
-    ids = pl.concat([found, pl.Series([e.entity_id for e in find_entities(tables, words)], dtype=pl.Int64)])
-    rows = tables.table("entities").filter(pl.col("entity_id").is_in(ids.implode()))
-    return rows.sort("mentions", "name", descending=[True, False]).head(top).collect()
+def ids_named_like(tables: Tables, words: str) -> pl.Series:
+    """The entities with a name that holds every one of `words`."""
+    longest, *others = sorted(fold(words).split(), key=len, reverse=True) or ["\0"]
+    names = tables.whole.once(Names).having([longest], whole=False)
+    holds = (pl.col("plain").str.contains(rf"\b{pl.escape_regex(word)}") for word in others)
+    return names.filter(pl.lit(True), *holds)["entity_id"]
+
+
+def names_like(tables: Tables, words: str, top: int) -> list[str]:
+    """The names of the most mentioned of those."""
+    rows = tables.rows("entities", ids_named_like(tables, words), ["name", "mentions"])
+    return rows.sort("mentions", "name", descending=[True, False]).head(top).collect()["name"].to_list()
 
 
 def places_within(tables: Tables, places: Iterable[Entity]) -> list[int]:

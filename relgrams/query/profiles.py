@@ -1,13 +1,14 @@
 """All that a release knows of one entity, by date."""
 
 import logging
+from collections.abc import Collection
 
 import polars as pl
 
 from relgrams.errors import RelgramsError
 from relgrams.query.arguments import valid_text
 from relgrams.query.names import Entity, find_entities, name_key, names_like, places_within
-from relgrams.query.search import SENTENCE, with_sources
+from relgrams.query.sources import SENTENCE, with_sources
 from relgrams.release.tables import Tables
 
 log = logging.getLogger(__name__)
@@ -39,7 +40,7 @@ def the_entity(tables: Tables, name: str) -> Entity:
     name = valid_text(name)
     entities = find_entities(tables, name)
     if not entities:
-        near = ", ".join(names_like(tables.whole, name, SUGGESTED)["name"]) if name else ""
+        near = ", ".join(names_like(tables.whole, name, SUGGESTED)) if name else ""
         raise RelgramsError(
             f"No entity is named {name!r}. {f'Near matches: {near}.' if near else 'Try `relgrams search`.'}"
         )
@@ -95,14 +96,15 @@ def _names(tables: Tables, entity: Entity) -> pl.DataFrame:
     )
 
 
-def _about(entity: Entity) -> pl.Expr:
-    return pl.any_horizontal(pl.col("arg1_id", "arg2_id") == entity.entity_id)
+def about(entity_id: int) -> pl.Expr:
+    """Whether a fact has this entity at either end."""
+    return pl.any_horizontal(pl.col("arg1_id", "arg2_id") == entity_id)
 
 
 def _facts(tables: Tables, entity: Entity) -> pl.DataFrame:
     return (
         tables.table("facts")
-        .filter(_about(entity))
+        .filter(about(entity.entity_id))
         .select(
             pl.col("evidence").list.first().struct.field(*SENTENCE),
             "probability",
@@ -118,17 +120,25 @@ def _facts(tables: Tables, entity: Entity) -> pl.DataFrame:
 
 
 def _implied_facts(tables: Tables, entity: Entity) -> pl.DataFrame:
-    implied = tables.table("implied_facts").filter(_about(entity))
+    implied = tables.table("implied_facts").filter(about(entity.entity_id))
     return implied.select(
         "probability", kind=pl.lit("implied fact"), text="statement", id="fact_id"
     ).collect()
 
 
-def incidents_of(tables: Tables, entity: Entity) -> pl.LazyFrame:
-    """The rows of `incidents` in which it takes part, or which happened in it."""
-    took_part = pl.col("participants").list.eval(pl.element().struct.field("entity_id") == entity.entity_id)
-    there = pl.col("place_id").is_in([entity.entity_id, *places_within(tables, [entity])])
-    return tables.table("incidents").filter(took_part.list.any() | there)
+def incident_entities(tables: Tables) -> pl.DataFrame:
+    """Each `incident_id` with the `entity_id` of each of its participants."""
+    entity_ids = pl.col("participants").list.eval(pl.element().struct.field("entity_id"))
+    return (
+        tables.table("incidents").select("incident_id", entity_id=entity_ids).explode("entity_id").collect()
+    )
+
+
+def is_incident_of(tables: Tables, entity_ids: Collection[int], inner_places: Collection[int]) -> pl.Expr:
+    """Whether one of the entities takes part in an incident, or it happened in one of them."""
+    joined = tables.whole.once(incident_entities).filter(pl.col("entity_id").is_in(list(entity_ids)))
+    there = pl.col("place_id").is_in([*entity_ids, *inner_places])
+    return pl.col("incident_id").is_in(joined["incident_id"].implode()) | there
 
 
 def _incidents(tables: Tables, entity: Entity) -> pl.DataFrame:
@@ -138,10 +148,16 @@ def _incidents(tables: Tables, entity: Entity) -> pl.DataFrame:
     roles = pl.col("participants").list.eval(role).list.join("; ").replace("", None)
     where = pl.concat_str("label", "place", separator=", in ", ignore_nulls=True)
     text = pl.concat_str(where, roles, separator=". ", ignore_nulls=True)
-    found = incidents_of(tables, entity).select("incident_id", "date_from", "reports", text=text).collect()
+    own = is_incident_of(tables, [entity.entity_id], places_within(tables, [entity]))
+    found = (
+        tables.table("incidents")
+        .filter(own)
+        .select("incident_id", "date_from", "reports", text=text)
+        .collect()
+    )
     surest = (
         tables.rows("events", found["incident_id"], ["incident_id", *SENTENCE, "probability"])
-        .sort("probability", *SENTENCE, descending=True)
+        .sort(-pl.col("probability"), "sentence_no", "doc_id")
         .unique("incident_id", keep="first", maintain_order=True)
         .collect()
     )
@@ -154,5 +170,5 @@ def _incidents(tables: Tables, entity: Entity) -> pl.DataFrame:
 
 def _quotes(tables: Tables, entity: Entity) -> pl.DataFrame:
     quotes = tables.rows("quotes", _own("speaker_id", entity), [*SENTENCE, "text"]).collect()
-    counted = tables.rows("sentences", quotes["doc_id"], [*SENTENCE, "counted"]).filter("counted").collect()
-    return quotes.join(counted, on=SENTENCE, how="semi").with_columns(kind=pl.lit("quote"))
+    repeats = tables.table("sentences").filter(~pl.col("counted")).select(SENTENCE).collect()
+    return quotes.join(repeats, on=SENTENCE, how="anti").with_columns(kind=pl.lit("quote"))

@@ -3,9 +3,11 @@
 import re
 from dataclasses import dataclass
 from enum import StrEnum
-from itertools import takewhile
+from functools import cached_property
+from itertools import pairwise, takewhile
 
 from relgrams.english.inflection import listed_lemmas
+from relgrams.english.nouns import class_of
 from relgrams.english.questions import (
     AUXILIARIES,
     FORMS_OF_BE,
@@ -68,16 +70,54 @@ class Question:
     blank_first: bool
     """Whether the answer would stand where the question starts, as in "Who owns Fox?"."""
 
-    @property
+    @cached_property
     def unreal(self) -> bool:
         """Whether it asks of a plan or of the future, so that a hedged clause answers it."""
         ongoing = any(term.text.endswith("ing") for term in self.predicates) and not self.nominal
         return ongoing or bool(FUTURE & set(self.words[:4])) or any(t.lemmas & PLANNING for t in self.terms)
 
+    @cached_property
+    def past(self) -> bool:
+        return bool({"was", "were", "did", "had"} & set(self.words))
+
     @property
+    def former(self) -> bool:
+        """Whether it asks who held an office earlier."""
+        return self.nominal and "before" in self.words
+
+    @property
+    def rivalry(self) -> float:
+        """How far its answers exclude each other. "Whom did she meet?" may have many, and "When?" has one."""
+        plural = any(
+            term.text.endswith("s") and len(term.lemmas) > 1 for term in self.focus[-1:] or self.predicates
+        )
+        if self.kind in (Kind.WHEN, Kind.HOW_MANY, Kind.WHETHER):
+            return 1.0
+        return 0.5 if self.kind in (Kind.WHO, Kind.WHAT) and self.nominal and not plural else 0.0
+
+    @property
+    def measure(self) -> str:
+        """The word after `how`. "What share" asks how much."""
+        return self.words[self.words.index("how") + 1] if self.kind is Kind.HOW_MANY else "much"
+
+    @cached_property
+    def neighbours(self) -> list[tuple[Term, Term, bool]]:
+        """The pairs of terms that belong together, and whether a sentence may have them the other way round."""
+        pairs = pairwise(sorted([*self.terms, *self.focus], key=lambda term: term.place))
+        links = [(a, b, set(self.words[a.place + a.size : b.place]) - {"the"}) for a, b in pairs]
+        return [(a, b, "to" not in link) for a, b, link in links if link <= {"'s", "of", "to"}]
+
+    @cached_property
     def stranded(self) -> str | None:
         """The preposition whose object is asked for: "What was he charged WITH?"."""
-        return next((word for word in (self.words[-1], self.words[0]) if word in PREPOSITIONS), None)
+        return next(
+            (
+                word
+                for word in (self.words[-1 - (self.words[-1] == BLANK)], self.words[0])
+                if word in PREPOSITIONS
+            ),
+            None,
+        )
 
     def roles(self, predicate: Term) -> Roles:
         before = [term for term in self.terms if term.place < predicate.place]
@@ -220,7 +260,8 @@ def _head(words: list[str], terms: list[Term]) -> list[Term]:
         return []
     end = next((n for n, word in enumerate(words) if n > terms[0].place and word in PREPOSITIONS), len(words))
     phrase = [term for term in terms if term.place < end]
-    return [term for term in phrase if not term.entity_ids][-1:] or phrase[-1:]
+    titled = class_of(phrase[-1].text.lower()) == "person"  # "the top Democrat"
+    return [term for term in phrase if titled or not term.entity_ids][-1:] or phrase[-1:]
 
 
 def _verbs(words: list[str], terms: list[Term], inverted: bool) -> list[Term]:
@@ -230,8 +271,14 @@ def _verbs(words: list[str], terms: list[Term], inverted: bool) -> list[Term]:
     possible = [term for term in common if not term.place or words[term.place - 1] not in nouns]
     # "Who has bought Yahoo?" has an auxiliary and no subject.
     if inverted and len(possible) > 1 and possible[0] is terms[0] and not _is_past(terms[0]):
-        return possible[1:4]
+        possible = possible[1:]
     # After "blocked", "ban" is a noun. After "carried out", "attack" is what was done.
-    if possible and _is_past(possible[0]) and not possible[0].lemmas & _LIGHT_VERBS:
+    elif possible and _is_past(possible[0]) and not possible[0].lemmas & _LIGHT_VERBS:
         return [term for term in possible if term is possible[0] or words[term.place - 1] == "to"]
-    return possible[:3]
+    # In "sign the travel ban" the verb is over where its object starts.
+    start = possible[0].place if possible else 0
+    end = next(
+        (n for n, word in enumerate(words) if n > start and word in ("the", "a", "an", "as")), len(words)
+    )
+    light = bool(possible) and possible[0].lemmas & _LIGHT_VERBS
+    return [term for term in possible if light or term.place < end][:3]

@@ -55,7 +55,9 @@ def _scan(location: str, paths: list[str]) -> pl.LazyFrame:
     from pyarrow.dataset import dataset
 
     credentials = b64encode(unquote(f"{url.username}:{url.password}").encode()).decode()
-    web = fsspec.filesystem("http", headers={"Authorization": f"Basic {credentials}"})
+    web = fsspec.filesystem(
+        "http", headers={"Authorization": f"Basic {credentials}"}, client_kwargs={"trust_env": True}
+    )
     return pl.scan_pyarrow_dataset(
         dataset([f"{without_secrets(location)}/{path}" for path in paths], filesystem=web)
     )

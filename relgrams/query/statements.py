@@ -11,21 +11,15 @@ import polars as pl
 
 from relgrams.english.inflection import forms_of
 from relgrams.english.questions import FORMS_OF_BE, PREPOSITIONS
-from relgrams.release.tables import Tables
+from relgrams.query.dates import Dates
+from relgrams.query.sources import SENTENCE, SentenceKey
+from relgrams.query.terms import Term
 
-Place = tuple[str, int]
-"""A `doc_id` and a `sentence_no`."""
-
-MOST_FACTS = 400
-USUAL_WORDING = 0.5
-"""A fact is put in other words only if they have this share of its relation's mentions. A general relation has
-"president of" among its rare wordings, and not all of its officials are presidents."""
-
-_ARGUMENT = ("text", "phrase", "entity_id", "type", "kind", "start", "end")
+_ARGUMENT = ("phrase", "entity_id", "type", "kind", "start", "end")
 CLAUSE = (
-    *("doc_id", "sentence_no", "predicate_no", "clause_no", "rule", "verb", "voice", "preposition", "object"),
+    *(*SENTENCE, "predicate_no", "clause_no", "rule", "verb", "voice", "preposition", "object"),
     *("arg1", "arg2", "rel_text", "qualifier", "negated", "hedge", "attribution", "speaker_id"),
-    *("date_from", "date_to", "trigger_start"),
+    *("time", "date_from", "date_to", "trigger_start"),
     *(f"{arg}_{part}" for arg in ("arg1", "arg2") for part in _ARGUMENT),
 )
 
@@ -45,7 +39,6 @@ class Argument(NamedTuple):
 
 @dataclass
 class Statement:
-    place: Place
     predicate: str
     """A verb's lemma, or the noun of an office or a description."""
     nominal: bool
@@ -60,7 +53,9 @@ class Statement:
     hedge: str | None = None
     attribution: str | None = None
     speaker_id: int | None = None
-    dates: tuple[date, date] | None = None
+    dates: Dates | None = None
+    time: str | None = None
+    """Its dates as written."""
     start: int | None = None
     """Where its predicate is written."""
     from_noun: bool = False
@@ -82,73 +77,51 @@ class Name(NamedTuple):
     demonym: bool
 
 
+class Incident(NamedTuple):
+    dates: Dates | None
+    place_id: int | None
+
+
 @dataclass
 class Sentence:
-    """A sentence that matches a question, with all that was extracted from it."""
+    """A sentence that matches a question, with all that was extracted from it. Spans count from its `start`."""
 
-    place: Place
+    key: SentenceKey
     start: int
     text: str
-    strengths: list[float]
-    """How well it has each term."""
-    in_sentence: float
-    in_article: float
-    in_opening: float
+    headline: str
+    date: date | None
+    against_best: float
+    """Its score in the search, as a share of the best one's."""
+    strengths: Mapping[Term, float]
+    """How well it has each term. The next three say the same of its article."""
+    in_article: Mapping[Term, float]
+    in_opening: Mapping[Term, float]
+    in_headline: Mapping[Term, float]
     names: list[Name] = field(default_factory=list)
     statements: list[Statement] = field(default_factory=list)
-    speakers: frozenset[int] = frozenset()
-    """The entities that it quotes, if the question asks."""
+    incidents: dict[int | None, Incident] = field(default_factory=dict)
+    """By the `start` of the statement that reports each."""
+    speakers: set[int] = field(default_factory=set)
+    """The entities that it quotes."""
 
 
-def sentences_of(rows: pl.DataFrame) -> dict[Place, Sentence]:
-    """Rows of `Matches.sentences`, with nothing extracted yet."""
-    strengths = pl.concat_list(pl.selectors.starts_with("term_"))
-    picked = rows.select(
-        "doc_id",
-        "sentence_no",
-        "start",
-        pl.col("text").fill_null(""),
-        strengths,
-        "in_sentence",
-        "in_article",
-        "in_opening",
-    )
-    return {(doc, number): Sentence((doc, number), *rest) for doc, number, *rest in picked.iter_rows()}
+def clause_statements(
+    clauses: pl.DataFrame, sentences: Mapping[SentenceKey, Sentence]
+) -> Iterable[tuple[SentenceKey, Statement]]:
+    """`clauses` are rows of `extractions`, with the columns `CLAUSE` and in their order."""
+    for (doc_id, sentence_no, _), tuples in groupby(clauses.iter_rows(named=True), itemgetter(*CLAUSE[:3])):
+        sentence = sentences[doc_id, sentence_no]
+        yield from ((sentence.key, statement) for statement in _statements(list(tuples), sentence))
 
 
-def rows_in(tables: Tables, name: str, rows: pl.DataFrame, columns: Iterable[str]) -> pl.LazyFrame:
-    """The rows of a table that are in the sentences that `rows` point at."""
-    places = rows.lazy().select("doc_id", "sentence_no")
-    return tables.rows(name, rows["doc_id"], list(columns)).join(
-        places, on=["doc_id", "sentence_no"], how="semi"
-    )
-
-
-def read_sentences(tables: Tables, rows: pl.DataFrame) -> dict[Place, Sentence]:
-    """Rows of `Matches.sentences`, with their names and clauses."""
-    sentences = sentences_of(rows)
-    names, clauses = pl.collect_all(
-        [
-            rows_in(tables, "entity_mentions", rows, ["doc_id", "sentence_no", *Name._fields, "nested"])
-            .filter(~pl.col("nested"))
-            .drop("nested")
-            .sort("start"),
-            rows_in(tables, "extractions", rows, CLAUSE).sort(CLAUSE[:4]),
-        ]
-    )
-    for doc_id, sentence_no, *name in names.iter_rows():
-        sentences[doc_id, sentence_no].names.append(Name(*name))
-    for _, group in groupby(clauses.iter_rows(named=True), itemgetter(*CLAUSE[:3])):
-        for statement in _statements(list(group)):
-            sentences[statement.place].statements.append(statement)
-    return sentences
-
-
-def _argument(row: Mapping[str, Any], arg: str, preposition: str | None = None) -> Argument:
-    text, phrase, entity_id, type_, kind, start, end = (row[f"{arg}_{part}"] for part in _ARGUMENT)
+def _argument(sentence: Sentence, row: Mapping[str, Any], arg: str) -> Argument:
+    phrase, entity_id, type_, kind, start, end = (row[f"{arg}_{part}"] for part in _ARGUMENT)
+    start, end = (max((offset or 0) - sentence.start, 0) for offset in (start, end))
     # A release without wording has only the heads.
-    head = row[arg]
-    return Argument(text or head, phrase or head, entity_id, type_, kind, start or 0, end or 0, preposition)
+    head, preposition = row[arg], row["preposition"] if arg == "arg2" else None
+    text = sentence.text[start:end] or head
+    return Argument(text, phrase or head, entity_id, type_, kind, start, end, preposition)
 
 
 def _apart(arguments: list[Argument]) -> Iterable[Argument]:
@@ -162,27 +135,25 @@ def _apart(arguments: list[Argument]) -> Iterable[Argument]:
         yield argument
 
 
-def _statements(tuples: list[dict[str, Any]]) -> Iterable[Statement]:
+def _statements(tuples: list[dict[str, Any]], sentence: Sentence) -> Iterable[Statement]:
     """The tuples of one predicate: one statement for each of its subjects."""
     subject = itemgetter("arg1_start", "arg1", "verb", "voice")
     tuples = sorted(tuples, key=lambda row: (row["arg1_start"] or 0, *subject(row)[1:]))
     for _, group in groupby(tuples, subject):
         rows = list(group)
         first = rows[0]
-        others = [
-            _argument(row, "arg2", row["preposition"]) for row in rows if row["arg2"] or row["arg2_text"]
-        ]
+        others = [_argument(sentence, row, "arg2") for row in rows if row["arg2"] or row["arg2_end"]]
+        others = [other for other in others if other.text]
         others = sorted(_apart(others), key=lambda argument: argument.preposition is not None)
         undergoes = first["voice"] == "passive" or first["rule"] == "event"
-        agent = None if undergoes else _argument(first, "arg1")
-        others = [_argument(first, "arg1"), *others] if undergoes else others
+        agent = None if undergoes else _argument(sentence, first, "arg1")
+        others = [_argument(sentence, first, "arg1"), *others] if undergoes else others
         noun = next(
             (row["object"] or row["arg2"] for row in rows if row["object"] or not row["preposition"]), ""
         )
         nominal = first["verb"] in ("be", "become") and bool(noun) and agent is not None
         dated = next(((row["date_from"], row["date_to"]) for row in rows if row["date_from"]), None)
         yield Statement(
-            (first["doc_id"], first["sentence_no"]),
             noun if nominal else first["verb"],
             nominal,
             agent,
@@ -194,12 +165,13 @@ def _statements(tuples: list[dict[str, Any]]) -> Iterable[Statement]:
             first["attribution"],
             first["speaker_id"],
             dated,
+            next((row["time"] for row in rows if row["date_from"]), None),
             first["trigger_start"],
             first["rule"] in ("nominal", "event"),
         )
 
 
-def fact_statement(row: Mapping[str, Any], place: Place) -> Statement:
+def fact_statement(row: Mapping[str, Any]) -> Statement:
     """A fact, in the words of one of its relation's phrases. `row` has the columns of both, and of its two ends."""
     head, words = row["head"], row["phrase"].split()
     passive = words[0] == "be" and head != "be"
@@ -217,7 +189,6 @@ def fact_statement(row: Mapping[str, Any], place: Place) -> Statement:
         others.insert(0, Argument(own_object, own_object, None, None, "pronoun", 0, 0))
     reworded = not set(forms_of(head.split()[-nominal])) & set((row.get("wording") or "").lower().split())
     return Statement(
-        place,
         modifiers + head if nominal else head,
         nominal,
         None if passive else first,
@@ -229,63 +200,3 @@ def fact_statement(row: Mapping[str, Any], place: Place) -> Statement:
         fact_id=row["fact_id"],
         reworded=reworded,
     )
-
-
-def read_facts(
-    tables: Tables, entity_ids: set[int], heads: set[str], matches: pl.DataFrame
-) -> tuple[pl.DataFrame, list[Sentence]]:
-    """The facts, stated or implied, that have one of these entities and can be put with one of these heads.
-
-    Each is also given as the statement of that sentence of its evidence which best matches the question.
-    """
-    phrases = (
-        tables.table("relation_phrases")
-        .with_columns(
-            share=pl.sum("mentions").over("relation_id", "head") / pl.sum("mentions").over("relation_id")
-        )
-        .filter(pl.col("head").is_in(heads))
-        .select("relation_id", "phrase", "head", "qualifier", "reversed", "share", phrase_wording="wording")
-        .unique()
-        .collect()
-    )
-    about = pl.any_horizontal(pl.col("arg1_id", "arg2_id").is_in(entity_ids)) if entity_ids else pl.lit(True)
-    chosen = about & pl.col("relation_id").is_in(phrases["relation_id"].implode())
-    facts = pl.concat(
-        [tables.table("facts").filter(chosen).collect(), _implied(tables, chosen)], how="diagonal_relaxed"
-    )
-    best = (
-        facts.select("fact_id", "evidence")
-        .explode("evidence")
-        .unnest("evidence")
-        .join(matches, on=["doc_id", "sentence_no"])
-        .sort("in_sentence", "in_article", "doc_id", "sentence_no", descending=True)
-        .unique("fact_id", keep="first", maintain_order=True)
-        .head(MOST_FACTS)
-    )
-    rows = facts.drop("evidence").join(best.select("fact_id", "doc_id", "sentence_no"), on="fact_id")
-    ends = pl.concat([rows["arg1_id"], rows["arg2_id"]]).alias("entity_id")
-    entities = tables.whole.rows("entities", ends, ["entity_id", "name", "type"]).collect()
-    for arg in ("arg1", "arg2"):
-        named = entities.rename({"entity_id": f"{arg}_id", "name": arg, "type": f"{arg}_type"})
-        rows = rows.join(named, on=f"{arg}_id")
-    sentences = sentences_of(best)
-    for row in rows.join(phrases, on="relation_id").sort("fact_id", "phrase").iter_rows(named=True):
-        place = (row["doc_id"], row["sentence_no"])
-        statement = fact_statement(row, place)
-        if not statement.reworded or row["share"] >= USUAL_WORDING:
-            sentences[place].statements.append(statement)
-    return facts, list(sentences.values())
-
-
-def _implied(tables: Tables, chosen: pl.Expr) -> pl.DataFrame:
-    """Implied facts, with their premises' evidence as their own."""
-    implied = tables.table("implied_facts").filter(chosen).collect()
-    links = implied.select("fact_id", premise="premises").explode("premise")
-    premises = tables.rows("facts", links["premise"].alias("fact_id"), ["fact_id", "asserted", "evidence"])
-    cited = (
-        links.join(premises.collect(), left_on="premise", right_on="fact_id", maintain_order="left")
-        .explode("evidence")
-        .group_by("fact_id")
-        .agg(pl.all("asserted"), "evidence")
-    )
-    return implied.join(cited, on="fact_id")

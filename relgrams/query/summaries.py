@@ -4,8 +4,9 @@ from typing import Any, NamedTuple
 
 import polars as pl
 
+from relgrams.query.gathering import with_ends
 from relgrams.query.listing import Listing
-from relgrams.query.lists import with_names
+from relgrams.query.lists import ordered_entities
 from relgrams.release.tables import Tables
 
 NODES = 12
@@ -51,8 +52,7 @@ def publishers(tables: Tables) -> pl.DataFrame:
 
 
 def suggested_names(tables: Tables) -> list[str]:
-    names = tables.table("entities").sort("documents", "name", descending=True).head(SUGGESTED_NAMES)
-    return names.select("name").collect().to_series().unique(maintain_order=True).to_list()
+    return tables.once(ordered_entities)["name"].head(SUGGESTED_NAMES).unique(maintain_order=True).to_list()
 
 
 def timeline(dates: pl.Series) -> list[dict[str, Any]]:
@@ -89,7 +89,7 @@ def incident_charts(incidents: pl.DataFrame) -> dict[str, Any]:
 def linked_entities(tables: Tables, entity_id: int, facts: pl.DataFrame) -> Listing:
     """The entities that share one of these likely `facts` with an entity, the most reported first."""
     forward = pl.col("arg1_id") == entity_id
-    likely = with_names(tables, facts.filter(pl.col("probability") >= 0.5).drop("evidence"))
+    likely = with_ends(tables, facts.drop("evidence").filter(pl.col("probability") >= 0.5))
     rows = (
         likely.group_by(
             entity_id=pl.when(forward).then("arg2_id").otherwise("arg1_id"),
@@ -147,8 +147,8 @@ def highlights(facts: pl.DataFrame, incidents: Listing) -> list[dict[str, Any]]:
     return pl.concat([stated, happened], how="diagonal").sort("date_from", "id").to_dicts()
 
 
-def stages(steps: list[dict[str, Any]]) -> list[list[str]]:
-    """A template's verbs in the order that they happen. The verbs of one stage have no order among them."""
+def verbs_in_order(steps: list[dict[str, Any]]) -> list[list[str]]:
+    """A template's verbs in the order that they happen. The verbs of one list have no order among them."""
     import networkx as nx
 
     order = nx.DiGraph()

@@ -1,28 +1,28 @@
 """The words of a search or a question as terms: names and other words, each with the ways that a text may put it."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
 import polars as pl
 
+from relgrams.english.event_nouns import EVENT_NOUNS
 from relgrams.english.folding import fold, is_acronym
 from relgrams.english.inflection import forms_of, lemmas_of, listed_lemmas
 from relgrams.english.nouns import nouns
 from relgrams.english.questions import CONVERSES, FUNCTION_WORDS, LEADERS, LEADING, LIKE_WORDS
 from relgrams.english.synonyms import synonyms
-from relgrams.english.titles import TITLES
+from relgrams.english.titles import SHORT_TITLES, TITLES
 from relgrams.errors import RelgramsError
 from relgrams.query.arguments import valid_text
+from relgrams.query.concordance import pattern, python_regex
 from relgrams.query.names import Entity, entities_named, name_key, places_within
 from relgrams.release.tables import Tables
 
 MOST_WORDS = 40
 LONGEST_WORD = 100
 LONGEST_NAME = 8
-LONGEST_ACRONYM = 4
-"""Up to this length its case tells a name from a word: `US`, `WHO`."""
 MOST_SPELLINGS = 12
 SURE_NAME = 20
 """Mentions that make a name of dictionary words in lower case. A large corpus has a false name for most words."""
@@ -59,19 +59,37 @@ class Term:
     """Whether it is a name, be it an entity's or not."""
     weight: float = 1.0
     """How rare it is in the corpus, once that is known."""
+    _spans: dict[str, list[tuple[int, int]]] = field(default_factory=dict, repr=False)
 
-    def found_in(self, text: pl.Expr, *, loosely: bool) -> pl.Expr:
+    @property
+    def sought(self) -> list[str]:
+        """The spellings to search for. `entity_mentions` has an entity's other names."""
+        return [self.text] if self.entity_ids and not self.lemmas else self.spellings
+
+    def found_in(self, text: pl.Expr, *, loosely: bool = True) -> pl.Expr:
         """Where each text first has one of its spellings, or loosely a like word; else null."""
-        # `entity_mentions` has an entity's other names, and each that is scanned for costs time.
-        spellings = [self.text] if self.entity_ids and not self.lemmas else self.spellings
-        return text.str.find(_pattern(spellings + self.like * loosely, ascii_flag="-u"))
+        return text.str.find(pattern(self.spellings + self.like * loosely))
 
     def spans_in(self, text: str) -> list[tuple[int, int]]:
-        return [found.span() for found in self._regex.finditer(text)]
+        if text not in self._spans:
+            self._spans[text] = [found.span() for found in self._regex.finditer(text)]
+        return self._spans[text]
+
+    def ends(self, text: str) -> bool:
+        """Whether a phrase ends in it, and so is it: "the ambassador", and not "the ambassador's car"."""
+        return any(end == len(text) for _, end in self.spans_in(text))
 
     @cached_property
     def _regex(self) -> re.Pattern[str]:
-        return re.compile(_pattern(self.spellings + self.like, ascii_flag="a"))
+        return python_regex(self.spellings + self.like)
+
+
+def share(terms: Iterable[Term], strengths: Mapping[Term, float]) -> float:
+    """The share of the terms' weight that is found. Of no terms, all is."""
+    found = total = 0.0
+    for term in terms:
+        found, total = found + term.weight * strengths[term], total + term.weight
+    return found / total if total else 1.0
 
 
 def words_of(text: str) -> list[str]:
@@ -157,6 +175,7 @@ def _word_term(words: Sequence[str], place: int, cased: bool) -> Term | None:
     lemmas = frozenset([lower, *(listed_lemmas(lower) or lemmas_of(lower))])
     like, converse = _like_lemmas(lemmas)
     proper = cased and place > 0 and word[0].isupper() and lower not in TITLES and not like
+    like |= {short for short, title in SHORT_TITLES.items() if title in lemmas and "." not in short}
     spellings = [lower, fold(word) if word.isalpha() else lower, *(() if proper else _inflected(lemmas))]
     return Term(
         text,
@@ -176,6 +195,8 @@ def _like_lemmas(lemmas: frozenset[str]) -> tuple[frozenset[str], frozenset[str]
     like = {word for group in LIKE_WORDS if group & lemmas for word in group}
     like |= LEADERS | LEADING if lemmas & LEADING else set()
     like |= {variant for lemma in lemmas for variant in _other_spellings(lemma)}
+    like |= {noun for noun, event in EVENT_NOUNS.items() if event.verb in lemmas}
+    like |= {EVENT_NOUNS[lemma].verb for lemma in lemmas & EVENT_NOUNS.keys()}
     meanings = {verb.meaning for verb in synonyms() if verb.verb in lemmas}
     converses = {other for pair in CONVERSES for one, other in (pair, pair[::-1]) if one in meanings}
     like |= {verb.verb for verb in synonyms() if verb.meaning in meanings}
@@ -197,16 +218,3 @@ def _inflected(lemmas: Iterable[str]) -> list[str]:
     """Of several words, the first is inflected if they are a verb and its particle."""
     parts = (lemma.partition(" ") for lemma in sorted(lemmas))
     return [form + space + rest for first, space, rest in parts for form in (first, *forms_of(first))]
-
-
-def _pattern(spellings: Iterable[str], ascii_flag: str) -> str:
-    """Polars and Python have different flags for ASCII, in which a scan is three times as fast."""
-
-    def one(spelling: str) -> str:
-        words = r"[\s-]+".join(pl.escape_regex(word) for word in re.split(r"[\s-]+", spelling) if word)
-        start, end = (r"\b" * edge.isalnum() for edge in (spelling[0], spelling[-1]))
-        any_case = not (is_acronym(spelling) and len(spelling) <= LONGEST_ACRONYM)
-        flags = "i" * any_case + ascii_flag * (spelling.isascii() and "'" not in spelling)
-        return f"(?{flags}:{start}{words}{end})".replace("'", "['’]")
-
-    return "|".join(map(one, sorted(set(spellings), key=lambda spelling: (-len(spelling), spelling))))

@@ -20,7 +20,7 @@ class WorldQueries(Tables):
         """
         from relgrams.query import answers
 
-        return answers.answers(self, answers.gather(self, question))
+        return answers.answers(self, answers.ask(self, question))
 
     def why_unanswered(self, question: str) -> str:
         """What to tell someone whose question got no rows: it was not understood, or no answer was extracted."""

@@ -93,7 +93,7 @@ def _columns_of(tables: Iterable[Table], heading: str) -> str:
 
 
 def _dictionary_row(column: Column) -> str:
-    kind = _type_name(column.dtype) + ", or null" * column.nullable
+    kind = type_name(column.dtype) + ", or null" * column.nullable
     return f"| `{column.name}` | {kind} | {column.meaning.replace('|', '&#124;')} |"
 
 
@@ -101,9 +101,9 @@ def _code(names: Iterable[str]) -> str:
     return ", ".join(f"`{name}`" for name in names)
 
 
-def _type_name(dtype: Any) -> str:
+def type_name(dtype: Any) -> str:
     if isinstance(dtype, pl.List | pl.Array):
-        return f"List of {_type_name(dtype.inner)}"
+        return f"List of {type_name(dtype.inner)}"
     if isinstance(dtype, pl.Struct):
         return f"Struct ({', '.join(field.name for field in dtype.fields)})"
     return str(dtype.base_type())

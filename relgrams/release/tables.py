@@ -1,6 +1,7 @@
 """A release's tables by name: the base that each subject's queries build on."""
 
 from collections.abc import Callable, Mapping, Sequence
+from threading import Lock
 from typing import Any, TypeVar
 
 import polars as pl
@@ -22,6 +23,7 @@ class Tables:
     def __init__(self, frames: Mapping[str, pl.LazyFrame], settings: Mapping[str, Any]) -> None:
         self._frames = frames
         self._derived: dict[Callable[[Tables], Any], Any] = {}
+        self._deriving: dict[Callable[[Tables], Any], Lock] = {}
         self.settings = settings
         """The run's settings, by section, as the manifest records them."""
         self.whole = self
@@ -61,5 +63,7 @@ class Tables:
     def once(self, derive: Callable[["Tables"], Derived]) -> Derived:
         """What `derive` makes of these tables. They never change, so it is kept."""
         if derive not in self._derived:
-            self._derived[derive] = derive(self)
+            with self._deriving.setdefault(derive, Lock()):  # many readers may want it at one moment
+                if derive not in self._derived:
+                    self._derived[derive] = derive(self)
         return self._derived[derive]

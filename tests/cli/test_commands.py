@@ -37,7 +37,7 @@ def test_three_articles_publish_with_every_default_and_no_server(tmp_path):
 def test_the_commands_that_a_run_suggests_work_as_typed(data, archive, cli):
     summary = cli("run", archive, "--data", data, *QUICK_OPTIONS).stdout
     assert "Nothing is new" in summary
-    assert "Set aside 1 duplicate and 1 reject" in summary
+    assert "the archive has 1 duplicate and 1 reject" in summary
     commands = [shlex.split(line)[1:] for line in summary.partition("Try:\n")[2].splitlines()]
     assert [command[0] for command in commands] == ["sql", "templates", "next", "ask", "explore"]
     for command in commands[:-1]:

@@ -132,7 +132,7 @@ def test_a_release_without_wording_answers_from_its_names_and_facts(release):
         for name in release.tables
     }
     bare = WorldQueries(frames, {"publish": {"wording": False}})
-    assert bare.ask("Who is the chairman of Norvale Corp?")["answer"].to_list() == ["Anna Holt"]
+    assert bare.ask("Who is the chairman of Norvale Corp?")["answer"][0] == "Anna Holt"
     assert bare.ask("What did Ada Moreau say?").is_empty()
     assert bare.search("Mosul")["text"].to_list() == [None, None]
     assert bare.entity("Ada Moreau").filter(kind="fact").height

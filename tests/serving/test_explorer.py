@@ -13,10 +13,10 @@ import pytest
 
 import relgrams
 from relgrams.explorer.article import LONGEST_ARTICLE
-from relgrams.explorer.rendering import days
 from relgrams.explorer.view import PAGE, pieces
+from relgrams.query.dates import in_words
 from relgrams.query.lists import one
-from relgrams.query.summaries import stages
+from relgrams.query.summaries import verbs_in_order
 from relgrams.release.tables import Tables
 from tests import newsroom
 from tests.running import pointer, run, served, table
@@ -263,7 +263,7 @@ def test_steps_become_stages_and_a_weak_step_closes_no_circle():
         ("arrest", "hold", 0.7),
     ]
     named = [dict(zip(("first_verb", "second_verb", "probability"), step, strict=True)) for step in steps]
-    assert stages(named) == [["arrest"], ["charge", "hold"], ["convict"]]
+    assert verbs_in_order(named) == [["arrest"], ["charge", "hold"], ["convict"]]
 
 
 @pytest.mark.parametrize(
@@ -276,7 +276,7 @@ def test_steps_become_stages_and_a_weak_step_closes_no_circle():
     ],
 )
 def test_a_range_of_days_is_written_as_people_write_it(last, words):
-    assert days(date(2024, 2, 1), date(2024, *last)) == words
+    assert in_words(date(2024, 2, 1), date(2024, *last)) == words
 
 
 @pytest.mark.parametrize(
