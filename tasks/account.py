@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import polars as pl
 
+from relgrams.console import many
 from relgrams.schemas.catalogue import TABLES
 
 _DOCUMENT = ("doc_id", "text_id", "duplicate_of")
@@ -68,10 +69,6 @@ def fitting_line(fitted: Mapping[str, int]) -> str:
         return "Nothing was refitted."
     names = ", ".join(stage.removeprefix("fit_").replace("_", " ") for stage in fitted)
     return f"Fitted anew on {many(max(fitted.values()), 'article')}: {names}."
-
-
-def many(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def _listed(items: Sequence[str], most: int) -> list[str]:

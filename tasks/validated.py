@@ -23,7 +23,7 @@ from relgrams.store.stage import Stage, has_current_shape, shape
 def reuse(store: Store, stage: Stage) -> Artifact | None:
     """The stage's artifact, if the store has it whole."""
     artifact = Artifact.find(store.artifacts / stage.name / stage.fingerprint)
-    return vouch(artifact, stage.tables) if artifact and has_current_shape(artifact) else None
+    return validated(artifact, stage.tables) if artifact and has_current_shape(artifact) else None
 
 
 def make(store: Store, stage: Stage, **facilities: Any) -> Artifact:
@@ -33,7 +33,7 @@ def make(store: Store, stage: Stage, **facilities: Any) -> Artifact:
     with _drafting(store) as draft:
         written = _write(draft, stage.run(scratch=scratch, **facilities), stage.lineage)
         artifact = _commit(
-            store, vouch(written, stage.tables), store.artifacts / stage.name / stage.fingerprint
+            store, validated(written, stage.tables), store.artifacts / stage.name / stage.fingerprint
         )
     shutil.rmtree(scratch, ignore_errors=True)
     return artifact
@@ -46,7 +46,11 @@ def keep(store: Store, stage_name: str, outputs: Outputs, inputs: StoredTables |
         written = _write(draft, outputs, lineage)
         folder = store.artifacts / stage_name / written.record["seal"]
         found = Artifact.find(folder)
-        return vouch(found, inputs or {}) if found else _commit(store, vouch(written, inputs or {}), folder)
+        return (
+            validated(found, inputs or {})
+            if found
+            else _commit(store, validated(written, inputs or {}), folder)
+        )
 
 
 def open_batches(store: Store) -> Batches:
@@ -55,7 +59,7 @@ def open_batches(store: Store) -> Batches:
     upgrade(batches)
     for table in batches.tables().values():
         for batch in table.makers:
-            vouch(batch, {})
+            validated(batch, {})
     return batches
 
 
@@ -85,7 +89,7 @@ def _blanked(store: Store, maker: Artifact, name: str, blanks: list[pl.Expr]) ->
     return artifact
 
 
-def vouch(artifact: Artifact, tables: Mapping[str, StoredTable]) -> Artifact:
+def validated(artifact: Artifact, tables: Mapping[str, StoredTable]) -> Artifact:
     """Validate each table, unless it has passed these very checks against these very tables."""
     results = artifact.validation()
     for name in artifact.tables:

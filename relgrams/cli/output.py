@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from relgrams.console import note, printable
+from relgrams.console import many, note, printable
 from relgrams.errors import RelgramsError
 
 if TYPE_CHECKING:
@@ -87,10 +87,6 @@ def print_rows(rows: "pl.DataFrame", as_json: bool, *, columns: Sequence[str] | 
     Console(width=None if sys.stdout.isatty() else 200).print(table)
     if rows.height > shown.height:
         note(f"These are the first {shown.height:,} of {rows.height:,} rows. --json prints them all.")
-
-
-def many(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def excerpt(column: str, length: int) -> "pl.Expr":

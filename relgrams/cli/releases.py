@@ -5,8 +5,8 @@ from typing import Annotated
 import typer
 
 from relgrams.cli.options import DEFAULT_DATA, Config, Data, Json, settings_from
-from relgrams.cli.output import many, print_rows
-from relgrams.console import note
+from relgrams.cli.output import print_rows
+from relgrams.console import many, note
 from relgrams.errors import RelgramsError
 
 app = typer.Typer()

@@ -9,10 +9,9 @@ from pathlib import Path
 import polars as pl
 
 import relgrams
-from relgrams.console import printable
+from relgrams.console import many, printable
 from relgrams.query.highlights import examples, top_facts, top_templates
 from relgrams.query.release import Release
-from relgrams.tasks.account import many
 from relgrams.tasks.publish import Outcome
 
 TEMPLATES_SHOWN = 6

@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from relgrams.cli.options import Json, queries
-from relgrams.cli.output import many, print_rows
-from relgrams.console import note, printable
+from relgrams.cli.output import print_rows
+from relgrams.console import many, note, printable
 from relgrams.errors import RelgramsError
 
 if TYPE_CHECKING:
