@@ -40,6 +40,16 @@ ARG1_NAME = Column(
     "The article's fullest form of the name that `arg1` is, or nearly surely stands for.",
     nullable=True,
 )
+ARG1_LINK = Column(
+    "arg1_link",
+    pl.String,
+    "What stands for `arg1_name`, if that is written elsewhere; a `speaker` is a quoted `I`.",
+    nullable=True,
+    choices=("pronoun", "description", "speaker"),
+)
+ARG1_LINK_CONFIDENCE = Column(
+    "arg1_link_confidence", pl.Float32, "How likely that link is right; 1 if there is none.", low=0, high=1
+)
 SPEAKER_NAME = ARG1_NAME.but(name="speaker_name", meaning="The article's fullest name for the speaker.")
 CLAUSE_COLUMNS = (
     Column("arg1_text", pl.String, "The first argument as written.", wording=True),
@@ -120,6 +130,10 @@ CLAUSE_COLUMNS = (
     ARG1_BOUND.but(name="arg2_bound", meaning="How the text means `arg2_quantity`."),
     ARG1_NAME,
     ARG1_NAME.but(name="arg2_name", meaning="As `arg1_name`, for `arg2`."),
+    ARG1_LINK,
+    ARG1_LINK_CONFIDENCE,
+    ARG1_LINK.but(name="arg2_link", meaning="As `arg1_link`."),
+    ARG1_LINK_CONFIDENCE.but(name="arg2_link_confidence", meaning="As `arg1_link_confidence`."),
     SPEAKER_NAME,
 )
 

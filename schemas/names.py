@@ -16,7 +16,7 @@ MENTION_COLUMNS = (
     Column("text", pl.String, "The name as written."),
     Column("full_name", pl.String, "The fullest name that the article has for the same thing."),
     TYPE,
-    Column("confidence", pl.Float32, "The tagger's confidence that this is a name.", low=0, high=1),
+    Column("confidence", pl.Float32, "The probability that this is one whole name.", low=0, high=1),
     Column("demonym", pl.Boolean, "Whether it names a place by its people or adjective, as `Iraqi` does."),
     Column("dateline", pl.Boolean, "Whether it stands in the report's dateline."),
 )

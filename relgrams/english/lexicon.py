@@ -195,6 +195,9 @@ ORGANIZATIONS = word_set(
 )
 
 ANY_COMPANY = word_set("company firm corporation")
+ANY_BODY = ORGANIZATIONS | word_set("group network newspaper paper charity panel school")
+SPOKESPEOPLE = word_set("spokesman spokeswoman spokesperson")
+WRITINGS = word_set("statement tweet letter report post email memo editorial website release")
 PARTISANS = word_set("democrat republican conservative liberal socialist independent")
 # Writers call a speaker by one of these without ever having said that the speaker is one.
 ANY_SPEAKER = PARTISANS | word_set(

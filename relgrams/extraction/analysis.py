@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from relgrams.extraction.appositions import appositions, noun_triples
 from relgrams.extraction.clauses import Clause, find_clauses
 from relgrams.extraction.dated import dated_triples
+from relgrams.extraction.furniture import mark_furniture
 from relgrams.extraction.names import mark_names
 from relgrams.extraction.nominals import nominal_triples
 from relgrams.extraction.quotations import Quotation, quoted_tokens
@@ -47,6 +48,7 @@ class Analysis:
 
 def analyse(sentences: list[Sentence], quotations: list[Quotation]) -> list[Analysis]:
     """The analysis of each sentence of one text."""
+    mark_furniture(sentences)
     mark_names(sentences)
     referents = Referents()
     quoted = quoted_tokens(sentences, quotations)
@@ -84,6 +86,10 @@ def _analyse_sentence(sentence: Sentence, in_quotes: set[int], referents: Refere
     triples = [
         each for each in triples if written[each.arg1].head and (each.arg2 == -1 or written[each.arg2].head)
     ]
+    if sentence.furniture:
+        triples = [
+            each for each in triples if sentence.furniture.isdisjoint((each.arg1, each.trigger, each.arg2))
+        ]
     if len(triples) > 1:
         triples.sort(key=_place)
         _demote_repeats(triples, written)

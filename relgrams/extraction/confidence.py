@@ -53,9 +53,8 @@ def _size(span: Span | None) -> int:
 def confidence(values: Features) -> float:
     """A value that the fit never saw has weight 0."""
     bias, weights = _model()
-    return 1 / (
-        1 + exp(-bias - sum([table.get(value, 0.0) for table, value in zip(weights, values, strict=True)]))
-    )
+    odds = bias + sum(table.get(value, 0.0) for table, value in zip(weights, values, strict=True))
+    return round(1 / (1 + exp(-odds)), 3)
 
 
 @cache

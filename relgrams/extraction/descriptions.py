@@ -1,8 +1,16 @@
-"""The names that descriptions stand for: `the minister`, `the company`. One that is in any doubt stands for none."""
+"""The names that descriptions may stand for: `the minister`, `the company`."""
 
 from collections import defaultdict
+from typing import NamedTuple
 
-from relgrams.english.lexicon import ANY_COMPANY, ANY_SPEAKER, COMPANY_ENDINGS
+from relgrams.english.lexicon import ANY_BODY, ANY_COMPANY, ANY_SPEAKER, COMPANY_ENDINGS
+from relgrams.english.titles import RANKS, TITLES
+from relgrams.extraction.resolution import Evidence
+
+
+class Choice(NamedTuple):
+    name: str
+    evidence: Evidence
 
 
 class Descriptions:
@@ -14,8 +22,9 @@ class Descriptions:
         self._unnamed: set[str] = set()
 
     def add(self, name: str, head: str) -> None:
-        """`Foreign Minister Ann Lee` is the foreign minister, and the minister."""
-        for noun in (head, head.rpartition(" ")[2]):
+        """`Foreign Minister Ann Lee` is the foreign minister, and the minister. A vice president is no president."""
+        *before, last = head.split()
+        for noun in {head, last} if RANKS.isdisjoint(before) and "former" not in before else {head}:
             self._nouns[name].add(noun)
             self._holders[noun].add(name)
 
@@ -23,29 +32,45 @@ class Descriptions:
         """After `an official`, `the official` is no name's."""
         self._unnamed.add(head)
 
-    def fits_person(self, head: str, name: str, *, speaks: bool) -> bool:
-        """Whether `the HEAD` can only be `name`, who is the person that the text is dwelling on."""
-        if head in self._unnamed or self._holders[head] - {name}:
-            return False
-        if head in self._nouns[name]:
-            return True
-        return speaks and (
-            head.rpartition(" ")[2] in ANY_SPEAKER or head.endswith("old") or not self._nouns[name]
+    def person(self, head: str, in_focus: str | None, *, speaks: bool, acts: bool) -> Choice | None:
+        """The person whom the text is dwelling on, if `the HEAD` fits; else the only holder of that title."""
+        holders, noun = self._holders[head], head.rpartition(" ")[2]
+        if head in self._unnamed and not (holders and noun in TITLES):
+            return None
+        doubts = ("also unnamed",) * (head in self._unnamed) + ("other holders",) * (len(holders) > 1)
+        if in_focus and in_focus in holders and (speaks or len(holders) == 1):
+            return Choice(in_focus, ("holder in focus", *doubts))
+        if len(holders) == 1 and acts and noun in TITLES:
+            doubts += ("another in focus",) * bool(in_focus and not self._nouns[in_focus])
+            return Choice(min(holders), ("only holder", *doubts))
+        if in_focus and speaks and not holders:
+            if noun in ANY_SPEAKER or head.endswith("old"):
+                return Choice(in_focus, ("epithet in focus",))
+            if not self._nouns[in_focus]:
+                return Choice(in_focus, ("undescribed in focus",))
+        return None
+
+    def organization(
+        self, head: str, subject: str | None, named: list[str], *, speaks: bool
+    ) -> Choice | None:
+        """The last organization to have been a subject, if `the HEAD` fits; else the only one `named` that it fits."""
+        if head in self._unnamed:
+            return None
+        fitting = [name for name in named if self._fits(head, name)]
+        if subject in fitting:
+            return Choice(subject, ("fitting body", *("other holders",) * (len(fitting) > 1)))
+        if speaks and len(fitting) == 1:
+            return Choice(fitting[0], ("only body",))
+        return (
+            Choice(subject, ("any body",))
+            if subject and speaks and not fitting and head in ANY_BODY
+            else None
         )
 
-    def only_holder(self, head: str, in_focus: str | None) -> str | None:
-        """The one name that has been given this title, unless the person in focus could have it too."""
-        holders = self._holders[head]
-        unrivalled = in_focus is None or bool(self._nouns[in_focus])
-        return next(iter(holders)) if len(holders) == 1 and unrivalled and head not in self._unnamed else None
-
-    def fits_organization(self, head: str, name: str) -> bool:
-        """Whether `the HEAD` is `name`, which is the last organization to have been a subject."""
-        if head in self._unnamed or self._holders[head] - {name}:
-            return False
+    def _fits(self, head: str, name: str) -> bool:
         words = name.lower().split()
         return (
             head in self._nouns[name]
-            or head in words
+            or set(head.split()).issubset(words)
             or (head in ANY_COMPANY and words[-1] in COMPANY_ENDINGS)
         )

@@ -1,6 +1,5 @@
 """The names in an article: their spans, their types, and the full names that short ones stand for."""
 
-import re
 from collections import defaultdict
 from typing import Any
 
@@ -15,18 +14,14 @@ from relgrams.english.proper import (
     is_common,
     is_generic,
     is_place_word,
-    is_shouted,
 )
 from relgrams.english.titles import BEFORE_NAMES
 from relgrams.extraction.aliases import link_aliases
 from relgrams.extraction.name import Name
 from relgrams.extraction.name_people import link_people
-from relgrams.extraction.name_pieces import Piece
-from relgrams.extraction.name_spans import find_spans, missed_spans
+from relgrams.extraction.name_spans import NameSpan, find_spans
 from relgrams.extraction.sentence import Sentence
 
-_GLUED = re.compile(r"(?:Mc|O['’])?[A-Z][a-z]{3,}(?=[A-Z0-9])")
-_BEFORE_A_BODY = frozenset({"(", "the", "tell", "by", "at", "from"})
 _SPEAKING = 100.0
 """The vote of a speaker that was tagged as a place. No mere town says anything, so it decides."""
 _TITLED = 2.0
@@ -35,24 +30,11 @@ _TITLED = 2.0
 
 def mark_names(sentences: list[Sentence]) -> None:
     """Fill in `names` and `name_at` for the sentences of one article."""
-    spans = _without_shouts(sentences, [find_spans(sentence) for sentence in sentences])
-    written = {
-        (sentence.spelled(span.first, span.last), span.type)
-        for sentence, found in zip(sentences, spans, strict=True)
-        for span in found
-    }
-
-    known = {text.rpartition(" ")[2] for text, kind in written if kind == "person" or " " not in text}
-    known -= {word for word in known if word.lower() in BEFORE_NAMES}
-    surnames = {text.rpartition(" ")[2] for text, kind in written if kind == "person" and " " in text}
+    spans = find_spans(sentences)
     _keep_possessives(sentences, spans)
     for sentence, found in zip(sentences, spans, strict=True):
-        for span in sorted(found + missed_spans(sentence, found, known), key=lambda span: span.first):
-            if _is_run_together(sentence, span, surnames):
-                continue
-            for part in _known_parts(sentence, span, known):
-                name = _add_name(sentence, part.first, part.last, part.type)
-                name.confidence = part.confidence
+        for span in found:
+            _add_name(sentence, span)
     _settle_types(sentences)
     link_people(sentences)
     link_aliases(sentences)
@@ -71,15 +53,17 @@ def name_rows(text_id: str, sentences: list[Sentence]) -> list[tuple[Any, ...]]:
     return rows
 
 
-def _add_name(sentence: Sentence, first: int, last: int, kind: str) -> Name:
+def _add_name(sentence: Sentence, span: NameSpan) -> None:
+    first, last = span.first, span.last
     text = sentence.spelled(first, last)
     if sentence.words[last].lower().removesuffix(".") in LEGAL_FORMS:
         text = text.removesuffix(".")
-    name = Name(first, last, _head(sentence, first, last), text, kind, bool(kind), text)
+    name = Name(
+        first, last, _head(sentence, first, last), text, span.type, bool(span.type), text, span.confidence
+    )
     sentence.names.append(name)
     for token in range(first, last + 1):
         sentence.name_at[token] = name
-    return name
 
 
 def _head(sentence: Sentence, first: int, last: int) -> int:
@@ -89,31 +73,7 @@ def _head(sentence: Sentence, first: int, last: int) -> int:
     return next((token for token in reversed(outer) if deps[token] not in ("punct", "case")), outer[-1])
 
 
-def _without_shouts(sentences: list[Sentence], spans: list[list[Piece]]) -> list[list[Piece]]:
-    """`ADVERTISEMENT` is no name. `CREW` is, if the article has it in brackets, or has it speak or be told."""
-    shouts: dict[str, bool] = {}
-    for sentence, found in zip(sentences, spans, strict=True):
-        for span in found:
-            if span.first == span.last and is_shouted(word := sentence.words[span.first]):
-                before, after = (
-                    sentence.lemmas[span.first - 1],
-                    sentence.lemmas[span.last + 1 : span.last + 2],
-                )
-                used = before in _BEFORE_A_BODY or after in (["say"], ["report"], ["'s"])
-                shouts[word] = shouts.get(word, False) or used
-    return [
-        [span for span in found if span.first < span.last or shouts.get(sentence.words[span.first], True)]
-        for sentence, found in zip(sentences, spans, strict=True)
-    ]
-
-
-def _is_run_together(sentence: Sentence, span: Piece, surnames: set[str]) -> bool:
-    """Whether a surname of the article runs on into another word with no space: `Marie LeeSenate`."""
-    starts = (_GLUED.match(word) for word in sentence.words[span.first : span.last + 1])
-    return span.first < span.last and any(start and start[0] in surnames for start in starts)
-
-
-def _keep_possessives(sentences: list[Sentence], spans: list[list[Piece]]) -> None:
+def _keep_possessives(sentences: list[Sentence], spans: list[list[NameSpan]]) -> None:
     """The `'s` of `Macy's` is a part of the name, if somewhere the tagger says so and nothing is possessed."""
     possessive = [
         (sentence, span, sentence.spelled(span.first, span.last))
@@ -128,14 +88,6 @@ def _keep_possessives(sentences: list[Sentence], spans: list[list[Piece]]) -> No
     }
     for _, span, text in possessive:
         span.last += text in kept
-
-
-def _known_parts(sentence: Sentence, span: Piece, last_words: set[str]) -> list[Piece]:
-    """`Trump-Putin` is two names in an article that has each by itself."""
-    words = sentence.words[span.first : span.last + 1]
-    if len(words) == 3 and words[1] == "-" and words[0] in last_words and words[2] in last_words:
-        return [Piece(token, token, span.type, span.confidence) for token in (span.first, span.last)]
-    return [span]
 
 
 def _settle_types(sentences: list[Sentence]) -> None:

@@ -6,6 +6,7 @@ from typing import Generic, TypeVar
 
 from relgrams.english.lexicon import QUOTING, SAYING
 from relgrams.english.words import word_set
+from relgrams.extraction.resolution import Evidence
 from relgrams.extraction.sentence import Sentence
 
 Thing = TypeVar("Thing")
@@ -120,13 +121,24 @@ class Recent(Generic[Thing]):
         )
         return None if interrupts else last
 
-    def antecedent(self, sentence: Sentence, token: int, pronoun: str, *, quoted: bool) -> Thing | None:
-        """What the pronoun at `token` stands for. It then counts as a mention of that."""
-        verb = sentence.heads[token]
-        here = self._fitting(self._sentences[0], pronoun)
+    def has_rival_since(self, person: Mention[Thing]) -> bool:
+        """Whether another person was mentioned in that mention's sentence or a later one."""
+        return any(
+            mention.pronoun in ("he", "she", "person")
+            and mention.referent != person.referent
+            and mention.sentence.sentence_no >= person.sentence.sentence_no
+            for mentions in self._sentences
+            for mention in mentions
+        )
+
+    def antecedent(
+        self, sentence: Sentence, token: int, pronoun: str, *, quoted: bool
+    ) -> Mention[Thing] | None:
+        """The mention that the pronoun at `token` goes back to."""
         if sentence.words[token].endswith(("self", "selves")):
+            here = self._fitting(self._sentences[0], pronoun)
             found = next((mention for mention in reversed(here) if mention.is_subject), None)
-        elif _precedes_its_name(sentence, verb) or (pronoun == "it" and _may_be_empty(sentence, token)):
+        elif _precedes_its_name(sentence, token) or (pronoun == "it" and _may_be_empty(sentence, token)):
             found = None
         elif pronoun in ("he", "she") and not quoted and is_speaker(sentence, token):
             found = self.in_focus(sentence, pronoun, SPEAKER_REACH) or self._nearest(
@@ -134,10 +146,39 @@ class Recent(Generic[Thing]):
             )
         else:
             found = self._nearest(sentence, token, pronoun, quoted=quoted)
-        if found is None:
-            return None
-        self.add(Mention(found.thing, found.referent, pronoun, found.acts, sentence, token, quoted))
-        return found.thing
+        return found
+
+    def evidence(self, pronoun: Mention[Thing], antecedent: Mention[Thing]) -> Evidence:
+        """What bears on whether a pronoun, which is not yet added, has the right antecedent."""
+        sentence, token = pronoun.sentence, pronoun.token
+        back = sentence.sentence_no - antecedent.sentence.sentence_no
+        rivals = [
+            (age, mention)
+            for age, mentions in enumerate(self._sentences)
+            for mention in self._fitting(mentions, pronoun.pronoun)
+            if mention.referent != antecedent.referent
+            and mention.acts
+            and not (age == 0 and mention.verb == pronoun.verb)
+        ]
+        personal = pronoun.pronoun in ("he", "she")
+        signs = {
+            "quoted": pronoun.quoted,
+            "speaker": is_speaker(sentence, token),
+            "possessive": sentence.tags[token] == "PRP$",
+            "object": sentence.tags[token] != "PRP$" and not pronoun.is_subject,
+            "after a subject": antecedent.is_subject,
+            "after a pronoun": antecedent.sentence.tags[antecedent.token][:3] == "PRP",
+            "out of its quotation": pronoun.quoted != antecedent.quoted,
+            "gender unknown": personal and antecedent.referent not in self._genders,
+            "she, of unknown gender": pronoun.pronoun == "she" and antecedent.referent not in self._genders,
+            "he or she, after a subject of its sentence": personal and back == 0 and antecedent.is_subject,
+            "rival since": any(age <= back for age, _ in rivals),
+            "rival": bool(rivals),
+            "rival subject": any(mention.is_subject for _, mention in rivals),
+            "furniture": bool(sentence.furniture or antecedent.sentence.furniture),
+        }
+        kind = "he or she" if personal else pronoun.pronoun
+        return (kind, f"{min(back, 3)} back", *(sign for sign, holds in signs.items() if holds))
 
     def _nearest(
         self, sentence: Sentence, token: int, pronoun: str, *, quoted: bool
@@ -218,14 +259,13 @@ def _is_main(sentence: Sentence, token: int) -> bool:
     return token <= 1 and sentence.deps[token] in _SUBJECTS
 
 
-def _precedes_its_name(sentence: Sentence, verb: int) -> bool:
-    """`Although she was rich, Vanderbilt worked`: what came before is no guide."""
-    main = sentence.heads[verb]
-    return (
-        sentence.deps[verb] == "advcl"
-        and verb < sentence.kid(main, "nsubj")
-        and sentence.kid(main, "nsubj") in sentence.name_at
-    )
+def _precedes_its_name(sentence: Sentence, token: int) -> bool:
+    """`Although she was rich, Vanderbilt worked`, `At her home, Lee said`: what came before is no guide."""
+    heads, top = sentence.heads, token
+    while heads[heads[top]] != heads[top]:
+        top = heads[top]
+    subject = sentence.kid(sentence.heads[top], "nsubj")
+    return sentence.deps[top] in ("advcl", "prep") and token < subject and subject in sentence.name_at
 
 
 def _may_be_empty(sentence: Sentence, token: int) -> bool:

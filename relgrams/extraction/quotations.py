@@ -16,7 +16,7 @@ _MARKS = _OPENING | _CLOSING | _STRAIGHT | _SINGLE
 _STOPS = frozenset(",.?!")
 
 
-class Place(NamedTuple):
+class TokenAt(NamedTuple):
     """A token, by the index of its sentence in the text and its own in that sentence."""
 
     sentence: int
@@ -26,8 +26,8 @@ class Place(NamedTuple):
 class Quotation(NamedTuple):
     """The first and last of the quoted tokens."""
 
-    first: Place
-    last: Place
+    first: TokenAt
+    last: TokenAt
 
     def stretches(self, sentences: list[Sentence]) -> Iterator[tuple[int, Span]]:
         """The index of each sentence that it touches, with the tokens that it covers there."""
@@ -39,7 +39,7 @@ class Quotation(NamedTuple):
 
 def find_quotations(sentences: list[Sentence]) -> Iterator[Quotation]:
     """Whatever stands between quotation marks, in order. Single marks count only outside double ones."""
-    opened: Place | None = None
+    opened: TokenAt | None = None
     single, last_seen = False, 0
     for mark in _marks(sentences):
         sentence = sentences[mark.sentence]
@@ -77,12 +77,12 @@ def quoted_tokens(sentences: list[Sentence], quotations: list[Quotation]) -> lis
     return quoted
 
 
-def _marks(sentences: list[Sentence]) -> Iterator[Place]:
+def _marks(sentences: list[Sentence]) -> Iterator[TokenAt]:
     for index, sentence in enumerate(sentences):
         if not _MARKS.isdisjoint(sentence.words):
             for token, word in enumerate(sentence.words):
                 if word in _MARKS and sentence.words[token : token + 2] != ["`", "`"]:
-                    yield Place(index, token)
+                    yield TokenAt(index, token)
 
 
 def _spelling(sentence: Sentence, token: int) -> str:
@@ -107,13 +107,13 @@ def _opens(sentence: Sentence, token: int, *, inside: bool) -> bool | None:
     return not inside and word != "''"
 
 
-def _step(sentences: list[Sentence], place: Place, step: int) -> Place:
+def _step(sentences: list[Sentence], place: TokenAt, step: int) -> TokenAt:
     """The token after or before `place`, which may lie in the neighbouring sentence."""
     token = place.token + step
     if 0 <= token < len(sentences[place.sentence].words):
-        return Place(place.sentence, token)
+        return TokenAt(place.sentence, token)
     index = place.sentence + step
-    return Place(index, 0 if step > 0 else len(sentences[index].words) - 1)
+    return TokenAt(index, 0 if step > 0 else len(sentences[index].words) - 1)
 
 
 def written_out(sentences: list[Sentence], quotation: Quotation) -> tuple[int, int, str]:

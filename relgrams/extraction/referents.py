@@ -1,14 +1,15 @@
 """What each argument of a document stands for: its head, its type, and which others are the same thing."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import count
 
 from relgrams.english.lexicon import GENDERS, NO_ONE, ORGANIZATIONS, PARTISANS
 from relgrams.english.nouns import nouns
 from relgrams.english.titles import TITLES
+from relgrams.extraction import resolution
 from relgrams.extraction.appositions import qualifier_of, title_of
-from relgrams.extraction.descriptions import Descriptions
+from relgrams.extraction.descriptions import Choice, Descriptions
 from relgrams.extraction.heads import common_head, content_head, of_object
 from relgrams.extraction.name import Name
 from relgrams.extraction.pronouns import PRONOUNS, Mention, Recent, is_speaker
@@ -21,6 +22,8 @@ _VAGUE_THINGS = frozenset({"something", "anything", "everything", "one", "other"
 _EDGE_MARKS = re.compile(r"^\W+|\W+$")
 DESCRIPTION_REACH = 3
 """The sentences, wholly quoted ones aside, after which `the minister` no longer goes back to a name."""
+STATEMENT_REACH = 8
+"""The sentences after which `the statement said` may be of another statement."""
 _DESCRIBING_DEPS = frozenset({"attr", "appos", "compound", "nmod", "oprd"})
 _VALUES = frozenset({"time", "number"})
 
@@ -34,6 +37,17 @@ class Argument:
     referent: int | None
     name: str | None = None
     """The document's fullest form of the name that it is, or nearly surely stands for."""
+    link: str | None = None
+    """How it came by a `name` that is written elsewhere: as a `pronoun`, a `description` or a quoted `speaker`."""
+    link_confidence: float = 1.0
+    evidence: resolution.Evidence = ()
+
+    def linked(self, link: str, evidence: resolution.Evidence) -> "Argument | None":
+        """This name as a pronoun or description stands for it, if that is sure enough."""
+        confidence = resolution.link_confidence(evidence)
+        if not resolution.is_sure(link, evidence, confidence):
+            return None
+        return replace(self, link=link, link_confidence=confidence, evidence=evidence)
 
 
 NO_ARGUMENT = Argument("", "", None, None, None)
@@ -61,6 +75,12 @@ def _is_epithet(sentence: Sentence, name: Name) -> bool:
     )
 
 
+def _qualified(sentence: Sentence, noun: int, head: str) -> str | None:
+    """`former senator` is a description of its own. With any other qualifier, a title is not to be relied on."""
+    qualifier = qualifier_of(sentence, noun)
+    return f"former {head}" if qualifier == "former" else None if qualifier else head
+
+
 class Referents:
     """The things that a document has spoken of so far. Give it the sentences in order."""
 
@@ -70,8 +90,8 @@ class Referents:
         self._by_head: dict[str, int] = {}
         self._organization: Argument | None = None
         """The last to have been a subject, until another comes to the fore."""
-        self._statement_maker: Argument | None = None
-        """Who last spoke `in a statement`."""
+        self._statement: tuple[int, str] | None = None
+        """The sentence in which someone last spoke `in a statement`, and their name."""
         self._descriptions = Descriptions()
         self._quoted: set[int] = set()
         self._recent: Recent[Argument] = Recent()
@@ -104,7 +124,8 @@ class Referents:
         if "statement" in sentence.lemmas:
             speakers = [found[token] for token in found if token >= 0 and is_speaker(sentence, token)]
             if not any(speaker.head == "statement" and speaker.name for speaker in speakers):
-                self._statement_maker = next((speaker for speaker in speakers if speaker.name), None)
+                makers = ((sentence.sentence_no, speaker.name) for speaker in speakers if speaker.name)
+                self._statement = next(makers, None)
         return found
 
     def _together(self, sentence: Sentence, noun: int, found: dict[int, Argument]) -> Argument:
@@ -144,9 +165,9 @@ class Referents:
     def _equate(self, sentence: Sentence, noun: int, description: Argument, thing: Argument) -> None:
         if description.kind == "noun" and thing.referent is not None:
             description.referent = self._by_head[description.head] = thing.referent
-            description.name = None
-            if thing.name and not qualifier_of(sentence, noun):
-                self._descriptions.add(thing.name, description.head)
+            description.name, description.link, description.link_confidence = None, None, 1.0
+            if thing.name and (head := _qualified(sentence, noun, description.head)):
+                self._descriptions.add(thing.name, head)
 
     def _referent(self, head: str, *, new: bool = False) -> int:
         if new or head not in self._by_head:
@@ -174,9 +195,10 @@ class Referents:
         else:
             argument = self._common(sentence, token, head)
             if named < 0 and argument.kind == "noun" and (holder := self._holder(sentence, head, argument)):
-                argument.name, argument.referent = holder.name, holder.referent
                 self._remember(sentence, token, head, holder, None)
-                return argument
+                return replace(
+                    holder, head=argument.head, phrase=argument.phrase, type=argument.type, kind="noun"
+                )
             if named >= 0:
                 name = sentence.name_at[named]
                 self._remember(sentence, token, named, self.name(sentence, name), name)
@@ -222,26 +244,36 @@ class Referents:
             return None
         speaks = is_speaker(sentence, noun)
         bare = first + 1 + head.count(" ") == noun and sentence.last(noun) == noun
-        if noun in self._quoted or not (bare or speaks) or qualifier_of(sentence, noun):
+        qualified = _qualified(sentence, noun, head)
+        if noun in self._quoted or not (bare or speaks) or not qualified:
             return None
-        if head == "statement" and speaks:
-            return self._statement_maker
-        if description.type == "person":
-            leads = sentence.deps[noun] == "nsubj" and sentence.deps[sentence.heads[noun]] == "ROOT"
-            return self._person(sentence, head, speaks=speaks, by_title=bare and (speaks or leads))
-        body = self._organization
-        if body is None or body.name is None or _other_organization(sentence, body, noun):
+        choice = self._choice(sentence, noun, qualified, description.type == "person")
+        if choice is None:
             return None
-        return body if self._descriptions.fits_organization(head, body.name) else None
+        signs = ("description speaks",) * speaks + ("description modified",) * (not bare)
+        return self._named[choice.name].linked("description", (*choice.evidence, *signs))
 
-    def _person(self, sentence: Sentence, head: str, *, speaks: bool, by_title: bool) -> Argument | None:
-        """The person in focus, if the description fits; else, if `by_title`, the only holder of that title."""
-        focus = self._recent.in_focus(sentence, "person", DESCRIPTION_REACH)
-        person = focus.thing if focus else NO_ARGUMENT
-        if person.name and self._descriptions.fits_person(head, person.name, speaks=speaks):
-            return person
-        holder = self._descriptions.only_holder(head, person.name) if by_title and head in TITLES else None
-        return self._named[holder] if holder else None
+    def _choice(self, sentence: Sentence, noun: int, head: str, personal: bool) -> Choice | None:
+        speaks = is_speaker(sentence, noun)
+        if head == "statement":
+            if speaks and self._statement and sentence.sentence_no - self._statement[0] <= STATEMENT_REACH:
+                return Choice(self._statement[1], ("statement",))
+            return None
+        if personal:
+            focus = self._recent.in_focus(sentence, "person", DESCRIPTION_REACH)
+            leads = sentence.deps[noun] == "nsubj" and sentence.deps[sentence.heads[noun]] == "ROOT"
+            choice = self._descriptions.person(
+                head, focus.thing.name if focus else None, speaks=speaks, acts=speaks or leads
+            )
+            if choice and focus and choice.name == focus.thing.name and self._recent.has_rival_since(focus):
+                return Choice(choice.name, (*choice.evidence, "rival since"))
+            return choice
+        body = self._organization
+        subject = body.name if body and not _other_organization(sentence, body, noun) else None
+        if not subject and not speaks:
+            return None
+        named = [name for name, argument in self._named.items() if argument.type == "organization"]
+        return self._descriptions.organization(head, subject, named, speaks=speaks)
 
     def _remember(
         self, sentence: Sentence, token: int, head: int, argument: Argument, name: Name | None
@@ -267,7 +299,15 @@ class Referents:
         pronoun = PRONOUNS.get(word.lower(), sentence.lemmas[token])
         if pronoun in ("i", "we", "you"):
             return Argument(pronoun, word, "person", "pronoun", self._referent(pronoun))
-        antecedent = self._recent.antecedent(sentence, token, pronoun, quoted=token in self._quoted)
-        if antecedent:
-            return antecedent
+        quoted = token in self._quoted
+        if antecedent := self._recent.antecedent(sentence, token, pronoun, quoted=quoted):
+            mention = replace(antecedent, pronoun=pronoun, sentence=sentence, token=token, quoted=quoted)
+            thing = antecedent.thing
+            if (
+                meant := thing.linked("pronoun", self._recent.evidence(mention, antecedent))
+                if thing.name
+                else thing
+            ):
+                self._recent.add(mention)
+                return meant
         return Argument(pronoun, word, "person" if pronoun in ("he", "she") else "other", "pronoun", None)

@@ -66,6 +66,10 @@ class ClauseRow(NamedTuple):
     arg2_bound: str | None
     arg1_name: str | None
     arg2_name: str | None
+    arg1_link: str | None
+    arg1_link_confidence: float
+    arg2_link: str | None
+    arg2_link_confidence: float
     speaker_name: str | None
 
 
@@ -130,6 +134,8 @@ def clause_rows(text_id: str, analysis: Analysis) -> Iterator[ClauseRow]:
             arg1_quantity=amount1.value, arg1_bound=amount1.bound,
             arg2_quantity=amount2.value, arg2_bound=amount2.bound,
             arg1_name=arg1.name, arg2_name=arg2.name, speaker_name=speaker.name,
+            arg1_link=arg1.link, arg1_link_confidence=arg1.link_confidence,
+            arg2_link=arg2.link, arg2_link_confidence=arg2.link_confidence,
         )  # fmt: skip
 
 

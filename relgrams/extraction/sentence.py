@@ -22,6 +22,7 @@ PARSE_COLUMNS = (
 )
 
 _NOTHING: list[int] = []
+_NO_TOKENS = frozenset[int]()
 _JOINS = frozenset({"cc", "conj"})
 _ASIDES = frozenset({"appos", "relcl", "acl", "advcl", "parataxis", "dep", "npadvmod", "ccomp"})
 _BREAKS = frozenset({",", ";", ":", "(", "--", "—", "–"})
@@ -32,7 +33,7 @@ _CLOSERS = {opener: closer for closer, opener in _OPENERS.items()}
 class Sentence:
     """A row of `parses`. A token is its index."""
 
-    __slots__ = (*PARSE_COLUMNS, "kids", "name_at", "names")
+    __slots__ = (*PARSE_COLUMNS, "furniture", "kids", "name_at", "names")
 
     def __init__(
         self,
@@ -54,6 +55,8 @@ class Sentence:
         self.words, self.offsets, self.lemmas, self.tags = words, offsets, lemmas, tags
         self.deps, self.heads, self.entities = deps, heads, entities
         self.ends, self.entity_scores, self.dateline = ends, entity_scores, dateline
+        self.furniture = _NO_TOKENS
+        """The tokens that are the page's, and no part of the article."""
         self.names: list[Name] = []
         self.name_at: dict[int, Name] = {}
         kids = self.kids = [_NOTHING] * len(words)

@@ -2,11 +2,12 @@
 
 from dataclasses import replace
 
-from relgrams.english.lexicon import QUOTING, SAYING
+from relgrams.english.lexicon import QUOTING, SAYING, SPOKESPEOPLE, WRITINGS
 from relgrams.english.words import word_set
 from relgrams.extraction.analysis import Analysis
 from relgrams.extraction.appositions import enclosing_clause
 from relgrams.extraction.clauses import Clause
+from relgrams.extraction.name import Name
 from relgrams.extraction.quotations import Quotation, opens_sentence
 from relgrams.extraction.referents import Argument
 from relgrams.extraction.sentence import Sentence, Span
@@ -15,7 +16,8 @@ UNKNOWN = Argument("unknown", "", None, None, None)
 FEWEST_WORDS = 3
 """Of a quotation that is a clause. Shorter ones are mostly scare quotes and titles."""
 
-_LONGEST_TAG = 8
+_LONGEST_BARE_TAG = 4
+_IN_TITLES = frozenset({"NNP", "NNPS", "NN", "JJ", "HYPH"})
 _FINITE = frozenset({"VBD", "VBZ", "VBP", "MD"})
 _TAGGING = SAYING | {"ask"}
 _DASHES = frozenset({"-", "--", "–", "—", "―"})
@@ -27,6 +29,8 @@ def attribute(analyses: list[Analysis], marked: list[Quotation]) -> list[tuple[Q
     sentences = [analysis.sentence for analysis in analyses]
     found: list[tuple[Quotation, Argument]] = []
     for quotation in marked:
+        if quotation.first.token in sentences[quotation.first.sentence].furniture:
+            continue
         if not _is_utterance(sentences, quotation):
             continue
         speaker = _speaker(analyses, quotation, found[-1] if found else None)
@@ -73,7 +77,9 @@ def _note(analysis: Analysis, span: Span, speaker: Argument) -> None:
                 and token in analysis.named
                 and not _is_nested(words, span, token)
             ):
-                analysis.named[token] = replace(analysis.named[token], name=speaker.name)
+                written = replace(analysis.named[token], name=speaker.name)
+                evidence = ("quoted I", *("speaker inferred",) * (speaker.link is not None))
+                analysis.named[token] = written.linked("speaker", evidence) or analysis.named[token]
 
 
 def _is_nested(words: list[str], span: Span, token: int) -> bool:
@@ -121,6 +127,8 @@ def _last_to_speak(
         quoted = _known(previous[1]) if previous and previous[0].last.sentence == place else None
         return quoted or _introduced(analyses[place])
 
+    while index > 1 and _is_furniture(analyses[index - 1].sentence):
+        index -= 1
     if speaker := speaker_in(index - 1):
         return speaker
     between = analyses[index - 1]
@@ -132,6 +140,15 @@ def _last_to_speak(
     rivals = {name.text for name in between.sentence.names if name.type == "person"} - {speaker.name}
     acts = subject.name != speaker.name and subject.type in ("person", "organization")
     return None if rivals or acts or between.sentence.lemmas[main.verb] in QUOTING else speaker
+
+
+def _is_furniture(sentence: Sentence) -> bool:
+    """`Story Continued Below`, `ADVERTISEMENT`."""
+    return (
+        len(sentence.words) <= 3
+        and not sentence.names
+        and all(word.isalpha() and not word.islower() for word in sentence.words)
+    )
 
 
 def _known(speaker: Argument) -> Argument | None:
@@ -150,7 +167,26 @@ def _subject(analysis: Analysis, clause: Clause) -> Argument | None:
     speaker = analysis.named.get(subject)
     if apposed and apposed.type == "person" and speaker and speaker.type != "person":
         speaker = analysis.named.get(apposed.head)  # "said the top Republican, Ann Lee"
-    return speaker if speaker and speaker.head and speaker.kind != "value" else None
+    if speaker is None or not speaker.head or speaker.kind == "value":
+        return None
+    owner = None if speaker.name else _owner(sentence, subject)
+    return replace(speaker, name=owner.text, link="description") if owner else speaker
+
+
+def _owner(sentence: Sentence, noun: int) -> Name | None:
+    """Whose words those of `Lee's letter` or `a Vexo spokesman` are."""
+    lemma = sentence.lemmas[noun]
+    if lemma not in WRITINGS and lemma not in SPOKESPEOPLE:
+        return None
+    for kid in sentence.kids[noun]:
+        dep = sentence.deps[kid]
+        name = sentence.name_at.get(
+            sentence.kid(kid, "pobj") if sentence.lemmas[kid] in ("for", "from") else kid
+        )
+        writes = name and name.type == "person" and dep == "poss" and lemma in WRITINGS
+        if name and dep in ("poss", "compound", "prep") and (writes or name.type == "organization"):
+            return name
+    return None
 
 
 def _tag_after(analysis: Analysis, last: int) -> Argument | None:
@@ -161,7 +197,9 @@ def _tag_after(analysis: Analysis, last: int) -> Argument | None:
         after += 1
     elif sentence.words[last - (sentence.words[last] in ("'", "’"))][-1] not in ",?!.":
         # With no comma, only a bare tag that ends the sentence.
-        return _tag_by_order(analysis, after) if len(sentence.words) - after <= _LONGEST_TAG // 2 else None
+        return _tag_by_order(analysis, after) if len(sentence.words) - after <= _LONGEST_BARE_TAG else None
+    if named := _named_tag(analysis, after):
+        return named
     for verb in sorted(analysis.clauses):
         clause = analysis.clauses[verb]
         if (
@@ -178,28 +216,37 @@ def _tag_after(analysis: Analysis, last: int) -> Argument | None:
     return _tag_by_order(analysis, after)
 
 
-def _tag_by_order(analysis: Analysis, start: int) -> Argument | None:
-    """A tag that the parser missed, as it may after a long quotation: `Lee said`, `said Mayor Lee`."""
+def _named_tag(analysis: Analysis, start: int) -> Argument | None:
+    """`said Senate Whip Ann Lee`, `Sen. Ann Lee, a critic, said`. The order of words tells more than their parse."""
     sentence = analysis.sentence
-    tokens = range(start, min(start + _LONGEST_TAG, len(sentence.words)))
-    end = next((token for token in tokens if sentence.tags[token] in (",", ".", "IN", "``")), tokens.stop)
-    verbs = [token for token in range(start, end) if sentence.tags[token][0] == "V"]
-    opener = sentence.name_at.get(start)
-    if (
-        not verbs
-        and opener
-        and opener.type == "person"
-        and sentence.words[opener.last + 1 : opener.last + 2] == [","]
-    ):
-        # "Lee, a nurse in Leeds, told the paper"
-        return analysis.named.get(opener.head) if not SAYING.isdisjoint(sentence.lemmas[start:]) else None
-    if not verbs or sentence.lemmas[verbs[0]] not in _TAGGING or sentence.words[verbs[0]].endswith("ing"):
+    words, lemmas = sentence.words, sentence.lemmas
+    person = next((name for name in sentence.names if name.first >= start and name.type == "person"), None)
+    if person is None:
         return None
-    verb = verbs[0]
-    subject = end - 1 if verb == start else verb - 1
-    if name := sentence.name_at.get(subject):
-        return analysis.named.get(name.head) if name.type == "person" else None
-    return analysis.named.get(subject) if sentence.tags[subject] == "PRP" else None
+    inverted = lemmas[start] in _TAGGING and not words[start].endswith("ing")
+    titles = range(start + inverted, person.first)
+    if not all(sentence.tags[token] in _IN_TITLES or token in sentence.name_at for token in titles):
+        return None
+    after = person.last + 1
+    while after in sentence.furniture:
+        after += 1
+    if inverted:
+        speaks = after == len(words) or sentence.tags[after] not in ("POS", "NN", "NNS", "HYPH", "CC")
+    elif words[after : after + 1] in ([","], ["("]) or after == len(words) > person.last + 1:
+        speaks = not SAYING.isdisjoint(lemmas[after:]) or after > person.last + 1
+    else:
+        speaks = not _TAGGING.isdisjoint(lemmas[after : after + 1]) and not words[after].endswith("ing")
+    return analysis.named.get(person.head) if speaks else None
+
+
+def _tag_by_order(analysis: Analysis, start: int) -> Argument | None:
+    """A tag that the parser missed, as it may after a long quotation: `Lee said`, `said he`."""
+    sentence = analysis.sentence
+    tokens = range(start, min(start + 2, len(sentence.words)))
+    pronoun = next((token for token in tokens if sentence.tags[token] == "PRP"), None)
+    if pronoun is not None and any(sentence.lemmas[token] in _TAGGING for token in tokens):
+        return analysis.named.get(pronoun)
+    return _named_tag(analysis, start)
 
 
 def _signature(analysis: Analysis, dash: int) -> Argument | None:
@@ -248,6 +295,8 @@ def _lead_in(analysis: Analysis, first: int) -> Argument | None:
         return analysis.named[clause.speaker] if clause.speaker >= 0 else _subject(analysis, clause)
     if sentence.words[last] != ":":
         return None
+    if before and analysis.named.get(before[-1].subject, UNKNOWN).type == "person":
+        return _subject(analysis, before[-1])
     name = sentence.name_at.get(last - 1)
     if name and name.type == "person" and not any(verb < first for verb in analysis.clauses):
         return analysis.named.get(name.head)

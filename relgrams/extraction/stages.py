@@ -4,6 +4,7 @@ from itertools import groupby
 from operator import itemgetter
 
 import polars as pl
+from threadpoolctl import threadpool_limits
 
 from relgrams.extraction.document import TABLES, Row, document_rows
 from relgrams.extraction.sentence import PARSE_COLUMNS, Sentence
@@ -17,10 +18,12 @@ def extract_rules(parses: pl.LazyFrame) -> dict[str, pl.DataFrame]:
     shard = parses.select("text_id", *PARSE_COLUMNS).sort("text_id", "sentence_no").collect()
     batch = pl.int_range(pl.len()).min().over("text_id") // BATCH_SENTENCES
     frames = {table.name: [table.empty()] for table in TABLES}
-    for part in shard.with_columns(batch=batch).partition_by("batch", include_key=False):
-        found = _batch_rows(part)
-        for table in TABLES:
-            frames[table.name].append(pl.DataFrame(found[table.name], schema=table.schema, orient="row"))
+    # The products that find names are so small that more threads would only spin.
+    with threadpool_limits(1, user_api="blas"):
+        for part in shard.with_columns(batch=batch).partition_by("batch", include_key=False):
+            found = _batch_rows(part)
+            for table in TABLES:
+                frames[table.name].append(pl.DataFrame(found[table.name], schema=table.schema, orient="row"))
     return {name: pl.concat(parts, rechunk=True) for name, parts in frames.items()}
 
 

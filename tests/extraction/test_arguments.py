@@ -40,7 +40,7 @@ def test_a_name_in_a_skipped_sentence_takes_its_full_form_and_type_from_elsewher
     ("text", "subject"),
     [
         ("[Zora Quill|person] opened the meeting. She praised the plan.", "zora quill"),
-        ("[Angela Merkel|person] met [Barack Obama|person]. He praised the plan.", "barack obama"),
+        ("[Angela Merkel|person] met [Peter Jones|person]. He praised the plan.", "peter jones"),
         ("[John Smith|person] met [Peter Jones|person]. He praised the plan.", "he"),
         ("Mrs. [Quill|person] opened the meeting. He praised the plan.", "he"),
         ("[Vexo Corp|organization] said it praised the plan.", "vexo corp"),

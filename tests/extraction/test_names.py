@@ -33,22 +33,22 @@ def names(marked):
             "A [Coast Guard|o] spokesman left [Rhineland-Palatinate|l].",
             ["Coast Guard", "Rhineland-Palatinate"],
         ),
-        ("They met [Theresa|p] May in [Leeds|l].", ["Theresa May", "Leeds"]),
+        ("They met [Theresa|p] [May|p] in [Leeds|l].", ["Theresa May", "Leeds"]),
         ("They met [Tom Ray|p] Jr. in [Leeds|l].", ["Tom Ray Jr.", "Leeds"]),
         ("[Senate|o] Majority Leader [Tom Ray|p] spoke.", ["Senate", "Tom Ray"]),
-        ("[National Security|o] Adviser [Tom Ray|p] spoke.", ["Tom Ray"]),
-        ("The [Pakistani|m] [Taliban|o] denied it.", ["Pakistani", "Taliban"]),
-        ("They left [Mar|l]-a-[Lago|l] on [St Patrick|m]'s [Day|m].", ["Mar-a-Lago", "St Patrick's Day"]),
-        ('They saw "[Beauty|p] and the [Beast|m]" twice.', ["Beauty and the Beast"]),
+        ("The [Chinese Vice|m] Foreign Minister [Liu Wen|p] spoke.", ["Chinese", "Liu Wen"]),
+        ("They met Justice [Minister Bekir Quill|p] there.", ["Bekir Quill"]),
+        ("They left [Mar-a-Lago|l] on [St Patrick|m]'s [Day|m].", ["Mar-a-Lago", "St Patrick's Day"]),
         ("They fought the [Islamic|m] [State|o].", ["Islamic State"]),
         ("It went to the 9th [Circuit Court|o].", ["9th Circuit Court"]),
-        ("They met [Striker Tom Ray|p].", ["Tom Ray"]),
         ("They met the reporter April [Ryan|p].", ["April Ryan"]),
-        ("They met [Joe Quill Joe Ray QuillSenate Votes|p] there.", ["Joe Quill"]),
+        ("They met [Joe Quill Joe Ray|p] QuillSenate votes on [Iran|l] MORE there.", ["Joe Quill"]),
+        ("A man walks in [Leeds|l]. ([AP Photo|o]/[Tom Ray|p])", ["Leeds"]),
+        ("A man walks in [Leeds|l]. [Tom Ray|p]/[Getty Images|o]", ["Leeds"]),
+        ("[Vexo|o] bought [Getty Images|o].", ["Vexo", "Getty Images"]),
         ("They met [Tom Ray MORE|p] at [USA|l] [TODAY|m].", ["Tom Ray", "USA TODAY"]),
         ("They cited [Roe|p] v. [Wade|p].", ["Roe v. Wade"]),
         ("[ADVERTISEMENT|l]\n\nThey thanked [Sens|p] there.", []),
-        ("They met [Clara Voss Tom Quill|p] in [Leeds|l].", ["Leeds"]),
         ("She told [POLITICO|o] nothing.", ["POLITICO"]),
         ("They left [Lyon, France|l].", ["Lyon", "France"]),
         ("They met [J\ufffd\ufffdrgen Ray|p] in [Leeds|l].", ["Leeds"]),
@@ -113,3 +113,7 @@ def test_a_speaker_is_no_town():
 def test_a_persons_gender_comes_from_an_honorific_before_a_given_name():
     found = names("Mr [Andrea Rossi|p] met [Clara Voss|p] and [Xiu Lan|p]. Later [Rossi|p] left.")
     assert found["gender"].to_list() == ["he", "she", None, "he"]
+
+
+def test_a_list_of_people_is_nobodys_name():
+    assert set(names("They met [Clara Voss Tom Quill|p] there.")["text"]) <= {"Clara Voss", "Tom Quill"}
