@@ -3,7 +3,7 @@
 import polars as pl
 
 from relgrams.expectations.rule import rule, unless_any
-from relgrams.schemas.grams import LEVELS, MODEL_PARTS, PLACES
+from relgrams.schemas.grams import FOLLOWED, LEVELS, MODEL_PARTS, PLACES
 
 SHARED = [f"shared_{place}" for place in PLACES]
 
@@ -13,14 +13,6 @@ def _is(arg: str, kind: str) -> pl.Expr:
         return pl.col(arg).is_null()
     typed = pl.col(arg).str.starts_with("<") & pl.col(arg).str.ends_with(">")
     return typed.eq_missing(kind == "type")
-
-
-def _beyond_own_count(pairs: pl.LazyFrame, tuples: pl.LazyFrame, tally: str, side: str) -> pl.LazyFrame:
-    most = pairs.filter(pl.col(tally) > 1).group_by(tuple_no=side).agg(most=pl.max(tally))
-    repeated = tuples.filter(pl.col("count") > 1).select("tuple_no", "count")
-    return most.join(repeated, on="tuple_no", how="left").filter(
-        pl.col("most") > pl.col("count").fill_null(1)
-    )
 
 
 @rule("layer_tuples", "every extraction's tuple is listed")
@@ -61,39 +53,33 @@ def wrong_total(layer_levels: pl.LazyFrame, extractions: pl.LazyFrame) -> pl.Laz
 @rule("layer_pairs", "both tuples are listed")
 def dangling(layer_pairs: pl.LazyFrame, layer_tuples: pl.LazyFrame) -> pl.LazyFrame:
     """A layer's numbers are consecutive, so their ends tell."""
-    numbers = pl.col("first_no", "second_no")
-    used = layer_pairs.group_by("layer").agg(
-        least=pl.min_horizontal(numbers).min(), most=pl.max_horizontal(numbers).max()
+    ends = (
+        layer_tuples.select(least=pl.min("tuple_no"), most=pl.max("tuple_no")).fill_null(-1).collect().row(0)
     )
-    listed = layer_tuples.group_by("layer").agg(start=pl.min("tuple_no"), rows=pl.len())
-    inside = (pl.col("least") >= pl.col("start")) & (pl.col("most") < pl.col("start") + pl.col("rows"))
-    return used.join(listed, on="layer", how="left").filter(~inside.fill_null(False))
+    return layer_pairs.filter(~pl.all_horizontal(pl.col("first_no", "second_no").is_between(*ends)))
 
 
 @rule("layer_pairs", "counts grow with k")
 def not_growing(layer_pairs: pl.LazyFrame) -> pl.LazyFrame:
     """Files are sorted by their key, so a pair's rows are adjacent."""
-    same_pair = pl.all_horizontal(pl.col(name) == pl.col(name).shift() for name in ("first_no", "second_no"))
-    shrinks = (
-        (pl.col("count").diff() <= 0) | (pl.col("preceded").diff() <= 0) | (pl.col("documents").diff() < 0)
-    )
-    return layer_pairs.filter(same_pair, shrinks)
+    same_pair = pl.all_horizontal(pl.col("first_no", "second_no").diff() == 0)
+    return layer_pairs.filter(same_pair & ((FOLLOWED.diff() <= 0) | (pl.col("documents").diff() < 0)))
 
 
-@rule("layer_pairs", "a pair's count is at most that of the tuple that it is seen from")
+@rule("layer_pairs", "a pair's count is at most its first tuple's")
 def too_common(layer_pairs: pl.LazyFrame, layer_tuples: pl.LazyFrame) -> pl.LazyFrame:
-    return pl.concat(
-        _beyond_own_count(layer_pairs, layer_tuples, tally, side)
-        for tally, side in (("count", "first_no"), ("preceded", "second_no"))
+    most = layer_pairs.filter(FOLLOWED > 1).group_by(tuple_no="first_no").agg(most=FOLLOWED.max())
+    repeated = layer_tuples.filter(pl.col("count") > 1).select("tuple_no", "count")
+    return most.join(repeated, on="tuple_no", how="left").filter(
+        pl.col("most") > pl.col("count").fill_null(1)
     )
 
 
-@rule("layer_pairs", "a pair's documents and shared arguments are part of its count")
+@rule("layer_pairs", "a pair's shared arguments are part of its count")
 def parts_exceed_whole(layer_pairs: pl.LazyFrame) -> pl.LazyFrame:
     shared = pl.col("shared")
     return layer_pairs.filter(
-        (pl.max_horizontal("documents", shared) > pl.col("count"))
-        | ~shared.is_between(pl.max_horizontal(SHARED), pl.sum_horizontal(SHARED))
+        (shared > FOLLOWED) | ~shared.is_between(pl.max_horizontal(SHARED), pl.sum_horizontal(SHARED))
     )
 
 

@@ -35,6 +35,15 @@ LAYER = Column("layer", pl.Int32, "The run of articles, oldest first, that was c
 LAYER_SIZE = 2**32
 TUPLE_NO = Column("tuple_no", pl.Int64, "The tuple's row in this release, from `layer` × 2³².", low=0)
 
+# Stored as a difference, which is mostly 0, a pair's count takes a third less room.
+REPEATS = Column(
+    "repeats", pl.Int32, "The pair's `count` less its `documents`, if it grows here.", nullable=True, low=0
+)
+FOLLOWED, PRECEDED = (
+    pl.col("documents").cast(pl.Int64) + pl.col(name) for name in ("repeats", "preceding_repeats")
+)
+"""Of a row of `layer_pairs`: the occurrences of the first tuple that the second follows, and the converse."""
+
 OCCURRENCES = Table(
     "occurrences",
     "a counted extraction, as the ids of its tuples",
@@ -77,18 +86,13 @@ LAYER_PAIRS = Table(
         TUPLE_NO.but(name="first_no", meaning="The earlier tuple's `tuple_no`."),
         TUPLE_NO.but(name="second_no", meaning="The later tuple's."),
         Column("k", pl.Int32, "The distance in tuples; 1 is the very next.", low=1),
-        COUNT.but(
-            meaning="The occurrences of the first tuple that the second follows within `k`, if that grows here.",
-            nullable=True,
+        DOCUMENTS.but(
+            dtype=pl.Int32, meaning="The documents in which the second follows the first within `k`."
         ),
-        COUNT.but(
-            name="preceded",
-            meaning="Those of the second that the first precedes, if that grows here and is not pruned.",
-            nullable=True,
-        ),
-        DOCUMENTS,
+        REPEATS,
+        REPEATS.but(name="preceding_repeats", meaning="The same of `preceding_counts`, unless it is pruned."),
         Column(
-            "shared", pl.Int32, "Those of `count` that share an argument with their nearest follower.", low=0
+            "shared", pl.Int32, "The occurrences that share an argument with their nearest follower.", low=0
         ),
         *(
             Column(

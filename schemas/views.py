@@ -32,19 +32,21 @@ def _with_words(condition: str) -> str:
     """
 
 
-def _pairs(columns: str, grows: str, counted: str | None = None) -> str:
-    """These columns of the pairs where `grows` does. The side that is `counted` gets its tuple's own count."""
+def _pairs(pair: str, repeats: str, rest: str, counted: str | None = None) -> str:
+    """Each `pair`, its counts in the direction of `repeats`, and the `rest`. A side that is `counted` gets its tuple's own count."""
     own_count = f"""
         JOIN (SELECT t.tuple_id, t.count AS {counted}_count FROM {_TUPLES}) AS u ON {counted}_id = u.tuple_id
     """
     return f"""
-        SELECT {columns} FROM {_with_words("")}
+        SELECT {pair}, k, CAST(documents AS BIGINT) + {repeats} AS count, CAST(documents AS BIGINT) AS documents,
+               {rest}
+        FROM {_with_words("")}
         LEFT JOIN (
             SELECT first_id AS id1, second_id AS id2, MAX(layer) AS newest
             FROM {_with_words("WHERE layer > 0")} GROUP BY first_id, second_id
         ) AS r ON first_id = r.id1 AND second_id = r.id2
         {own_count if counted else ""}
-        WHERE {grows} IS NOT NULL AND (r.newest IS NULL OR r.newest = p.layer)
+        WHERE {repeats} IS NOT NULL AND (r.newest IS NULL OR r.newest = p.layer)
     """
 
 
@@ -58,18 +60,12 @@ VIEWS = {
         SELECT level, CAST(SUM(tuples) AS BIGINT) AS tuples, CAST(SUM(count) AS BIGINT) AS count
         FROM layer_levels GROUP BY level
     """,
-    "bigram_counts": _pairs(
-        f"first_id, second_id, k, count, documents, shared, {_SHARED}, second_count", "count", "second"
-    ),
-    "preceding_counts": _pairs(
-        "second_id, first_id, k, preceded AS count, documents, first_count", "preceded", "first"
-    ),
+    "bigram_counts": _pairs("first_id, second_id", "repeats", f"shared, {_SHARED}, second_count", "second"),
+    "preceding_counts": _pairs("second_id, first_id", "preceding_repeats", "first_count", "first"),
     "bigrams": _pairs(
-        """
-        first_arg1, first_rel, first_arg2, second_arg1, second_rel, second_arg2, k, count, documents, shared,
-        first_level, second_level, first_id, second_id
-        """,
-        "count",
+        "first_arg1, first_rel, first_arg2, second_arg1, second_rel, second_arg2",
+        "repeats",
+        "shared, first_level, second_level, first_id, second_id",
     ),
 }
 

@@ -187,8 +187,12 @@ class Layer:
 
     def as_pairs(self, counts: pl.DataFrame) -> pl.DataFrame:
         """Rows of `layer_pairs`, from a timeline's counts."""
+        repeats = {
+            name: pl.when(pl.col(tally) > 0).then(pl.col(tally) - pl.col("documents"))
+            for name, tally in (("repeats", "count"), ("preceding_repeats", "preceded"))
+        }
         numbered = counts.rename({"first_id": "first_no", "second_id": "second_no"})
-        return numbered.with_columns(pl.col("count", "preceded").replace(0, None), layer=self.number)
+        return numbered.with_columns(**repeats, layer=self.number)
 
     def levels(self) -> pl.DataFrame:
         """Rows of `layer_levels`, once the timelines are indexed."""

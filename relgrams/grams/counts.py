@@ -10,6 +10,7 @@ from itertools import accumulate
 import polars as pl
 
 from relgrams.release.tables import Tables, rows_of
+from relgrams.schemas.grams import FOLLOWED
 
 PAIR = ["first_id", "second_id"]
 
@@ -76,7 +77,7 @@ class Counts:
                 pl.col("tuple_id").alias(f"{side}_id"), pl.col("tuple_no").alias(f"{side}_no")
             )
             numbered = numbered.join(numbers, on=f"{side}_id")
-        stored = rows_of(self.table("layer_pairs"), numbered["first_no"])
+        stored = rows_of(self.table("layer_pairs"), numbered["first_no"]).with_columns(count=FOLLOWED)
         return largest_counts(stored.join(numbered.lazy(), on=["first_no", "second_no"]), k)
 
 

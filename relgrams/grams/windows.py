@@ -142,8 +142,11 @@ def count_codes(line: Timeline, ids: Array, codes: range, tallying: Tallying, wo
 def _count_task(line: Timeline, ids: Array, codes: range, tallying: Tallying) -> pl.DataFrame:
     rows = _tally(line, codes, tallying)
     columns = {"first_id": ids.take(rows[0]), "second_id": ids.take(rows[1]), "k": rows[2].copy()}
+    wide = (
+        "preceded" not in tallying.tallies
+    )  # The stored counts are narrow; those of `count_pairs` get summed.
     for name, values in zip(tallying.tallies, rows[3:], strict=True):
-        columns[name] = values.astype(np.int32 if name.startswith("shared") else np.int64)
+        columns[name] = values.astype(np.int64 if wide and not name.startswith("shared") else np.int32)
     return pl.DataFrame(columns)
 
 

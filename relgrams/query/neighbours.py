@@ -14,12 +14,13 @@ from relgrams.grams.paper import equation_1
 from relgrams.grams.patterns import Pattern, matching, near_matches, parse_pattern, resolve
 from relgrams.query.relevance import features, relevance
 from relgrams.release.tables import Tables, rows_of
+from relgrams.schemas.grams import FOLLOWED, PRECEDED
 
 log = logging.getLogger(__name__)
 
 STEPS = {"after": (1,), "before": (-1,), "around": (1, -1)}
-STORED = {1: ("first_no", "second_no", "count"), -1: ("second_no", "first_no", "preceded")}
-"""For each step, the columns of `layer_pairs` that hold the pattern, its neighbour and their count."""
+STORED = {1: ("first_no", "second_no", FOLLOWED), -1: ("second_no", "first_no", PRECEDED)}
+"""For each step, what in `layer_pairs` holds the pattern, its neighbour and their count."""
 SAMPLE_ARTICLES = 500
 """Relevance, values and examples come from the pattern's windows in so many articles: those with the least ids."""
 MIN_RELEVANCE = 0.75
@@ -215,8 +216,8 @@ def _stored(tables: Tables, tuple_id: int, query: NextQuery, among: pl.Series | 
         if among is not None:
             pairs = rows_of(pairs, listed["tuple_no"].alias(other))
         sides.append(
-            pairs.filter(pl.col("k") <= query.k, pl.col(tally).is_not_null())
-            .select("documents", tuple_no=other, count=tally, side=step)
+            pairs.filter(pl.col("k") <= query.k, tally.is_not_null())
+            .select(pl.col("documents").cast(pl.Int64), tuple_no=other, count=tally, side=step)
             .collect()
         )
     pairs = pl.concat(sides)

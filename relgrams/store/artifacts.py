@@ -154,7 +154,7 @@ def _write_table(folder: Path, table: Table, frames: Frame | Iterable[Frame]) ->
         if not rows.select(table.in_order.slice(1).all()).item():
             rows = table.conform(rows)
         file = folder / f"{table.name}.{len(written)}"
-        parquet.write(rows, table, file)
+        parquet.write(rows, table, file, sum(height for _, height in written))
         written.append((file, rows.height))
 
     for frame in [frames] if isinstance(frames, Frame) else frames:

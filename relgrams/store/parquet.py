@@ -9,13 +9,16 @@ import polars as pl
 
 from relgrams.schemas.table import Column, Table
 
-# Past this level, zstd takes twice the time to save a hundredth. Unpublished tables are not worth the time.
-PUBLISHED_LEVEL, UNPUBLISHED_LEVEL = 9, 1
+# zstd's levels. The tight one saves a sixth of the bytes, and takes over twice the time.
+TIGHT, QUICK = 9, 3
+TIGHT_ROWS = 5_000_000
+"""Only so many first rows of a published table are worth that time."""
+BATCH_ROWS = 16_384
 PAGE_BYTES = 1 << 24
 """A row group's column is one page, since zstd finds repeats only within a page."""
 
 
-def write(rows: pl.DataFrame, table: Table, file: Path) -> None:
+def write(rows: pl.DataFrame, table: Table, file: Path, rows_before: int = 0) -> None:
     """The bytes depend on the rows alone, and not on how threads divided them."""
     import pyarrow as pa  # Slow to import, and a command that only reads needs none of it.
     import pyarrow.parquet as pq
@@ -35,7 +38,8 @@ def write(rows: pl.DataFrame, table: Table, file: Path) -> None:
         use_dictionary=[column.path for column in footers[0].schema if column.path not in encodings],
         column_encoding=encodings,
         compression="zstd",
-        compression_level=PUBLISHED_LEVEL if table.published else UNPUBLISHED_LEVEL,
+        compression_level=TIGHT if table.published and rows_before < TIGHT_ROWS else QUICK,
+        write_batch_size=BATCH_ROWS,
     )
 
 

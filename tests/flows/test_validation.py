@@ -75,7 +75,7 @@ def test_each_table_is_checked_for_keys_nulls_ranges_references_and_types(frames
 @pytest.mark.parametrize(
     ("stage", "name", "change", "rule"),
     [
-        ("count", "layer_pairs", lambda rows: rows.with_columns(count=1000 - pl.col("k")), "grow"),
+        ("count", "layer_pairs", lambda rows: rows.with_columns(documents=1000 - pl.col("k")), "grow"),
         ("count", "layer_tuples", lambda rows: rows.clear(), "offending"),
         ("infer", "facts", lambda rows: rows.with_columns(pl.col("mentions") + 1), "mentions report"),
     ],

@@ -103,7 +103,7 @@ def test_a_new_layer_lists_only_its_own_pairs_and_completes_one_that_was_pruned(
         .select("tuple_no", pl.concat_str("arg1", "rel", separator=" ", ignore_nulls=True))
         .rows()
     )
-    new = tables["layer_pairs"].filter(layer=1).select("first_no", "second_no", "count").rows()
+    new = tables["layer_pairs"].filter(layer=1).select("first_no", "second_no", "documents").rows()
     assert {(words[first], words[second]): count for first, second, count in new} == {
         ("car explode", "mayor flee"): 1,
         ("explode", "flee"): 2,
