@@ -59,8 +59,9 @@ class Counts:
 
     def arguments(self, words: pl.Series) -> pl.DataFrame:
         """How often each word or type stands `as_arg1`, and `as_arg2`."""
-        sums = self.table("argument_counts").group_by("argument").agg(pl.sum("as_arg1", "as_arg2"))
-        return look_up(sums, words.alias("argument"))
+        keys = words.alias("argument")
+        found = self._tables.rows("argument_counts", keys, ["argument", "as_arg1", "as_arg2"]).collect()
+        return look_up(found.group_by("argument").sum().lazy(), keys)
 
     def pairs(self, questions: Sequence[tuple[pl.Series, pl.Series]], k: int) -> list[pl.Series]:
         """#(R, R', k) for each of several lists of first ids and second ids, in one scan."""

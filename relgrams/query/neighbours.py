@@ -79,14 +79,14 @@ class Surroundings:
     def articles(self) -> pl.Series:
         return self.anchors["doc_id"].unique().sort()
 
+    @property
+    def sampled(self) -> bool:
+        return len(self.articles) > SAMPLE_ARTICLES
+
     @cached_property
     def sample(self) -> pl.DataFrame:
         """The windows in `SAMPLE_ARTICLES` at most."""
         return self.windows(self.articles.head(SAMPLE_ARTICLES))
-
-    @cached_property
-    def whole(self) -> pl.DataFrame:
-        return self.windows(self.articles) if len(self.articles) > SAMPLE_ARTICLES else self.sample
 
     def windows(self, keys: pl.Series) -> pl.DataFrame:
         """The tuples at each `offset` from an `anchor`, among the extractions of some `doc_id`s or `rel`s."""
@@ -103,10 +103,16 @@ class Surroundings:
         """Some tuples' rows in the sample's windows; of any that it lacks, in all windows."""
         found = rows_of(self.sample.lazy(), ids).collect()
         unseen = ids.filter(~ids.is_in(found["tuple_id"].implode()))
-        if unseen.is_empty():
-            return found
-        relations = self.tables.whole.rows("layer_tuples", unseen, ["rel"]).collect().to_series()
-        return pl.concat([found, rows_of(self.windows(relations).lazy(), unseen).collect()])
+        return pl.concat([found, self.everywhere(unseen)]) if len(unseen) else found
+
+    def everywhere(self, ids: pl.Series | None) -> pl.DataFrame:
+        """All the windows, or some tuples' rows in them."""
+        if ids is None:
+            return self.windows(self.articles) if self.sampled else self.sample
+        if not self.sampled:
+            return rows_of(self.sample.lazy(), ids).collect()
+        relations = self.tables.whole.rows("layer_tuples", ids, ["rel"]).collect().to_series()
+        return rows_of(self.windows(relations).lazy(), ids).collect()
 
     def relevance_features(self) -> pl.DataFrame:
         return features(self.tables, self.pattern, self.anchors, self.sample)
@@ -127,7 +133,9 @@ def neighbours(tables: Tables, query: NextQuery) -> pl.DataFrame:
     """The top neighbours of a pattern, with their counts, values and examples."""
     near = surroundings(tables, query)
     judged = relevance(near.relevance_features())
-    related = _related(judged).head(query.top) if query.by == "relevance" else judged.clear()
+    # A tuple that one article of a mere sample holds may have been pruned.
+    repeated = judged.filter(pl.col("articles") > int(near.sampled))
+    related = _related(repeated).head(query.top) if query.by == "relevance" else judged.clear()
     scored = _scored(near, _counted(near, query, related["tuple_id"] if related.height else None), query)
     rows = scored.join(judged, on="tuple_id", how="left").with_columns(pl.col("relevance").fill_null(0))
     rows = rows.sort(list(dict.fromkeys([query.by, *RANKINGS, "tuple_id"])), descending=True)
@@ -174,15 +182,13 @@ def _related(judged: pl.DataFrame) -> pl.DataFrame:
 def _counted(near: Surroundings, query: NextQuery, among: pl.Series | None) -> pl.DataFrame:
     """Each neighbour's `count`, `documents` and `own_count` on each side; or those of some ids alone."""
     # Most of a rare pattern's pairs are pruned, and its windows have all been read anyway.
-    rare = query.by == "relevance" and len(near.articles) <= SAMPLE_ARTICLES
+    rare = query.by == "relevance" and not near.sampled
     paired = set(near.levels) <= set(_group(near.tables, near.pattern))
     if near.tuple_id is not None and paired and not (rare or query.recount or near.tables.narrowed):
         stored = _stored(near.tables, near.tuple_id, query, among)
         if stored.height:
             return stored
-    return _recounted(
-        near.tables, near.whole if among is None else rows_of(near.whole.lazy(), among).collect()
-    )
+    return _recounted(near.tables, near.everywhere(among))
 
 
 def find_pattern(tables: Tables, text: str) -> tuple[Pattern, int | None]:

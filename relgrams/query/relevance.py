@@ -3,7 +3,7 @@
 It is a logistic model, whose weights `benchmarks/next_fit.py` fits to model-labelled neighbours.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 
 import numpy as np
 import numpy.typing as npt
@@ -42,21 +42,22 @@ ARTICLES = pl.n_unique("doc_id")
 class Contexts:
     """Vectors by word, each shortened as its word is rare. An unknown word's is zero."""
 
-    def __init__(self, rows: pl.DataFrame, among: pl.DataFrame) -> None:
-        self._rows = dict(zip(rows["word"], range(rows.height), strict=True))
-        width = len(among["context"][0]) if among.height else 1
-        vectors = rows["context"].list.to_array(width).to_numpy()
+    def __init__(self, rows: pl.DataFrame, width: int) -> None:
+        self._words = rows["word"]
         trust = (rows["documents"] / (rows["documents"] + TRUST)).to_numpy()
-        self._vectors = np.vstack(
-            [_unit(vectors.astype(np.float64)) * trust[:, None], np.zeros(vectors.shape[1])]
+        self._vectors = (
+            _unit(rows["context"].list.to_array(width).to_numpy().astype(np.float64)) * trust[:, None]
         )
 
-    def of(self, words: Iterable[str | None]) -> Floats:
-        return self._vectors[[self._rows.get(word, -1) for word in words]]
-
     def mean(self, words: pl.Series) -> Floats:
-        counts = words.value_counts(sort=False, name="times").sort(words.name)
-        return counts["times"].to_numpy() @ self.of(counts[words.name]) / max(len(words), 1)
+        counts = words.alias("word").value_counts()
+        times = self._words.to_frame().join(counts, on="word", how="left", maintain_order="left")["count"]
+        return times.fill_null(0).to_numpy() @ self._vectors / max(len(words), 1)
+
+    def likeness(self, column: str, vector: Floats) -> pl.Expr:
+        """The product of each word's context with the direction of `vector`."""
+        products = pl.Series(self._vectors @ _unit(vector))
+        return pl.col(column).replace_strict(self._words, products, default=0.0)
 
 
 class Lexicon:
@@ -64,7 +65,9 @@ class Lexicon:
 
     def __init__(self, tables: Tables) -> None:
         words = tables.table("word_contexts").collect()
-        self.verbs, self.nouns = (Contexts(words.filter(is_verb=kind), words) for kind in (True, False))
+        self.verbs, self.nouns = (
+            Contexts(words.filter(is_verb=kind), _width(words)) for kind in (True, False)
+        )
         self.verb_shares = words.filter("is_verb").select(
             verb="word", share=pl.col("count") / pl.sum("count")
         )
@@ -76,7 +79,7 @@ class Lexicon:
             .join(tables.table("verb_senses").select("sense", "context", documents="stories"), on="sense")
             .collect()
         )
-        self.senses = Contexts(senses, senses)
+        self.senses = Contexts(senses, _width(senses))
         """Each verb's commonest sense."""
 
 
@@ -90,7 +93,7 @@ def relevance(features: pl.DataFrame) -> pl.DataFrame:
 def features(tables: Tables, pattern: Pattern, anchors: pl.DataFrame, beside: pl.DataFrame) -> pl.DataFrame:
     """A column for each of the `WEIGHTS`, for each tuple that is `beside` the pattern's `anchors`."""
     lexicon = tables.whole.once(Lexicon)
-    own_words = [word for word in (pattern.arg1, pattern.arg2) if word]
+    own_words = pl.Series([word for word in (pattern.arg1, pattern.arg2) if word], dtype=pl.String)
     own_verbs = anchors["verb"].unique()
     dull = [*SPEECH_VERBS, *STATE_VERBS, *LIGHT_VERBS, *(own_verbs if len(own_verbs) == 1 else ())]
     vague = _either(
@@ -114,15 +117,15 @@ def features(tables: Tables, pattern: Pattern, anchors: pl.DataFrame, beside: pl
         .with_columns(
             pl.col("word_lift").fill_null(0),
             bias=1.0,
-            own_word=pl.col("word").is_in(own_words).fill_null(False),
+            own_word=pl.col("word").is_in(own_words.implode()).fill_null(False),
             tells_an_event=~pl.col("verb").is_in(dull) & (pl.col("vague") < 0.5),
         )
     )
-    context = _unit(lexicon.verbs.mean(anchors["verb"]) + lexicon.nouns.of(own_words).sum(axis=0))
+    context = lexicon.verbs.mean(anchors["verb"]) + lexicon.nouns.mean(own_words) * len(own_words)
     return tuples.with_columns(
-        sense_to_sense=lexicon.senses.of(tuples["verb"]) @ _unit(lexicon.senses.mean(anchors["verb"])),
-        pattern_to_verb=lexicon.verbs.of(tuples["verb"]) @ context,
-        pattern_to_word=lexicon.nouns.of(tuples["word"]) @ context * ~tuples["own_word"].to_numpy(),
+        sense_to_sense=lexicon.senses.likeness("verb", lexicon.senses.mean(anchors["verb"])),
+        pattern_to_verb=lexicon.verbs.likeness("verb", context),
+        pattern_to_word=lexicon.nouns.likeness("word", context) * ~pl.col("own_word"),
     )
 
 
@@ -151,6 +154,10 @@ def _word_evidence(counts: Counts, beside: pl.DataFrame, clauses: int) -> pl.Dat
     words = beside.drop_nulls("word").group_by("word").agg(articles=ARTICLES)
     share = counts.arguments(words["word"]).sum_horizontal() / max(counts.size("any_any")[1], 1)
     return words.with_columns(share=share).select("word", word_lift=_lift(clauses))
+
+
+def _width(rows: pl.DataFrame) -> int:
+    return len(rows["context"][0]) if rows.height else 1
 
 
 def _either(condition: Callable[[str], pl.Expr]) -> pl.Expr:
