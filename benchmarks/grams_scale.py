@@ -1,35 +1,28 @@
-"""Take synthetic tuples through the count stage, for its time and memory; then time `next` on the result."""
+"""Take synthetic tuples through the count stage, for its time and memory; then count a newest layer over them."""
 
 import argparse
-import json
 import resource
-import subprocess
-import sys
 import tempfile
 import time
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 from pathlib import Path
-from statistics import median
 
 import numpy as np
 import polars as pl
 
-import relgrams
 from benchmarks.grams_pairs import DOCUMENT_TUPLES
 from relgrams.grams.counting import count
-from relgrams.grams.levels import in_words
+from relgrams.grams.occurrences import list_occurrences
 from relgrams.ids import content_id
-from relgrams.release.format import FORMAT_VERSION, MANIFEST
-from relgrams.schemas.corpus import SENTENCES
 from relgrams.schemas.entities import EXTRACTIONS
 from relgrams.schemas.extraction import ARGUMENT_TYPES
+from relgrams.schemas.grams import OCCURRENCES
 from relgrams.settings import Settings
 from relgrams.store.artifacts import Artifact
 
 FILE_TUPLES = DOCUMENT_TUPLES * 20_000
-QUOTED_TUPLES = 10_000_000
-"""Only a corpus this small gets sentences, which `next` reads and counting does not."""
+NEWEST_TUPLES = DOCUMENT_TUPLES * 1000
 
 
 def synthetic(first: int, size: int) -> pl.DataFrame:
@@ -50,7 +43,7 @@ def synthetic(first: int, size: int) -> pl.DataFrame:
         doc_id=pl.Series(document).cast(pl.String).str.zfill(32),
         sentence_no=position // 2,
         position=position,
-        confidence=random.random(size, np.float32),
+        clause_no=position % 2,
         arg1=pl.format("w{}", "arg1"),
         rel=pl.format("r{}", "rel"),
         arg2=filled.then(pl.format("w{}", "arg2")).otherwise(pl.lit("")),
@@ -67,75 +60,53 @@ def write_corpus(size: int, folder: Path) -> None:
     for first in range(0, size, FILE_TUPLES):
         rows = synthetic(first, min(FILE_TUPLES, size - first))
         rows.write_parquet(folder / f"extractions.{first:012}", row_group_size=EXTRACTIONS.row_group)
-        if size <= QUOTED_TUPLES:
-            text = pl.format("{} and so on, for the length of a sentence of news, " * 3, *[in_words()] * 3)
-            sentences = rows.filter(pl.col("position") % 2 == 0).select("doc_id", "sentence_no", text=text)
-            sentences.write_parquet(folder / f"sentences.{first:012}", row_group_size=SENTENCES.row_group)
+        list_occurrences(rows.lazy())["occurrences"].write_parquet(folder / f"occurrences.{first:012}")
 
 
-def run_stage(folder: Path) -> tuple[float, float, int]:
-    """Count, and write the tables as a run does. Return the seconds, the peak gigabytes and the rows of pairs."""
-    settings, extractions = Settings(), pl.scan_parquet(folder / "extractions.*")
-    relgrams.count_pairs(extractions.head(100))  # Loads the compiled kernels.
-    start = time.perf_counter()
-    with tempfile.TemporaryDirectory(dir=folder) as scratch:
-        outputs = count(
-            extractions, grams=settings.grams, resources=settings.resources, scratch=Path(scratch)
-        )
-        tables = Artifact.write(folder, outputs, {}).tables
-    seconds = time.perf_counter() - start
-
-    files = {name: [part.file for part in table.parts] for name, table in tables.items()}
-    files |= {name: sorted(folder.glob(f"{name}.*")) for name in ("extractions", "sentences")}
-    resources = [
-        {"path": str(file.relative_to(folder)), "table": name} for name in files for file in files[name]
-    ]
-    about = {"format_version": FORMAT_VERSION, "settings": settings.model_dump(mode="json")}
-    (folder / MANIFEST).write_text(
-        json.dumps({"version": "synthetic", "resources": resources, "relgrams": about})
+def count_layer(
+    folder: Path, extractions: pl.LazyFrame, earlier: pl.LazyFrame, layer: int
+) -> tuple[float, str]:
+    """Count, and write the tables as a run does. Return the seconds, and all that it cost in words."""
+    settings, start, cpu = Settings(), time.perf_counter(), time.process_time()
+    with tempfile.TemporaryDirectory(dir=folder) as work:
+        given = {"grams": settings.grams, "resources": settings.resources, "scratch": Path(work)}
+        tables = Artifact.write(Path(work), count(extractions, earlier, layer=layer, **given), {}).tables
+    seconds, gigabytes = (
+        time.perf_counter() - start,
+        resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20,
     )
-    return seconds, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20, tables["bigram_counts"].rows
-
-
-def time_next(folder: Path) -> None:
-    release = relgrams.open(folder)
-    patterns = [f"w{word}; r{rel}; ?" for word in (2, 9, 30, 70) for rel in (1, 3, 8)]
-    release.next("w1; r1; ?")
-    for options in ({}, {"examples": False}, {"direction": "before", "by": "association"}):
-        times = []
-        for pattern in patterns:
-            start = time.perf_counter()
-            release.next(pattern, **options)
-            times.append(1000 * (time.perf_counter() - start))
-        print(
-            f"  next {options or ''}: median {median(times):.0f} ms, slowest {max(times):.0f} ms (target 50)"
-        )
-    start = time.perf_counter()
-    command = [sys.executable, "-m", "relgrams", "next", patterns[0], "--data", str(folder)]
-    subprocess.run(command, check=True, capture_output=True)
-    print(f"  relgrams next: {time.perf_counter() - start:.2f} s (target 1)")
+    megabytes = sum(part.size for table in tables.values() for part in table.parts) / 1e6
+    return seconds, (
+        f"{seconds:.0f} s, {time.process_time() - cpu:.0f} CPU s, {gigabytes:.1f} GB; "
+        f"{tables['layer_pairs'].rows:,} rows of pairs, {megabytes:,.0f} MB"
+    )
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--tuples", type=float, nargs="+", default=[10e6, 100e6])
+    parser.add_argument("--tuples", type=float, nargs="+", default=[3e6, 30e6])
     parser.add_argument("--folder", type=Path, help="where to work; it needs 0.5 GB for each million tuples")
     options = parser.parse_args()
-    rates = []
+    nothing, rates = OCCURRENCES.empty().lazy(), []
     for size in map(int, options.tuples):
-        with tempfile.TemporaryDirectory(dir=options.folder) as folder:
-            # A process for each step, so that the stage's peak memory is its own.
-            with ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as pool:
-                pool.submit(write_corpus, size, Path(folder)).result()
-                seconds, gigabytes, rows = pool.submit(run_stage, Path(folder)).result()
+        # A process for each step, so that its peak memory is its own.
+        pool = ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1)
+        with tempfile.TemporaryDirectory(dir=options.folder) as name, pool:
+            folder = Path(name)
+            pool.submit(write_corpus, size, folder).result()
+            pool.submit(count_layer, folder, synthetic(0, 100).lazy(), nothing, 0).result()  # Compiles.
+            extractions, occurrences = (
+                pl.scan_parquet(folder / f"{table}.*") for table in ("extractions", "occurrences")
+            )
+            seconds, cost = pool.submit(count_layer, folder, extractions, nothing, 0).result()
             rates.append(seconds / size)
             print(
-                f"{size:,} tuples, {rows:,} rows of bigram_counts: {seconds:.0f} s, {gigabytes:.1f} GB (target 8); "
-                f"{rates[-1] / rates[0]:.2f}x the first size's time a tuple (target 1.3)",
+                f"{size:,} tuples: {cost}; {rates[-1] / rates[0]:.2f}x the first size's time a tuple",
                 flush=True,
             )
-            if size <= QUOTED_TUPLES:
-                time_next(Path(folder))
+            newest = synthetic((size // DOCUMENT_TUPLES + 1) * DOCUMENT_TUPLES, NEWEST_TUPLES).lazy()
+            _, cost = pool.submit(count_layer, folder, newest, occurrences, 2).result()
+            print(f"  a newest layer of {NEWEST_TUPLES:,}: {cost}", flush=True)
 
 
 if __name__ == "__main__":

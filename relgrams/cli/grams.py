@@ -2,6 +2,7 @@
 
 import os
 import sys
+from codecs import getincrementaldecoder
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -200,10 +201,19 @@ def _one_text(file: str, settings: "Settings") -> str:
                 f"{file} holds {articles.height:,} articles, and this command takes one text."
             )
         return str(articles["text"].item())
+    most_bytes = 4 * reading.max_characters + 12
     with sys.stdin.buffer if file == "-" else Path(file).open("rb") as stream:
-        data = stream.read(4 * reading.max_characters + 4)
-    text = data.decode(reading.encoding or encoding_of(data), errors="replace").removeprefix("\ufeff")
-    name = "Standard input" if file == "-" else file
+        data = stream.read(most_bytes)
+    name, encoding = "Standard input" if file == "-" else file, reading.encoding or encoding_of(data)
+    try:
+        # What was read of too long a text may stop within a character.
+        text = (
+            getincrementaldecoder(encoding)()
+            .decode(data, final=len(data) < most_bytes)
+            .removeprefix("\ufeff")
+        )
+    except UnicodeError as error:
+        raise RelgramsError(f"{name} is not in {encoding}: {error}. Set reading.encoding.") from error
     if len(text) > reading.max_characters:
         raise RelgramsError(f"{name} is over reading.max_characters, which is {reading.max_characters:,}.")
     if "\0" in text:

@@ -82,6 +82,21 @@ def find_codes(ids: Array, slots: Array, known: Array, size: int, learn: bool) -
 
 
 @njit(cache=True, nogil=True)
+def timeline_rows(
+    codes: Array, levels: int, positions: Array, coref1: Array, coref2: Array
+) -> tuple[Array, Array, Array]:
+    """`positions`, `codes` and `coref_ids`, from extractions with a code at each level. Negative ones are skipped."""
+    at, known = np.empty(len(codes), np.int64), np.empty(len(codes), np.int32)
+    coref_ids, size = np.empty((len(codes), 2), np.int32), 0
+    for row, position in enumerate(positions):
+        for code in codes[row * levels : (row + 1) * levels]:
+            at[size], known[size] = position, code
+            coref_ids[size, 0], coref_ids[size, 1] = coref1[row], coref2[row]
+            size += (code >= 0) & (position >= 0)
+    return at[:size], known[:size], coref_ids[:size]
+
+
+@njit(cache=True, nogil=True)
 def tally_tuples(positions: Array, codes: Array, size: int) -> Array:
     """The occurrences of each of `size` codes, and its documents, as two lines."""
     tallies, last_document = np.zeros((2, size), np.int32), np.full(size, -1, np.int32)

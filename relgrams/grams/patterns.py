@@ -9,15 +9,15 @@ from typing import NamedTuple
 import polars as pl
 
 from relgrams.english.inflection import lemmas_of, listed_lemmas
+from relgrams.english.lexicon import MODALS
+from relgrams.english.questions import DETERMINERS, NEGATIONS
 from relgrams.errors import RelgramsError
 from relgrams.grams.counts import Counts
 from relgrams.grams.levels import ARGUMENTS, PARTS, in_words
 from relgrams.ids import combine, hash_strings
 
 WILDCARDS = {"?", "*", "_"}
-DETERMINERS = {"a", "an", "the", "this", "that", "these", "those", "some", "his", "her", "its", "their"}
-AUXILIARIES = {"do", "have", "will", "would", "can", "could", "may", "might", "must", "shall", "should"}
-NEGATIONS = {"not", "never"}
+AUXILIARIES = {"do", "have", *MODALS}
 
 LONGEST_PATTERN = 300
 MOST_GUESSES = 24

@@ -19,6 +19,7 @@ from relgrams.grams.windows import TALLIES, Tallying, count_codes, split_codes, 
 MOST_RANGES = 32
 FEWEST_ROUNDS = 12
 
+LOCATING_COLUMNS = ("global_position", "coref1", "coref2")
 ARRAY_TYPES = {
     "slots": np.int32,
     "ids": np.int64,
@@ -68,14 +69,12 @@ class TimelineFiles:
 
     def _add(self, occurrences: pl.DataFrame, *, learn: bool) -> Array:
         # Row by row, a position's tuples lie together and the positions stay in order.
-        ids = occurrences.select(self.levels).fill_null(-1).to_numpy(order="c", writable=True).ravel()
+        ids = np.column_stack([occurrences[level].fill_null(-1).to_numpy() for level in self.levels]).ravel()
         codes = kernels.find_codes(ids, self.array("slots"), self.array("ids"), self.tuples, learn)
-        counted = occurrences["global_position"].is_not_null().to_numpy().repeat(len(self.levels))
-        kept = np.flatnonzero((codes >= 0) & counted)
-        rows = occurrences.select("global_position", "coref1", "coref2")[kept // len(self.levels)]
-        coref_ids = rows.drop("global_position").to_numpy(order="c")
-        self.append(positions=rows["global_position"], codes=codes[kept], coref_ids=coref_ids)
-        self.rows += len(kept)
+        given = (occurrences[name].fill_null(-1).to_numpy(writable=True) for name in LOCATING_COLUMNS)
+        positions, known, coref_ids = kernels.timeline_rows(codes, len(self.levels), *given)
+        self.append(positions=positions, codes=known, coref_ids=coref_ids)
+        self.rows += len(known)
         return codes
 
     def index(self, min_documents: float) -> None:

@@ -105,12 +105,14 @@ def test_extract_with_a_release_shows_which_tuple_is_unlikely(cli, store, tmp_pa
         (["extract", "two.jsonl"], "2 articles"),
         (["extract", "story.txt", "--data", "nowhere"], "no release"),
         (["extract", "story.txt", "--set", "reading.max_characters=5"], "max_characters"),
+        (["extract", "latin.txt", "--set", "reading.encoding=utf-8"], "latin.txt is not in utf-8"),
         (["score", "story.txt", "--data", "STORE", "--k", "2"], "paper"),
         (["score", "story.txt", "--data", "STORE", "--model", "best"], "fitted, paper"),
     ],
 )
 def test_bad_input_gets_one_message(cli, store, tmp_path, arguments, message):
     (tmp_path / "story.txt").write_text(TRIAL[0])
+    (tmp_path / "latin.txt").write_text("The café closed.", encoding="latin-1")
     pl.DataFrame({"text": TRIAL[:2]}).write_ndjson(tmp_path / "two.jsonl")
     result = cli(*(store if argument == "STORE" else argument for argument in arguments))
     assert result.returncode == 1 and message in result.stderr
