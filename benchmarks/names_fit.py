@@ -101,14 +101,15 @@ def stretches(
 ) -> Iterator[tuple[Sentence, int, int, Callable[[], NDArray[np.uint8]]]]:
     if not (runs := [run for sentence in sentences for run in find_runs(sentence)]):
         return
-    places, tokens, ends, whole = find_stretches(sentences, runs)
+    places, tokens, ends, whole = find_stretches(sentences, runs, runs)
 
     def features(index: int) -> NDArray[np.uint8]:
         left, right = ends[index]
         beside = [tokens[at] for step in range(CONTEXT + 1) for at in (left - step, right + step)]
         return np.concatenate([whole[index], tokens[left + 1 : right].sum(axis=0), *beside]).astype(np.uint8)
 
-    yield from ((*place, partial(features, index)) for index, place in enumerate(places))
+    for index, (run, first, last) in enumerate(places):
+        yield run.sentence, first, last, partial(features, index)
 
 
 def spoil_tags(sentence: Sentence, label: Label, chance: Random) -> None:

@@ -1,7 +1,7 @@
 """What WordNet says of nouns: their classes, their fixed compounds, and the places behind demonyms."""
 
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 
 from relgrams.english.lexicon import STATES
@@ -33,6 +33,7 @@ def nouns() -> Nouns:
     return Nouns(classes, places, frozenset(countries))
 
 
+@lru_cache(maxsize=1 << 16)
 def class_of(lemma: str) -> str:
     """The class of a common noun; `other` if it has none. An `ex-president` is what a president is."""
     classes = nouns().classes

@@ -133,11 +133,15 @@ def _may_act(sentence: Sentence, noun: int) -> bool:
 def shared_with_conjunct(sentence: Sentence, clause: Clause, dep: str) -> int:
     """What two verbs have in common, as in `stormed and looted the palace`; else -1."""
     verb, by_dep = clause.verb, clause.by_dep
-    if by_dep.get("conj") == verb + 2 and sentence.deps[verb + 1] == "cc":
-        other = verb + 2
-    elif clause.link == "conj" and sentence.heads[verb] == verb - 2:
-        other = verb - 2
-    else:
-        return -1
+    other = by_dep.get("conj", -1)
+    if not _are_side_by_side(sentence, verb, other):
+        other = sentence.heads[verb]
+        if clause.link != "conj" or not _are_side_by_side(sentence, other, verb):
+            return -1
     token = sentence.kid(other, dep)
     return token if token > verb and sentence.lemmas[verb] not in INTRANSITIVE else -1
+
+
+def _are_side_by_side(sentence: Sentence, first: int, second: int) -> bool:
+    """`Shot and wounded`, `shot and mortally wounded`."""
+    return first < second and sentence.deps[first + 1 : second] in (["cc"], ["cc", "advmod"])

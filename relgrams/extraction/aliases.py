@@ -66,7 +66,7 @@ def _court_cases(sentences: list[Sentence]) -> dict[str, str]:
     names = [(sentence, name) for sentence in sentences for name in sentence.names]
     cases = {found[1]: name.text for _, name in names if (found := re.match(r"(\S+) v\.? ", name.text))}
     for sentence, name in names if cases else ():
-        titled = sentence.words[name.first - 1].lower() in BEFORE_NAMES
+        titled = sentence.lemma(name.first - 1) in BEFORE_NAMES
         if titled or sentence.lemmas[sentence.heads[name.head]] in ("say", "tell", "administration"):
             cases.pop(name.text, None)
     return cases

@@ -240,7 +240,7 @@ def _control(sentence: Sentence, clause: Clause, governor: Clause, head: int) ->
     lemma = sentence.lemmas[head]
     clause.subject = governor.subject
     if head != governor.verb:
-        predicative = sentence.deps[head] in ("acomp", "oprd") and sentence.lemmas[governor.subject] != "it"
+        predicative = sentence.deps[head] in ("acomp", "oprd") and sentence.lemma(governor.subject) != "it"
         if predicative or lemma in ("likely", "unlikely", "able", "unable", "ready", "willing", "due"):
             clause.controller, clause.link = lemma, "xcomp"
             _pass_on(clause, governor)
@@ -287,7 +287,7 @@ def _is_result(sentence: Sentence, clause: Clause) -> bool:
     personal = name is not None and name.type == "person"
     lemma = sentence.lemmas[clause.verb]
     if governor.passive and lemma in ("kill", "wound", "injure"):
-        return personal or class_of(sentence.lemmas[governor.subject]) == "person"
+        return personal or class_of(sentence.lemma(governor.subject)) == "person"
     return lemma in RESULTING and (personal or governor.passive)
 
 

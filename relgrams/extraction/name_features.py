@@ -64,8 +64,8 @@ _LABELS = _one_hot(f"{at}-{kind}" for at in "BI" for kind in ("person", "organiz
 class Stretches(NamedTuple):
     """The stretches of an article's runs that could be names."""
 
-    places: list[tuple[Sentence, int, int]]
-    """The sentence, first token and last token of each."""
+    places: list[tuple[Run, int, int]]
+    """The run, first token and last token of each."""
     tokens: NDArray[np.float32]
     """A row of features for each token of each run and its context."""
     rows: NDArray[np.int64]
@@ -95,11 +95,12 @@ class _Article:
         """In how many different runs each few words occur."""
 
 
-def find_stretches(sentences: list[Sentence], runs: list[Run]) -> Stretches:
-    """For one article that has some runs."""
+def find_stretches(sentences: list[Sentence], runs: list[Run], judged: list[Run]) -> Stretches:
+    """Those of the `judged` among an article's runs."""
     article = _Article(sentences, runs)
     places, tokens, rows, whole = [], list[bytes](), [], []
-    for sentence, edges in runs:
+    for run in judged:
+        sentence, edges = run.sentence, run.edges
         shift = len(tokens) + CONTEXT - edges[0]
         tokens += [
             _of_token(sentence, at, article) for at in range(edges[0] - CONTEXT, edges[-1] + CONTEXT + 1)
@@ -107,7 +108,7 @@ def find_stretches(sentences: list[Sentence], runs: list[Run]) -> Stretches:
         for index, first in enumerate(edges):
             for last in edges[index:]:
                 if last - first < LONGEST_NAME:
-                    places.append((sentence, first, last))
+                    places.append((run, first, last))
                     rows.append((first + shift, last + shift))
                     whole.append(_of_stretch(sentence, first, last, edges, article))
     return Stretches(places, _matrix(tokens), np.array(rows), _matrix(whole))

@@ -1,7 +1,7 @@
 """The runs of a sentence: capitalized words and the small words among them. Every name lies within one."""
 
 import re
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from relgrams.english.lexicon import DATES
 from relgrams.english.names import PARTICLES
@@ -18,15 +18,12 @@ _GARBLED = re.compile(
 """Links, party labels such as `R-Tenn.`, and words that lost a letter or a space."""
 
 
-class Run(NamedTuple):
-    """The tokens at which a name of the run may start or end, in order."""
-
+@dataclass(slots=True, eq=False)
+class Run:
     sentence: Sentence
     edges: list[int]
-
-    @property
-    def words(self) -> tuple[str, ...]:
-        return tuple(self.sentence.words[self.edges[0] : self.edges[-1] + 1])
+    """The tokens at which a name may start or end, in order."""
+    words: tuple[str, ...] = ()
 
 
 def find_runs(sentence: Sentence) -> list[Run]:
@@ -40,6 +37,8 @@ def find_runs(sentence: Sentence) -> list[Run]:
         else:
             runs.append(Run(sentence, [*_opening(sentence, token), token]))
         runs[-1].edges.extend(_ending(sentence, token))
+    for run in runs:
+        run.words = tuple(words[run.edges[0] : run.edges[-1] + 1])
     return runs
 
 

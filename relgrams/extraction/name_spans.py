@@ -5,6 +5,8 @@ A tagger often starts anew in the midst of a name (`White`, `House`), takes in a
 gives each stretch of each run the probability that it is one whole name, and the likeliest that do not overlap stand.
 """
 
+from bisect import insort
+from collections import defaultdict
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -14,7 +16,7 @@ from numpy.typing import NDArray
 
 from relgrams.english.proper import INSTITUTIONS
 from relgrams.extraction.name_features import CONTEXT, Stretches, find_stretches, name_shape
-from relgrams.extraction.name_runs import find_runs
+from relgrams.extraction.name_runs import Run, find_runs
 from relgrams.extraction.sentence import Sentence
 
 WEIGHTS = Path(__file__).with_suffix(".npz")
@@ -36,23 +38,42 @@ class NameSpan:
 
 def find_spans(sentences: list[Sentence]) -> list[list[NameSpan]]:
     """The whole names of each sentence, in order."""
-    found: dict[Sentence, list[NameSpan]] = {sentence: [] for sentence in sentences}
     runs = [run for sentence in sentences for run in find_runs(sentence)]
-    if runs:
-        stretches = find_stretches(sentences, runs)
-        odds = log_odds(stretches, _weights()).astype(float).clip(-20, 20)
-        probabilities = (1 / (1 + np.exp(-odds))).round(2)
-        likely = np.flatnonzero(
-            probabilities >= np.where(stretches.tagged, LEAST_IF_TAGGED, LEAST_PROBABILITY)
-        )
-        for index in likely[np.argsort(-odds[likely].round(2), kind="stable")].tolist():
-            sentence, first, last = stretches.places[index]
-            if last - first > 2 and _is_list_of_people(sentence, first, last):
-                continue
-            if all(span.last < first or last < span.first for span in found[sentence]):
-                span = NameSpan(first, last, _type(sentence, first, last), probabilities.item(index))
-                found[sentence].append(span)
-    return [sorted(spans, key=lambda span: span.first) for spans in found.values()]
+    models = _models(runs)
+    judged = [run for run, model in zip(runs, models, strict=True) if run is model]
+    best = _likeliest(find_stretches(sentences, runs, judged)) if runs else {}
+    found: dict[Sentence, list[NameSpan]] = {sentence: [] for sentence in sentences}
+    for run, model in zip(runs, models, strict=True):
+        shift = run.edges[0] - model.edges[0]
+        found[run.sentence] += [
+            NameSpan(first + shift, last + shift, kind, confidence)
+            for first, last, kind, confidence in best.get(model, ())
+        ]
+    return list(found.values())
+
+
+def _models(runs: list[Run]) -> list[Run]:
+    """For each run, the one whose names it takes. A run that the tagger typed is judged once an article."""
+    firsts: dict[tuple[str, ...], Run] = {}
+    models = []
+    for run in runs:
+        labels = run.sentence.entities[run.edges[0] : run.edges[-1] + 1]
+        models.append(run if labels[-1] == "O" else firsts.setdefault((*run.words, *labels), run))
+    return models
+
+
+def _likeliest(stretches: Stretches) -> dict[Run, list[tuple[int, int, str, float]]]:
+    """The first and last token, type and probability of each run's names, in order."""
+    odds = log_odds(stretches, _weights()).astype(float).clip(-20, 20).round(2)
+    probabilities = (1 / (1 + np.exp(-odds))).round(2)
+    likely = np.flatnonzero(probabilities >= np.where(stretches.tagged, LEAST_IF_TAGGED, LEAST_PROBABILITY))
+    best: dict[Run, list[tuple[int, int, str, float]]] = defaultdict(list)
+    for index in likely[np.argsort(-odds[likely], kind="stable")].tolist():
+        run, first, last = stretches.places[index]
+        free = all(name[1] < first or last < name[0] for name in best[run])
+        if free and not (last - first > 2 and _is_list_of_people(run.sentence, first, last)):
+            insort(best[run], (first, last, _type(run.sentence, first, last), probabilities.item(index)))
+    return best
 
 
 def log_odds(stretches: Stretches, weights: dict[str, NDArray[np.float32]]) -> NDArray[np.float32]:

@@ -1,6 +1,6 @@
 """The antecedents of pronouns, where they are clear. A pronoun with two likely antecedents gets none."""
 
-from collections import deque
+from collections import Counter, deque
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
@@ -86,6 +86,8 @@ class Recent(Generic[Thing]):
     def __init__(self) -> None:
         self._sentences: deque[list[Mention[Thing]]] = deque(maxlen=REACH)
         self._genders: dict[int, str] = {}
+        self._counts: Counter[int] = Counter()
+        """How often each person has been mentioned."""
         self._narrated = 0
         """The sentences so far that are not wholly quoted."""
         self._leading: deque[tuple[int, Mention[Thing]]] = deque(maxlen=SPEAKER_REACH)
@@ -100,6 +102,8 @@ class Recent(Generic[Thing]):
             self._genders.setdefault(mention.referent, mention.pronoun)
         self._sentences[0].append(mention)
         personal = mention.pronoun in ("he", "she", "person")
+        if personal:
+            self._counts[mention.referent] += 1
         if personal and not mention.quoted and (mention.leads or mention.speaks):
             self._leading.appendleft((self._narrated, mention))
 
@@ -161,6 +165,17 @@ class Recent(Generic[Thing]):
             and not (age == 0 and mention.verb == pronoun.verb)
         ]
         personal = pronoun.pronoun in ("he", "she")
+        unknown = personal and antecedent.referent not in self._genders
+        if personal and not pronoun.quoted and is_speaker(sentence, token):
+            signs = {
+                "the main person": 2 * self._counts[antecedent.referent] > self._counts.total(),
+                "after a speaker": antecedent.speaks,
+                "she, of unknown gender": unknown and pronoun.pronoun == "she",
+                "rival subject since": any(
+                    age <= back and each.is_subject and not each.quoted for age, each in rivals
+                ),
+            }
+            return ("he or she", "speaker", *(sign for sign, holds in signs.items() if holds))
         signs = {
             "quoted": pronoun.quoted,
             "speaker": is_speaker(sentence, token),
@@ -169,9 +184,9 @@ class Recent(Generic[Thing]):
             "after a subject": antecedent.is_subject,
             "after a pronoun": antecedent.sentence.tags[antecedent.token][:3] == "PRP",
             "out of its quotation": pronoun.quoted != antecedent.quoted,
-            "gender unknown": personal and antecedent.referent not in self._genders,
-            "she, of unknown gender": pronoun.pronoun == "she" and antecedent.referent not in self._genders,
-            "he or she, after a subject of its sentence": personal and back == 0 and antecedent.is_subject,
+            "gender unknown": unknown,
+            "she, of unknown gender": unknown and pronoun.pronoun == "she",
+            "the main person": personal and 2 * self._counts[antecedent.referent] > self._counts.total(),
             "rival since": any(age <= back for age, _ in rivals),
             "rival": bool(rivals),
             "rival subject": any(mention.is_subject for _, mention in rivals),

@@ -3,12 +3,13 @@
 from itertools import pairwise
 
 from relgrams.english.calendar import names_days
-from relgrams.english.lexicon import PREFIXES, QUOTING
+from relgrams.english.lexicon import PREFIXES, QUOTING, SELDOM_PASSIVE
 from relgrams.english.nouns import class_of, is_region
 from relgrams.english.titles import TITLES
 from relgrams.extraction.heads import is_time
 from relgrams.extraction.sentence import Sentence
 
+_ACTIVE_AFTER_S = SELDOM_PASSIVE | {"meet", "speak", "work", "campaign", "deal", "write", "argue"}
 _HELD_BY_CONJUNCT = ("cc", "conj")
 _CLOSING_MARKS = ('"', "”", "''", "’", "'")
 _SUBORDINATORS = frozenset({"unless", "if", "when", "once", "although", "though", "while", "because"})
@@ -27,6 +28,8 @@ def repair(sentence: Sentence) -> None:
         _join_lists(sentence)
     if "relcl" in sentence.deps:
         _raise_relatives(sentence)
+    if "auxpass" in sentence.deps:
+        _read_as_has(sentence)
     _recover_subjects(sentence)
     _free_dates(sentence)
     root = sentence.deps.index("ROOT") if "ROOT" in sentence.deps else 0
@@ -37,6 +40,19 @@ def repair(sentence: Sentence) -> None:
         else:
             _promote_participle(sentence, root)
     _find_inverted_speakers(sentence)
+
+
+def _read_as_has(sentence: Sentence) -> None:
+    """The `'s` of `she's met with him` is `has`, and that of `she's charged with it` is `is`."""
+    for token, dep in enumerate(sentence.deps):
+        if dep == "auxpass" and sentence.words[token] in ("'s", "’s"):
+            verb = sentence.heads[token]
+            roles = {sentence.deps[kid] for kid in sentence.kids[verb]}
+            active = sentence.lemmas[verb] in _ACTIVE_AFTER_S or not roles.isdisjoint(("dobj", "ccomp"))
+            if active and "agent" not in roles:
+                sentence.deps[token], sentence.lemmas[token] = "aux", "have"
+                if (subject := sentence.kid(verb, "nsubjpass")) >= 0:
+                    sentence.deps[subject] = "nsubj"
 
 
 def _join_prefixes(sentence: Sentence) -> None:

@@ -82,6 +82,10 @@ class Sentence:
         self.attach(new, new if head == old else head, self.deps[old])
         self.attach(old, new, "dep")
 
+    def lemma(self, token: int) -> str:
+        """Empty for -1, which stands for no token."""
+        return self.lemmas[token] if token >= 0 else ""
+
     def depth(self, token: int) -> int:
         steps = 0
         while self.heads[token] != token:

@@ -36,6 +36,8 @@ def attribute(analyses: list[Analysis], marked: list[Quotation]) -> list[tuple[Q
         speaker = _speaker(analyses, quotation, found[-1] if found else None)
         if speaker is None and not _is_whole(sentences, quotation):
             continue
+        if speaker and not speaker.name:
+            speaker = _with_earlier_owner(speaker, sentences[: quotation.last.sentence + 1])
         found.append((quotation, speaker or UNKNOWN))
         for index, span in quotation.stretches(sentences):
             _note(analyses[index], span, speaker or UNKNOWN)
@@ -103,7 +105,9 @@ def _speaker(
         _tag_after(closing, last.token)
         or _signature(closing, last.token + 2)
         or (following and (_signature(following[0], 0) or _split_tag(following[0])))
+        or (following and closing.sentence.words[last.token] in ",?!" and _named_tag(following[0], 0))
         or _lead_in(opening, first.token)
+        or _later_tag(closing, last.token)
     )
     if speaker:
         return speaker
@@ -173,6 +177,16 @@ def _subject(analysis: Analysis, clause: Clause) -> Argument | None:
     return replace(speaker, name=owner.text, link="description") if owner else speaker
 
 
+def _with_earlier_owner(speaker: Argument, sentences: list[Sentence]) -> Argument:
+    """`The letter said`, where the text has had just one owner of a letter."""
+    noun = speaker.head
+    if noun not in WRITINGS | SPOKESPEOPLE or speaker.phrase.lower() != f"the {noun}":
+        return speaker
+    nouns = [(each, each.lemmas.index(noun)) for each in sentences if noun in each.lemmas]
+    owners = {name.text for sentence, token in nouns if (name := _owner(sentence, token))}
+    return replace(speaker, name=owners.pop(), link="description") if len(owners) == 1 else speaker
+
+
 def _owner(sentence: Sentence, noun: int) -> Name | None:
     """Whose words those of `Lee's letter` or `a Vexo spokesman` are."""
     lemma = sentence.lemmas[noun]
@@ -183,7 +197,9 @@ def _owner(sentence: Sentence, noun: int) -> Name | None:
         name = sentence.name_at.get(
             sentence.kid(kid, "pobj") if sentence.lemmas[kid] in ("for", "from") else kid
         )
-        writes = name and name.type == "person" and dep == "poss" and lemma in WRITINGS
+        writes = (
+            name and name.type == "person" and lemma in WRITINGS and (dep != "compound" or lemma == "report")
+        )
         if name and dep in ("poss", "compound", "prep") and (writes or name.type == "organization"):
             return name
     return None
@@ -232,7 +248,7 @@ def _named_tag(analysis: Analysis, start: int) -> Argument | None:
         after += 1
     if inverted:
         speaks = after == len(words) or sentence.tags[after] not in ("POS", "NN", "NNS", "HYPH", "CC")
-    elif words[after : after + 1] in ([","], ["("]) or after == len(words) > person.last + 1:
+    elif words[after : after + 1] in ([","], ["("], ["of"]) or after == len(words) > person.last + 1:
         speaks = not SAYING.isdisjoint(lemmas[after:]) or after > person.last + 1
     else:
         speaks = not _TAGGING.isdisjoint(lemmas[after : after + 1]) and not words[after].endswith("ing")
@@ -247,6 +263,17 @@ def _tag_by_order(analysis: Analysis, start: int) -> Argument | None:
     if pronoun is not None and any(sentence.lemmas[token] in _TAGGING for token in tokens):
         return analysis.named.get(pronoun)
     return _named_tag(analysis, start)
+
+
+def _later_tag(analysis: Analysis, last: int) -> Argument | None:
+    """`"We have seen no sign" of it, Lee said`."""
+    sentence = analysis.sentence
+    for verb, clause in sorted(analysis.clauses.items()):
+        reports = sentence.lemmas[verb] in QUOTING and clause.link in ("ROOT", "parataxis")
+        if reports and last < min(verb, clause.subject) and verb not in analysis.in_quotes:
+            tag = min(clause.first, sentence.first(clause.subject))
+            return _subject(analysis, clause) if sentence.words[tag - 1] == "," else None
+    return None
 
 
 def _signature(analysis: Analysis, dash: int) -> Argument | None:

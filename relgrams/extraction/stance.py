@@ -167,7 +167,7 @@ def _read_adjunct(sentence: Sentence, clause: Clause, preposition: int) -> None:
         "in",
     ):
         noun = sentence.kid(preposition, "pobj")
-        if lemmas[noun] in ("point", "circumstance", "means", "mean", "way", "stage"):
+        if sentence.lemma(noun) in ("point", "circumstance", "means", "mean", "way", "stage"):
             clause.negated = True
 
 
@@ -205,7 +205,7 @@ def _inherit(sentence: Sentence, clause: Clause, governor: Clause) -> None:
 def _is_cleft(sentence: Sentence, clause: Clause, governor: Clause) -> bool:
     """`It was not Lee who won`."""
     named = clause.antecedent in sentence.name_at and governor.by_dep.get("attr") == clause.antecedent
-    return named and sentence.lemmas[governor.subject] == "it" and not sentence.set_off(clause.verb)
+    return named and sentence.lemma(governor.subject) == "it" and not sentence.set_off(clause.verb)
 
 
 def _inherit_as_conjunct(sentence: Sentence, clause: Clause, governor: Clause) -> None:

@@ -101,3 +101,29 @@ def test_a_title_keeps_its_qualifier():
 )
 def test_a_description_has_a_name_only_if_that_is_nearly_sure(text, name):
     assert one(clauses(text), "sign")["arg1_name"] == name
+
+
+def test_an_argument_says_how_it_came_by_its_name_and_how_surely():
+    text = 'Mayor [Ann Lee|person] arrived. She signed it. The mayor left. "I resigned," [Lee|person] said.'
+    rows = clauses(text).filter(rule="verb", arg1_name="Ann Lee")
+    links = {
+        verb: (link, sure < 1)
+        for verb, link, sure in rows["verb", "arg1_link", "arg1_link_confidence"].rows()
+    }
+    assert links == {
+        "arrive": (None, False),
+        "sign": ("pronoun", True),
+        "leave": ("description", True),
+        "resign": ("speaker", True),
+        "say": (None, False),
+    }
+
+
+def test_a_pronoun_before_its_own_name_takes_no_earlier_one():
+    rows = clauses("[Clara Voss|person] left. Although she won the vote, [Ann Lee|person] resigned.")
+    assert one(rows, "win")["arg1_name"] is None
+
+
+def test_a_card_over_a_name_gives_no_tuple():
+    rows = clauses("They met [Ann Lee|person] Ann Marie LeeSenate votes as rebels seize the dam MORE today.")
+    assert "seize" not in rows["verb"]

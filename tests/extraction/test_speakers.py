@@ -27,6 +27,10 @@ def quotations(marked):
         f'Mayor {LEE} arrived late. "The council wasted our taxes," the mayor said.',
         f'Mayor {LEE} came. Judge [Bob Diaz|person] left. "The council wasted our taxes," the mayor said.',
         f'"We are angry," {LEE} said. "The council wasted our taxes."',
+        f'"The council wasted our taxes," Sen. {LEE}, a critic of the mayor, told reporters.',
+        f'"The council wasted our taxes," said Sen. {LEE} Ann Marie LeeSenate votes today MORE (D-Ohio).',
+        f'"We are angry," {LEE} said.\n\nStory Continued Below\n\n"The council wasted our taxes."',
+        f'{LEE}’s letter came today. "The council wasted our taxes," the letter said.',
         f'The paper quoted {LEE} as saying: "The council wasted our taxes."',
     ],
 )
