@@ -27,6 +27,7 @@ _KNOWN_AS = re.compile(
     r"(?:(?:known|referred to) (?:as|by (?:its|the) (?:\w+ )?(?:acronym|initials|name)(?: ,| of)?)|aka|a\.k\.a\.?)"
     r"(?: the)?|[,(] (?:which is )?also called(?: the)?"
 )
+_KNOWN_BY_KIND = frozenset({"court", "committee", "commission", "department", "agency", "council"})
 _QUOTES = frozenset({"``", "''"})
 
 
@@ -212,6 +213,8 @@ def _short_forms(full: Name, key: str) -> Iterator[str]:
             yield " ".join(words[:kept])
         if len(words) < 4 and _is_team(words):
             yield words[-1]  # "the Times", "the Colts"
+        if words[-1] in _KNOWN_BY_KIND:
+            yield words[-1]  # "the Court"
         if "of" in words[2:] or (words[1] == "of" and words[0] in INSTITUTIONS):
             yield " ".join(words[: words.index("of", 1)])
     owner, rest = split_owner(full.text)

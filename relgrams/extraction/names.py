@@ -4,6 +4,7 @@ from collections import defaultdict
 from typing import Any
 
 from relgrams.english.folding import LEGAL_FORMS, is_acronym
+from relgrams.english.lexicon import PARTISANS
 from relgrams.english.names import is_given_name
 from relgrams.english.nouns import class_of, is_region
 from relgrams.english.proper import (
@@ -16,12 +17,19 @@ from relgrams.english.proper import (
     is_place_word,
 )
 from relgrams.english.titles import BEFORE_NAMES
+from relgrams.english.words import word_set
 from relgrams.extraction.aliases import link_aliases
 from relgrams.extraction.name import Name
 from relgrams.extraction.name_people import link_people
 from relgrams.extraction.name_spans import NameSpan, find_spans
 from relgrams.extraction.sentence import Sentence
 
+_CITIES_TOO = ("New York", "Washington")
+"""The American states whose names alone mean a city."""
+_OF_STATES = PARTISANS | word_set(
+    "state governor gov. senator sen. rep. representative congressman congresswoman primary legislature"
+)
+_OF_LANGUAGES = word_set("language speaker teacher class lesson word translation version subtitle learner")
 _SPEAKING = 100.0
 """The vote of a speaker that was tagged as a place. No mere town says anything, so it decides."""
 _TITLED = 2.0
@@ -38,6 +46,10 @@ def mark_names(sentences: list[Sentence]) -> None:
     _settle_types(sentences)
     link_people(sentences)
     link_aliases(sentences)
+    for sentence in sentences:
+        for name in sentence.names:
+            if name.text in _CITIES_TOO and name.type == "place" and _is_state(sentence, name):
+                name.text += " State"
 
 
 def name_rows(text_id: str, sentences: list[Sentence]) -> list[tuple[Any, ...]]:
@@ -135,12 +147,29 @@ def _type_place_word(sentence: Sentence, name: Name) -> None:
     """A country is a place however it is tagged, as is `German` but not `Germans`. `Leeds` may be a club."""
     name.demonym = demonym_place(name.text) is not None
     bare = sentence.deps[name.head] in ("dobj", "pobj", "nsubj") and sentence.first(name.head) == name.head
-    if name.demonym and bare and name.text.endswith(("ish", "ese", "ch", "an")) and name.first == name.last:
+    spoken = not _OF_LANGUAGES.isdisjoint(sentence.lemmas[name.last + 1 : name.last + 2])
+    if (
+        name.demonym
+        and (bare or spoken)
+        and name.text.endswith(("ish", "ese", "ch", "an"))
+        and name.first == name.last
+    ):
         name.text, name.type, name.demonym = f"{name.text} language", "other", False  # "in French"
     elif name.demonym:
         name.type = "place" if sentence.tags[name.last] == "JJ" or name.text[-1] != "s" else "other"
     elif name.type != "organization" or is_acronym(name.text) or is_region(name.text):
         name.type = "place"
+
+
+def _is_state(sentence: Sentence, name: Name) -> bool:
+    """`Washington state`, `New York Gov. Ann Lee`, `the governor of New York`, `Sen. Ann Lee of Washington`."""
+    if not _OF_STATES.isdisjoint(map(str.lower, sentence.words[name.last + 1 : name.last + 2])):
+        return True
+    if sentence.lemma(name.first - 1) != "of":
+        return False
+    holder = sentence.name_at.get(name.first - 2)
+    titled = holder.first - 1 if holder and holder.type == "person" else name.first - 2
+    return titled >= 0 and sentence.words[titled].lower() in _OF_STATES
 
 
 def _guessed_type(text: str) -> str:

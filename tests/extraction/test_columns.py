@@ -104,7 +104,7 @@ def test_a_description_has_a_name_only_if_that_is_nearly_sure(text, name):
 
 
 def test_an_argument_says_how_it_came_by_its_name_and_how_surely():
-    text = 'Mayor [Ann Lee|person] arrived. She signed it. The mayor left. "I resigned," [Lee|person] said.'
+    text = 'Mayor [Ann Lee|person] arrived. She signed it. The mayor left. "I resigned last night," [Lee|person] said.'
     rows = clauses(text).filter(rule="verb", arg1_name="Ann Lee")
     links = {
         verb: (link, sure < 1)

@@ -77,6 +77,11 @@ def test_a_name_is_whole_or_absent(marked, whole):
         ("[Russia|l]'s [Foreign Ministry|o] agreed.", "Russia's Foreign Ministry"),
         ('[Theresa May|p] spoke. "We won," May said.', "Theresa May"),
         ("They met Pope [Francis|p].", "Pope Francis"),
+        ("The [Supreme Court|o] met. Later the [Court|o] agreed.", "Supreme Court"),
+        ("They flew from [Washington|l] to [Washington|l] state.", "Washington State"),
+        ("They met Sen. [Ann Lee|p] of [New York|l].", "New York State"),
+        ("They met the mayor of [New York|l].", "New York"),
+        ("She is an [English|m] teacher.", "English language"),
     ],
 )
 def test_a_short_name_stands_for_the_articles_full_one(marked, full):
