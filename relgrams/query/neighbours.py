@@ -226,16 +226,16 @@ def _stored(tables: Tables, tuple_id: int, query: NextQuery, among: pl.Series | 
             .select(pl.col("documents").cast(pl.Int64), tuple_no=other, count=tally, side=step)
             .collect()
         )
-    pairs = pl.concat(sides)
+    found = pl.concat(sides)
     if among is None:
-        named = rows_of(tables.table("layer_tuples"), pairs["tuple_no"])
+        named = rows_of(tables.table("layer_tuples"), found["tuple_no"])
         named = named.filter(level=query.level) if query.level else named
         listed = counts.listed(named.select("tuple_id").collect().to_series())
     else:
         listed = rows_of(listed.lazy(), among).collect()
     totals = listed.select("tuple_id", "tuple_no", own_count=pl.max("count").over("tuple_id"))
     return (
-        pairs.join(totals, on="tuple_no")
+        found.join(totals, on="tuple_no")
         .group_by("tuple_id", "side")
         .agg(pl.max("count", "documents", "own_count"))
     )
