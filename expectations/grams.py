@@ -3,9 +3,7 @@
 import polars as pl
 
 from relgrams.expectations.rule import rule, unless_any
-from relgrams.schemas.grams import FOLLOWED, LEVELS, MODEL_PARTS, PLACES
-
-SHARED = [f"shared_{place}" for place in PLACES]
+from relgrams.schemas.grams import FOLLOWED, LEVELS, MODEL_PARTS, SHARED_AT
 
 
 def _is(arg: str, kind: str) -> pl.Expr:
@@ -77,10 +75,8 @@ def too_common(layer_pairs: pl.LazyFrame, layer_tuples: pl.LazyFrame) -> pl.Lazy
 
 @rule("layer_pairs", "a pair's shared arguments are part of its count")
 def parts_exceed_whole(layer_pairs: pl.LazyFrame) -> pl.LazyFrame:
-    shared = pl.col("shared")
-    return layer_pairs.filter(
-        (shared > FOLLOWED) | ~shared.is_between(pl.max_horizontal(SHARED), pl.sum_horizontal(SHARED))
-    )
+    shared = pl.sum_horizontal(SHARED_AT) - pl.col("overlap")
+    return layer_pairs.filter((shared > FOLLOWED) | (shared < pl.max_horizontal(SHARED_AT)))
 
 
 @rule("argument_counts", "there are arguments when there are counted tuples")

@@ -109,7 +109,7 @@ ENTITY_MENTIONS = Table(
     ),
     key=("doc_id", "start", "end"),
     references=(TO_SENTENCE,),
-    row_group=32_768,
+    page_rows=32_768,
     main=True,
 )
 
@@ -135,7 +135,7 @@ EXTRACTIONS = Table(
     ),
     key=("doc_id", "sentence_no", "clause_no"),
     references=(TO_SENTENCE,),
-    row_group=32_768,
+    page_rows=32_768,
     main=True,
 )
 

@@ -21,6 +21,8 @@ LEVELS: dict[str, tuple[str, str]] = {
 PLACES = ("arg1_arg1", "arg1_arg2", "arg2_arg1", "arg2_arg2")
 """Where two tuples can share an argument: its place in the first, then in the second."""
 
+SHARED_AT = tuple(f"shared_{place}" for place in PLACES)
+
 MODEL_PARTS = ("arg1", "rel", "arg2", "tuple", "coherence")
 
 LEVEL = Column(
@@ -35,7 +37,7 @@ LAYER = Column("layer", pl.Int32, "The run of articles, oldest first, that was c
 LAYER_SIZE = 2**32
 TUPLE_NO = Column("tuple_no", pl.Int64, "The tuple's row in this release, from `layer` × 2³².", low=0)
 
-# Stored as a difference, which is mostly 0, a pair's count takes a third less room.
+# A pair's `count` and `shared` are stored as differences, which are mostly 0 and take far less room.
 REPEATS = Column(
     "repeats", pl.Int32, "The pair's `count` less its `documents`, if it grows here.", nullable=True, low=0
 )
@@ -76,6 +78,7 @@ LAYER_TUPLES = Table(
         DOCUMENTS.but(low=0),
     ),
     key=("tuple_no",),
+    row_group=524_288,
 )
 
 LAYER_PAIRS = Table(
@@ -91,17 +94,17 @@ LAYER_PAIRS = Table(
         ),
         REPEATS,
         REPEATS.but(name="preceding_repeats", meaning="The same of `preceding_counts`, unless it is pruned."),
-        Column(
-            "shared", pl.Int32, "The occurrences that share an argument with their nearest follower.", low=0
-        ),
         *(
             Column(
                 f"shared_{place}",
                 pl.Int32,
-                f"Those in which the first tuple's `{place[:4]}` is the second's `{place[5:]}`.",
+                f"The occurrences in which the first tuple's `{place[:4]}` is the second's `{place[5:]}`.",
                 low=0,
             )
             for place in PLACES
+        ),
+        Column(
+            "overlap", pl.Int32, "The sum of those four, less the occurrences that share any argument.", low=0
         ),
     ),
     key=("first_no", "second_no", "k"),

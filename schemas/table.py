@@ -55,6 +55,8 @@ class Table:
     """Whether the user's own columns follow the declared ones."""
     row_group: int = 131_072
     """Rows in a Parquet row group: the least that a filtered read can fetch."""
+    page_rows: int | None = None
+    """Rows in a page, the least that it must decode; by default a row group's. Larger ones compress better."""
 
     @property
     def schema(self) -> pl.Schema:

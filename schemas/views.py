@@ -5,7 +5,7 @@ A tuple or a pair may be in several layers, and the newest has its totals.
 
 from collections.abc import Container
 
-from relgrams.schemas.grams import PLACES
+from relgrams.schemas.grams import SHARED_AT
 
 _TUPLES = """
     layer_tuples AS t
@@ -33,7 +33,10 @@ def _with_words(condition: str) -> str:
 
 
 def _pairs(pair: str, repeats: str, rest: str, counted: str | None = None) -> str:
-    """Each `pair`, its counts in the direction of `repeats`, and the `rest`. A side that is `counted` gets its tuple's own count."""
+    """Each `pair`, its counts in the direction of `repeats`, and the `rest` of the columns.
+
+    The side that is `counted` gets its tuple's own count.
+    """
     own_count = f"""
         JOIN (SELECT t.tuple_id, t.count AS {counted}_count FROM {_TUPLES}) AS u ON {counted}_id = u.tuple_id
     """
@@ -50,7 +53,7 @@ def _pairs(pair: str, repeats: str, rest: str, counted: str | None = None) -> st
     """
 
 
-_SHARED = ", ".join(f"shared_{place}" for place in PLACES)
+_SHARED = " + ".join(SHARED_AT) + " - overlap AS shared"
 
 VIEWS = {
     "tuples": f"SELECT tuple_id, arg1, rel, arg2, level FROM {_TUPLES}",
@@ -60,12 +63,14 @@ VIEWS = {
         SELECT level, CAST(SUM(tuples) AS BIGINT) AS tuples, CAST(SUM(count) AS BIGINT) AS count
         FROM layer_levels GROUP BY level
     """,
-    "bigram_counts": _pairs("first_id, second_id", "repeats", f"shared, {_SHARED}, second_count", "second"),
+    "bigram_counts": _pairs(
+        "first_id, second_id", "repeats", ", ".join([_SHARED, *SHARED_AT, "second_count"]), "second"
+    ),
     "preceding_counts": _pairs("second_id, first_id", "preceding_repeats", "first_count", "first"),
     "bigrams": _pairs(
         "first_arg1, first_rel, first_arg2, second_arg1, second_rel, second_arg2",
         "repeats",
-        "shared, first_level, second_level, first_id, second_id",
+        f"{_SHARED}, first_level, second_level, first_id, second_id",
     ),
 }
 

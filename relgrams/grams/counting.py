@@ -27,7 +27,7 @@ from relgrams.grams.timelines import (
     write_range,
 )
 from relgrams.resources import Resources
-from relgrams.schemas.grams import COUNT_TABLES, LAYER_SIZE, LEVELS
+from relgrams.schemas.grams import COUNT_TABLES, LAYER_SIZE, LEVELS, SHARED_AT
 from relgrams.stage_kinds import layered
 
 MapParts = Callable[[Callable[[CodeRange], list[Path]], list[CodeRange]], Iterable[list[Path]]]
@@ -192,7 +192,9 @@ class Layer:
             for name, tally in (("repeats", "count"), ("preceding_repeats", "preceded"))
         }
         numbered = counts.rename({"first_id": "first_no", "second_id": "second_no"})
-        return numbered.with_columns(**repeats, layer=self.number)
+        return numbered.with_columns(
+            **repeats, overlap=pl.sum_horizontal(SHARED_AT) - pl.col("shared"), layer=self.number
+        )
 
     def levels(self) -> pl.DataFrame:
         """Rows of `layer_levels`, once the timelines are indexed."""

@@ -14,9 +14,9 @@ import polars as pl
 from relgrams.errors import RelgramsError
 from relgrams.grams import kernels
 from relgrams.grams.kernels import Array, Limits, Shifts, Timeline
-from relgrams.schemas.grams import PLACES
+from relgrams.schemas.grams import SHARED_AT
 
-TALLIES = ("count", "documents", "shared", *(f"shared_{place}" for place in PLACES), "preceded")
+TALLIES = ("count", "documents", "shared", *SHARED_AT, "preceded")
 
 KEY_BITS = 63
 # The keys of this many occurrences are sorted within a core's own cache.

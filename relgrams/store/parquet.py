@@ -15,7 +15,7 @@ TIGHT_ROWS = 5_000_000
 """Only so many first rows of a published table are worth that time."""
 BATCH_ROWS = 16_384
 PAGE_BYTES = 1 << 24
-"""A row group's column is one page, since zstd finds repeats only within a page."""
+"""So large that rows alone end a page, since zstd finds repeats only within one."""
 
 
 def write(rows: pl.DataFrame, table: Table, file: Path, rows_before: int = 0) -> None:
@@ -32,7 +32,7 @@ def write(rows: pl.DataFrame, table: Table, file: Path, rows_before: int = 0) ->
         arrow,
         file,
         row_group_size=table.row_group,
-        max_rows_per_page=table.row_group,
+        max_rows_per_page=table.page_rows or table.row_group,
         data_page_size=PAGE_BYTES,
         dictionary_pagesize_limit=PAGE_BYTES,
         use_dictionary=[column.path for column in footers[0].schema if column.path not in encodings],

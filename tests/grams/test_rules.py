@@ -19,7 +19,7 @@ DAMAGE = {
     "dangling": lambda rows: rows.with_columns(pl.col("second_no") * 2),
     "not_growing": lambda rows: rows.with_columns(documents=1, repeats=0),
     "too_common": lambda rows: rows.with_columns(pl.col("repeats") + 1),
-    "parts_exceed_whole": lambda rows: rows.with_columns(shared=0),
+    "parts_exceed_whole": lambda rows: rows.with_columns(overlap=1),
     "no_arguments": lambda rows: rows.clear(),
     "no_markers": lambda rows: rows.clear(),
     "marker_parts_exceed_whole": lambda rows: rows.with_columns(pl.col("opening") + 1),
