@@ -1,21 +1,26 @@
 """A Hugging Face token classifier as a Flair tagger."""
 
-from collections.abc import Iterator
-from functools import lru_cache
-from itertools import chain, groupby, islice, pairwise
+from collections.abc import Callable, Collection, Iterator
+from functools import lru_cache, partial
+from itertools import chain, groupby
 from pathlib import Path
+from typing import Any, NamedTuple
 
 import flair
 import numpy as np
 import torch
-from flair.data import Dictionary, Sentence
+from flair.data import Dictionary, Sentence, Token
 from flair.embeddings import TokenEmbeddings
 from flair.models import SequenceTagger
 from torch.nn.utils.rnn import pad_sequence
 from transformers import AutoModelForTokenClassification, AutoTokenizer
 
-from relgrams.annotation import quantized
+from relgrams.annotation.encoder import Encoder, Input, suits
 from relgrams.annotation.labels import flair_label
+from relgrams.annotation.quantized import BATCH_PIECES
+
+ASKED = "asked"
+"""The metadata of a sentence that lists the places of the words to label."""
 
 MOST_PIECES = 12
 """Word pieces that the model reads of one word."""
@@ -32,6 +37,13 @@ _SAMPLE = (
     "The storm ( which hit Texas and northern Mexico ) left thousands of homes without power , NASA reported .",
 )
 """Made-up news, from which quantization learns the sizes of the model's channels."""
+
+
+class _Part(NamedTuple):
+    """An input, and the tokens that its scores are for."""
+
+    input: Input
+    tokens: list[Token]
 
 
 class LabelScores(TokenEmbeddings):
@@ -55,54 +67,73 @@ class LabelScores(TokenEmbeddings):
         # RoBERTa keeps two of its positions for padding.
         positions = min(getattr(model.config, "max_position_embeddings", 512), 512)
         self._window = positions - 2 - len(self._before + self._after) - MOST_PIECES
-        self._model = model.to(flair.device)
-        self.quantized = not full_precision and flair.device.type == "cpu" and quantized.suits(model)
+        self.quantized = not full_precision and flair.device.type == "cpu" and suits(model)
+        self._classify: Callable[[list[Input]], torch.Tensor]
         if self.quantized:
-            quantized.quantize(model, next(self._windows(" ".join(_SAMPLE).split()))[0])
+            sample = next(self._parts(Sentence(" ".join(_SAMPLE).split()), asked={0}))
+            self._classify = Encoder(model, sample.input.pieces)
+        else:
+            self._classify = partial(
+                _classify_padded, model.to(flair.device), self._tokenizer.pad_token_id or 0
+            )
 
     @property
     def embedding_length(self) -> int:
         return len(self.labels)
 
     def _add_embeddings_internal(self, sentences: list[Sentence]) -> None:
-        windows = [window for sentence in sentences for window in self._windows([t.text for t in sentence])]
-        found = {}
-        for batch in self._batches([len(ids) for ids, _ in windows]):
-            for n, pieces in zip(batch, self._classify([windows[n][0] for n in batch]), strict=True):
-                found[n] = pieces[windows[n][1]]
-        scores = torch.cat([found[n] for n in range(len(windows))]).float()
-        for token, vector in zip(chain.from_iterable(sentences), scores.unbind(), strict=True):
-            token.set_embedding(self.name, vector)
+        """A word that is not `ASKED` about is in no name."""
+        outside = torch.tensor([float(label == "O") for label in self.labels], device=flair.device)
+        for token in chain.from_iterable(sentences):
+            token.set_embedding(self.name, outside)
+        parts = [part for each in sentences for part in self._parts(each, set(each.get_metadata(ASKED)))]
+        # oneDNN's GELU keeps a kernel for every shape, and those scatter the heap: 35 MB more a shard, for good.
+        with torch.backends.mkldnn.flags(enabled=False, allow_tf32=None, fp32_precision=None):
+            for batch in self._batches(parts):
+                scores = self._classify([part.input for part in batch]).float()
+                tokens = chain.from_iterable(part.tokens for part in batch)
+                for token, vector in zip(tokens, scores.unbind(), strict=True):
+                    token.set_embedding(self.name, vector)
 
     def _split(self, word: str) -> list[int]:
         pieces = self._tokenizer.encode(word, add_special_tokens=False)
         return pieces[:MOST_PIECES] or [self._tokenizer.unk_token_id or 0]
 
-    def _windows(self, words: list[str]) -> Iterator[tuple[list[int], list[int]]]:
-        """The model's inputs for a sentence, one unless it is very long, and each word's place in them."""
-        pieces = list(map(self._pieces, words))
-        places = np.cumsum([0, *map(len, pieces[:-1])])
-        for start, end in pairwise(
-            [*np.flatnonzero(np.diff(places // self._window, prepend=-1)), len(words)]
-        ):
-            ids = [*self._before, *chain.from_iterable(pieces[start:end]), *self._after]
-            yield ids, (places[start:end] - places[start] + len(self._before)).tolist()
+    def _parts(self, sentence: Sentence, asked: Collection[int]) -> Iterator[_Part]:
+        """The model's inputs for a sentence: one, unless it is very long."""
+        words = [self._pieces(token.text) for token in sentence]
+        windows = np.cumsum([0, *map(len, words[:-1])]) // self._window
+        for _, window in groupby(range(len(words)), key=windows.__getitem__):
+            pieces, firsts, near, tokens = list(self._before), [], list(range(len(self._before))), []
+            for word in window:
+                if word in asked:
+                    firsts.append(len(pieces))
+                    tokens.append(sentence[word])
+                if word - 1 in asked or word in asked or word + 1 in asked:
+                    near += range(len(pieces), len(pieces) + len(words[word]))
+                pieces += words[word]
+            near += range(len(pieces), len(pieces) + len(self._after))
+            if tokens:
+                yield _Part(Input(pieces + self._after, firsts, near), tokens)
 
-    def _batches(self, lengths: list[int]) -> Iterator[list[int]]:
-        """Indices of inputs. In 8 bits those of one length go together, so that no padding alters the rounding."""
-        order = sorted(range(len(lengths)), key=lengths.__getitem__)
-        for length, group in groupby(order, key=lambda n: lengths[n] if self.quantized else 0):
-            size = quantized.BATCH_PIECES // length if length else PADDED_BATCH
-            while batch := list(islice(group, size)):
-                yield batch
+    def _batches(self, parts: list[_Part]) -> Iterator[list[_Part]]:
+        """Parts of like length: in 8 bits so many word pieces, and at full precision so many sentences."""
+        parts = sorted(parts, key=lambda part: len(part.input.pieces))
+        sizes = [len(part.input.pieces) if self.quantized else 1 for part in parts]
+        numbers = np.cumsum([0, *sizes]) // (BATCH_PIECES if self.quantized else PADDED_BATCH)
+        for _, batch in groupby(range(len(parts)), key=numbers.__getitem__):
+            yield [parts[n] for n in batch]
 
-    def _classify(self, sequences: list[list[int]]) -> torch.Tensor:
-        batch = list(map(torch.tensor, sequences))
-        ids = pad_sequence(batch, batch_first=True, padding_value=self._tokenizer.pad_token_id or 0)
-        mask = pad_sequence(list(map(torch.ones_like, batch)), batch_first=True)
-        # oneDNN's GELU keeps a kernel for every shape, and those scatter the heap: 35 MB more a shard, for good.
-        with torch.backends.mkldnn.flags(enabled=False, allow_tf32=None, fp32_precision=None):
-            return self._model(input_ids=ids.to(flair.device), attention_mask=mask.to(flair.device)).logits
+
+def _classify_padded(model: Any, padding: int, inputs: list[Input]) -> torch.Tensor:
+    """The scores of the asked pieces."""
+    batch = [torch.tensor(each.pieces) for each in inputs]
+    ids = pad_sequence(batch, batch_first=True, padding_value=padding)
+    mask = pad_sequence(list(map(torch.ones_like, batch)), batch_first=True)
+    scores = model(input_ids=ids.to(flair.device), attention_mask=mask.to(flair.device)).logits
+    return scores[
+        [n for n, each in enumerate(inputs) for _ in each.asked], [n for each in inputs for n in each.asked]
+    ]
 
 
 def as_tagger(scores: LabelScores) -> SequenceTagger:

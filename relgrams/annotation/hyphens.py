@@ -1,4 +1,4 @@
-"""Hyphens that only break a word at a line's end, and hyphens inside a name."""
+"""Hyphens that only break a word at a line's end or stand for a space, and hyphens inside a name."""
 
 import re
 from collections.abc import Sequence
@@ -11,12 +11,18 @@ LINE_BREAK = r"(?<=[^\W\d_][-\xad])[ \t]*\r?\n[ \t]*(?!(?:and|or|to) )(?=[^\W\d_
 PARTY_LABEL = re.compile(r"[DR]-(?:[A-Z][a-z]+|[A-Z]{2}|[A-Z][a-z]{0,4}\.(?:[A-Z][a-z]?\.?)?)")
 """`R-Tenn.`, after an American legislator's name."""
 
+_STRAY = re.compile(r"""-(?:(?<=[a-z][,:;!?]-)|(?<=[,.!?]["”]-)|(?<=[a-z]{3}\.-)(?![a-z]))(?![-\d])""")
 _BREAK = re.compile(r"(?<=\w)(?:-\s+|\xad\s*)")
 _PARTICLE = re.compile(r"(?i:[aeu]l|a[dnrstz]|ash|ud|abd|abu|ben|bin)")
 _SYLLABLES = frozenset(
     {"in", "il", "un", "ho", "moon", "young", "sun", "min", "won", "woo", "sung", "bin", "nam"}
 )
 """Ends of Korean and Chinese given names that are English words too."""
+
+
+def without_stray_hyphens(text: str) -> str:
+    """A space for each hyphen that follows punctuation, as where a no-break space was lost: `in Turkey,-has`."""
+    return _STRAY.sub(" ", text)
 
 
 def rejoin(run: str) -> tuple[str, Sequence[int]]:

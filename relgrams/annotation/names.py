@@ -15,11 +15,11 @@ from relgrams.annotation.capitalized import Run, capitalized_runs
 from relgrams.annotation.datelines import dateline_names
 from relgrams.annotation.labels import Entity
 from relgrams.annotation.spans import joined, moved, within
-from relgrams.annotation.tokens import Words
+from relgrams.annotation.tokens import Excerpt, Words
 from relgrams.english.spellings import spellings
 from relgrams.schemas.annotation import PARSES
 
-Tagger = Callable[[Sequence[Words]], list[list[Entity]]]
+Tagger = Callable[[Sequence[Excerpt]], list[list[Entity]]]
 
 CONTEXT = 4
 """Words that the tagger reads on each side of a run."""
@@ -37,6 +37,9 @@ class _Window(NamedTuple):
     words: Words
     start: int
     runs: list[Run]
+
+    def excerpt(self) -> Excerpt:
+        return Excerpt(self.words, [n - self.start for run in self.runs for n in range(run.start, run.end)])
 
 
 class _Text:
@@ -129,7 +132,8 @@ class NameFinder:
         )
 
     def _in_sentences(self, texts: list[_Text]) -> list[list[Entity]]:
-        return list(self._tag([[sentence.words for sentence in text.sentences] for text in texts]))
+        whole = [[Excerpt(words, range(len(words))) for words, _, _ in text.sentences] for text in texts]
+        return list(self._tag(whole))
 
     def _in_runs(self, texts: list[_Text]) -> list[list[Entity]]:
         """Long forms are typed first, and then the short ones that they do not explain."""
@@ -138,18 +142,18 @@ class NameFinder:
             for text, short in zip(texts, waiting, strict=True):
                 text.settle(short)
                 windows.append(list(text.windows(short)))
-            found = self._tag([[window.words for window in each] for each in windows])
+            found = self._tag([[window.excerpt() for window in each] for each in windows])
             for text, each in zip(texts, windows, strict=True):
                 for window, entities in zip(each, islice(found, len(each)), strict=True):
                     for run in window.runs:
                         text.names[run.words] = within(run.words, entities, run.start - window.start)
         return [text.entities(sentence) for text in texts for sentence in text.sentences]
 
-    def _tag(self, texts: list[list[Words]]) -> Iterator[list[Entity]]:
+    def _tag(self, texts: list[list[Excerpt]]) -> Iterator[list[Entity]]:
         """The names in each excerpt of each text. Texts share a batch only if that changes no score."""
         excerpts = list(chain.from_iterable(texts))
         found = self._tagger(excerpts) if self._exact else chain.from_iterable(map(self._tagger, texts))
-        return map(joined, excerpts, found)
+        return map(joined, (excerpt.words for excerpt in excerpts), found)
 
 
 def _sentences(rows: list[tuple[str, list[str], list[str], bool]]) -> list[_Sentence]:

@@ -16,12 +16,13 @@ from thinc.api import Model as Network
 from relgrams.annotation.boundaries import STARTS
 from relgrams.annotation.casing import restore_case
 from relgrams.annotation.fetching import Model, brief
+from relgrams.annotation.hyphens import without_stray_hyphens
 from relgrams.annotation.labels import Entity, type_of
 from relgrams.annotation.layers import speed_up
 from relgrams.annotation.lemmas import Lemmas
 from relgrams.annotation.passages import Passage, passages
 from relgrams.annotation.rows import sentence_rows
-from relgrams.annotation.tokens import Tokenizer, Tokens, Words, plain
+from relgrams.annotation.tokens import Excerpt, Tokenizer, Tokens, plain
 from relgrams.errors import RelgramsError
 
 MOST_WORDS = 100_000
@@ -43,7 +44,9 @@ class Parser:
             self._load()
         written = texts["text"].to_list()
         layouts = list(map(passages, written))
-        cased = restore_case(written, layouts, partial(self._tag, sentence_tokens))
+        cased = restore_case(
+            list(map(without_stray_hyphens, written)), layouts, partial(self._tag, sentence_tokens)
+        )
         tokens = self._tokenizer(cased, layouts, sentence_tokens)
         parsed = [doc.to_array(["TAG", "DEP", "HEAD", "LEMMA"]) for doc in self._run(tokens, skip=("ner",))]
         tags, deps, steps, lemmas = np.vstack(parsed).T
@@ -58,9 +61,9 @@ class Parser:
         }
         return sentence_rows(texts, tokens, pl.DataFrame(found))
 
-    def recognize(self, excerpts: Sequence[Words]) -> list[list[Entity]]:
+    def recognize(self, excerpts: Sequence[Excerpt]) -> list[list[Entity]]:
         """The names that the pipeline's own entity recognizer finds. It gives no scores, so each is 1."""
-        docs = (Doc(self._nlp.vocab, list(map(plain, words))) for words in excerpts)
+        docs = (Doc(self._nlp.vocab, list(map(plain, words))) for words, _ in excerpts)
         return [
             [Entity(e.start, e.end, type_of(e.label_), 1.0) for e in doc.ents if type_of(e.label_)]
             for doc in self._nlp.pipe(docs, batch_size=SENTENCES_AT_ONCE, disable=self._not_for_entities)

@@ -5,8 +5,6 @@ to its batch. Here every token has its own scale, so neither happens. The few ch
 first centred, and shrunk into the weights, as in SmoothQuant.
 """
 
-from typing import Any
-
 import numpy as np
 import numpy.typing as npt
 import torch
@@ -14,7 +12,7 @@ from numba import njit
 
 Floats = npt.NDArray[np.float32]
 
-BATCH_PIECES = 768
+BATCH_PIECES = 1024
 """Word pieces in a batch: enough to use each weight many times, few enough to stay in the cache."""
 
 ROW_STEP = 32
@@ -24,34 +22,14 @@ WEIGHT_LEVELS = 64
 """The largest weight. AVX2 without VNNI adds pairs of products in 16 bits, which 2 * 255 * 127 would saturate."""
 
 
-def suits(model: Any) -> bool:
-    """Whether `quantize` is known to work on this model, and this processor has the instructions for it."""
-    return (
-        model.config.model_type in ("distilbert", "bert", "roberta", "xlm-roberta")
-        and torch.backends.mkldnn.is_available()
-        and torch.backends.cpu.get_cpu_capability() in ("AVX2", "AVX512")
-    )
-
-
-def quantize(model: Any, sample: list[int]) -> None:
-    """Swap a token classifier's linear layers. The word pieces in `sample` show which channels are large."""
-    for name, module in list(model.base_model.named_modules()):
-        if isinstance(module, torch.nn.Linear):
-            model.base_model.set_submodule(name, QuantizedLinear(module))
-    # The small last layer stays in floats, whose rounding varies with the batch unless they are this fine.
-    model.classifier.double().register_forward_pre_hook(lambda _, inputs: inputs[0].double())
-    model(input_ids=torch.tensor([sample]))
-
-
-class QuantizedLinear(torch.nn.Module):
+class QuantizedLinear:
     """A linear layer in 8 bits. The first input that it is given sets its centre and smoothing."""
 
     def __init__(self, layer: torch.nn.Linear) -> None:
-        super().__init__()
         self._waiting = [layer]
 
-    def forward(self, inputs: torch.Tensor) -> torch.Tensor:
-        rows = inputs.reshape(-1, inputs.shape[-1]).contiguous().numpy()
+    def __call__(self, inputs: torch.Tensor) -> torch.Tensor:
+        rows = inputs.contiguous().numpy()
         if self._waiting:
             self._quantize_weights(self._waiting.pop(), rows)
         levels = np.zeros((len(rows) + -len(rows) % ROW_STEP, rows.shape[1]), np.uint8)
@@ -60,7 +38,7 @@ class QuantizedLinear(torch.nn.Module):
             torch.from_numpy(levels), 1.0, 0, *self._packed, None, 1.0, 0, torch.float32, "none", [], ""
         )[: len(rows)]
         _restore_rows(outputs.numpy(), steps, floors, self._sums, self._bias)
-        return outputs.view(*inputs.shape[:-1], -1)
+        return outputs
 
     def _quantize_weights(self, layer: torch.nn.Linear, sample: Floats) -> None:
         weights = layer.weight.numpy()

@@ -9,10 +9,10 @@ import transformers
 from flair.data import Sentence
 from flair.nn import Classifier
 
-from relgrams.annotation.classifiers import PADDED_BATCH, LabelScores, as_tagger
+from relgrams.annotation.classifiers import ASKED, PADDED_BATCH, LabelScores, as_tagger
 from relgrams.annotation.fetching import Model, brief
 from relgrams.annotation.labels import Entity, check_labels, type_of
-from relgrams.annotation.tokens import Words, plain
+from relgrams.annotation.tokens import Excerpt, plain
 from relgrams.errors import RelgramsError
 
 SENTENCES_AT_ONCE = 2000
@@ -41,14 +41,15 @@ class FlairTagger:
             raise RelgramsError(f"Cannot load the entity model {model.name}: {brief(error)}") from error
         check_labels(model.name, labels)
 
-    def __call__(self, excerpts: Sequence[Words]) -> list[list[Entity]]:
-        """The names in each run of words."""
+    def __call__(self, excerpts: Sequence[Excerpt]) -> list[list[Entity]]:
+        """The names in each excerpt."""
         starts = range(0, len(excerpts), SENTENCES_AT_ONCE)
         return [found for start in starts for found in self._tag(excerpts[start : start + SENTENCES_AT_ONCE])]
 
-    def _tag(self, excerpts: Sequence[Words]) -> Iterator[list[Entity]]:
-        sentences = [Sentence(list(map(plain, words))) for words in excerpts]
-        for sentence in sentences:
+    def _tag(self, excerpts: Sequence[Excerpt]) -> Iterator[list[Entity]]:
+        sentences = [Sentence(list(map(plain, words))) for words, _ in excerpts]
+        for sentence, excerpt in zip(sentences, excerpts, strict=True):
+            sentence.add_metadata(ASKED, excerpt.asked)
             # Or Flair would give each the one before it, often far off in the text, as its context.
             sentence._has_context = True
         with torch.inference_mode():

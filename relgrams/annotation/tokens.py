@@ -1,7 +1,7 @@
 """The tokens of a batch of texts, less white space, as flat arrays."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import accumulate, chain, pairwise
@@ -25,6 +25,8 @@ LONGEST_CHUNK = 60
 _READ: list[int | str] = ["ORTH", "NORM", "SPACY"]
 _RUN = r"[^\s\x00-\x1f\x7f-\x9f\u200b\ufeff]+"
 _CHUNK = re.compile(f"{_RUN}(?:{LINE_BREAK}{_RUN})*")
+_LETTERS = re.compile(f"[A-Za-z]{{1,{LONGEST_CHUNK}}}")
+"""One token, unless the tokenizer lists it as an exception, as it does `cannot`."""
 _VISIBLE = re.compile(r"\S+")
 _PIECE = re.compile(r"https?://.+|\W{4,}|[\w']+|.")
 _DATELINE_MARK = re.compile(r"-{2,}|[()/]")
@@ -53,6 +55,14 @@ class Tokens:
     in_dateline: npt.NDArray[np.bool_]
 
 
+class Excerpt(NamedTuple):
+    """Words for an entity tagger."""
+
+    words: Words
+    asked: Sequence[int]
+    """The places of those whose labels are wanted. The others are their context."""
+
+
 class _Chunk(NamedTuple):
     """A run without spaces."""
 
@@ -75,6 +85,7 @@ class Tokenizer:
 
     def __init__(self, nlp: Language) -> None:
         self._nlp = nlp
+        self._exceptions = frozenset(getattr(nlp.tokenizer, "rules", None) or ())
         self._short = lru_cache(maxsize=1 << 17)(self._split)
 
     def __call__(self, texts: list[str], layouts: list[list[Passage]], limit: int) -> Tokens:
@@ -113,6 +124,10 @@ class Tokenizer:
         return Tokens(words, attributes[:, :-2], owners, offsets, ends, starts, in_dateline)
 
     def _split(self, written: str) -> _Chunk:
+        if _LETTERS.fullmatch(written) and written not in self._exceptions:
+            lexeme = self._nlp.vocab[written]
+            attributes = np.array([lexeme.orth, lexeme.norm, False, 0, len(written)], np.uint64)
+            return _Chunk((written,), attributes.tobytes(), opening(written), CONTINUES)
         run, places = rejoin(written)
         straight = run.translate(_STRAIGHT)
         if len(run) > LONGEST_CHUNK:

@@ -11,9 +11,9 @@ from flair.data import Dictionary, Sentence
 from flair.embeddings import OneHotEmbeddings
 from flair.models import SequenceTagger
 
-from relgrams.annotation import quantized
+from relgrams.annotation import encoder, quantized
 from relgrams.annotation.annotate import fetch_models
-from relgrams.annotation.classifiers import LabelScores
+from relgrams.annotation.classifiers import ASKED, LabelScores
 from relgrams.annotation.fetching import REVISIONS, fetch_tagger, pinned
 from relgrams.annotation.labels import flair_label
 from relgrams.annotation.settings import ModelSettings
@@ -60,8 +60,10 @@ def scores():
     return LabelScores(fetch_tagger(DEFAULT).path, full_precision=False)
 
 
-def embed(scores, *tokenized):
+def embed(scores, *tokenized, asked=None):
     sentences = [Sentence(words) for words in tokenized]
+    for sentence in sentences:
+        sentence.add_metadata(ASKED, asked or range(len(sentence)))
     with torch.inference_mode():
         scores.embed(sentences)
     return [torch.stack([token.embedding for token in sentence]).cpu() for sentence in sentences]
@@ -86,6 +88,31 @@ def test_scores_in_8_bits_are_the_same_to_the_last_bit_in_any_batch(scores):
     words = ["Ann", "Lee", "left", "Paris", "."]
     others = [["The", "war", "in", "Iraq", "ended"]] * 20 + [["No", "."]]
     assert embed(scores, words)[0].equal(embed(scores, *others, words, *others)[len(others)])
+
+
+@pytest.mark.parametrize("full_precision", [False, True])
+def test_words_that_are_not_asked_about_are_only_context(full_precision):
+    scores = LabelScores(fetch_tagger(DEFAULT).path, full_precision=full_precision)
+    sentences = ["Ann", "Lee", "left", "Ouagadougou", "."], ["We", "flew", "to", "Peru"]
+    for whole, part in zip(embed(scores, *sentences), embed(scores, *sentences, asked=[3]), strict=True):
+        assert torch.allclose(part[3], whole[3], atol=0.5)
+        assert [scores.labels[n] for n in part.argmax(1)[:4]] == ["O", "O", "O", "B-LOC"]
+
+
+@pytest.mark.parametrize("kind", ["distilbert", "bert", "roberta", "xlm-roberta"])
+def test_the_8_bit_encoder_computes_what_transformers_does(kind):
+    torch.manual_seed(0)
+    sizes = {"hidden_size": 64, "num_hidden_layers": 2, "num_attention_heads": 4, "intermediate_size": 128}
+    config = transformers.AutoConfig.for_model(kind, vocab_size=50, initializer_range=0.1, **sizes)
+    model = transformers.AutoModelForTokenClassification.from_config(config).eval().requires_grad_(False)
+    if not encoder.suits(model):
+        pytest.skip("this processor runs the model at full precision")
+    sample, *inputs = (torch.randint(3, 50, [length]).tolist() for length in (60, 4, 7, 7, 12))
+    expected = torch.stack([model(torch.tensor([pieces])).logits[0, 1] for pieces in inputs])
+    found = encoder.Encoder(model, sample)(
+        [encoder.Input(pieces, [1], range(len(pieces))) for pieces in inputs]
+    )
+    assert (found - expected).abs().max() < 0.1 * expected.std()
 
 
 def test_an_8_bit_layer_keeps_small_channels_beside_a_huge_one():

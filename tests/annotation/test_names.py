@@ -13,13 +13,15 @@ def test_a_name_is_tagged_once_and_its_type_and_score_reach_every_mention():
 
     def tagger(excerpts):
         shown.extend(excerpts)
-        return [[Entity(words.index("Clara"), words.index("Voss") + 1, "person", 0.8)] for words in excerpts]
+        return [
+            [Entity(words.index("Clara"), words.index("Voss") + 1, "person", 0.8)] for words, _ in excerpts
+        ]
 
     parses = parse(
         "Police said that Voss had fled.\n\nThey charged Clara Voss.\n\nClara Voss is in Peru.\n\nIt rained."
     )
     found = NameFinder(tagger, exact=True, whole=False)(parses)
-    assert shown == [("They", "charged", "Clara", "Voss", ".")]
+    assert shown == [(("They", "charged", "Clara", "Voss", "."), [2, 3])]
     assert names(found) == [("Voss", "person"), *[("Clara Voss", "person")] * 2, ("Peru", "place")]
     assert found["entity_scores"][2].to_list() == pytest.approx([0.8, 0.8, 0, 0, 1, 0])
 

@@ -139,3 +139,13 @@ def test_a_texts_rows_do_not_depend_on_its_batch(entities):
     texts = [*NEWS, NEWS[0].upper()]
     alone = pl.concat(parse(text, entities=entities) for text in texts)
     assert parse(*texts, entities=entities).drop("text_id").equals(alone.drop("text_id"))
+
+
+def test_a_hyphen_after_punctuation_stands_for_a_space():
+    parses = parse('It began in Turkey,-he said.-"The Calif.-based firm fell."- It lost,-3 in all.')
+    assert parses["text"].to_list() == [
+        "It began in Turkey,-he said.",
+        '"The Calif.-based firm fell."',
+        "It lost,-3 in all.",
+    ]
+    assert parses["words"][0].to_list()[3:6] == ["Turkey", ",", "he"]
