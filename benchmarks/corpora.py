@@ -10,7 +10,8 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-HELD_OUT_FROM, HELD_OUT_ARTICLES = "2019-03-01", 1000
+STRETCHES = {"heldout": ("2019-03-01", 1000), "fresh": ("2018-03-01", 900)}
+"""The first day, and the number of articles, of each corpus that is cut from AllSides."""
 LABELLED = {
     "relations": ("relations/conll04_train", "relations/redocred_dev"),
     "lgl": ("events/lgl",),
@@ -40,10 +41,13 @@ def main() -> None:
     given.folder.mkdir(parents=True, exist_ok=True)
     for name, files in LABELLED.items():
         write(given.folder / f"{name}.jsonl", [row for file in files for row in read(given.data, file)])
-    recent = [row for row in read(given.data, "news/allsides") if (row["date"] or "") >= HELD_OUT_FROM]
-    held_out = sorted(recent, key=lambda row: (row["date"], row["id"]))[:HELD_OUT_ARTICLES]
+    news = [row | {"publisher": row["source"]} for row in read(given.data, "news/allsides") if row["date"]]
+    news.sort(key=lambda row: (row["date"], row["id"]))
     columns = ("id", "date", "title", "text", "url", "publisher")
-    write(given.folder / "heldout.jsonl", (row | {"publisher": row["source"]} for row in held_out), columns)
+    for name, (first_day, size) in STRETCHES.items():
+        write(
+            given.folder / f"{name}.jsonl", [row for row in news if row["date"] >= first_day][:size], columns
+        )
 
 
 if __name__ == "__main__":
