@@ -2,8 +2,7 @@
 
 import secrets
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
-from pathlib import Path
+from contextlib import ExitStack, contextmanager
 from typing import Any
 
 from filelock import FileLock
@@ -19,7 +18,6 @@ from relgrams.serving.guard import Guard
 from relgrams.serving.listen import bind, listening
 from relgrams.serving.settings import USER, ServeSettings
 from relgrams.store.layout import Store
-from relgrams.tasks.notify import explained, find_block, notify
 
 
 def is_configured() -> bool:
@@ -76,17 +74,3 @@ def prefect_server(store: Store, serve: ServeSettings | None = None) -> Iterator
         stack.callback(EventsWorker.drain_all, timeout=10)
         stack.callback(APILogWorker.drain_all, timeout=10)
         yield address
-
-
-@contextmanager
-def notifying_at_start(data: str, config: Path | None) -> Iterator[None]:
-    """Send word of a run that fails before it has a flow, as on a typo in the settings."""
-    try:
-        yield
-    except (RelgramsError, OSError) as error:
-        with suppress(RelgramsError):
-            store = Store(data)
-            if (block := find_block(store, config)) and (is_configured() or store.prefect.exists()):
-                with prefect_server(store):
-                    notify(block, explained(error))
-        raise

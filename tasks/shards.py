@@ -3,6 +3,7 @@
 import logging
 from collections import deque
 from collections.abc import Collection
+from functools import partial
 
 import polars as pl
 
@@ -21,9 +22,10 @@ from relgrams.store.ledger import Failure
 from relgrams.store.narrowing import document_key
 from relgrams.store.stage import Models, Stage
 from relgrams.tasks.culprits import could_be_a_text, reason_for
+from relgrams.tasks.head_start import shard_workers
 from relgrams.tasks.job import Job
 from relgrams.tasks.progress import Progress
-from relgrams.tasks.stages import uncached
+from relgrams.tasks.stages import in_task, uncached
 from relgrams.tasks.validated import make, reuse
 from relgrams.tasks.workers import Parameters, Workers
 
@@ -36,23 +38,17 @@ PIECES = 8
 CONTROL_TEXT = "The mayor of Oslo, Anna Berg, opened the bridge on Monday."
 
 
-@uncached
 def annotate_and_extract(job: Job, batches: Batches, recipe: str) -> StoredTables:
     """Bring every shard up to date. Returns their tables, and the records."""
+    return in_task("annotate_and_extract", partial(_update_shards, job, batches, recipe))
+
+
+def _update_shards(job: Job, batches: Batches, recipe: str) -> StoredTables:
     shards = _Shards(job, batches, recipe)
-    if shards.waiting:
-        total = sum(parameters["texts"].tables["texts"].rows for parameters in shards.waiting)
-        with (
-            Progress("annotate_and_extract", "texts", total) as progress,
-            Workers(job.settings.resources) as workers,
-        ):
-            progress.advance(0)
-            for parameters, result in workers.run(shard, shards.waiting):
-                if isinstance(result, BaseException):
-                    shards.failed(parameters["texts"], result)
-                elif parameters["texts"] is not shards.control:
-                    shards.finished(parameters["texts"], *result)
-                    progress.advance(parameters["texts"].tables["texts"].rows)
+    # These workers end here, since the models that they hold would crowd the later stages.
+    with shard_workers(job.settings.resources) as workers:
+        if shards.waiting:
+            shards.run_on(workers)
     batches.ledger.failures |= shards.blamed
     batches.ledger.save(job.store)
     return shards.tables() | batches.tables()
@@ -106,6 +102,17 @@ class _Shards:
         for name in ledger.texts:
             texts = batches.artifacts[name]
             self._enter(texts, job.redo if redone and not redone.isdisjoint(_text_ids(texts)) else ())
+
+    def run_on(self, workers: Workers) -> None:
+        total = sum(parameters["texts"].tables["texts"].rows for parameters in self.waiting)
+        with Progress("annotate_and_extract", "texts", total) as progress:
+            progress.advance(0)
+            for parameters, result in workers.run(shard, self.waiting):
+                if isinstance(result, BaseException):
+                    self.failed(parameters["texts"], result)
+                elif parameters["texts"] is not self.control:
+                    self.finished(parameters["texts"], *result)
+                    progress.advance(parameters["texts"].tables["texts"].rows)
 
     def tables(self) -> StoredTables:
         """Each table of the shard stages. Where there is no shard, they are empty."""

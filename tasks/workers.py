@@ -4,12 +4,15 @@ import logging
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
-from prefect import Task
+import polars as pl
 
 from relgrams.errors import RelgramsError
 from relgrams.resources import Resources
+
+if TYPE_CHECKING:
+    from prefect import Task
 
 Parameters = dict[str, Any]
 
@@ -21,7 +24,7 @@ LOCAL_OPTIONS = {
     # A task that has killed two workers has a cause of its own.
     "distributed.scheduler.allowed-failures": 1,
     "distributed.worker.profile.enabled": False,
-    "distributed.worker.preload": ["relgrams.garbage"],
+    "distributed.worker.preload": ["relgrams.gc_tuning"],
     # Dask's own threshold hands every freed array back to the system, and page faults then take a quarter of the time.
     "distributed.nanny.pre-spawn-environ.MALLOC_TRIM_THRESHOLD_": 256 << 20,
     "distributed.nanny.pre-spawn-environ.MALLOC_MMAP_THRESHOLD_": 32 << 20,
@@ -34,6 +37,7 @@ class Workers:
     def __init__(self, resources: Resources) -> None:
         self.resources = resources
         self._stack = ExitStack()
+        self._cluster: Any = None
         self._runner: Any = None
 
     def __enter__(self) -> Self:
@@ -41,8 +45,18 @@ class Workers:
 
     def __exit__(self, *_: object) -> None:
         self._stack.close()
+        self._cluster = self._runner = None
 
-    def run(self, task: Task, waiting: deque[Parameters]) -> Iterator[tuple[Parameters, Any]]:
+    def start_with(self, function: Callable[..., None], *arguments: Any) -> None:
+        """Start one local worker, whose first task is this call. Waits for neither."""
+        from distributed import Client, fire_and_forget
+
+        cluster = self._local_cluster()
+        cluster.scale(1)
+        client = self._stack.enter_context(Client(cluster, set_as_default=False))
+        fire_and_forget(client.submit(function, *arguments))
+
+    def run(self, task: "Task", waiting: deque[Parameters]) -> Iterator[tuple[Parameters, Any]]:
         """Run `task` on all that is waiting, or joins meanwhile. Yields each result, or the error in its place."""
         if self.resources.cluster == "none":
             while waiting:
@@ -77,24 +91,40 @@ class Workers:
     def _connect(self, tasks: int) -> Any:
         if self._runner:
             return self._runner
-        import dask
-        from distributed.system import MEMORY_LIMIT
         from prefect_dask import DaskTaskRunner
 
-        logging.getLogger("distributed").setLevel(logging.CRITICAL)
-        address = self.resources.cluster
+        address, wanted = self.resources.cluster, 1
         if address == "local":
-            self._stack.enter_context(dask.config.set(LOCAL_OPTIONS))
-            room = max(1, MEMORY_LIMIT // PROCESS_BYTES - 1)
-            runner = DaskTaskRunner(cluster_kwargs=local_cluster(min(tasks, self.resources.workers, room)))
+            wanted = min(tasks, self._most_local_workers())
+            self._local_cluster().scale(wanted)
+            runner = DaskTaskRunner(cluster=self._cluster)
         else:
+            logging.getLogger("distributed").setLevel(logging.CRITICAL)
             runner = DaskTaskRunner(address=address, client_kwargs={"timeout": CONNECT_SECONDS})
         try:
-            self._stack.enter_context(runner).client.wait_for_workers(1, timeout=WORKER_WAIT_SECONDS)
+            self._stack.enter_context(runner).client.wait_for_workers(wanted, timeout=WORKER_WAIT_SECONDS)
         except OSError as error:
             raise RelgramsError(f"There is no Dask worker to be had at {address}: {error}") from error
         self._runner = runner
         return runner
+
+    def _local_cluster(self) -> Any:
+        """It has no worker at first."""
+        if self._cluster is None:
+            import dask
+            from distributed import LocalCluster
+
+            logging.getLogger("distributed").setLevel(logging.CRITICAL)
+            self._stack.enter_context(dask.config.set(LOCAL_OPTIONS))
+            threads = max(1, pl.thread_pool_size() // self._most_local_workers())
+            cluster = LocalCluster(**local_cluster(0), env={"POLARS_MAX_THREADS": str(threads)})
+            self._cluster = self._stack.enter_context(cluster)
+        return self._cluster
+
+    def _most_local_workers(self) -> int:
+        from distributed.system import MEMORY_LIMIT
+
+        return min(self.resources.workers, max(1, MEMORY_LIMIT // PROCESS_BYTES - 1))
 
 
 def local_cluster(workers: int) -> dict[str, Any]:

@@ -1,5 +1,6 @@
 """The `relgrams` command."""
 
+import io
 import logging
 import os
 import signal
@@ -57,7 +58,9 @@ class _Notes(logging.Handler):
 
 def main() -> None:
     """Run a command. What the user can put right ends it with one message and no traceback."""
-    import_module("relgrams.garbage")
+    import_module("relgrams.gc_tuning")
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a locale may have no `é`
+        sys.stdout.reconfigure(errors="replace")
     log = logging.getLogger("relgrams")
     log.handlers, log.propagate = [_Notes(logging.WARNING)], False
     # Prefect's own lines go to its UI. Here they would repeat each error, with a traceback.

@@ -10,8 +10,6 @@ from relgrams.console import note
 
 if TYPE_CHECKING:
     from relgrams.store.layout import Store
-    from relgrams.store.publishing import Outcome
-    from relgrams.tasks.job import Job
 
 app = typer.Typer()
 
@@ -37,6 +35,7 @@ def demo(
     """Run the pipeline on 3,824 real articles, in a store of their own."""
     from relgrams.cli.summary import print_summary
     from relgrams.demo import demo_corpus
+    from relgrams.flows.starting import execute
     from relgrams.reading.settings import ReadSettings
     from relgrams.store.settings import PublishSettings
     from relgrams.tasks.job import Job
@@ -68,7 +67,7 @@ def run(
 ) -> None:
     """Add documents to the store, bring every stage up to date, and publish."""
     from relgrams.cli.summary import print_summary
-    from relgrams.flows.server import notifying_at_start
+    from relgrams.flows.starting import execute, notifying_at_start
     from relgrams.tasks.job import Job
 
     with notifying_at_start(data, config):
@@ -96,6 +95,7 @@ def forget(
 ) -> None:
     """Withdraw documents, and publish a release without them. No later run brings them back."""
     from relgrams.corpus.withdrawals import withdraw
+    from relgrams.flows.starting import execute
     from relgrams.store.layout import Store
     from relgrams.store.releases import latest
     from relgrams.tasks.job import Job
@@ -126,11 +126,3 @@ def _recorded_settings(store: "Store") -> dict[str, Any]:
     # Format 1 records the defaults of models that have been replaced.
     replaced = ("templates", "world") if about["format_version"] == 1 else ()
     return {section: values for section, values in about["settings"].items() if section not in replaced}
-
-
-def execute(job: "Job") -> "Outcome":
-    from relgrams.flows.pipeline import pipeline
-    from relgrams.flows.server import prefect_server
-
-    with prefect_server(job.store):
-        return pipeline(job)
