@@ -155,6 +155,12 @@ PREMISES = {
 }
 """What someone of each type has in the place where they are."""
 
+PUBLIC_BODIES = word_set(
+    "senate parliament court ministry department administration agency service army navy congress"
+)
+FIRMS = word_set("inc corp co ltd industries motors")
+"""Words that end a firm's name, so that a place after them is where it is."""
+
 ENDED = word_set("former late retired ousted deposed sacked fired onetime previous then past erstwhile")
 """Qualifiers of a role that is held no longer."""
 ONCE = word_set("then formerly once previously later originally")

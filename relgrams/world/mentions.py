@@ -4,6 +4,7 @@ import polars as pl
 
 from relgrams.english.paraphrases import LOCATING
 from relgrams.entities.gazetteer import describe
+from relgrams.extraction.propositions.features import NAME_LEVELS
 from relgrams.world.misreading import prior
 from relgrams.world.senses import with_senses
 from relgrams.world.settings import WorldSettings
@@ -25,6 +26,7 @@ def resolve_mentions(
     """Only those about two different entities."""
     rows = propositions.join(documents.select("doc_id", "text_id", "date"), on="text_id")
     named = _named_entities(entity_mentions, document_entities)
+    named = pl.concat([named, _inner_places(rows, named)])
     for arg in ARGUMENTS:
         entities = named.select(
             "doc_id", pl.col("full_name").alias(arg), pl.exclude("doc_id", "full_name").name.prefix(f"{arg}_")
@@ -47,7 +49,11 @@ def _named_entities(entity_mentions: pl.LazyFrame, document_entities: pl.LazyFra
         entity_mentions.filter(~pl.col("nested"), ~pl.col("demonym") | pl.col("geonames_id").is_not_null())
         .with_columns(id="entity_id", type=pl.when("demonym").then(pl.lit("place")).otherwise("type"))
         .group_by("doc_id", "full_name")
-        .agg(pl.col("id", "type", "geonames_id").sort_by("start").first())
+        .agg(
+            pl.col("id", "type", "geonames_id").sort_by("start").first(),
+            whole=pl.col("confidence").filter(pl.col("text") == pl.col("full_name")).max(),
+            uses=pl.len(),
+        )
         .collect()
     )
     places = describe(named["geonames_id"].drop_nulls()).select(
@@ -58,6 +64,18 @@ def _named_entities(entity_mentions: pl.LazyFrame, document_entities: pl.LazyFra
         country=pl.col("kind").eq_missing("country")
     )
     return named.lazy().join(usual, on=["doc_id", "id"])
+
+
+def _inner_places(propositions: pl.LazyFrame, named: pl.LazyFrame) -> pl.LazyFrame:
+    """A place that a document has only inside a body's name is the one that other documents mostly mean by it."""
+    wanted = propositions.filter(rule="inner place").select("doc_id", full_name="arg2").unique()
+    usual = (
+        named.filter(pl.col("geonames_id").is_not_null())
+        .sort(pl.len().over("full_name", "id"), "id", "doc_id")
+        .unique("full_name", keep="last")
+        .drop("doc_id")
+    )
+    return wanted.join(named, on=["doc_id", "full_name"], how="anti").join(usual, on="full_name")
 
 
 def _signs() -> dict[str, pl.Expr]:
@@ -74,6 +92,8 @@ def _signs() -> dict[str, pl.Expr]:
     located = pl.col("arg1_geonames_id").is_not_null() & pl.col("arg2_geonames_id").is_not_null()
     return {
         "retyped": pl.any_horizontal(pl.col(f"{arg}_type") != pl.col(f"{arg}_tagged") for arg in ARGUMENTS),
+        **{f"full name below {level}": either("whole", pl.element() < level) for level in NAME_LEVELS},
+        "both names recur": ~either("uses", pl.element() == 1),
         "person of one word": one_word("person"),
         "thing of one word": one_word("other"),
         "place not in the gazetteer": pl.any_horizontal(

@@ -94,6 +94,8 @@ def test_a_role_keeps_its_qualifiers_and_its_holder(text, expected):
         ("[Henan|place] lies north of the [Yellow River|place].", {"Henan lies north of Yellow River"}),
         (f"{VEXO}, an [Oslo-based|place] firm, grew.", {"Vexo is based in Oslo"}),
         (f"{ANN} died at her home in {OSLO}.", {"Ann Lee has a home in Oslo"}),
+        ("The [Supreme Court of Canada|organization] ruled.", {"Supreme Court of Canada is in Canada"}),
+        ("She studied at [Washington University|organization].", set()),
         (f"Shares of {VEXO} ([Norway|place]) fell.", {"Vexo is in Norway"}),
         ("It rained in [Nimruz|place] province, [Afghanistan|place].", {"Nimruz is in Afghanistan"}),
         (f"{VEXO}'s {ANN} resigned.", {"Ann Lee is with Vexo"}),

@@ -8,6 +8,9 @@ from relgrams.extraction.name import Name
 from relgrams.extraction.propositions.parts import Participant, Proposition, bucket
 from relgrams.extraction.sentence import Sentence
 
+NAME_LEVELS = (0.995, 0.98, 0.95, 0.9, 0.8, 0.6)
+"""Levels of the chance that a name is whole."""
+
 
 def features_of(sentence: Sentence, found: Proposition, path: str) -> list[str]:
     """The rule's own features, and those of the two names, the path and the sentence."""
@@ -66,7 +69,8 @@ def _reference(sentence: Sentence, participant: Participant) -> list[str]:
     earlier = [name.text for name in sentence.names if name.last < participant.first]
     kind = sentence.tags[participant.token]
     where = "in its sentence" if participant.name in earlier else "in another sentence"
-    return [f"{kind} for a name {where}", f"{kind} for {participant.type}"]
+    doubts = held({f"link below {level}": participant.link_confidence < level for level in (0.98, 0.95)})
+    return [f"{kind} for a name {where}", f"{kind} for {participant.type}", *doubts]
 
 
 def _spelling(sentence: Sentence, name: Name) -> list[str]:
@@ -75,7 +79,7 @@ def _spelling(sentence: Sentence, name: Name) -> list[str]:
     single, personal = len(words) == 1, kind == "person"
     return held(
         {
-            **{f"tagger below {level}": name.confidence < level for level in (0.99, 0.95, 0.9, 0.7)},
+            **{f"name below {level}": name.confidence < level for level in NAME_LEVELS},
             "untagged": not name.tagged,
             f"shortened {kind}": sentence.spelled(name.first, name.last) != name.text,
             "no proper noun": single and sentence.tags[name.last] not in ("NNP", "NNPS", "JJ"),

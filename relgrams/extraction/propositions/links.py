@@ -6,9 +6,11 @@ from itertools import pairwise
 
 from relgrams.english.grammar import indefinite
 from relgrams.english.nouns import is_region
-from relgrams.english.roles import DIRECTIONS, ENDED, PLAIN_MODIFIERS, PREMISES, REGIONS
+from relgrams.english.proper import demonym_place, is_place_word
+from relgrams.english.roles import DIRECTIONS, ENDED, FIRMS, PLAIN_MODIFIERS, PREMISES, PUBLIC_BODIES, REGIONS
 from relgrams.extraction.analysis import Analysis
 from relgrams.extraction.name import Name
+from relgrams.extraction.propositions.features import held
 from relgrams.extraction.propositions.parts import (
     Participant,
     Predicate,
@@ -56,6 +58,7 @@ def link_propositions(analysis: Analysis) -> Iterator[Proposition]:
         if not name.demonym and not is_label(sentence, name):
             yield from _address(analysis, name)
             yield from _seat(sentence, name)
+            yield from _inner_place(sentence, name)
             yield from _prepositional(analysis, name)
             yield from _bearing(analysis, name)
         if name.type == "place":
@@ -101,6 +104,33 @@ def _seat(sentence: Sentence, name: Name) -> Iterator[Proposition]:
     if region_after(sentence, town) and (regions := regions_after(sentence, from_name(town))):
         for place in (from_name(town), *regions):
             yield _link("address", from_name(name), "in", place, [])
+
+
+def _inner_place(sentence: Sentence, name: Name) -> Iterator[Proposition]:
+    """`U.S. Congress`, `Paris AFP`, `Vexo Industries of Ohio`: a place that the name was taken to include.
+
+    It counts only where it tells whose the body is. `Washington University` and `Bank of America` may be anywhere.
+    """
+    lemmas = sentence.lemmas[name.first : name.last + 1]
+    if name.type != "organization" or sentence.spelled(name.first, name.last) != name.text:
+        return
+    opening = ((name.first, last) for last in range(min(name.first + 2, name.last - 1), name.first - 1, -1))
+    closing = ((name.first + at + 1, name.last) for at, lemma in enumerate(lemmas[:-1]) if lemma == "of")
+    for first, last in (*opening, *closing):
+        place = sentence.spelled(first, last)
+        if not is_place_word(place):
+            continue
+        demonym = demonym_place(place) is not None
+        signs = {
+            "public body": not PUBLIC_BODIES.isdisjoint(lemmas)
+            and (is_region(place) or demonym or first == name.first),
+            "initials": name.text.removeprefix(place).isupper() and not demonym,
+            "firm": first > name.first + 1 and sentence.lemmas[first - 2].rstrip(".") in FIRMS,
+        }
+        if kinds := held(signs):
+            inner = Participant(place, "place", first, last, last, "demonym" if demonym else "name")
+            yield _link("inner place", from_name(name), "in", inner, kinds)
+        return
 
 
 def _prepositional(analysis: Analysis, name: Name) -> Iterator[Proposition]:

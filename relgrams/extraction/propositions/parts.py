@@ -30,6 +30,8 @@ class Participant:
     """The token that holds its place in the parse."""
     source: str
     """`name`, `demonym`, `description` (the mayor, Ann Lee), `noun` (the company) or `pronoun`."""
+    link_confidence: float = 1.0
+    """The chance that a noun or pronoun stands for this name."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -106,7 +108,8 @@ def participant(analysis: Analysis, token: int) -> Participant | None:
     ):
         source = "noun" if sentence.tags[token] == "NN" else "pronoun"
         if source == "pronoun" or sentence.lemmas[token - 1] == "the":
-            return Participant(argument.name, argument.type or "other", token, token, token, source)
+            kind = argument.type or "other"
+            return Participant(argument.name, kind, token, token, token, source, argument.link_confidence)
     return None
 
 
