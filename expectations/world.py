@@ -25,14 +25,14 @@ def unsupported(facts: pl.LazyFrame, mentions: pl.LazyFrame) -> pl.LazyFrame:
     reported = (
         mentions.drop_nulls("fact_id")
         .group_by("fact_id")
-        .agg(found=pl.len(), owned=pl.col("attribution").is_null().any())
+        .agg(found=pl.len(), attributed=pl.col("attribution").count())
     )
     both = facts.select("fact_id", "mentions", "asserted").join(
         reported, on="fact_id", how="full", coalesce=True
     )
-    return both.filter(
-        pl.col("mentions").ne_missing(pl.col("found")) | pl.col("asserted").ne_missing(pl.col("owned"))
-    )
+    # Where only some mentions are attributed, the likelier ones decide.
+    mismarked = pl.col("attributed") == pl.when("asserted").then("found").otherwise(0)
+    return both.filter(pl.col("mentions").ne_missing(pl.col("found")) | mismarked)
 
 
 @rule("facts", "a fact has evidence, and its dates are in order")

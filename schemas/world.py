@@ -58,7 +58,7 @@ FACTS = Table(
         _probability("The chance that a sentence really says so. That is not the chance that it is true."),
         MENTION_COUNT.but(meaning="How many mentions report it, none of them negated or hedged."),
         Column("reports", pl.Int64, "Its mentions that share neither an article nor their words.", low=1),
-        Column("asserted", pl.Boolean, "False for a claim: every report is attributed to someone."),
+        Column("asserted", pl.Boolean, "False for a claim: every likely report is attributed to someone."),
         _date("first_seen", "The date of its first report."),
         _date("last_seen", "The date of its last report."),
         DATE_FROM,
