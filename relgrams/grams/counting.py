@@ -13,7 +13,6 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from relgrams.corpus.ranges import article_ranges
 from relgrams.grams.kernels import DOCUMENT_SHIFT, Array, Limits
 from relgrams.grams.levels import ARGUMENTS, argument_as, at_level
 from relgrams.grams.occurrences import COUNTED_COLUMNS, occurrences_of
@@ -59,8 +58,8 @@ def count(
 
     laid_out = Layer(layer, work, _groups(grams), size)
     columns = (*COUNTED_COLUMNS, "sentence_no", "clause_no", "tuple_id")
-    for within in article_ranges(extractions, rows_at_once):
-        laid_out.add_own(extractions.filter(within).select(columns).collect())
+    for articles in _whole_articles(extractions.select(columns), rows_at_once):
+        laid_out.add_own(articles)
     for occurrences in earlier_occurrences.drop("doc_id").collect_batches(chunk_size=rows_at_once):
         laid_out.add_earlier(occurrences)
 
@@ -77,6 +76,17 @@ def count(
         "layer_levels": laid_out.levels(),
         "argument_counts": laid_out.arguments.with_columns(layer=layer),
     }
+
+
+def _whole_articles(extractions: pl.LazyFrame, rows_at_once: int) -> Iterator[pl.DataFrame]:
+    """The rows in one pass, as they are stored: by partition and `doc_id`, which the corpus alone decides."""
+    waiting = extractions.clear().collect()
+    for batch in extractions.collect_batches(chunk_size=rows_at_once):
+        if waiting.height and (new := batch["doc_id"] != waiting["doc_id"][-1]).any():
+            yield pl.concat([waiting, batch.filter(~new)])
+            waiting, batch = waiting.clear(), batch.filter(new)
+        waiting = pl.concat([waiting, batch])
+    yield waiting
 
 
 def _groups(grams: GramSettings) -> list[list[str]]:
@@ -125,8 +135,10 @@ class Layer:
         self._documents = 0
 
     def add_own(self, extractions: pl.DataFrame) -> None:
-        """Add whole articles of this layer. They must come in order of `doc_id`."""
-        extractions = extractions.sort("doc_id", "position", "sentence_no", "clause_no", nulls_last=True)
+        """Add whole articles of this layer."""
+        extractions = extractions.sort(
+            pl.col("doc_id").rle_id(), "position", "sentence_no", "clause_no", nulls_last=True
+        )
         counted = pl.col("position").is_not_null()
         # An uncounted extraction lists its own tuple, and no generalization of it.
         occurrences = self._located(occurrences_of(extractions)).with_columns(

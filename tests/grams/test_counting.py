@@ -116,7 +116,7 @@ def test_a_level_in_no_group_has_counts_but_no_pairs(tmp_path):
     assert set(tables["bigrams"]["first_level"]) == {"concrete"}
 
 
-def test_tables_depend_on_neither_row_order_nor_partitions_nor_who_counts_them(tmp_path):
+def test_tables_depend_on_neither_the_order_within_articles_nor_memory_nor_who_counts_them(tmp_path):
     extractions, parts = random_extractions(9), []
 
     def elsewhere(function, given):
@@ -124,7 +124,13 @@ def test_tables_depend_on_neither_row_order_nor_partitions_nor_who_counts_them(t
         return [pickle.loads(pickle.dumps(function))(pickle.loads(pickle.dumps(part))) for part in given]
 
     whole = counted(extractions, tmp_path, cuts=[6])
-    pieces = counted(extractions.reverse(), tmp_path, cuts=[6], memory_mb=0.005, map_parts=elsewhere)
+    pieces = counted(
+        extractions.sort("doc_id", -pl.col("sentence_no")),
+        tmp_path,
+        cuts=[6],
+        memory_mb=0.005,
+        map_parts=elsewhere,
+    )
     assert len(parts) > 10
     assert all(whole[name].equals(pieces[name]) for name in whole)
 
