@@ -63,6 +63,7 @@ REGIONS = word_set(
     "province state region county district prefecture governorate territory republic municipality "
     "neighborhood neighbourhood borough peninsula parish voivodeship oblast canton"
 )
+DISTRICTS = word_set("district neighborhood neighbourhood borough")
 BODIES = word_set("party group company newspaper magazine agency movement organization organisation network")
 """With a name just before them, these are what the name names: `the Labour party`."""
 
@@ -163,6 +164,12 @@ FIRMS = word_set("inc corp co ltd industries motors")
 
 ENDED = word_set("former late retired ousted deposed sacked fired onetime previous then past erstwhile")
 """Qualifiers of a role that is held no longer."""
+NEEDS_AN_OBJECT = word_set("give receive get buy take make send put find have look feel seem")
+"""A statement with one of these verbs and only a preposition has lost its object or its adjective."""
+NEEDS_A_COMPLEMENT = word_set(
+    "accuse ask urge order allow encourage persuade consider put let make keep deserve"
+)
+"""A statement that ends with the object of one of these is cut short."""
 ONCE = word_set("then formerly once previously later originally")
 """Adverbs that put a role or a state in the past."""
 UNEMPLOYED = OUTSIDERS | word_set("member founder co-founder owner co-owner")

@@ -5,6 +5,7 @@ import polars as pl
 from relgrams.english.paraphrases import LOCATING
 from relgrams.entities.gazetteer import describe
 from relgrams.extraction.propositions.features import NAME_LEVELS
+from relgrams.schemas.extraction import NAME_TYPES
 from relgrams.world.misreading import prior
 from relgrams.world.senses import with_senses
 from relgrams.world.settings import WorldSettings
@@ -61,7 +62,10 @@ def _named_entities(entity_mentions: pl.LazyFrame, document_entities: pl.LazyFra
     )
     usual = document_entities.group_by("doc_id", id="entity_id").agg(pl.col("name").min())
     named = named.join(places, on="geonames_id", how="left").with_columns(
-        country=pl.col("kind").eq_missing("country")
+        country=pl.col("kind").eq_missing("country"),
+        namesakes=pl.when(type="person").then(
+            pl.col("id").n_unique().over("doc_id", "type", pl.col("full_name").str.split(" ").list.last())
+        ),
     )
     return named.lazy().join(usual, on=["doc_id", "id"])
 
@@ -93,6 +97,19 @@ def _signs() -> dict[str, pl.Expr]:
     return {
         "retyped": pl.any_horizontal(pl.col(f"{arg}_type") != pl.col(f"{arg}_tagged") for arg in ARGUMENTS),
         **{f"full name below {level}": either("whole", pl.element() < level) for level in NAME_LEVELS},
+        "surname of two people": pl.any_horizontal(
+            (pl.col(f"{arg}_namesakes") > 1)
+            & (pl.col(f"{arg}_end") - pl.col(f"{arg}_start") < pl.col(arg).str.len_chars())
+            for arg in ARGUMENTS
+        ),
+        **{
+            f"{kind} under another name": pl.any_horizontal(
+                (pl.col(f"{arg}_type") == kind)
+                & (pl.col(arg).str.contains(" ") != pl.col(f"{arg}_name").str.contains(" "))
+                for arg in ARGUMENTS
+            )
+            for kind in NAME_TYPES
+        },
         "both names recur": ~either("uses", pl.element() == 1),
         "person of one word": one_word("person"),
         "thing of one word": one_word("other"),

@@ -105,6 +105,10 @@ def _neighbors(sentence: Sentence, name: Name, token: int) -> list[str]:
             "hyphen by a name": "HYPH" in (tags[before], tags[after]),
             f"capital before {name.type}": before > 0 and capital[before] and lemmas[before] not in TITLES,
             f"capital after {name.type}": capital[after],
+            "person soon after": name.type != "person"
+            and any(0 < each.first - name.last < 4 and each.type == "person" for each in sentence.names)
+            and sentence.deps[token] == "pobj"
+            and "," not in tags[after : after + 3],
             "number after a name": tags[after] == "CD",
             "possessive after a name": tags[after] == "POS" and sentence.deps[token] != "poss",
             "noun after a name": tags[after] in ("NN", "NNS") and heads_phrase,

@@ -7,7 +7,16 @@ from itertools import pairwise
 from relgrams.english.grammar import indefinite
 from relgrams.english.nouns import is_region
 from relgrams.english.proper import demonym_place, is_place_word
-from relgrams.english.roles import DIRECTIONS, ENDED, FIRMS, PLAIN_MODIFIERS, PREMISES, PUBLIC_BODIES, REGIONS
+from relgrams.english.roles import (
+    DIRECTIONS,
+    DISTRICTS,
+    ENDED,
+    FIRMS,
+    PLAIN_MODIFIERS,
+    PREMISES,
+    PUBLIC_BODIES,
+    REGIONS,
+)
 from relgrams.extraction.analysis import Analysis
 from relgrams.extraction.name import Name
 from relgrams.extraction.propositions.features import held
@@ -163,6 +172,9 @@ def _prepositional(analysis: Analysis, name: Name) -> Iterator[Proposition]:
     words = "near" if lemmas[at] in ("near", "outside") else _BELONGING[types]
     features = [f"preposition={lemmas[at]} {name.type}", f"anchor gap={bucket(anchor.first - at - 1)}"]
     features += [f"thing is={sentence.deps[name.head]} {name.type}"]
+    # `The Panyu district of Guangzhou` and `the London district of Soho` look alike.
+    if lemmas[at] == "of" and lemmas[at - 1] in DISTRICTS and at - 1 > name.last:
+        features.append("either may be the district")
     features += ["set off"] * set_off + ["detached preposition"] * (not attached)
     found = _link("preposition", thing, words, anchor, features + ["unit"] * bool(rest))
     found.complement = rest
@@ -246,7 +258,11 @@ def _bracketed(analysis: Analysis, thing: Name, anchor: Name) -> Iterator[Propos
                 yield Proposition("brackets", holder, "was born in", each, _PARTICIPLES["born"], start + 1)
     elif anchor.first == start + 1 and sentence.tags[anchor.last + 1 : anchor.last + 2] == ["-RRB-"]:
         # Brackets also hold another name for the same thing.
-        wider = is_region(anchor.text) if anchor.type == "place" else types == ("person", "organization")
+        wider = (
+            is_region(anchor.text)
+            if anchor.type == "place"
+            else " " in thing.text and " " in anchor.text and thing.type == "person"
+        )
         if wider and types in _BELONGING and not is_region(thing.text) and not sentence.dateline:
             yield _link("brackets", holder, _BELONGING[types], place, [])
 

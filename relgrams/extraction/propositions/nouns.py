@@ -26,6 +26,7 @@ MOST_MODIFIERS = 7
 """Tokens before a role's noun."""
 _SOLE_WORDS = word_set("secretary-general director-general chief ambassador treasurer")
 _IN_TITLES = word_set("managing founding ranking visiting operating executive sitting presiding")
+_RANKING = word_set("first second third fourth fifth sixth seventh eighth ninth tenth last next most only")
 _GENERALS = ("attorney general", "secretary general", "director general")
 _ONE_OF_MANY = RANKS | {"former", "past"}
 _QUALIFYING = QUALIFIERS | RANKS | ENDED
@@ -53,8 +54,8 @@ def noun_phrase(analysis: Analysis, role: Role) -> NounPhrase | None:
         edge = role.holder.last + 1
     while start and _modifies(sentence, start - 1, edge):
         start -= 1
-    while tags[start] == "HYPH":
-        start += 1
+    while tags[start] == "HYPH":  # half of `over-rated` is no modifier
+        start = min(start + 2, role.noun)
     if role.noun - start > MOST_MODIFIERS or role.holder.first in range(start, role.noun):
         return None
     if any(lemmas[token] in RANKS and token in sentence.name_at for token in range(start, role.noun)):
@@ -143,11 +144,7 @@ def is_qualifying(sentence: Sentence, token: int) -> bool:
 def is_ordinal(sentence: Sentence, token: int) -> bool:
     word = sentence.words[token].lower()
     numbered = word[0].isdigit() and word.endswith(("st", "nd", "rd", "th"))
-    return (
-        numbered
-        or sentence.tags[token] == "JJS"
-        or word in ("first", "second", "third", "last", "next", "most")
-    )
+    return numbered or sentence.tags[token] == "JJS" or word in _RANKING
 
 
 def is_unique(

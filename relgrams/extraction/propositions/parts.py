@@ -84,7 +84,10 @@ def is_label(sentence: Sentence, name: Name) -> bool:
     if name.type in ("person", "place"):
         return False
     word = sentence.words[name.last].lower()
-    of_people = word == "gop" or "person" in (class_of(word), class_of(word.removesuffix("s")))
+    of_people = word in ("gop", "democratic") or "person" in (
+        class_of(word),
+        class_of(word.removesuffix("s")),
+    )
     adjective = sentence.tags[name.last] == "JJ" and not sentence.words[name.last].isupper()
     return name.first == name.last and (adjective or of_people)
 

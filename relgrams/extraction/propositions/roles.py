@@ -58,10 +58,21 @@ _WHOLE_TITLES = TITLES - RANKS - {"chief", "executive", "attorney"}
 
 def role_propositions(analysis: Analysis) -> Iterator[Proposition]:
     for role in find_roles(analysis):
-        if phrase := noun_phrase(analysis, role):
+        if (phrase := noun_phrase(analysis, role)) and not _is_narrowed(analysis.sentence, role, phrase):
             after = list(_anchored_after(analysis, role, phrase))
             yield from after
             yield from _anchored_before(analysis, role, phrase, after)
+
+
+def _is_narrowed(sentence: Sentence, role: Role, phrase: NounPhrase) -> bool:
+    """`The fifth coach to be fired` is not the fifth coach, and `her choice to lead it` no mere choice."""
+    ranked = any(is_ordinal(sentence, token) for token in phrase.modifiers)
+    return any(
+        sentence.deps[kid] in ("relcl", "acl")
+        and not sentence.set_off(kid)
+        and (ranked or sentence.tags[sentence.first(kid)] == "TO")
+        for kid in sentence.kids[role.noun]
+    )
 
 
 def _anchored_after(analysis: Analysis, role: Role, phrase: NounPhrase) -> Iterator[Proposition]:
@@ -167,6 +178,8 @@ def _anchored_before(
             found.features += ["complement"] * bool(found.complement)
         if phrase.owner and not owns and any(is_ordinal(sentence, token) for token in kept):
             continue  # `Lee's first Vexo director` need not be Vexo's first
+        if number and anchors[0].type == "organization" and anchor.type == "place":
+            continue  # `Vexo's Africa chief` is no chief of Africa
         yield found
 
 
@@ -259,9 +272,7 @@ def _role_features(sentence: Sentence, role: Role, modifiers: list[int]) -> list
         "listed role": lemma in _LISTED,
         "known title": lemma in TITLES,
         "role goes on": any(sentence.deps[kid] in ("relcl", "acl") for kid in sentence.kids[role.noun]),
-        "ranked role": any(
-            is_ordinal(sentence, token) or sentence.lemmas[token] == "only" for token in modifiers
-        ),
+        "ranked role": any(is_ordinal(sentence, token) for token in modifiers),
         "name among modifiers": any(token in sentence.name_at for token in modifiers),
         f"before role={sentence.tags[before][:2]}": before >= 0 and before not in sentence.name_at,
     }

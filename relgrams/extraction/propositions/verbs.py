@@ -6,7 +6,7 @@ from itertools import combinations
 
 from relgrams.english.grammar import american, conjugate, is_verb
 from relgrams.english.lexicon import MUTUAL
-from relgrams.english.roles import DIRECTIONS, ONCE
+from relgrams.english.roles import DIRECTIONS, NEEDS_A_COMPLEMENT, NEEDS_AN_OBJECT, ONCE
 from relgrams.extraction.adjuncts import shared_with_conjunct
 from relgrams.extraction.analysis import Analysis
 from relgrams.extraction.clauses import Clause
@@ -187,6 +187,8 @@ def _transitive(
     if completion is None:
         return None
     complement, kind = completion
+    if not complement and verb.head in NEEDS_A_COMPLEMENT:
+        return None
     # To call someone is not to call them a liar.
     predicate = Predicate(verb.head, modifier="someone " + kind if kind in ("as", "to do") else "")
     wording, features = _finite(sentence, verb, passive=False), [*verb.features, f"complement={kind}"]
@@ -263,8 +265,9 @@ def _with_preposition(
     clause, preposition, head = verb.clause, sentence.lemmas[at], sentence.heads[at]
     if sentence.deps[target.token] == "pobj" and sentence.tags[target.last + 1 : target.last + 2] == ["POS"]:
         return None
-    if verb.head in MUTUAL and not middle and not clause.passive and preposition in PLACING:
-        return None  # "met in Oslo" lacks the other party
+    lacking = verb.head in NEEDS_AN_OBJECT or (verb.head in MUTUAL and preposition in PLACING)
+    if lacking and not middle and not clause.passive:
+        return None  # "gave in Oslo", "met in Oslo"
     if preposition in ("between", "among") or (verb.head == "be" and preposition == "to" and not middle):
         return None
     if (
