@@ -8,6 +8,7 @@ from urllib.parse import urlencode
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
+from relgrams.explorer.charts import lay_out
 from relgrams.query.dates import in_words
 
 PAGES = Path(__file__).with_name("pages")
@@ -32,9 +33,9 @@ class Links:
     def kept(self, *names: str) -> dict[str, str]:
         return {name: self.query[name] for name in names if name in self.query}
 
-    def beside_filter(self) -> dict[str, str]:
-        """What a change of filter keeps. It starts a list from the top."""
-        return self.kept(*(name for name in self.query if name not in (*FILTER, "start")))
+    def beside(self, *fields: str) -> dict[str, str]:
+        """What a form with these fields keeps. It starts a list from the top."""
+        return self.kept(*(name for name in self.query if name not in (*fields, "start")))
 
 
 def _address(page: str, parameters: Mapping[str, Any]) -> str:
@@ -52,6 +53,7 @@ _environment = Environment(
 )
 _environment.filters["number"] = "{:,}".format
 _environment.globals["days"] = in_words
+_environment.globals["lay_out"] = lay_out
 
 
 def render(name: str, **context: Any) -> str:

@@ -95,9 +95,10 @@ class Explorer:
                 self._open(folder)
 
     def routes(self) -> list[Route]:
-        style = render("style.css")
+        style, icon = render("style.css"), render("icon.svg")
         return [
             Route("/style.css", lambda request: Response(style, media_type="text/css")),
+            Route("/icon.svg", lambda request: _response(icon, "svg")),
             Route("/article", self.pasted, methods=["POST"]),
             *(Route(f"/{name}", partial(self.answer, name)) for name in self.views),
         ]
@@ -122,7 +123,7 @@ class Explorer:
             make = self._make_view if "text" in own else self._view
             view = make(name, folder, tuple(links.kept(*FILTER).items()), self._parameters(name, own))
             if format == "svg":
-                return _response(charts.draw(view, chart, size), format)
+                return _response(charts.draw(charts.lay_out(view, chart, size)), format)
             if format == "csv":
                 return _download(name, view, _position(given))
             view = paged(view, _position(given), brief=format == "html")

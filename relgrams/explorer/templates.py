@@ -1,8 +1,11 @@
 """The views of templates and of their incidents."""
 
+import polars as pl
+
 from relgrams.explorer.view import View
 from relgrams.query import evidence, lists, summaries
 from relgrams.query.listing import Listing
+from relgrams.query.profiles import the_entity
 from relgrams.query.release import Release
 
 
@@ -17,16 +20,14 @@ def template_view(release: Release, id: str, place: str = "", first: str = "", l
     template_id = lists.one(release, "template", id)["template_id"]
     nested = lists.nested_template(release, template_id)
     template = nested.row(0, named=True)
-    chosen = lists.equal(template_id=template_id) & lists.happened(release, place, first, last)
-    incidents = lists.incident_listing(release, chosen, by_role=True)
+    charted = _charted(release, lists.equal(template_id=template_id), place, first, last, by_role=True)
     return (
         template
-        | summaries.incident_charts(incidents.rows)
+        | charted
         | {
             "stages": summaries.verbs_in_order(template["steps"]),
-            "role_columns": summaries.commonest_roles(template["slots"], incidents.rows),
+            "role_columns": summaries.commonest_roles(template["slots"], charted["incidents"].rows),
             "graph": summaries.template_network(release, template["tuples"]),
-            "incidents": incidents,
             "events": evidence.event_listing(release, "template_id", template_id),
             "steps": Listing(lists.inner_rows(nested, "steps"), {"probability": "probability"}),
             "slots": Listing(lists.inner_rows(nested, "slots"), {"label": "words"}),
@@ -36,9 +37,21 @@ def template_view(release: Release, id: str, place: str = "", first: str = "", l
 
 
 def incidents_view(release: Release, place: str = "", first: str = "", last: str = "") -> View:
-    """`first` and `last` are days on which they happened, where the filter has days of publication."""
-    incidents = lists.incident_listing(release, lists.happened(release, place, first, last))
-    return summaries.incident_charts(incidents.rows) | {"incidents": incidents}
+    return _charted(release, lists.EVERY, place, first, last)
+
+
+def _charted(
+    release: Release, chosen: pl.Expr, place: str, first: str, last: str, by_role: bool = False
+) -> View:
+    """The chosen incidents with their charts. `first` and `last` are days on which they happened."""
+    there = the_entity(release.whole, place) if place else None
+    incidents = lists.incident_listing(
+        release, chosen & lists.happened(release, there, first, last), by_role=by_role
+    )
+    return summaries.incident_charts(incidents.rows) | {
+        "place": there.name if there else "",
+        "incidents": incidents,
+    }
 
 
 def incident_view(release: Release, id: str) -> View:

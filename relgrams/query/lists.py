@@ -13,7 +13,7 @@ from relgrams.query.evidence import fact_sentences, ordered_quotes, with_sentenc
 from relgrams.query.gathering import with_ends
 from relgrams.query.incidents import wide_rows
 from relgrams.query.listing import Listing
-from relgrams.query.names import places_within
+from relgrams.query.names import Entity, places_within
 from relgrams.query.narrowing import entity_articles
 from relgrams.query.profiles import incident_entities, is_incident_of, the_entity
 from relgrams.query.release import Release
@@ -80,13 +80,12 @@ def involving(tables: Tables, entity_id: int) -> pl.Expr:
     return is_incident_of(tables, [entity_id], places_within(tables, [the_entity(tables, str(entity_id))]))
 
 
-def happened(tables: Tables, place: str, since: str, until: str) -> pl.Expr:
-    """Whether an incident is at or within a place, given by name or id, and starts in a range of days."""
-    chosen = pl.col("date_from").is_between(*date_range(since, until)) if since or until else EVERY
-    if place:
-        entity = the_entity(tables.whole, place)
-        chosen &= having("place_id", [entity.entity_id, *places_within(tables, [entity])])
-    return chosen
+def happened(tables: Tables, place: Entity | None, first: str, last: str) -> pl.Expr:
+    """Whether an incident is at or within a place, and starts in a range of days."""
+    chosen = pl.col("date_from").is_between(*date_range(first, last)) if first or last else EVERY
+    return (
+        chosen & having("place_id", [place.entity_id, *places_within(tables, [place])]) if place else chosen
+    )
 
 
 def ordered_facts(tables: Tables) -> pl.DataFrame:

@@ -21,6 +21,7 @@ PERIODS = {"1d": 90, "1w": 600, "1mo": 3000}
 class Node(NamedTuple):
     label: str
     note: str = ""
+    entity_id: int | None = None
 
 
 class Edge(NamedTuple):
@@ -77,11 +78,11 @@ def incident_charts(incidents: pl.DataFrame) -> dict[str, Any]:
     reach = 3 * (day.quantile(0.75) - day.quantile(0.25)) + 31
     charted = dates.filter(day.is_between(day.quantile(0.25) - reach, day.quantile(0.75) + reach))
     located = incidents.drop_nulls("latitude")
-    places = located.group_by("place", "latitude", "longitude").len("count")
+    places = located.group_by("place", "place_id", "latitude", "longitude").len("count")
     return {
         "timeline": timeline(charted["date_from"]),
         "charted": charted.height,
-        "places": places.sort("count", "place", descending=[True, False]).to_dicts(),
+        "places": places.sort("count", "place", "place_id", descending=[True, False, False]).to_dicts(),
         "located": located.height,
     }
 
@@ -117,7 +118,8 @@ def entity_network(tables: Tables, name: str, linked: pl.DataFrame) -> dict[str,
     spokes = [Edge(0, n, weight) for n, weight in enumerate(drawn["sentences"], 1)]
     rim = [Edge(place[first], place[second], weight) for first, second, weight in among.collect().iter_rows()]
     return network(
-        [Node(name), *(Node(*row) for row in drawn.select("name", "statement").rows())], spokes + rim
+        [Node(name), *(Node(*row) for row in drawn.select("name", "statement", "entity_id").rows())],
+        spokes + rim,
     )
 
 
