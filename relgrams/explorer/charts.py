@@ -89,6 +89,7 @@ def _timeline(bars: list[View], width: int) -> Chart:
     days, filled = (end - first).days, [bar for bar in bars if bar["count"]]
     dates = {
         "grid": False,
+        "labelBound": 12,
         "tickCount": min(days, width // 110),
         "format": "%-d %b %Y" if days < 200 else "%b %Y",
     }

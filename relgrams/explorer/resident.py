@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from relgrams.query import lists
+from relgrams.explorer import charts
+from relgrams.query import lists, summaries
 from relgrams.query.concordance import Concordance
 from relgrams.query.release import Release
 from relgrams.query.search import counted_lines, find_terms
@@ -21,7 +22,7 @@ INDEXED = {
     "sentences": ("doc_id",),
     "extractions": ("doc_id", "rel"),
     "entity_mentions": ("doc_id", "entity_id"),
-    "events": ("doc_id",),
+    "events": ("doc_id", "incident_id"),
     "event_arguments": ("doc_id",),
     "mentions": ("doc_id", "fact_id", "relation_id"),
 }
@@ -67,6 +68,8 @@ class Resident(Release):
         for derive in (counted_lines, *lists.SHARED):
             self.once(derive)
         find_terms(self, "Which names are known?")  # reads the names and the word lists
+        summaries.verbs_in_order([])  # imports networkx
+        charts.draw(charts.lay_out({"traces": {"start": [[0]]}}, "traces", "narrow"))  # starts Vega
 
     def table(self, name: str) -> pl.LazyFrame:
         held = name in WHOLE and name in self._held and not self.narrowed

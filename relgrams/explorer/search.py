@@ -1,7 +1,7 @@
 """The front page, the one search box, and an answer's sentences."""
 
 from relgrams.errors import RelgramsError
-from relgrams.explorer.view import View
+from relgrams.explorer.view import PREVIEW, View, with_pieces
 from relgrams.grams.patterns import LONGEST_PATTERN
 from relgrams.query import lists, summaries
 from relgrams.query.arguments import valid_text
@@ -18,6 +18,7 @@ def home_view(release: Release) -> View:
     """Which news the release covers, what it found there, and what to try."""
     templates, facts = lists.template_listing(release).rows, top_facts(release, SHOWN)
     dates = lists.article_listing(release).rows["date"]
+    people = lists.entity_listing(release, lists.equal(type="person")).rows.head(SHOWN + 2)
     whole = {name: table["rows"] for name, table in release.manifest["relgrams"]["tables"].items()}
     return {
         "rows": {name: whole[name] for name in release.tables if not release.narrowed}
@@ -29,6 +30,10 @@ def home_view(release: Release) -> View:
         "publishers": release.once(summaries.publishers).to_dicts(),
         "examples": examples(top_templates(release, SHOWN), facts),
         "templates": templates.head(SHOWN).to_dicts(),
+        "incidents": [
+            with_pieces(row) for row in lists.incident_listing(release).page("", 0, PREVIEW).to_dicts()
+        ],
+        "people": people.to_dicts(),
         "why_none": None if templates.height or release.narrowed else release.why_no_templates(),
         "facts": [{"sentences": len(fact.pop("evidence"))} | fact for fact in facts.to_dicts()],
     }

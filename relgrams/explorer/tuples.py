@@ -16,16 +16,21 @@ OCCURRENCE = (
 VALUES = 10
 
 
-def tuple_view(release: Release, q: str, by: str = "relevance") -> View:
-    """What comes before and after a pattern, its argument values, its frequency over time and its sentences."""
+def tuple_view(release: Release, q: str, by: str = "relevance", before: str = "", after: str = "") -> View:
+    """What comes before and after a pattern, its argument values, its frequency over time and its sentences.
+
+    Given `before` or `after`, it counts only those of its occurrences that stand so to another pattern.
+    """
     # The page says in its own words that it shows another pattern, or that a side is empty.
     with catching():
         pattern, _ = find_pattern(release, q)
+        sides = () if before or after else ("before", "after")
         neighbours = {
-            side: release.next(q, direction=side, by=by, top=MOST_ROWS, examples=False)
-            for side in ("before", "after")
+            side: release.next(q, direction=side, by=by, top=MOST_ROWS, examples=False) for side in sides
         }
     found = occurrences(release, pattern, q, OCCURRENCE).collect()
+    if before or after:
+        found = evidence.beside(release, found, before or after, "before" if before else "after")
     sentences = evidence.tuple_sentences(release, found)
     values = {
         name: lists.value_listing(found[name])
@@ -38,6 +43,7 @@ def tuple_view(release: Release, q: str, by: str = "relevance") -> View:
         "count": found.height,
         "documents": found["doc_id"].n_unique(),
         "by": by,
+        "beside": ("before", before) if before else ("after", after) if after else None,
         "timeline": summaries.timeline(sentences.sources(found.select("doc_id"))["date"]),
         **{side: lists.neighbour_listing(rows) for side, rows in neighbours.items()},
         "values": {name: listing.rows.head(VALUES).to_dicts() for name, listing in values.items()},

@@ -3,7 +3,6 @@
 `gathering` finds the likeliest sentences, each offers `candidates`, and `weighing` gives their probabilities.
 """
 
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -111,7 +110,7 @@ def reply(tables: Tables, question: str, sentences: int = 1) -> Reply:
 
 def answers(tables: Tables, asked: Asked, most_evidence: int | None = MOST_EVIDENCE) -> pl.DataFrame:
     """The answers, best first, each with at most so many sentences. None gives all."""
-    found = list(_likely(asked))
+    found = _likely(asked)
     if not found:
         return pl.DataFrame(schema=ANSWERS)
     # Beside a sure answer, a guess would only name someone wrongly.
@@ -124,20 +123,24 @@ def answers(tables: Tables, asked: Asked, most_evidence: int | None = MOST_EVIDE
     return _described(tables, rows, most_evidence).select(ANSWERS.names()).cast(ANSWERS)
 
 
-def _likely(asked: Asked) -> Iterator[dict[str, Any]]:
+def _likely(asked: Asked) -> list[dict[str, Any]]:
     scored = [
         sorted(((log_odds(offer), offer) for offer in offers), key=lambda pair: (-pair[0], pair[1].sentence))
         for _, offers in sorted(asked.offers.items(), key=lambda item: str(item[0]))
     ]
     odds = np.array([pooled(offers) for offers in scored])
     chances = probabilities(odds, asked.rivalry)
-    stated = False
+    given: list[dict[str, Any]] = []
     for n in np.argsort(-odds, kind="stable"):
-        # Below an answer that a clause gives, a name that only stands near would name someone wrongly.
-        guess = not any(offer.features.get("stated") for _, offer in scored[n])
-        if chances[n] >= LEAST_PROBABILITY and not (guess and stated):
-            stated |= not guess
-            yield _answer(scored[n], chances[n], asked.facts)
+        offers = [offer for _, offer in scored[n]]
+        if chances[n] < LEAST_PROBABILITY:
+            break
+        # Below the first, a name that only stands near may be anyone's, and "a man" is the first again.
+        weak = all(offer.features.get("unstated") or offer.features.get("indefinite") for offer in offers)
+        if not (weak and given and given[0]["firm"]):
+            most = min((answer["probability"] for answer in given if "fact_id" not in answer), default=1)
+            given.append(_answer(scored[n], min(chances[n], most), asked.facts) | {"firm": not weak})
+    return given
 
 
 def _answer(scored: list[tuple[float, Candidate]], chance: float, facts: pl.DataFrame) -> dict[str, Any]:

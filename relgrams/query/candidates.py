@@ -230,7 +230,7 @@ class _Reader:
                 expected = fit.roles.asks_agent or argument.preposition == question.stranded or mutual
                 features = self._standing(argument) | {"other_preposition": not expected}
                 offer = self._stated(fit, self._worded(argument), features, argument.entity_id)
-                yield replace(offer, head=_head(argument)) if question.kind is Kind.WHAT else offer
+                yield replace(offer, head=_head(argument))
 
     def _worded(self, argument: Argument) -> str:
         whole = self.question.kind is Kind.WHAT and not self.question.focus and argument.kind == "noun"

@@ -7,6 +7,7 @@ import polars as pl
 from relgrams.grams.levels import PARTS
 from relgrams.query.concordance import Concordance
 from relgrams.query.listing import Listing
+from relgrams.query.neighbours import find_pattern, occurrences
 from relgrams.query.search import counted_lines
 from relgrams.query.sources import SENTENCE, SOURCE, rows_in, with_sources
 from relgrams.release.tables import Tables
@@ -102,6 +103,14 @@ def tuple_sentences(tables: Tables, occurrences: pl.DataFrame) -> Listing:
         lambda page: with_sentences(tables, page.select(*shown, *SOURCE)),
         sources=partial(with_sources, tables),
     )
+
+
+def beside(tables: Tables, found: pl.DataFrame, pattern: str, side: str) -> pl.DataFrame:
+    """Those of some rows of `extractions` that are within a window `before` or `after` an occurrence of a pattern."""
+    anchors = occurrences(tables, find_pattern(tables, pattern)[0], pattern, ["doc_id", "position"]).collect()
+    distance = (pl.col("position") - pl.col("position_right")) * (1 if side == "after" else -1)
+    near = found.join(anchors, on="doc_id").filter(distance.is_between(1, tables.settings["grams"]["window"]))
+    return found.join(near, on=["doc_id", "position"], how="semi", maintain_order="left")
 
 
 def ordered_quotes(tables: Tables) -> pl.DataFrame:

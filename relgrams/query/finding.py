@@ -48,7 +48,12 @@ def find(tables: Tables, text: str) -> Findings:
     answered = answers.answers(tables, asked)
     sentences = best_sentences(asked.matches, MOST_ROWS).select("score", "complete", *SENTENCE)
     return Findings(
-        Listing(answered, {"probability": "probability", "first_seen": "date", "answer": "words"}),
+        Listing(
+            answered,
+            {"probability": "probability", "first_seen": "date", "answer": "words"},
+            partial(_with_best_marked, terms),
+            pl.DataFrame.clone,
+        ),
         asked.why_none if is_question and answered.is_empty() else None,
         lists.entity_listing(tables, _entities(tables, text, terms)),
         lists.fact_listing(tables, _facts(tables, terms)),
@@ -149,8 +154,16 @@ def _tuples(tables: Tables, text: str) -> pl.DataFrame:
     return known.select("tuple", "count")
 
 
+def _with_best_marked(terms: Sequence[Term], answered: pl.DataFrame) -> pl.DataFrame:
+    best = pl.col("evidence").list.first().struct.field("text")
+    return _marked(terms, answered.with_columns(sentence=best, sentence_start=0))
+
+
 def _with_terms_marked(tables: Tables, terms: Sequence[Term], rows: pl.DataFrame) -> pl.DataFrame:
-    rows = with_sentences(tables, rows)
+    return _marked(terms, with_sentences(tables, rows))
+
+
+def _marked(terms: Sequence[Term], rows: pl.DataFrame) -> pl.DataFrame:
     spans = [
         [
             {"start": offset + start, "end": offset + end, "mark": "rel"}

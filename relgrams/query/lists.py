@@ -9,13 +9,13 @@ import polars as pl
 
 from relgrams.errors import RelgramsError
 from relgrams.query.arguments import date_range
-from relgrams.query.evidence import fact_sentences, ordered_quotes, with_sentences
+from relgrams.query.evidence import fact_sentences, ordered_quotes, span, with_sentences
 from relgrams.query.gathering import with_ends
 from relgrams.query.incidents import wide_rows
 from relgrams.query.listing import Listing
 from relgrams.query.names import Entity, places_within
 from relgrams.query.narrowing import entity_articles
-from relgrams.query.profiles import incident_entities, is_incident_of, the_entity
+from relgrams.query.profiles import incident_entities, is_incident_of, surest_reports, the_entity
 from relgrams.query.release import Release
 from relgrams.query.sources import SENTENCE, SOURCE, with_sources
 from relgrams.release.tables import Tables, rows_of
@@ -109,11 +109,15 @@ def fact_listing(tables: Tables, chosen: pl.Expr = EVERY) -> Listing:
 
 def _described_facts(tables: Tables, facts: pl.DataFrame) -> pl.DataFrame:
     best = fact_sentences(tables, facts.with_columns(pl.col("evidence").list.head(1)))
-    cited = with_sentences(tables, with_sources(tables, best)).select(
-        "fact_id", evidence=pl.struct(pl.exclude("fact_id"))
-    )
     rows = with_ends(tables, facts.drop("evidence")).drop("arg1_type", "arg2_type")
-    return rows.join(cited, on="fact_id", how="left", maintain_order="left")
+    return _with_evidence(tables, rows, best, "fact_id")
+
+
+def _with_evidence(tables: Tables, rows: pl.DataFrame, sentences: pl.DataFrame, key: str) -> pl.DataFrame:
+    cited = with_sentences(tables, with_sources(tables, sentences)).select(
+        key, evidence=pl.struct(pl.exclude(key))
+    )
+    return rows.join(cited, on=key, how="left", maintain_order="left")
 
 
 def implied_listing(tables: Tables, chosen: pl.Expr) -> Listing:
@@ -131,8 +135,16 @@ def incident_listing(tables: Tables, chosen: pl.Expr = EVERY, *, by_role: bool =
     rows = tables.once(ordered_incidents).filter(chosen)
     sorts = {"reports": "articles", "date_from": "date", "place": "place"}
     return Listing(
-        rows, sorts, partial(_main_roles_first, tables), partial(wide_rows, tables, by_role=by_role)
+        rows, sorts, partial(_described_incidents, tables), partial(wide_rows, tables, by_role=by_role)
     )
+
+
+def _described_incidents(tables: Tables, incidents: pl.DataFrame) -> pl.DataFrame:
+    """Each with the surest sentence that reports it, as `evidence`."""
+    reports = surest_reports(tables, incidents["incident_id"]).select(
+        "incident_id", *SENTENCE, spans=pl.concat_list(span("start", "end", pl.lit("trigger")))
+    )
+    return _with_evidence(tables, _main_roles_first(tables, incidents), reports, "incident_id")
 
 
 def _main_roles_first(tables: Tables, incidents: pl.DataFrame) -> pl.DataFrame:

@@ -155,17 +155,19 @@ def _incidents(tables: Tables, entity: Entity) -> pl.DataFrame:
         .select("incident_id", "date_from", "reports", text=text)
         .collect()
     )
-    surest = (
-        tables.rows("events", found["incident_id"], ["incident_id", *SENTENCE, "probability"])
-        .sort(-pl.col("probability"), "sentence_no", "doc_id")
-        .unique("incident_id", keep="first", maintain_order=True)
-        .collect()
-    )
+    surest = surest_reports(tables, found["incident_id"]).drop("start", "end")
     return (
         found.join(surest, on="incident_id")
         .rename({"incident_id": "id"})
         .with_columns(kind=pl.lit("incident"))
     )
+
+
+def surest_reports(tables: Tables, incident_ids: pl.Series) -> pl.DataFrame:
+    """The surest event of each incident."""
+    events = tables.rows("events", incident_ids, ["incident_id", *SENTENCE, "start", "end", "probability"])
+    order = events.sort(-pl.col("probability"), "sentence_no", "doc_id", "start")
+    return order.unique("incident_id", keep="first").collect()
 
 
 def _quotes(tables: Tables, entity: Entity) -> pl.DataFrame:

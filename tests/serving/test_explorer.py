@@ -146,6 +146,13 @@ def test_search_forgives_accents_typos_and_loose_words(web):
     assert ({row["place"] for row in found["incidents"]}, found["answers"]) == ({"Mosul"}, [])
 
 
+def test_a_claim_is_not_reported_by_the_publisher_that_only_passes_it_on(web, ids):
+    asserted = [
+        view(web, "fact", id=ids["fact"], publisher=name)["asserted"] for name in ("Herald", "Courier")
+    ]
+    assert asserted == [True, False]
+
+
 def test_a_tuples_view_agrees_with_the_tables(store, web):
     found = view(web, "tuple", q="police; arrest; ?")
     rows = table(store, "extractions").filter(pl.col("position").is_not_null(), arg1="police", rel="arrest")
@@ -154,9 +161,28 @@ def test_a_tuples_view_agrees_with_the_tables(store, web):
     assert marked(found["sentences"][0]["pieces"])[:2] == ["Police", "arrested"]
 
 
+def test_a_neighbours_count_opens_the_sentences_in_which_it_is_one(web):
+    pattern = "(police; arrest; ?)"
+    neighbour = view(web, "tuple", q=pattern, by="probability")["after"][0]
+    (link,) = [
+        address
+        for address in links_in(web.get("/tuple", params={"q": pattern, "by": "probability"}).text)
+        if parse_qs(urlsplit(address).query).items()
+        >= {"q": [neighbour["tuple"]], "after": [pattern]}.items()
+    ]
+    assert web.get(f"{link}&format=json").json()["documents"] == neighbour["documents"]
+
+
 def test_a_tuple_page_says_when_it_shows_another_pattern(web):
     assert 'class="notice"' in web.get("/tuple", params={"q": "Bombs; exploded near; ?"}).text
     assert 'class="notice"' not in web.get("/tuple", params={"q": "bomb; explode near; ?"}).text
+
+
+def test_every_link_on_a_chart_leads_to_a_page(web, ids):
+    for name in ("entity", "template"):
+        html = web.get(f"/{name}", params={"id": ids[name]}).text
+        spots = links_in("".join(re.findall(r"<svg class.*?</svg>", html, re.S)))
+        assert spots and [address for address in spots[-4:] if web.get(address).is_error] == []
 
 
 def test_counts_agree_between_pages_and_with_the_tables(store, web, ids):
@@ -334,6 +360,19 @@ def test_a_reader_pages_sorts_filters_and_downloads(store, web, page):
     page.get_by_role("link", name="Entities").click()
     page.get_by_role("link", name="Ben Ortiz").wait_for()
     assert page.get_by_role("link", name="Mosul").count() == 0
+
+
+def test_a_reader_picks_a_place_on_the_map_and_a_day_in_the_chart(web, page):
+    page.goto(f"{web.base_url}/incidents")
+    page.get_by_label("In or at").fill("Iraq")
+    page.get_by_role("button", name="Choose").click()
+    page.wait_for_url(re.compile("place=Iraq"))
+    page.locator(".narrow a", has_text="Mosul").click()
+    page.wait_for_url(re.compile(r"place=\d"))
+    page.locator(".narrow a", has_text="4 Mar 2025").click()
+    page.wait_for_url(re.compile("first=2025-03-04&last=2025-03-04"))
+    assert page.get_by_label("In or at").input_value() == "Mosul"
+    assert all("Mosul" in text for text in page.locator(".told").all_inner_texts() or [""])
 
 
 def test_a_reader_searches_by_keyboard_and_pastes_with_no_trace_in_the_address(web, page):
