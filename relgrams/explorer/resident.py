@@ -9,41 +9,55 @@ import polars as pl
 
 from relgrams.explorer import charts
 from relgrams.query import lists, summaries
+from relgrams.query.articles import counted_relations
 from relgrams.query.concordance import Concordance
 from relgrams.query.release import Release
+from relgrams.query.relevance import Lexicon
 from relgrams.query.search import counted_lines, find_terms
 
 WHOLE = (
     *("documents", "entities", "facts", "incidents", "events", "quotes", "sentences", "entity_mentions"),
-    *("templates", "template_tuples", "template_slots", "template_steps", "graph_edges", "triggers"),
-    *("verb_senses", "relations", "relation_phrases", "implied_facts", "layer_levels"),
+    *("templates", "template_tuples", "template_slots", "template_steps", "graph_edges"),
+    *("relations", "relation_phrases", "implied_facts", "layer_levels", "argument_counts"),
 )
 INDEXED = {
     "sentences": ("doc_id",),
     "extractions": ("doc_id", "rel"),
-    "entity_mentions": ("doc_id", "entity_id"),
+    "entity_mentions": ("doc_id",),
     "events": ("doc_id", "incident_id"),
     "event_arguments": ("doc_id",),
     "mentions": ("doc_id", "fact_id", "relation_id"),
+    "layer_tuples": ("tuple_id",),
 }
-"""For each large table, the columns that find its rows. Its rows are found in no other way, unless it is `WHOLE`."""
-UNREAD = ("arg1_text", "arg2_text", "passage", "features", "path")
-"""Long columns that no page shows."""
+"""For each large table, the columns that find its rows. Any other way reads its files, unless it is `WHOLE`."""
+HELD = {
+    "extractions": pl.exclude("arg1_text", "arg2_text"),
+    "mentions": pl.exclude("passage", "features", "path"),
+    "layer_tuples": pl.col("tuple_id", "tuple_no", "count", "rel"),
+}
+"""The columns that pages read, of the tables in which the others are long."""
 MOST_ROWS = 5_000_000
 """A release with more extractions than this is read from its files."""
 
 
 class Index:
-    """The numbers of a frame's rows, by the values of one column."""
+    """The numbers of a frame's rows, in order of one column's hashes."""
 
     def __init__(self, column: pl.Series) -> None:
-        groups = column.to_frame().with_row_index().group_by(column.name).agg("index")
-        self.places = dict(zip(groups[column.name], range(groups.height), strict=True))
-        self.numbers = groups["index"]
+        self._dtype = pl.String if column.dtype == pl.Categorical else column.dtype
+        hashes = self._hashes(column)
+        self._numbers = hashes.arg_sort().to_numpy()
+        self._sorted = hashes.to_numpy()[self._numbers]
+
+    def _hashes(self, keys: pl.Series) -> pl.Series:
+        return keys.cast(self._dtype).hash()
 
     def find(self, keys: pl.Series) -> np.ndarray:
-        places = [self.places[key] for key in keys.drop_nulls().unique() if key in self.places]
-        return np.sort(self.numbers.gather(places).explode().drop_nulls().to_numpy())
+        hashes = self._hashes(keys.drop_nulls()).unique().to_numpy()
+        starts = np.searchsorted(self._sorted, hashes)
+        counts = np.searchsorted(self._sorted, hashes, side="right") - starts
+        places = np.repeat(starts - counts.cumsum() + counts, counts) + np.arange(counts.sum())
+        return np.sort(self._numbers[places])
 
 
 class Resident(Release):
@@ -60,12 +74,16 @@ class Resident(Release):
         if self.manifest["relgrams"]["tables"]["extractions"]["rows"] > MOST_ROWS:
             return
         for name in dict.fromkeys([*WHOLE, *INDEXED]):
-            rows = self.table(name).drop(UNREAD, strict=False)
+            rows = self.table(name).select(HELD.get(name, pl.all()))
             self._held[name] = (rows if name in WHOLE else _compact(rows)).collect().rechunk()
             for key in INDEXED.get(name, ()):
                 self._indexes[name, key] = Index(self._held[name][key])
+        self._warm_up()
+
+    def _warm_up(self) -> None:
+        """Do now what the first reader of each kind of page would wait for."""
         self.once(Concordance).build_index()
-        for derive in (counted_lines, *lists.SHARED):
+        for derive in (Lexicon, counted_lines, counted_relations, *lists.SHARED):
             self.once(derive)
         find_terms(self, "Which names are known?")  # reads the names and the word lists
         summaries.verbs_in_order([])  # imports networkx
@@ -77,7 +95,7 @@ class Resident(Release):
 
     def rows(self, name: str, keys: pl.Series, columns: Sequence[str]) -> pl.LazyFrame:
         index = None if self.narrowed else self._indexes.get((name, keys.name))
-        if not index or any(column in UNREAD for column in columns):
+        if not index or not set(columns) <= set(self._held[name].columns):
             return super().rows(name, keys, columns)
         found = self._held[name][list(columns)][index.find(keys)]
         return found.lazy().cast({pl.selectors.categorical(): pl.String})

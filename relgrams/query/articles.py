@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import polars as pl
 
+from relgrams.grams.counts import Counts
 from relgrams.grams.levels import PARTS, in_words
 from relgrams.query.batches import Batch
 from relgrams.query.evidence import EVENT, spans_of, with_roles
@@ -85,18 +86,18 @@ def _known_names(tables: Tables, names: pl.DataFrame) -> pl.DataFrame:
     return names.with_columns(entity_id=pl.Series(ids, dtype=pl.Int64))
 
 
-def _counted_relations(tables: Tables) -> pl.Series:
+def counted_relations(tables: Tables) -> pl.Series:
     return tables.table("layer_tuples").select(pl.col("rel").unique()).collect().to_series()
 
 
 def _tuples(tables: Tables, clauses: pl.DataFrame) -> pl.DataFrame:
     """`pattern` is the tuple itself if the release counts it, else its relation alone, else null."""
-    counted = tables.rows("unigram_counts", clauses["tuple_id"], ["tuple_id"]).collect().to_series()
+    counted = Counts(tables).listed(clauses["tuple_id"]).filter(pl.col("count") > 0)["tuple_id"]
     typeable = ~pl.any_horizontal(pl.col(PARTS).str.contains(r"[;?<>]"))
     pattern = (
         pl.when(pl.col("tuple_id").is_in(counted.implode()), typeable)
         .then(in_words())
-        .when(pl.col("rel").is_in(tables.once(_counted_relations).implode()), typeable)
+        .when(pl.col("rel").is_in(tables.once(counted_relations).implode()), typeable)
         .then(pl.format("(?; {}; ?)", "rel"))
     )
     return (

@@ -50,6 +50,7 @@ _RULED_OUT = (
     ("names_apart", "other_agent"),
     ("names_apart", "told_of_others"),
     ("unstated", "no_predicate", "verbal"),
+    ("unstated", "no_predicate", "kind_who"),
     ("unnamed", "wrong_type", "kind_where"),
     ("unnamed_choice", "wants_name"),
 )

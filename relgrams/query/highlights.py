@@ -2,6 +2,7 @@
 
 import polars as pl
 
+from relgrams.grams.counts import Counts
 from relgrams.release.tables import Tables, rows_of
 
 TUPLES_SHOWN = 4
@@ -11,7 +12,7 @@ def top_templates(release: Tables, count: int) -> pl.DataFrame:
     """With each one's leading tuples, as `tuple`, and those of them that `next` has counts for, as `counted`."""
     top = release.table("templates").sort("rank").head(count).collect()
     members = rows_of(release.table("template_tuples"), top["template_id"]).sort("rank").collect()
-    known = release.rows("unigram_counts", members["tuple_id"], ["tuple_id"]).collect().to_series()
+    known = Counts(release.whole).listed(members["tuple_id"]).filter(pl.col("count") > 0)["tuple_id"]
     tuples = members.group_by("template_id").agg(
         pl.col("tuple").head(TUPLES_SHOWN),
         counted=pl.col("tuple").filter(pl.col("tuple_id").is_in(known.implode())).head(TUPLES_SHOWN),

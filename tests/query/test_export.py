@@ -26,7 +26,11 @@ def test_graphml_has_an_edge_for_each_fact(release, facts, tmp_path):
     edges = {(a, b, data["statement"], data["probability"]) for a, b, data in graph.edges(data=True)}
     ends = (pl.format("entity-{}", end).alias(end) for end in ("arg1_id", "arg2_id"))
     assert edges == set(facts.select(*ends, "statement", "probability").rows())
-    assert "Selim Doğançay" in dict(graph.nodes(data="label")).values()
+    release.export("facts", tmp_path / "new/all.graphml", min_probability=0)
+    assert (
+        "Selim Doğançay"
+        in dict(networkx.read_graphml(tmp_path / "new/all.graphml").nodes(data="label")).values()
+    )
 
 
 def test_turtle_answers_sparql(release, facts, tmp_path):

@@ -27,7 +27,7 @@ WRITTEN = [
         "id": "summit",
         "date": "2025-03-05",
         "publisher": "Herald",
-        "title": "=1+1 <i>summit</i>",
+        "title": "=1+1 <summit",
         "url": "https://herald.example/summit",
         "text": "French President Ada Moreau visited Peru on Monday. "
         '"The pipeline will open in June," Moreau said. '
@@ -229,7 +229,7 @@ def test_a_fact_opens_its_sentences_with_their_sources_and_speakers(web, ids):
     html = web.get("/fact", params={"id": ids["fact"]}).text
     assert set(re.findall(r'<blockquote class="(\w*)"', html)) == {"", "claimed", "hedged"}
     assert 'href="https://herald.example/summit"' in html
-    assert ('href="javascript' in html, "<i>summit" in html) == (False, False)
+    assert ('href="javascript' in html, "<summit" in html) == (False, False)
     assert len(view(web, "fact", id=ids["fact"], publisher="herald")["sentences"]) == 1
 
 
@@ -352,7 +352,7 @@ def test_a_reader_pages_sorts_filters_and_downloads(store, web, page):
     with page.expect_download() as download:
         page.get_by_text("Download CSV").click()
     rows = pl.read_csv(io.BytesIO(download.value.path().read_bytes()))
-    assert rows["title"].to_list() == ["'=1+1 <i>summit</i>", "A visit in doubt"]
+    assert rows["title"].to_list() == ["'=1+1 <summit", "A visit in doubt"]
 
     page.get_by_label("Publisher").select_option("Courier")
     page.get_by_role("button", name="Apply").click()
@@ -364,9 +364,9 @@ def test_a_reader_pages_sorts_filters_and_downloads(store, web, page):
 
 def test_a_reader_picks_a_place_on_the_map_and_a_day_in_the_chart(web, page):
     page.goto(f"{web.base_url}/incidents")
-    page.get_by_label("In or at").fill("Iraq")
+    page.get_by_label("In or at").fill("mosul")
     page.get_by_role("button", name="Choose").click()
-    page.wait_for_url(re.compile("place=Iraq"))
+    page.wait_for_url(re.compile("place=mosul"))
     page.locator(".narrow a", has_text="Mosul").click()
     page.wait_for_url(re.compile(r"place=\d"))
     page.locator(".narrow a", has_text="4 Mar 2025").click()
