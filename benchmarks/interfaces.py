@@ -21,8 +21,8 @@ import typer
 
 import relgrams
 from benchmarks.operations import timed
+from relgrams.query.browsing.summaries import publishers
 from relgrams.query.highlights import examples, top_facts, top_templates
-from relgrams.query.summaries import publishers
 
 READERS = 20
 PAGES_A_READER = 10

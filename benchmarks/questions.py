@@ -1,9 +1,9 @@
 """How often `ask` is right on the demo corpus: `python -m benchmarks.questions DATA [--fit]`.
 
-The questions are model-written. The test questions were written from the openings of articles drawn at random, before
-any was tried, and are never fitted to. `--fit` fits the weights of `relgrams/query/weighing.json` to the development
-questions, which are of the same kind, or about the period's main stories, or have no answer. An answer is right if
-it holds one of the accepted strings.
+The questions are model-written, from the openings of articles drawn at random or about the period's main stories. The
+test questions were written before any was tried, and are never fitted to. `--fit` fits the weights of
+`relgrams/query/asking/weighing.json` to the development questions, of which some have no answer. An answer is right
+if it holds one of the accepted strings.
 """
 
 import argparse
@@ -19,8 +19,8 @@ from scipy.special import expit
 from sklearn.feature_extraction import DictVectorizer
 
 import relgrams
-from relgrams.query import answers, weighing
-from relgrams.query.weighing import SHARPNESS, WEIGHTS
+from relgrams.query.asking import answers, weighing
+from relgrams.query.asking.weighing import SHARPNESS, WEIGHTS
 
 CONFIDENT = 0.8
 PULL = 1.5

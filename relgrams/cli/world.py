@@ -46,7 +46,7 @@ def ask(
     as_json: Json = False,
 ) -> None:
     """Answer a question from the facts, incidents, quotes and tuples, with probabilities and evidence."""
-    from relgrams.query.answers import reply
+    from relgrams.query.asking.answers import reply
 
     rows, why_none, sentences = reply(release, question, LIKELIEST)
     shown = rows.head(_limit(top, as_json))

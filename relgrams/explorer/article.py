@@ -6,9 +6,9 @@ from threading import Lock
 from typing import cast
 
 from relgrams.explorer.view import View, pieces
-from relgrams.query import lists, summaries
-from relgrams.query.articles import Article, new_article, stored_article
 from relgrams.query.batches import read_batches
+from relgrams.query.browsing import lists, summaries
+from relgrams.query.browsing.articles import Article, new_article, stored_article
 from relgrams.query.release import Release
 from relgrams.settings import Settings
 

@@ -8,8 +8,8 @@ import numpy as np
 import polars as pl
 
 from relgrams.explorer import charts
-from relgrams.query import lists, summaries
-from relgrams.query.articles import counted_relations
+from relgrams.query.browsing import lists, summaries
+from relgrams.query.browsing.articles import counted_relations
 from relgrams.query.concordance import Concordance
 from relgrams.query.release import Release
 from relgrams.query.relevance import Lexicon

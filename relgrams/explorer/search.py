@@ -3,11 +3,11 @@
 from relgrams.errors import RelgramsError
 from relgrams.explorer.view import PREVIEW, View, with_pieces
 from relgrams.grams.patterns import LONGEST_PATTERN
-from relgrams.query import lists, summaries
 from relgrams.query.arguments import valid_text
-from relgrams.query.finding import answer_sentences, find
+from relgrams.query.browsing import lists, summaries
+from relgrams.query.browsing.finding import answer_sentences, find
+from relgrams.query.browsing.listing import Listing
 from relgrams.query.highlights import examples, top_facts, top_templates
-from relgrams.query.listing import Listing
 from relgrams.query.release import Release
 
 SHOWN = 8

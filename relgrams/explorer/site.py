@@ -26,12 +26,12 @@ from relgrams.explorer.rendering import FILTER, Links, render
 from relgrams.explorer.resident import Resident
 from relgrams.explorer.view import Position, View, chosen_list, listings, paged
 from relgrams.query.arguments import check_choice
-from relgrams.query.description import describe
-from relgrams.query.lists import UnknownId
+from relgrams.query.browsing.description import describe
+from relgrams.query.browsing.lists import UnknownId
+from relgrams.query.browsing.summaries import publishers, suggested_names
 from relgrams.query.neighbours import UnknownTuple
 from relgrams.query.release import EarlierRelease, Release
 from relgrams.query.release import open as open_release
-from relgrams.query.summaries import publishers, suggested_names
 from relgrams.settings import Settings
 from relgrams.store.layout import Store
 from relgrams.store.releases import latest

@@ -3,8 +3,8 @@
 import polars as pl
 
 from relgrams.explorer.view import View
-from relgrams.query import evidence, lists, summaries
-from relgrams.query.listing import Listing
+from relgrams.query.browsing import evidence, lists, summaries
+from relgrams.query.browsing.listing import Listing
 from relgrams.query.profiles import the_entity
 from relgrams.query.release import Release
 
@@ -44,7 +44,7 @@ def _charted(
     release: Release, chosen: pl.Expr, place: str, first: str, last: str, by_role: bool = False
 ) -> View:
     """The chosen incidents with their charts. `first` and `last` are days on which they happened."""
-    there = the_entity(release.whole, place) if place else None
+    there = the_entity(release.whole, place, "place") if place else None
     incidents = lists.incident_listing(
         release, chosen & lists.happened(release, there, first, last), by_role=by_role
     )

@@ -4,8 +4,8 @@ from relgrams.explorer.notices import catching
 from relgrams.explorer.view import View
 from relgrams.grams.levels import ARGUMENTS, PARTS, TYPED_PARTS
 from relgrams.grams.patterns import parse_pattern
-from relgrams.query import evidence, lists, summaries
 from relgrams.query.arguments import MOST_ROWS
+from relgrams.query.browsing import evidence, lists, summaries
 from relgrams.query.neighbours import find_pattern, occurrences
 from relgrams.query.release import Release
 

@@ -5,7 +5,7 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 
 from relgrams.errors import RelgramsError
-from relgrams.query.listing import Listing
+from relgrams.query.browsing.listing import Listing
 
 View = dict[str, Any]
 

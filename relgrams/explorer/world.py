@@ -1,7 +1,7 @@
 """The views of entities, facts and relations."""
 
 from relgrams.explorer.view import View
-from relgrams.query import evidence, lists, summaries
+from relgrams.query.browsing import evidence, lists, summaries
 from relgrams.query.profiles import about
 from relgrams.query.release import Release
 

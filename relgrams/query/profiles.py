@@ -35,10 +35,11 @@ PROFILE = pl.Schema(
 )
 
 
-def the_entity(tables: Tables, name: str) -> Entity:
+def the_entity(tables: Tables, name: str, likely_type: str = "") -> Entity:
     """The likeliest entity of this name or id."""
     name = valid_text(name)
     entities = find_entities(tables, name)
+    entities = [entity for entity in entities if entity.type == likely_type] or entities
     if not entities:
         near = ", ".join(names_like(tables.whole, name, SUGGESTED)) if name else ""
         raise RelgramsError(

@@ -1,4 +1,4 @@
-"""From rows that point at sentences to what other tables hold about those sentences and their articles."""
+"""From rows that point at sentences or entities to what other tables hold about those."""
 
 from collections.abc import Iterable
 
@@ -25,3 +25,13 @@ def with_sources(tables: Tables, rows: pl.DataFrame) -> pl.DataFrame:
         return rows
     sources = tables.whole.rows("documents", rows["doc_id"], ["doc_id", *SOURCE]).collect()
     return rows.join(sources, on="doc_id", how="left", maintain_order="left")
+
+
+def with_ends(tables: Tables, facts: pl.DataFrame) -> pl.DataFrame:
+    """`facts`, in order, with their entities' names as `arg1` and `arg2`, and their types."""
+    ids = pl.concat([facts["arg1_id"], facts["arg2_id"]]).alias("entity_id")
+    entities = tables.whole.rows("entities", ids, ["entity_id", "name", "type"]).collect()
+    for arg in ("arg1", "arg2"):
+        named = entities.rename({"entity_id": f"{arg}_id", "name": arg, "type": f"{arg}_type"})
+        facts = facts.join(named, on=f"{arg}_id", how="left", maintain_order="left")
+    return facts

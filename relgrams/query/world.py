@@ -18,13 +18,13 @@ class WorldQueries(Tables):
         that its evidence gives this answer. `asserted` is false for a claim, which the articles only attribute
         to someone. With no rows, see `why_unanswered` and `search`.
         """
-        from relgrams.query import answers
+        from relgrams.query.asking import answers
 
         return answers.answers(self, answers.ask(self, question))
 
     def why_unanswered(self, question: str) -> str:
         """What to tell someone whose question got no rows: it was not understood, or no answer was extracted."""
-        from relgrams.query import answers
+        from relgrams.query.asking import answers
 
         return answers.reply(self, question).why_none or ""
 

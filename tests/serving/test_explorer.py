@@ -14,9 +14,9 @@ import pytest
 import relgrams
 from relgrams.explorer.article import LONGEST_ARTICLE
 from relgrams.explorer.view import PAGE, pieces
+from relgrams.query.browsing.lists import one
+from relgrams.query.browsing.summaries import verbs_in_order
 from relgrams.query.dates import in_words
-from relgrams.query.lists import one
-from relgrams.query.summaries import verbs_in_order
 from relgrams.release.tables import Tables
 from tests import newsroom
 from tests.running import pointer, run, served, table

@@ -7,9 +7,9 @@ from dataclasses import dataclass, replace
 from relgrams.english.lexicon import MUTUAL
 from relgrams.english.questions import FUNCTION_WORDS, LESSER, PREPOSITIONS
 from relgrams.english.titles import QUALIFIERS
-from relgrams.query.questions import Kind, Question, Roles
-from relgrams.query.statements import Argument, Name, Sentence, Statement
-from relgrams.query.surroundings import Features
+from relgrams.query.asking.questions import Kind, Question, Roles
+from relgrams.query.asking.statements import Argument, Name, Sentence, Statement
+from relgrams.query.asking.surroundings import Features
 from relgrams.query.terms import Term, share
 
 WITHIN = 0.6

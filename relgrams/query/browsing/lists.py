@@ -9,15 +9,14 @@ import polars as pl
 
 from relgrams.errors import RelgramsError
 from relgrams.query.arguments import date_range
-from relgrams.query.evidence import fact_sentences, ordered_quotes, span, with_sentences
-from relgrams.query.gathering import with_ends
+from relgrams.query.browsing.evidence import fact_sentences, ordered_quotes, span, with_sentences
+from relgrams.query.browsing.listing import Listing
 from relgrams.query.incidents import wide_rows
-from relgrams.query.listing import Listing
 from relgrams.query.names import Entity, places_within
 from relgrams.query.narrowing import entity_articles
 from relgrams.query.profiles import incident_entities, is_incident_of, surest_reports, the_entity
 from relgrams.query.release import Release
-from relgrams.query.sources import SENTENCE, SOURCE, with_sources
+from relgrams.query.sources import SENTENCE, SOURCE, with_ends, with_sources
 from relgrams.release.tables import Tables, rows_of
 
 log = logging.getLogger(__name__)

@@ -5,8 +5,8 @@ from functools import partial
 import polars as pl
 
 from relgrams.grams.levels import PARTS
+from relgrams.query.browsing.listing import Listing
 from relgrams.query.concordance import Concordance
-from relgrams.query.listing import Listing
 from relgrams.query.neighbours import find_pattern, occurrences
 from relgrams.query.search import counted_lines
 from relgrams.query.sources import SENTENCE, SOURCE, rows_in, with_sources
@@ -96,11 +96,11 @@ def doubting_sentences(tables: Tables, relation_id: int, first: int, second: int
 def tuple_sentences(tables: Tables, occurrences: pl.DataFrame) -> Listing:
     """Rows of `extractions`, the surest first."""
     rows = occurrences.sort("confidence", descending=True, maintain_order=True)
-    shown = [*SENTENCE, "attribution", "hedged", "negated", spans_of(*PARTS).alias("spans")]
+    shown = [*SENTENCE, "attribution", "hedged", "negated", *SOURCE]
     return Listing(
         rows,
         BY_SOURCE,
-        lambda page: with_sentences(tables, page.select(*shown, *SOURCE)),
+        lambda page: with_sentences(tables, page.select(*shown, spans=spans_of(*PARTS))),
         sources=partial(with_sources, tables),
     )
 

@@ -4,9 +4,9 @@ from typing import Any, NamedTuple
 
 import polars as pl
 
-from relgrams.query.gathering import with_ends
-from relgrams.query.listing import Listing
-from relgrams.query.lists import ordered_entities
+from relgrams.query.browsing.listing import Listing
+from relgrams.query.browsing.lists import ordered_entities
+from relgrams.query.sources import with_ends
 from relgrams.release.tables import Tables
 
 NODES = 12

@@ -10,12 +10,13 @@ import numpy as np
 import polars as pl
 
 from relgrams.query.arguments import row_limit
-from relgrams.query.candidates import Candidate, candidates
-from relgrams.query.gathering import gather
-from relgrams.query.questions import NotUnderstood, parse
+from relgrams.query.asking.candidates import candidates
+from relgrams.query.asking.gathering import gather
+from relgrams.query.asking.questions import NotUnderstood, parse
+from relgrams.query.asking.reader import Candidate
+from relgrams.query.asking.weighing import log_odds, pooled, probabilities
 from relgrams.query.search import Matches, best_sentences, cited, find_terms
 from relgrams.query.sources import SENTENCE, rows_in, with_sources
-from relgrams.query.weighing import log_odds, pooled, probabilities
 from relgrams.release.tables import Tables
 
 LEAST_PROBABILITY = 0.25

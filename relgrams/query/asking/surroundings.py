@@ -7,8 +7,8 @@ from functools import cached_property
 
 from relgrams.english.questions import LESSER, PREPOSITIONS
 from relgrams.english.titles import QUALIFIERS
-from relgrams.query.questions import Kind, Question
-from relgrams.query.statements import Sentence
+from relgrams.query.asking.questions import Kind, Question
+from relgrams.query.asking.statements import Sentence
 from relgrams.query.terms import Term, share
 
 Features = dict[str, float]
@@ -95,11 +95,12 @@ class Surroundings:
         gap = (span[1], predicate[0]) if ahead else (predicate[1], span[0])
         between, leading = self.words[slice(*gap)], self.words[max(predicate[0] - 4, 0) : predicate[0]]
         names = (self.range(name.start, name.end) for name in self.sentence.names if not name.demonym)
+        sided = self.question.kind in (Kind.WHO, Kind.WHAT) and not self.question.nominal
         agent = ahead or "by" in between[-3:]
         return {
             "near": NEAR / (NEAR + len(between)),
             "beside": not between,
-            "wrong_side": not self.question.nominal and agent != self.question.blank_first,
+            "wrong_side": sided and agent != self.question.blank_first,
             "breaks_between": min(sum(word in _BREAKS for word in between), 3) / 3,
             "name_between": any(gap[0] <= name[0] < gap[1] and not self.is_term(name) for name in names),
             "open": bool(_OPEN.intersection(leading)) and not self.question.unreal,

@@ -7,7 +7,7 @@ import polars as pl
 from relgrams.grams.counts import Counts
 from relgrams.grams.levels import PARTS, in_words
 from relgrams.query.batches import Batch
-from relgrams.query.evidence import EVENT, spans_of, with_roles
+from relgrams.query.browsing.evidence import EVENT, spans_of, with_roles
 from relgrams.query.names import entities_named, name_key
 from relgrams.query.release import Release
 from relgrams.release.tables import Tables

@@ -6,10 +6,17 @@ import numpy as np
 import polars as pl
 
 from relgrams.english.questions import LOCATED
-from relgrams.query.questions import Kind, Question
+from relgrams.query.asking.questions import Kind, Question
+from relgrams.query.asking.statements import (
+    CLAUSE,
+    Incident,
+    Name,
+    Sentence,
+    clause_statements,
+    fact_statement,
+)
 from relgrams.query.search import Matches
-from relgrams.query.sources import SENTENCE, SentenceKey, rows_in, with_sources
-from relgrams.query.statements import CLAUSE, Incident, Name, Sentence, clause_statements, fact_statement
+from relgrams.query.sources import SENTENCE, SentenceKey, rows_in, with_ends, with_sources
 from relgrams.release.tables import Tables
 
 SENTENCES_READ = 60
@@ -28,9 +35,8 @@ class Gathered(NamedTuple):
 def gather(tables: Tables, question: Question, found: Matches) -> Gathered:
     # An article that lacks one of the question's names is about something else.
     names = [term.proper for term in found.terms]
-    on_topic = found.in_articles[names].all(axis=0)[found.concordance.article] & found.in_sentences.any(
-        axis=0
-    )
+    with_names = np.asarray(found.in_articles[names].all(axis=0))
+    on_topic = with_names[found.concordance.article] & found.in_sentences.any(axis=0)
     likeliest = found.best(np.flatnonzero(on_topic), SENTENCES_READ)
     if question.kind is Kind.SAID:
         likeliest = _with_quotations(tables, question, found, on_topic, likeliest)
@@ -141,16 +147,6 @@ def _facts(
     )
     rows = with_ends(tables, best.join(facts.drop("evidence"), on="fact_id"))
     return facts, rows.join(phrases, on="relation_id").sort("fact_id", "phrase")
-
-
-def with_ends(tables: Tables, facts: pl.DataFrame) -> pl.DataFrame:
-    """`facts`, in order, with their entities' names as `arg1` and `arg2`, and their types."""
-    ids = pl.concat([facts["arg1_id"], facts["arg2_id"]]).alias("entity_id")
-    entities = tables.whole.rows("entities", ids, ["entity_id", "name", "type"]).collect()
-    for arg in ("arg1", "arg2"):
-        named = entities.rename({"entity_id": f"{arg}_id", "name": arg, "type": f"{arg}_type"})
-        facts = facts.join(named, on=f"{arg}_id", how="left", maintain_order="left")
-    return facts
 
 
 def _phrases(tables: Tables) -> pl.DataFrame:

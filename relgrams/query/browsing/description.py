@@ -7,7 +7,7 @@ from typing import Any
 import polars as pl
 
 from relgrams.errors import RelgramsError
-from relgrams.query.listing import Listing
+from relgrams.query.browsing.listing import Listing
 from relgrams.query.release import Release
 from relgrams.query.release import open as open_release
 from relgrams.release.changes import HEADLINE_TABLES, compare

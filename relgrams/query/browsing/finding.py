@@ -11,10 +11,11 @@ from relgrams.errors import RelgramsError
 from relgrams.grams.counts import Counts
 from relgrams.grams.levels import in_words
 from relgrams.grams.patterns import near_matches, parse_pattern, resolve
-from relgrams.query import answers, lists
 from relgrams.query.arguments import MOST_ROWS
-from relgrams.query.evidence import BY_SOURCE, SPAN, sentence_listing, with_sentences
-from relgrams.query.listing import Listing
+from relgrams.query.asking import answers
+from relgrams.query.browsing import lists
+from relgrams.query.browsing.evidence import BY_SOURCE, SPAN, sentence_listing, with_sentences
+from relgrams.query.browsing.listing import Listing
 from relgrams.query.names import ids_named_like
 from relgrams.query.profiles import is_incident_of
 from relgrams.query.search import best_sentences, find_terms
@@ -67,6 +68,7 @@ def find(tables: Tables, text: str) -> Findings:
             sentences,
             BY_SOURCE,
             partial(_with_terms_marked, tables, terms),
+            partial(with_sentences, tables),
             sources=partial(with_sources, tables),
         ),
     )

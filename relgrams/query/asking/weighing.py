@@ -11,7 +11,7 @@ from pathlib import Path
 
 import numpy as np
 
-from relgrams.query.candidates import Candidate
+from relgrams.query.asking.reader import Candidate
 
 WEIGHTS = Path(__file__).with_suffix(".json")
 SHARPNESS = 2.0

@@ -1,0 +1,1 @@
+"""`ask`: from a question to its answers. `answers` is the way in."""

@@ -1,0 +1,160 @@
+"""One sentence as read for one question, and the candidate answers that it gives, with their features."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+
+from relgrams.english.folding import fold, is_acronym
+from relgrams.english.nouns import class_of, is_region
+from relgrams.english.questions import KINDS_OF_NAME
+from relgrams.query.asking.fits import Fit, core, fit_of, likeness, names_in, stands_for
+from relgrams.query.asking.questions import Kind, Question
+from relgrams.query.asking.statements import Argument, Sentence, Statement
+from relgrams.query.asking.surroundings import Features, Surroundings
+from relgrams.query.search import OPENING
+from relgrams.query.sources import SentenceKey
+from relgrams.query.terms import Term, share
+
+NAME_KINDS = {"person", "organization", "place"}
+
+
+@dataclass(frozen=True)
+class Candidate:
+    answer: str
+    sentence: SentenceKey
+    features: Features
+    entity_id: int | None = None
+    statement: Statement | None = None
+    """The clause or the fact that gives it, if one does."""
+    head: str = ""
+    """Its main noun, if it is no name. Candidates with one head give one answer."""
+
+    @property
+    def key(self) -> int | str:
+        return self.entity_id or fold(self.head or self.answer)
+
+
+class Reader:
+    """One sentence, read for one question."""
+
+    def __init__(self, question: Question, sentence: Sentence) -> None:
+        self.question, self.sentence = question, sentence
+        self.around = Surroundings(question, sentence)
+        self.fits = [fit for one in sentence.statements if (fit := fit_of(question, sentence, one))]
+        self.parsed = [s for s in sentence.statements if any(likeness(t, s) for t in question.predicates)]
+        """The statements with the question's predicate, whether they fit or not."""
+        self.shared = self._sentence_features()
+
+    def _sentence_features(self) -> Features:
+        question, sentence, terms = self.question, self.sentence, self.question.terms
+        strengths = dict(sentence.strengths)
+        ids = {argument.entity_id for statement in sentence.statements for argument in statement.arguments}
+        strengths |= {term: 1.0 for term in terms if ids & term.entity_ids}  # a pronoun may stand for a name
+        rarest = max(terms, key=lambda term: term.weight)
+        absent = [term for term in terms if term.proper and not strengths[term]]
+        return {
+            "verbal": not question.nominal and question.kind is not Kind.HOW_MANY,
+            "owner_elsewhere": bool(absent) and question.nominal and question.kind is Kind.WHO,
+            "word_elsewhere": any(not (strengths[t] or t.proper or t in question.predicates) for t in terms),
+            "names_apart": self.around.names_apart(),
+            "loose_name": any(term.proper and 0 < strengths[term] < 1 for term in terms),
+            f"kind_{question.kind}": 1.0,
+            "in_sentence": share(terms, strengths),
+            "in_article": share(terms, sentence.in_article),
+            "in_opening": share(terms, sentence.in_opening),
+            "in_headline": share(terms, sentence.in_headline),
+            "all_in_sentence": all(strengths[term] for term in terms),
+            "all_in_article": all(sentence.in_article[term] for term in terms),
+            "rarest_in_sentence": strengths[rarest],
+            "bonds": self.around.bonds(),
+            "early": 1 / (1 + sentence.key[1] / OPENING),
+            "against_best": sentence.against_best,
+            "no_focus": 1 - share(question.focus, strengths),
+            "name_elsewhere": bool(absent),
+            "no_predicate": bool(question.predicates) and not any(strengths[t] for t in question.predicates),
+        }
+
+    def stated(self, fit: Fit, answer: str, features: Features, entity_id: int | None = None) -> Candidate:
+        """From a clause or a fact that fits the question."""
+        return Candidate(
+            answer, self.sentence.key, self.shared | fit.features | features, entity_id, fit.statement
+        )
+
+    def unstated(self, answer: str, features: Features, entity_id: int | None = None) -> Candidate:
+        """From words that no clause ties to the predicate."""
+        doubted = any(statement.negated or statement.hedge for statement in self.parsed)
+        parse = {
+            "unstated": 1.0,
+            "other_parse": len(self.parsed) > len(self.fits),
+            "told_of_others": self._is_told_of_others,
+            "other_answer": any(fit.asked for fit in self.fits),
+            "hedged": doubted and not self.question.unreal,
+        }
+        return Candidate(answer, self.sentence.key, self.shared | parse | features, entity_id)
+
+    @cached_property
+    def _is_told_of_others(self) -> bool:
+        """Whether the clauses with the question's predicate all lack the names that it asks about."""
+        names = [term for term in self.question.terms if term.entity_ids]
+        arguments = [argument for statement in self.parsed for argument in statement.arguments]
+        tied = any(stands_for(term, self.sentence, arguments) for term in names)
+        return bool(names and self.parsed) and not tied
+
+    def plain(
+        self, statement: Statement, answer: str, features: Features, entity_id: int | None = None
+    ) -> Candidate:
+        """From a statement that has all of a question with no predicate."""
+        features = self.shared | {"stated": 1.0, "all_in_clause": 1.0} | features
+        return Candidate(answer, self.sentence.key, features, entity_id, statement)
+
+    def is_asked_of(self, entity_id: int | None, text: str = "") -> bool:
+        """Whether it only repeats a term of the question."""
+        return any(entity_id in term.entity_ids or term.ends(text) for term in self.question.terms)
+
+    def standing(self, argument: Argument) -> Features:
+        """Where an argument stands among the question's terms, and how well its type suits."""
+        features = self._type_features(argument)
+        if argument.end:  # a fact's arguments stand nowhere
+            name = next(
+                (n for n in names_in(self.sentence, argument) if n.entity_id == argument.entity_id), None
+            )
+            span = self.around.range((name or argument).start, (name or core(argument)).end)
+            features |= self.around.features(span) | (self.around.description(span) if name else {})
+            features["within_name"] = bool(name) and self.around.adjoins_term(span)
+            features["headlined"] = bool(name) and argument.phrase.split()[-1] in self.sentence.headline
+        return features
+
+    def _type_features(self, argument: Argument) -> Features:
+        question, type_, named = self.question, argument.type, argument.kind == "name"
+        if question.kind is Kind.WHERE:
+            return {"unnamed": not named, "wrong_type": type_ not in ("place", "building")}
+        if question.focus:
+            lemmas, bare = question.focus[-1].lemmas, argument.phrase.removeprefix("the ")
+            wanted = {KINDS_OF_NAME.get(lemma) or class_of(lemma) for lemma in lemmas} & NAME_KINDS
+            unfit = type_ not in wanted if wanted else type_ in ("person", "place", "time")
+            if lemmas & {"country", "nation", "state"}:
+                unfit = unfit or not (is_region(bare) or is_acronym(bare))
+            return {
+                "unnamed_choice": not named,
+                "wants_name": bool(wanted),
+                "wrong_type": unfit,
+                "right_type": type_ in wanted and not unfit,
+            }
+        if question.kind is Kind.WHO:
+            unfit = type_ not in ("person", "organization") and (question.nominal or not named)
+            return {
+                "unnamed": not named,
+                "indefinite": not named and not re.search(r"(?<!^)[A-Z]", argument.phrase),
+                "wrong_type": unfit,
+                "person": named and type_ == "person",
+                "place_for_who": type_ == "place",
+            }
+        asks_thing = "what" in question.words
+        return {
+            "wrong_type": type_ == "time",
+            "what_person": asks_thing and type_ == "person",
+            "thing": not named,
+        }
+
+    def is_among(self, term: Term, arguments: list[Argument]) -> bool:
+        return stands_for(term, self.sentence, arguments) == 1
