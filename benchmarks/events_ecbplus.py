@@ -16,19 +16,28 @@ import polars as pl
 import relgrams
 
 
-def read_actions(data: Path) -> tuple[pl.DataFrame, pl.DataFrame]:
-    """Each document's story, and the actions whose chain spans documents."""
-    documents = pl.read_ndjson(data / "events/ecbplus_1_35.jsonl.gz").rename({"id": "source_id"})
-    actions = (
-        documents.select("source_id", "mentions")
+def _documents(data: Path) -> pl.DataFrame:
+    return pl.read_ndjson(data / "events/ecbplus_1_35.jsonl.gz").rename({"id": "source_id"})
+
+
+def read_mentions(data: Path) -> pl.DataFrame:
+    """The labelled actions. One that corefers with no other is a chain by itself."""
+    return (
+        _documents(data)
+        .select("source_id", "mentions")
         .explode("mentions")
         .unnest("mentions")
         .filter(pl.col("type").str.contains("ACTION"))
-        .filter(pl.n_unique("source_id").over("chain") > 1)
         .with_row_index("action")
+        .with_columns(pl.col("chain").cast(pl.String).fill_null("alone " + pl.col("action").cast(pl.String)))
         .select("action", "source_id", "chain", first=pl.col("span").list[0], last=pl.col("span").list[1])
     )
-    return documents.select("source_id", "story"), actions
+
+
+def read_actions(data: Path) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """Each document's story, and the actions whose chain spans documents."""
+    shared = read_mentions(data).filter(pl.n_unique("source_id").over("chain") > 1)
+    return _documents(data).select("source_id", "story"), shared
 
 
 def scores(events: pl.DataFrame, stories: pl.DataFrame, actions: pl.DataFrame) -> str:

@@ -1,6 +1,6 @@
-"""Random samples of a release's arguments, incidents, steps or neighbours, with their sentences, for labelling.
+"""Random samples of a release's arguments, incidents or steps, with their sentences, for labelling.
 
-python -m benchmarks.events_samples STORE arguments|incidents|steps|next [--size N] [--seed N]
+python -m benchmarks.events_samples STORE arguments|incidents|steps [--size N] [--seed N]
 """
 
 import argparse
@@ -9,14 +9,11 @@ from collections.abc import Iterator
 import polars as pl
 
 import relgrams
-from relgrams.english.verb_classes import LIGHT_VERBS, SPEECH_VERBS, STATE_VERBS
-from relgrams.grams.levels import in_words
 from relgrams.query.incidents import FIXED, TRAILING
 
 SENTENCE = ["doc_id", "sentence_no"]
 TOP_TEMPLATES = 20
 SEEDS = ("?; attack; ?", "?; arrest; ?", "?; meet; ?")
-QUERY_DOCUMENTS = 10
 
 
 def _drawn(rows: pl.DataFrame, size: int, seed: int) -> pl.DataFrame:
@@ -66,29 +63,11 @@ def steps(release: relgrams.Release, size: int, seed: int) -> Iterator[str]:
         yield "{first_verb} then {second_verb}".format(**row)
 
 
-def next_(release: relgrams.Release, size: int, seed: int) -> Iterator[str]:
-    """The top ten after common tuples (noun; verb; ?). Is each an event that is related to the query?"""
-    dull = [*SPEECH_VERBS, *STATE_VERBS, *LIGHT_VERBS]
-    queries = (
-        release.table("extractions")
-        .filter("core", ~pl.col("negated"), ~pl.col("verb").is_in(dull), arg1_kind="noun")
-        .group_by("arg1", "rel")
-        .agg(pl.n_unique("doc_id"))
-        .filter(pl.col("doc_id") >= QUERY_DOCUMENTS)
-        .with_columns(arg2=pl.lit(None, pl.String))
-        .select(query=in_words())
-        .sort("query")
-    )
-    for query in _drawn(queries.collect(), size, seed)["query"]:
-        yield f"{query}: " + " ".join(release.next(query, top=10, examples=False)["tuple"])
-
-
 def main() -> None:
     samples = {
         "arguments": (arguments, 300),
         "incidents": (incidents, 100),
         "steps": (steps, 100),
-        "next": (next_, 20),
     }
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("store")

@@ -97,9 +97,9 @@ def hedged_report(events: pl.LazyFrame) -> pl.LazyFrame:
     return events.filter("hedged").drop_nulls("incident_id")
 
 
-@rule("incidents", "an incident has no more reports than articles with its events")
-def overreported(incidents: pl.LazyFrame, events: pl.LazyFrame) -> pl.LazyFrame:
-    articles = events.group_by("incident_id").agg(articles=pl.n_unique("doc_id"))
+@rule("report_incidents", "an incident has no more reports than articles with its events")
+def overreported(report_incidents: pl.LazyFrame, incidents: pl.LazyFrame) -> pl.LazyFrame:
+    articles = report_incidents.group_by("incident_id").agg(articles=pl.n_unique("doc_id"))
     return incidents.join(articles, on="incident_id", how="left").filter(
         pl.col("reports") > pl.col("articles").fill_null(0)
     )

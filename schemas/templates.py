@@ -4,7 +4,7 @@ import polars as pl
 
 from relgrams.schemas.columns import DOC_ID, HEDGED, SENTENCE_NO, TO_DOCUMENT, TO_SENTENCE, TUPLE_ID
 from relgrams.schemas.entities import ENTITY_ID
-from relgrams.schemas.extraction import ARGUMENT_TYPES
+from relgrams.schemas.extraction import ARG1_BOUND, ARGUMENT_TYPES
 from relgrams.schemas.table import Column, Reference, Table
 
 TEMPLATE_ID = Column("template_id", pl.String, "The template, as a hash of its commonest sense.")
@@ -15,7 +15,7 @@ EVENT_ID = Column(
 INCIDENT_ID = Column("incident_id", pl.Int64, "The incident, as the id of its first published event.", low=0)
 RANK = Column("rank", pl.Int32, "Its place in its template, from 1.", low=1)
 SENSE = Column(
-    "sense", pl.String, "A verb with a kind of object, or the first of several that mean the same."
+    "sense", pl.String, "The verb's meaning: its commonest synonym, or the verb with its kind of object."
 )
 VERB = Column("verb", pl.String, "The trigger as an active verb, with its particle or fixed noun.")
 TYPE = Column("type", pl.String, "The filler's semantic type.", choices=ARGUMENT_TYPES)
@@ -31,9 +31,34 @@ START = Column("start", pl.Int32, "The code point of the document's text where `
 END = Column("end", pl.Int32, "The code point just past `text`.", low=0)
 PROBABILITY = Column("probability", pl.Float32, "That the sentence tells of such an event.", low=0.5, high=1)
 
+_SIDES = {"arg1": "subject", "arg2": "object"}
+
 TO_TEMPLATE = Reference(("template_id",), "templates")
 TO_SLOT = Reference(("template_id", "slot_id"), "template_slots")
 TO_SENSE = Reference(("sense",), "verb_senses")
+
+SENSE_COUNTS = Table(
+    "sense_counts",
+    "a Rel-gram of two senses that several stories of the fitted sample have",
+    (
+        SENSE.but(name="first"),
+        SENSE.but(name="second", meaning="The sense that follows it within six events."),
+        Column("count", pl.Int64, "How often it does.", low=1),
+        STORIES,
+        Column("shared", pl.Int64, "How often the two have an argument in common.", low=0),
+        *(
+            Column(
+                f"shared_{one}_{other}",
+                pl.Int64,
+                f"How often the first's {its} is the second's {others}.",
+                low=0,
+            )
+            for one, its in _SIDES.items()
+            for other, others in _SIDES.items()
+        ),
+    ),
+    key=("first", "second"),
+)
 
 GRAPH_EDGES = Table(
     "graph_edges",
@@ -65,7 +90,7 @@ TEMPLATES = Table(
         Column("label", pl.String, "Its leading verbs, each with its usual noun if it has one."),
         Column("documents", pl.Int64, "The articles of the fitted sample that hold one of its verbs.", low=1),
         STORIES.but(
-            meaning="The independent stories there that date it, and hold two of its senses nearby.", low=0
+            meaning="How many separate stories there use two of its verbs together, with a date.", low=0
         ),
     ),
     key=("template_id",),
@@ -95,17 +120,23 @@ VERB_SENSES = Table(
     "a sense of a verb, and the template that it belongs to",
     (
         SENSE,
-        TEMPLATE_ID,
+        TEMPLATE_ID.but(
+            meaning="Its template; null if it tells no event that the news dates.", nullable=True
+        ),
         TUPLE_ID.but(meaning="Its commonest tuple, which stands for it in the Rel-graph."),
         VERB.but(meaning="The verb that names it."),
         Column("label", pl.String, "That verb, with its usual noun if it has one."),
         STORIES,
+        Column("weight", pl.Float64, "The weight of its edges within its template.", low=0),
+        Column("listed", pl.Boolean, "Whether it is one of the listed meanings, which have synonyms."),
+        Column("stray", pl.Boolean, "Whether its verb is listed only with other kinds of object."),
         Column("transitive", pl.Boolean, "Whether it often has an object."),
         Column(
             "past_share", pl.Float64, "The share of its clauses that say that it happened.", low=0, high=1
         ),
         Column("dated_share", pl.Float64, "The share that say when.", low=0, high=1),
         Column("person_share", pl.Float64, "The share whose subject is a named person.", low=0, high=1),
+        Column("patient_share", pl.Float64, "The share whose object is a person or a body.", low=0, high=1),
         Column("context", pl.List(pl.Int16), "A vector of length 1,000 that stands for the words near it."),
     ),
     key=("sense",),
@@ -156,7 +187,7 @@ TEMPLATE_SLOTS = Table(
 
 SENSE_SLOTS = Table(
     "sense_slots",
-    "a slot of a sense whose fillers, if of one family, have a role",
+    "a way to fill a role: a sense, its slot and a kind of filler",
     (
         SENSE,
         Column(
@@ -183,6 +214,7 @@ TEMPLATE_STEPS = Table(
     ),
     key=("template_id", "first_verb", "second_verb"),
     references=(TO_TEMPLATE,),
+    main=True,
 )
 
 EVENT_COLUMNS = (
@@ -207,43 +239,94 @@ PARTICIPANT = {
     "entity_id": pl.Int64,
     "quantity": pl.Float64,
 }
-FILLER = {"slot": pl.String, "head": pl.String, "referent": pl.Int32, "confidence": pl.Float64}
+REPORTED = {
+    **{name: kind for name, kind in PARTICIPANT.items() if name != "text"},
+    **{"head": pl.String, "trigger_start": pl.Int32, "confidence": pl.Float64},
+}
+REPORT_ID = EVENT_ID.but(name="report_id", meaning="The report, as the id of its first event.")
 
 ARTICLE_EVENTS = Table(
     "article_events",
-    "an event, with what decides the incident that it joins",
-    (
-        *EVENT_COLUMNS,
-        Column("counted", pl.Boolean, "Whether its sentence is counted, and no reprint."),
-        Column("lead_day", pl.Date, "A day that its article's lead names for no other event.", nullable=True),
-        Column("date_inherited", pl.Boolean, "Whether its date may be that of the clause around it."),
-        Column(
-            "noun_phrase",
-            pl.String,
-            "The phrase of an event noun, up to the noun.",
-            nullable=True,
-            wording=True,
-        ),
-        Column(
-            "part_of", pl.Int32, "The `start` of the event noun that it is told as a part of.", nullable=True
-        ),
-        Column(
-            "participants", pl.List(pl.Struct(PARTICIPANT | FILLER)), "Its arguments, less date and place."
-        ),
-    ),
+    "an event, with the report of its article that it is in",
+    (*EVENT_COLUMNS, REPORT_ID.but(nullable=True)),
     key=("doc_id", "start"),
     references=(TO_SENTENCE,),
     published=False,
 )
 
-ARTICLE_WORDS = Table(
-    "article_words",
-    "a word of an article's lead",
+_HASHES = pl.List(pl.Int64)
+ARTICLE_REPORTS = Table(
+    "article_reports",
+    "the events of an article that tell of one happening",
     (
         DOC_ID,
-        Column("word", pl.Int64, "A hash of the word in lower case.", low=0),
-        Column("mentions", pl.Int32, "How often the lead has it.", low=1),
-        Column("in_name", pl.Boolean, "Whether it is part of a name in the article."),
+        REPORT_ID,
+        START.but(meaning="Where its first trigger starts."),
+        SENTENCE_NO.but(name="opening", meaning="That trigger's sentence."),
+        Column("published", pl.Int32, "The article's date, in days from 1970.", nullable=True),
+        Column("first_day", pl.Int32, "The first day that all its events allow.", nullable=True),
+        Column("last_day", pl.Int32, "The last such day.", nullable=True),
+        PLACE_ID.but(name="place", meaning="The narrowest place of any of its events."),
+        Column("areas", _HASHES, "The GeoNames ids of that place and those around it.", nullable=True),
+        Column("latitude", pl.Float64, "That place's latitude.", nullable=True),
+        Column("longitude", pl.Float64, "Its longitude.", nullable=True),
+        Column("kinds", pl.List(pl.String), "Its verbs; those that tell one event from two sides are one."),
+        Column("patients", _HASHES, "The names of those to whom it happened."),
+        Column("agents", _HASHES, "The names or nouns of those who did it."),
+        Column("heads", _HASHES, "The nouns of its other arguments."),
+        Column("numbers", _HASHES, "Its arguments' quantities."),
+        Column("dead", _HASHES, "The people, named in full, who die in it."),
+        Column("names_nearby", _HASHES, "The entities of its sentences."),
+        Column("nouns_nearby", _HASHES, "The nouns of its sentences."),
+        Column("size", pl.Int32, "How many events it has.", low=1),
+        Column("rivals", pl.Int32, "How many other dates or places the article gives for its kind.", low=0),
+        Column("first_of_kind", pl.Boolean, "Whether it has the article's first event of a kind."),
+        Column("mutual", pl.Boolean, "Whether its two sides are alike, as a meeting's are."),
+        Column("violent", pl.Boolean, "Whether it tells of violence."),
+        Column("exclusive", pl.Boolean, "Whether another patient would make it another happening."),
+        Column("plural", pl.Boolean, "Whether only plural nouns tell of it."),
+        Column("counted", pl.Boolean, "Whether one of its sentences is no reprint."),
+        *DATES,
+        PLACE_ID,
+        PROBABILITY,
+        Column(
+            "senses",
+            pl.List(pl.String),
+            "The senses of the events that give its date, place and participants.",
+        ),
+        Column("participants", pl.List(pl.Struct(REPORTED)), "Their arguments, less date and place."),
+    ),
+    key=("doc_id", "report_id"),
+    references=(TO_DOCUMENT,),
+    published=False,
+)
+
+REPORT_INCIDENTS = Table(
+    "report_incidents",
+    "a report that is in an incident",
+    (DOC_ID, REPORT_ID, INCIDENT_ID),
+    key=("doc_id", "report_id"),
+    references=(Reference(("incident_id",), "incidents"),),
+    published=False,
+)
+
+WORD = Column("word", pl.Int64, "A hash of the word in lower case.", low=0)
+WORD_RARITIES = Table(
+    "word_rarities",
+    "a word of several leads of the fitted sample",
+    (WORD, Column("rarity", pl.Float64, "Its inverse document frequency; 0 if it is too common.", low=0)),
+    key=("word",),
+    published=False,
+)
+
+ARTICLE_KEYWORDS = Table(
+    "article_keywords",
+    "a keyword of an article's lead",
+    (
+        DOC_ID,
+        WORD,
+        Column("weight", pl.Int16, "Its part of a vector of length 1,000.", low=0),
+        Column("name_weight", pl.Int16, "The same among the words of names; 0 for others.", low=0),
     ),
     key=("doc_id", "word"),
     references=(TO_DOCUMENT,),
@@ -264,7 +347,10 @@ EVENT_ARGUMENTS = Table(
         Column("head", pl.String, "Its head, as a lower-case lemma or name; null for a date.", nullable=True),
         TYPE,
         ENTITY_ID.but(meaning="The entity that it names, if any.", nullable=True),
-        Column("quantity", pl.Float64, "How many or how much it is, if the text says.", nullable=True, low=0),
+        Column(
+            "quantity", pl.Float64, "How many or how much it is; null for `dozens`.", nullable=True, low=0
+        ),
+        ARG1_BOUND.but(name="bound", meaning="How the text means `quantity`."),
         SENTENCE_NO.but(
             meaning="The sentence that gives it this role; `text` may be named in an earlier one."
         ),
@@ -289,7 +375,7 @@ INCIDENTS = Table(
     (
         INCIDENT_ID,
         TEMPLATE_ID.but(meaning="The template of most of its events."),
-        Column("label", pl.String, "Its events' senses, commonest first."),
+        Column("label", pl.String, "Its commonest verbs."),
         *DATES,
         PLACE_ID,
         Column("place", pl.String, "That place's name.", nullable=True),
@@ -315,11 +401,13 @@ EVENTS = Table(
         INCIDENT_ID.but(meaning="Its incident; null if it is hedged, or too vague.", nullable=True),
     ),
     key=("doc_id", "start"),
-    references=(TO_SENTENCE, TO_TEMPLATE, Reference(("incident_id",), "incidents")),
+    references=(TO_SENTENCE, TO_TEMPLATE),
     main=True,
 )
 
 FITTED_TABLES = (
+    WORD_RARITIES,
+    SENSE_COUNTS,
     GRAPH_EDGES,
     GRAPH_CLUSTERS,
     TEMPLATES,
@@ -331,4 +419,13 @@ FITTED_TABLES = (
     SENSE_SLOTS,
     TEMPLATE_STEPS,
 )
-TABLES = (*FITTED_TABLES, ARTICLE_EVENTS, ARTICLE_WORDS, EVENT_ARGUMENTS, INCIDENTS, EVENTS)
+TABLES = (
+    *FITTED_TABLES,
+    ARTICLE_EVENTS,
+    ARTICLE_REPORTS,
+    ARTICLE_KEYWORDS,
+    EVENT_ARGUMENTS,
+    INCIDENTS,
+    REPORT_INCIDENTS,
+    EVENTS,
+)

@@ -94,3 +94,16 @@ UNREALIZING = word_set(
     "face prepare warn cancel postpone urge threat"
 )
 """An event that is the object of one of these has not happened."""
+
+LOOSE_PREPOSITIONS = word_set(
+    "after before as despite since following amid because like during while under per until than due"
+)
+"""These bring another event or a reason, and not a participant."""
+PERSONAL_PRONOUNS = word_set("i you he she we they who someone somebody")
+HEADCOUNTS = word_set("other many more several some dozen score hundred thousand")
+"""Like a bare number, these count people whom they do not describe."""
+TURNING_WORDS = word_set(
+    "another separate separately also meanwhile elsewhere earlier previous previously since similar last"
+)
+"""With these an article turns from its own event to another."""
+VAGUE_NUMBERS = word_set("dozens scores hundreds thousands millions billions")

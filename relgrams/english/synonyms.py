@@ -17,21 +17,32 @@ a kill murder assassinate slay massacre slaughter gun_down shoot_dead behead
 a injure wound hurt maim
 at0 attack assault ambush bomb bombard shell machinegun machine-gun strafe dynamite open_fire>on,at,against
 a shoot
+a stab knife
+a torture
+a rape
+t hijack
 t detonate set_off blow_up ~explode ~go_off
 t destroy demolish raze wreck flatten
 t damage cause_damage>to
 t0 burn torch burn_down set_fire>to set_ablaze ~catch_fire
-a kidnap abduct
+a kidnap abduct take_hostage
+a blame
 0 claim_responsibility claim_attack claim_bombing claim_blast claim_credit
-a arrest detain apprehend nab capture round_up take_into_custody
+a arrest detain apprehend nab capture round_up take_into_custody take_prisoner
 a charge indict arraign
 a convict find_guilty
 a sentence
+a fine
+a pardon
+a impeach
+a subpoena
+0 testify give_testimony
 a jail imprison incarcerate
 a acquit exonerate
 a release free
 a question interrogate
-a deport expel extradite
+a deport expel
+a extradite
 a sue file_lawsuit>against file_suit>against
 ati investigate probe
 at raid
@@ -40,7 +51,7 @@ at0 evacuate
 at0 flee escape
 t steal loot
 at seize confiscate
-t recapture retake liberate
+t capture recapture retake liberate overrun
 a0 clash>with fight>with battle>with
 a0 meet>with confer>with hold_talk>with
 a0 speak>with,to talk>with,to phone telephone
@@ -106,6 +117,8 @@ SIDES_OF_ONE_EVENT = (
     ("crash", "accident"),
 )
 """Verbs that differ in their roles, but of which any may report the same happening."""
+HAPPENING_OF = {verb: verbs[0] for verbs in SIDES_OF_ONE_EVENT for verb in verbs}
+"""The first of each such verb's group."""
 
 _ENTRY = re.compile(r"(~?)([\w-]+)>?([\w,]*)")
 

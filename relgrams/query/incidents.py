@@ -38,8 +38,10 @@ def seeded_incidents(tables: Tables, seed: Seed) -> pl.Series:
 
 def _is_one_of(tables: Tables, words: list[str]) -> pl.Expr:
     """Whether a filler has one of these heads, last words or types, or is an entity with one of these names."""
-    named = tables.table("entity_mentions").filter(pl.col("text").str.to_lowercase().is_in(words))
-    entities = named.select(pl.col("entity_id").unique()).collect().to_series()
+    named = tables.table("entities").filter(
+        pl.col("aliases").list.eval(pl.element().str.to_lowercase().is_in(words)).list.any()
+    )
+    entities = named.select("entity_id").collect().to_series()
     forms = [pl.col("head"), pl.col("head").str.extract(r"(\S+)$"), "<" + pl.col("type") + ">"]
     return pl.any_horizontal(
         *(form.is_in(words) for form in forms), pl.col("entity_id").is_in(entities.implode())

@@ -126,11 +126,13 @@ class TemplateQueries(Tables):
         return chosen.filter(pl.any_horizontal(pl.all().cast(pl.String) == valid_text(key)))
 
     def _filled(self, batch: "Batch", min_confidence: float) -> pl.DataFrame:
-        from relgrams.templates.events import Fitted, events_of
+        from relgrams.templates.candidates import Fitted
+        from relgrams.templates.events import events_of
 
         model = Fitted(*(self.table(name).collect() for name in Fitted._fields))
         texts = batch.sentences.lazy(), batch.extractions.lazy(), batch.entity_mentions.lazy()
-        events, arguments = events_of(*texts, model, min_confidence)
+        events, arguments = events_of(*texts, model)
+        arguments = arguments.filter(pl.col("confidence") >= min_confidence)
         rows = EVENT_ARGUMENTS.conform(arguments).join(events.select("event_id", *_OF_EVENT), on="event_id")
         return batch.documents.join(rows, on="doc_id")
 

@@ -4,10 +4,13 @@ import polars as pl
 
 from relgrams.english.lexicon import DATES
 from relgrams.english.nouns import nouns
-from relgrams.templates.predicates import PREDICATE, SENTENCE, Predicates
+from relgrams.templates.predicates import OBJECT, PREDICATE, SENTENCE, Predicates
 
 DATE, PLACE = "date", "place"
 """Two slots, and families, that any clause may have."""
+
+IS_PLACE = pl.col("locates") & (pl.col("type") == "place") & (pl.col("slot") != OBJECT)
+IS_PARTICIPANT = (pl.col("kind") != "pronoun") & ~pl.col("type").is_in(["quality", "time"]) & ~IS_PLACE
 
 _AT = r"\b(?:in|at|near|outside|inside|across) (?:the |a )?"
 _AREA = (
@@ -18,6 +21,7 @@ _LOCATING = rf"(?i){_AT}(?:{_AREA}|{_BEYOND_A_COMMA}(?:(?:north|south|east|west)
 # In an undated article these name a day all the same. `At a time` and `second` name none.
 _RELATIVE = rf"(?i)\b(?:{'|'.join(sorted(DATES))}|last|next|this|ago)\b"
 _LASTING = r"(?i)^(?:for|to|within|since|until|till|by|over|after|before|from|every|each) "
+_MEASURE = r"(?i)^.*\b(?:kg|kilos?|kilograms?|pounds?|tons?|tonnes?|sticks?|rounds?|charges?) of "
 
 _MENTION_START, _TRIGGER_START = pl.col("mention_start"), pl.col("trigger_start")
 
@@ -37,34 +41,41 @@ def with_circumstances(
     )
     mentions = (
         entity_mentions.filter(~pl.col("nested"))
-        .select(*SENTENCE, "start", "end", "text", "entity_id", "type", "full_name", "demonym", "geonames_id")
+        .select(
+            *SENTENCE,
+            "start",
+            "end",
+            "text",
+            "entity_id",
+            "type",
+            "full_name",
+            "demonym",
+            "dateline",
+            "geonames_id",
+        )
         .collect()
     )
     places = _places(clauses, found.arguments, mentions, extractions)
-    clauses = clauses.join(places.select(*PREDICATE, place_id="entity_id"), on=PREDICATE, how="left")
-    fillers = found.arguments.filter(
-        pl.col("kind") != "pronoun",
-        ~pl.col("type").is_in(["quality", "time"]),
-        ~(pl.col("locates") & (pl.col("type") == "place") & (pl.col("slot") != "object")),
+    clauses = clauses.join(
+        places.select(*PREDICATE, "geonames_id", place_id="entity_id"), on=PREDICATE, how="left"
     )
+    fillers = found.arguments.join(clauses, on=PREDICATE, how="semi").filter(IS_PARTICIPANT)
     arguments = pl.concat(
         [_quoted(fillers, mentions).with_columns(inherited=False), _dates(clauses), places],
         how="diagonal_relaxed",
     )
-    return Predicates(clauses.drop("sentence", "sentence_start").sort(PREDICATE), arguments)
+    return Predicates(clauses.sort(PREDICATE), arguments)
 
 
 def _with_governing_dates(clauses: pl.DataFrame, arguments: pl.DataFrame) -> pl.DataFrame:
     """In `condemned the attack on Sunday`, a parser may give the noun's date to the verb. The noun inherits it."""
     when = ("time", "date_from", "date_to")
+    governing = clauses.drop_nulls("time").join(
+        arguments.drop_nulls("about").select(*PREDICATE, "about", "end"), on=PREDICATE
+    )
+    time_start = _find(governing["time"], governing["sentence"], governing["sentence_start"]).struct["start"]
     governing = (
-        clauses.drop_nulls("time")
-        .join(arguments.drop_nulls("about").select(*PREDICATE, "about", "end"), on=PREDICATE)
-        .filter(
-            _find(pl.col("time"), "sentence", "sentence_start")
-            .struct["start"]
-            .is_between("about", pl.col("end") + 1)
-        )
+        governing.filter(pl.lit(time_start).is_between("about", pl.col("end") + 1))
         .sort(PREDICATE)
         .unique(["doc_id", "about"], keep="first")
         .select("doc_id", pl.col(when).name.prefix("governing_"), trigger_start="about")
@@ -81,16 +92,16 @@ def _with_governing_dates(clauses: pl.DataFrame, arguments: pl.DataFrame) -> pl.
 
 
 def _dates(clauses: pl.DataFrame) -> pl.DataFrame:
-    phrase = pl.col("time").str.replace(r"(?is),? (?:when|which|that|after|as)(?: \S+){2}.*", "")
+    dated = clauses.filter(
+        ~pl.col("time").str.contains(_LASTING),
+        pl.col("date_from").is_not_null() | pl.col("time").str.contains(_RELATIVE),
+    )
+    phrase = dated["time"].str.replace(r"(?is),? (?:when|which|that|after|as)(?: \S+){2}.*", "")
     return (
-        clauses.filter(
-            ~pl.col("time").str.contains(_LASTING),
-            pl.col("date_from").is_not_null() | pl.col("time").str.contains(_RELATIVE),
-        )
-        .select(
+        dated.select(
             *PREDICATE,
             "sentence_no",
-            _find(phrase, "sentence", "sentence_start").struct.unnest(),
+            *_find(phrase, dated["sentence"], dated["sentence_start"]).struct.unnest(),
             slot=pl.lit(DATE),
             family=pl.lit(DATE),
             type=pl.lit("time"),
@@ -106,9 +117,15 @@ def _places(
     clauses: pl.DataFrame, arguments: pl.DataFrame, mentions: pl.DataFrame, extractions: pl.LazyFrame
 ) -> pl.DataFrame:
     """For each clause, the name of a place in its sentence that says where, as a row of arguments."""
-    named = mentions.filter(pl.col("type") == "place", ~pl.col("demonym")).rename({"start": "mention_start"})
+    named = mentions.filter(pl.col("type") == "place", ~pl.col("demonym"), ~pl.col("dateline")).rename(
+        {"start": "mention_start"}
+    )
     verbs = (
-        extractions.filter(rule="verb").group_by(SENTENCE).agg(verb_starts=_TRIGGER_START.unique()).collect()
+        extractions.filter(rule="verb")
+        .join(named.lazy(), on=SENTENCE, how="semi")
+        .group_by(SENTENCE)
+        .agg(verb_starts=_TRIGGER_START.unique())
+        .collect()
     )
     pairs = clauses.join(named, on=SENTENCE).join(verbs, on=SENTENCE, how="left")
     attached = (
@@ -156,6 +173,7 @@ def _places(
             "entity_id",
             "type",
             "inherited",
+            "geonames_id",
             start="mention_start",
             head=pl.col("full_name").str.to_lowercase(),
             slot=pl.lit(PLACE),
@@ -166,39 +184,52 @@ def _places(
 
 
 def _quoted(fillers: pl.DataFrame, mentions: pl.DataFrame) -> pl.DataFrame:
-    """Narrow each filler's `text`, `start` and `end` to its bare noun phrase.
+    """Narrow each filler's `text`, `start` and `end` to its bare noun phrase, less a measure such as `5 kg of`.
 
     A pronoun or short name is quoted as the phrase that it stands for, where the article first has it. A filler is
     `resolved` if its own clause does not write it out.
     """
-    rows = fillers.with_columns(here=_find(pl.col("phrase"), "text", "start"))
-    written = pl.concat(
+    phrase = pl.col("phrase")
+    rows = fillers.with_columns(
+        pl.when(pl.col("type") == "weapon").then(phrase.str.replace(_MEASURE, "")).otherwise(phrase)
+    )
+    rows = rows.with_columns(here=_find(rows["phrase"], rows["text"], rows["start"]))
+    written, unwritten = rows.drop_nulls("here"), rows.filter(pl.col("here").is_null())
+    elsewhere = pl.concat(
         [
-            rows.select("doc_id", "phrase", elsewhere="here").drop_nulls(),
+            written.select("doc_id", "phrase", elsewhere="here"),
             mentions.select("doc_id", phrase="text", elsewhere=pl.struct("start", "text")),
         ]
-    )
-    first = written.sort(pl.col("elsewhere").struct["start"]).unique(["doc_id", "phrase"], keep="first")
-    last_word = _find(pl.col("phrase").str.extract(r"(\S+)$"), "text", "start")
-    return (
-        rows.join(first, on=["doc_id", "phrase"], how="left", maintain_order="left")
-        .filter(pl.coalesce("here", "elsewhere", last_word).is_not_null() | pl.col("text").str.contains(" "))
+    ).join(unwritten, on=["doc_id", "phrase"], how="semi")
+    first = elsewhere.sort(pl.col("elsewhere").struct["start"]).unique(["doc_id", "phrase"], keep="first")
+    last_word = _find(unwritten["phrase"].str.extract(r"(\S+)$"), unwritten["text"], unwritten["start"])
+    unwritten = (
+        unwritten.with_columns(shortened=last_word)
+        .join(first, on=["doc_id", "phrase"], how="left")
+        .filter(pl.coalesce("elsewhere", "shortened").is_not_null() | pl.col("text").str.contains(" "))
         .with_columns(
-            span=pl.coalesce("here", "elsewhere", last_word, pl.struct("start", "text")),
-            resolved=pl.col("here").is_null() & last_word.is_null(),
-            gap=pl.max_horizontal(_TRIGGER_START - pl.col("end"), pl.col("start") - _TRIGGER_START),
+            here=pl.coalesce("elsewhere", "shortened", pl.struct("start", "text")),
+            resolved=pl.col("shortened").is_null(),
         )
-        .drop("start", "text", "here", "elsewhere")
-        .unnest("span")
+        .select(*written.columns, "resolved")
+    )
+    return (
+        pl.concat([written.with_columns(resolved=False), unwritten])
+        .rename({"start": "written_start", "end": "written_end", "text": "written"})
+        .unnest("here")
         .with_columns(end=pl.col("start") + pl.col("text").str.len_chars().cast(pl.Int32))
     )
 
 
-def _find(words: pl.Expr, around: str, around_start: str) -> pl.Expr:
-    """The `start` and `text` of `words` in a column, or null. Case is ignored, since it is restored to capitals."""
-    sought = words.str.to_lowercase()
+def _find(words: pl.Series, around: pl.Series, around_start: pl.Series) -> pl.Series:
+    """The `start` and `text` of `words` in the text `around`, or null. Case is ignored, since capitals are restored."""
+    rows = pl.DataFrame({"sought": words.str.to_lowercase(), "around": around, "start": around_start})
+    sought = pl.col("sought")
     # `find` counts bytes, and offsets are code points.
-    offset = pl.col(around).str.to_lowercase().str.split(sought).list.first().str.len_chars()
-    text = pl.col(around).str.slice(offset, words.str.len_chars())
-    span = pl.struct(start=(pl.col(around_start) + offset).cast(pl.Int32), text=text)
-    return pl.when((text.str.to_lowercase() == sought) & (sought != "")).then(span)
+    offset = pl.col("around").str.to_lowercase().str.split(sought).list.first().str.len_chars()
+    rows = rows.with_columns(offset=offset).with_columns(
+        text=pl.col("around").str.slice("offset", sought.str.len_chars()),
+        start=(pl.col("start") + pl.col("offset")).cast(pl.Int32),
+    )
+    found = (pl.col("text").str.to_lowercase() == sought) & (sought != "")
+    return rows.select(pl.when(found).then(pl.struct("start", "text"))).to_series()

@@ -4,6 +4,7 @@ import numpy as np
 import numpy.typing as npt
 import polars as pl
 
+from relgrams.grams.contexts import unit_contexts
 from relgrams.templates.predicates import SENTENCE, Predicates
 
 DIMENSIONS = 60
@@ -14,8 +15,6 @@ SCALE = 1000
 def contexts_of(found: Predicates, senses: pl.DataFrame) -> npt.NDArray[np.int64]:
     """For each sense, the senses and nouns near it, by positive PMI and latent semantic analysis."""
     from scipy import sparse
-    from sklearn.preprocessing import normalize
-    from sklearn.utils.extmath import randomized_svd
 
     anchors = found.clauses.join(senses.select("sense").with_row_index("code"), on="sense")
     nouns = found.arguments.filter(kind="noun").select(*SENTENCE, word="head")
@@ -33,18 +32,15 @@ def contexts_of(found: Predicates, senses: pl.DataFrame) -> npt.NDArray[np.int64
     if met.is_empty():
         return np.zeros((senses.height, 1), np.int64)
     shape = (senses.height, int(met["word"].to_numpy().max()) + 1)
-    counts = sparse.csr_array((np.ones(met.height), met.select("code", "word").to_numpy().T), shape).tocoo()
-    # The power keeps rare contexts from scoring highest (Levy, Goldberg and Dagan 2015).
-    spread = counts.sum(axis=0) ** 0.75
-    expected = counts.sum(axis=1)[counts.row] * spread[counts.col] / spread.sum()
-    counts.data = np.log((counts.data + 0.5) / (expected + 0.5)).clip(0)
-    contexts = normalize(counts.tocsr())
-    left, strengths, _ = randomized_svd(contexts, min(DIMENSIONS + 1, *shape), n_iter=4, random_state=0)
-    # With senses enough to smooth over, the first dimension is what they all have in common.
-    vectors = left[:, 1:] * np.sqrt(strengths[1:]) if senses.height > 3 * DIMENSIONS else left * strengths
-    return np.rint(SCALE * normalize(vectors.round(9))).astype(np.int64)
+    counts = sparse.csr_array((np.ones(met.height), met.select("code", "word").to_numpy().T), shape)
+    return np.rint(SCALE * unit_contexts(counts, DIMENSIONS)).astype(np.int64)
 
 
 def context_matrix(senses: pl.DataFrame) -> npt.NDArray[np.int64]:
     """The `context` of each of one or more senses, as a row."""
     return senses["context"].explode().to_numpy().astype(np.int64).reshape(senses.height, -1)
+
+
+def likeness(one: str, other: str) -> pl.Expr:
+    """The cosine of two columns of contexts."""
+    return (pl.col(one).cast(pl.List(pl.Int64)) * pl.col(other)).list.sum() / SCALE**2

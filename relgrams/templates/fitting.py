@@ -2,21 +2,25 @@
 
 import polars as pl
 
+from relgrams.ids import content_id
 from relgrams.resources import Resources
 from relgrams.schemas.templates import FITTED_TABLES
 from relgrams.stage_kinds import fitted
 from relgrams.templates import paper
-from relgrams.templates.circumstances import with_circumstances
 from relgrams.templates.clusters import cluster_graph, prune
+from relgrams.templates.concurrence import concurrent_senses, count_parts
 from relgrams.templates.contexts import contexts_of
 from relgrams.templates.graph import count_senses, sense_edges
-from relgrams.templates.members import listed_tuples, ranked, sense_labels, with_templates
+from relgrams.templates.members import best_first, listed_tuples, ranked, sense_labels, with_templates
 from relgrams.templates.predicates import SENTENCE, Predicates, predicates_of
 from relgrams.templates.roles import roles_of
 from relgrams.templates.senses import TRIGGER, senses_of, triggers_of, tuples_of
 from relgrams.templates.settings import ClusterSettings, GraphSettings, MemberSettings
-from relgrams.templates.steps import concurrent_senses, count_parts, steps_of
-from relgrams.templates.stories import stories_of, words_of
+from relgrams.templates.steps import steps_of
+from relgrams.templates.stories import keywords_of, rarities_of, stories_of, words_of
+
+MOST_ARTICLES = 6000
+"""A larger sample is thinned to this, which bounds the stage's time."""
 
 
 @fitted
@@ -32,7 +36,14 @@ def fit_templates(
     resources: Resources,
 ) -> dict[str, pl.DataFrame]:
     """Count the senses' Rel-grams, cluster their graph, and describe each cluster."""
-    stories = stories_of(words_of(sentences, entity_mentions), documents)
+    chosen = documents.select("doc_id").sort(content_id("doc_id")).head(MOST_ARTICLES).collect().lazy()
+    documents, sentences, extractions, entity_mentions = (
+        rows.join(chosen, on="doc_id", how="semi")
+        for rows in (documents, sentences, extractions, entity_mentions)
+    )
+    words = words_of(sentences, entity_mentions)
+    rarities = rarities_of(words)
+    stories = stories_of(keywords_of(words, rarities), documents)
     counted = extractions.join(sentences.filter("counted").select(SENTENCE), on=SENTENCE, how="semi")
     counted = counted.join(stories.lazy(), on="doc_id")
     found = predicates_of(counted)
@@ -67,21 +78,22 @@ def fit_templates(
             members, counted, found.clauses, senses, templates_members
         )
     else:
-        senses = with_templates(senses, members)
-        templates, tuples = _templates_of(senses, tuples, found.clauses)
+        senses = with_templates(senses, members, stories.height)
+        templates, tuples = _templates_of(senses.drop_nulls("template_id"), tuples, found.clauses)
 
-    found = with_circumstances(found, counted, sentences, entity_mentions)
-    concurrent = concurrent_senses(parts, senses)
+    placed = senses.drop_nulls("template_id")
     return {
+        "word_rarities": rarities,
+        "sense_counts": counts.filter(pl.col("stories") > 1),
         "graph_edges": edges,
         "graph_clusters": clusters,
         "templates": templates,
         "template_tuples": listed_tuples(tuples, counted),
         "verb_senses": senses,
         "triggers": triggers.join(senses, on="sense", how="semi"),
-        "concurrent_senses": concurrent,
-        "template_steps": steps_of(found, senses, concurrent),
-        **roles_of(found, senses, counts),
+        "concurrent_senses": concurrent_senses(parts, placed),
+        "template_steps": steps_of(found, placed, sentences),
+        **roles_of(found, placed, counts),
     }
 
 
@@ -89,10 +101,12 @@ def _templates_of(
     senses: pl.DataFrame, tuples: pl.DataFrame, clauses: pl.DataFrame
 ) -> tuple[pl.DataFrame, pl.DataFrame]:
     """The templates, and their tuples in order: each sense's commonest, then its synonyms'."""
-    senses = senses.sort(-pl.col("weight") * pl.col("stories").sqrt(), "sense")
+    senses = best_first(senses)
     placed = senses.select("sense", "template_id", "weight")
-    occurrences = clauses.join(placed, on="sense").with_columns(member="sense")
+    occurrences = clauses.join(senses.select("sense", "template_id", member="verb"), on="sense")
     tuples = placed.join(tuples, on="sense", maintain_order="left_right").filter(
         pl.col("sense").is_first_distinct() | (pl.col("counted") & (pl.col("stories") > 1))
     )
-    return ranked(senses, occurrences), tuples.sort(~pl.col("sense").is_first_distinct(), maintain_order=True)
+    return ranked(senses.with_columns(member="verb"), occurrences), tuples.sort(
+        ~pl.col("sense").is_first_distinct(), maintain_order=True
+    )

@@ -19,7 +19,7 @@ WINDOW = 6
 """So many events span about ten tuples, the paper's window."""
 CHANCE = 1e-3
 """A pair is an edge only if chance would bring it together so often less than once in this many."""
-VERTEX_SHARE = 0.02
+VERTEX_SHARE = 0.01
 """A sense that is rarer than this, beside the commonest, has too few pairs to be placed."""
 SHARED = [f"shared_{place}" for place in PLACES]
 

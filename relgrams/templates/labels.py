@@ -4,14 +4,38 @@ from collections.abc import Mapping, Sequence
 from functools import cache
 
 from relgrams.english.grammar import conjugate, participle
-from relgrams.english.synonyms import ACTOR, synonyms
+from relgrams.english.synonyms import ACTOR, THING, synonyms
 from relgrams.templates.circumstances import DATE, PLACE
 from relgrams.templates.predicates import OBJECT, SUBJECT
 
 LABEL_VERBS = 3
 
-_ASKING = {ACTOR: "who", "<weapon>": "weapon that", "<money>": "sum that", "<number>": "amount that"}
-_AFTER_PREPOSITION = {ACTOR: "whom", "<weapon>": "what weapon", "<money>": "what sum", "<number>": "how much"}
+COMBATANT, HEADCOUNT = "<combatant>", "<headcount>"
+
+_ASKING = {
+    ACTOR: "who",
+    COMBATANT: "combatant who",
+    HEADCOUNT: "number of people that",
+    "<weapon>": "weapon that",
+    "<money>": "sum that",
+    "<number>": "amount that",
+    "<building>": "building that",
+    "<vehicle>": "vehicle that",
+}
+_AFTER_PREPOSITION = {
+    ACTOR: "whom",
+    "<weapon>": "what weapon",
+    "<money>": "what sum",
+    "<number>": "how much",
+    "<building>": "what building",
+    "<vehicle>": "what vehicle",
+}
+_BROADER = {COMBATANT: ACTOR, HEADCOUNT: ACTOR, "<building>": THING, "<vehicle>": THING}
+
+
+def column_label(verb: str, slot: str, family: str) -> str:
+    """The name of one slot in an incident's row, where soldiers and civilians are alike `who is killed`."""
+    return role_label([{"verb": verb, "slot": slot, "family": _BROADER.get(family, family)}])
 
 
 def role_label(slots: Sequence[Mapping[str, str]]) -> str:
@@ -33,6 +57,7 @@ def role_label(slots: Sequence[Mapping[str, str]]) -> str:
     return f"{_ASKING.get(family, 'what')} {listed}"
 
 
+@cache
 def _inflected(verb: str, *, passive: bool) -> str:
     first, *rest = verb.split()
     return " ".join([participle(first) if passive else conjugate(first, past=False), *rest])

@@ -6,7 +6,7 @@ import polars as pl
 from relgrams.english.synonyms import IDEA, THING
 from relgrams.grams.levels import ARGUMENTS, PARTS, in_words
 from relgrams.ids import digest
-from relgrams.templates.contexts import SCALE, context_matrix
+from relgrams.templates.contexts import SCALE, context_matrix, likeness
 from relgrams.templates.labels import LABEL_VERBS
 from relgrams.templates.predicates import OBJECT, PREDICATE, Predicates
 from relgrams.templates.senses import STORIES
@@ -14,9 +14,12 @@ from relgrams.templates.tallies import ID_BYTES, commonest
 
 REACH = 3
 """Sentences this far apart are near each other. They hold about ten tuples, the paper's window."""
-MEMBER_SHARE = 0.1
+MEMBER_SHARE = 0.05
 """A sense whose ties are weaker than this, beside the hub's, is a bystander."""
-MEMBER_LIKENESS = 0.55
+MEMBER_LIKENESS, FOLLOWER_LIKENESS = 0.5, 0.3
+NEWS_SHARE, NEWS_RATE = 0.0025, 0.12
+"""A lone verb is a template if it is news in this share of all articles, and of those that have it."""
+LISTED_BONUS = 3
 TUPLE_VALUES = 5
 NOUN_SHARE = 0.25
 """A verb is shown with its commonest object if this share of its stories have that one."""
@@ -27,19 +30,45 @@ def template_ids(names: pl.Series) -> pl.Series:
     return pl.Series("template_id", [digest(name, size=ID_BYTES) for name in names], pl.String)
 
 
-def with_templates(senses: pl.DataFrame, members: pl.DataFrame) -> pl.DataFrame:
-    """Add each sense's `template_id` and `weight`. One that is in no cluster's core is a template by itself."""
+def with_templates(senses: pl.DataFrame, members: pl.DataFrame, articles: int) -> pl.DataFrame:
+    """Add each sense's `template_id` and `weight`.
+
+    A sense that is in no cluster's core follows its verb's main sense, if it keeps like company. That one is a
+    template by itself if it is listed, or is often news in the sample's `articles`. Most verbs have no template.
+    """
     members = members.filter(pl.col("weight") >= MEMBER_SHARE * pl.max("weight").over("cluster_id"))
-    members = _on_topic(members, senses)
+    members = _on_topic(members, senses).filter(pl.len().over("cluster_id") > 1)
     placed = senses.join(members.drop("rank"), on="tuple_id", how="left").sort(
         -pl.col("stories").cast(pl.Int64), "sense"
     )
-    lead = placed.select(pl.first("sense").over(pl.coalesce("cluster_id", "tuple_id"))).to_series()
-    return (
-        placed.with_columns(template_ids(lead), pl.col("weight").fill_null(0))
-        .drop("cluster_id")
-        .sort("sense")
+    clustered, news = pl.col("cluster_id").is_not_null(), pl.sum("news_articles").over("verb")
+    newsworthy = (news >= max(2, NEWS_SHARE * articles)) & (
+        news >= NEWS_RATE * pl.sum("articles").over("verb")
     )
+    lead = (
+        pl.when(clustered).then(pl.first("sense").over("cluster_id"))
+        .when(pl.col("listed") | (newsworthy & ~pl.col("stray") & pl.col("verb").is_first_distinct())).then("sense")
+    )  # fmt: skip
+    placed = placed.with_columns(lead=lead)
+    main = (
+        placed.drop_nulls("lead").unique("verb", keep="first").select("verb", "lead", "context", "cluster_id")
+    )
+    follows = ~pl.col("stray") & pl.col("cluster_id_right").is_null()
+    placed = placed.join(main, on="verb", how="left", maintain_order="left").with_columns(
+        lead=pl.coalesce(
+            "lead",
+            pl.when(follows | (likeness("context", "context_right") >= FOLLOWER_LIKENESS)).then("lead_right"),
+        )
+    )
+    ids = pl.when(pl.col("lead").is_not_null()).then(template_ids(placed["lead"].fill_null("")))
+    return placed.select(*senses.columns, pl.col("weight").fill_null(0), template_id=ids).sort("sense")
+
+
+def best_first(senses: pl.DataFrame) -> pl.DataFrame:
+    """Senses in their templates' order: the common, well tied and listed come first."""
+    stories = pl.col("stories").cast(pl.Int64)
+    standing = pl.col("weight") * stories.sqrt() * pl.when("listed").then(LISTED_BONUS).otherwise(1)
+    return senses.sort(-standing, -stories, "sense")
 
 
 def _on_topic(members: pl.DataFrame, senses: pl.DataFrame) -> pl.DataFrame:
@@ -53,8 +82,8 @@ def _on_topic(members: pl.DataFrame, senses: pl.DataFrame) -> pl.DataFrame:
     sums = np.zeros_like(vectors)
     np.add.at(sums, clusters, weighted)
     others = sums[clusters] - weighted
-    likeness = (vectors * others).sum(axis=1) / (SCALE * np.maximum(np.linalg.norm(others, axis=1), 1))
-    return members.filter(pl.Series(likeness >= MEMBER_LIKENESS) | (pl.col("rank") == 1))
+    cosines = (vectors * others).sum(axis=1) / (SCALE * np.maximum(np.linalg.norm(others, axis=1), 1))
+    return members.filter(pl.Series(cosines >= MEMBER_LIKENESS) | (pl.col("rank") == 1))
 
 
 def sense_labels(found: Predicates, senses: pl.DataFrame) -> pl.DataFrame:
@@ -67,7 +96,7 @@ def sense_labels(found: Predicates, senses: pl.DataFrame) -> pl.DataFrame:
         .sort("with_noun", "head")
         .unique("sense", keep="last")
     )
-    noun = pl.when(pl.col("with_noun") >= NOUN_SHARE * pl.col("stories")).then("head")
+    noun = pl.when(pl.col("with_noun") >= (NOUN_SHARE * pl.col("stories")).clip(3)).then("head")
     return (
         senses.join(nouns, on="sense", how="left", maintain_order="left")
         .with_columns(label=pl.concat_str("verb", noun, separator=" ", ignore_nulls=True))
@@ -76,7 +105,7 @@ def sense_labels(found: Predicates, senses: pl.DataFrame) -> pl.DataFrame:
 
 
 def ranked(members: pl.DataFrame, occurrences: pl.DataFrame) -> pl.DataFrame:
-    """The rows of `templates`, from its `members` in order, each with a `label`, and their `occurrences`.
+    """The rows of `templates`, from its `members` in order, each a `member` and `label`, and their `occurrences`.
 
     An occurrence has `template_id`, `doc_id`, `sentence_no`, `story`, the `member` that it is of, and a `time`
     or null. Only an article that dates one supports the template, so that kinds of happening rank above topics.
@@ -95,7 +124,7 @@ def ranked(members: pl.DataFrame, occurrences: pl.DataFrame) -> pl.DataFrame:
     )
     return (
         members.group_by("template_id")
-        .agg(pl.col("label").unique(maintain_order=True).head(LABEL_VERBS).str.join(", "))
+        .agg(pl.col("label").filter(pl.col("member").is_first_distinct()).head(LABEL_VERBS).str.join(", "))
         .join(support, on="template_id")
         .sort("stories", "documents", "template_id", descending=[True, True, False])
         .with_row_index("rank", 1)

@@ -70,7 +70,8 @@ def templates_of(
     tuples = members.join(
         occurrences.select("tuple_id", *PARTS).unique(), on="tuple_id", maintain_order="left"
     )
-    labelled = tuples.with_columns(label=pl.concat_str(PARTS, separator=" ", ignore_nulls=True))
+    label = pl.concat_str(PARTS, separator=" ", ignore_nulls=True)
+    labelled = tuples.with_columns(label=label, member=label)
     templates = ranked(labelled, occurrences).filter(pl.col("stories") >= settings.min_stories)
     holders = (
         occurrences.join(templates, on="template_id", how="semi")
@@ -80,5 +81,7 @@ def templates_of(
         .sort("len", "template_id")
         .unique("sense", keep="last")
     )
-    held = senses.join(holders.drop("len"), on="sense", maintain_order="left")
+    held = senses.join(holders.drop("len"), on="sense", how="left", maintain_order="left").with_columns(
+        weight=0.0
+    )
     return templates, tuples.join(templates, on="template_id", how="semi", maintain_order="left"), held

@@ -9,9 +9,19 @@ from typing import NamedTuple
 
 import polars as pl
 
+from relgrams.english.conflict import COMBATANTS
+from relgrams.english.event_nouns import HEADCOUNTS, PERSONAL_PRONOUNS
 from relgrams.english.lexicon import LOCATING
 from relgrams.english.synonyms import ACTOR, IDEA, NOTHING, THING, Synonym, synonyms
-from relgrams.english.verb_classes import DOING_VERBS, LIGHT_VERBS, SPEECH_VERBS, STATE_VERBS, SUPPORT_VERBS
+from relgrams.english.verb_classes import (
+    DOING_VERBS,
+    LIGHT_VERBS,
+    OCCURRING_VERBS,
+    SPEECH_VERBS,
+    STAGED_VERBS,
+    STATE_VERBS,
+    SUPPORT_VERBS,
+)
 
 SUBJECT, OBJECT = "subject", "object"
 UNSAID = "<unsaid>"
@@ -20,25 +30,31 @@ UNSAID = "<unsaid>"
 PREDICATE = ("doc_id", "trigger_start")
 SENTENCE = ("doc_id", "sentence_no")
 
-_PHYSICAL = [
-    "place",
-    "weapon",
-    "building",
-    "vehicle",
-    "device",
-    "artifact",
-    "substance",
-    "food",
-    "animal",
-    "plant",
-    "body",
-    "money",
-    "number",
-]
-_PERSONAL = ["i", "you", "he", "she", "we", "they", "who", "someone", "somebody"]
-_OCCURRING = ["happen", "occur", "take place", "break out"]
-_ARGUMENT = ("type", "kind", "referent", "entity_id", "quantity", "phrase", "text", "start", "end")
+_PHYSICAL_TYPES = (
+    *("place", "weapon", "building", "vehicle", "device", "artifact", "substance"),
+    *("food", "animal", "plant", "body", "money", "number"),
+)
+_ARGUMENT = (
+    "type",
+    "kind",
+    "referent",
+    "entity_id",
+    "link_confidence",
+    "quantity",
+    "bound",
+    "phrase",
+    "text",
+    "start",
+    "end",
+)
 _CIRCUMSTANCES = ("time", "date_from", "date_to", "tense")
+_READ = (
+    *(*SENTENCE, "clause_no", "rule", "trigger_start", "trigger_end", "verb", "voice", "preposition"),
+    *("hedge", "hedged", "confidence", "arg1", "arg2", *_CIRCUMSTANCES),
+    *(f"{arg}_{name}" for arg in ("arg1", "arg2") for name in _ARGUMENT),
+)
+
+IS_HEADCOUNT = (pl.col("type") == "number") | pl.col("head").is_in(HEADCOUNTS)
 
 
 class Predicates(NamedTuple):
@@ -61,10 +77,12 @@ def predicates_of(extractions: pl.LazyFrame) -> Predicates:
         pl.col("rule").is_in(["verb", "member", "nominal", "event"]),
         ~pl.col("negated"),
         ~pl.col("verb").is_in(STATE_VERBS),
-    ).collect()
+        ~pl.col("verb").is_in(SPEECH_VERBS) | (pl.col("verb") == "claim"),
+    )
+    rows = rows.select(_READ).sort(*SENTENCE, "clause_no").with_row_index("row").collect()
     clauses = _clauses(rows)
-    found = _with_supports_dissolved(Predicates(clauses, _arguments(rows, clauses)))
-    clauses, arguments = _with_wholes(_with_objects(_with_fixed_nouns(found)))
+    found = _merge_support_verbs(Predicates(clauses, _arguments(rows, clauses)))
+    clauses, arguments = _with_part_of(_with_objects(_merge_fixed_nouns(found)))
     telling = ~pl.col("verb").is_in([*SPEECH_VERBS, *LIGHT_VERBS]) & pl.col("verb").str.contains(r"^\pL{2}")
     telling &= ~pl.col("verb").str.contains("^(?:be|have) ")
     clauses = clauses.filter(telling | pl.col("noun").is_not_null())
@@ -76,20 +94,16 @@ def _clauses(rows: pl.DataFrame) -> pl.DataFrame:
     by_person = (
         (pl.col("voice") == "active") & (pl.col("arg1_kind") == "name") & (pl.col("arg1_type") == "person")
     )
-    return (
-        rows.sort("doc_id", "sentence_no", "clause_no")
-        .group_by(PREDICATE)
-        .agg(
-            pl.first("sentence_no", "trigger_end", "verb", "voice", "hedge", "attribution"),
-            pl.col(_CIRCUMSTANCES).drop_nulls().first(),
-            pl.any("hedged"),
-            noun=pl.col("arg1").filter(pl.col("rule") == "event").first(),
-            noun_phrase=pl.col("arg1_text").filter(pl.col("rule") == "event").first(),
-            by_named_person=by_person.any(),
-            is_verb=(pl.col("rule") == "verb").any(),
-            takes_a_clause=takes_a_clause.any(),
-            parse_confidence=pl.max("confidence"),
-        )
+    return rows.group_by(PREDICATE).agg(
+        pl.first("sentence_no", "trigger_end", "verb", "voice", "hedge"),
+        pl.col(_CIRCUMSTANCES).drop_nulls().first(),
+        pl.any("hedged"),
+        noun=pl.col("arg1").filter(pl.col("rule") == "event").first(),
+        noun_phrase=pl.col("arg1_text").filter(pl.col("rule") == "event").first(),
+        by_named_person=by_person.any(),
+        is_verb=(pl.col("rule") == "verb").any(),
+        takes_a_clause=takes_a_clause.any(),
+        parse_confidence=pl.max("confidence"),
     )
 
 
@@ -105,7 +119,9 @@ def _arguments(rows: pl.DataFrame, clauses: pl.DataFrame) -> pl.DataFrame:
             *PREDICATE,
             "sentence_no",
             "clause_no",
+            "row",
             "rule",
+            "voice",
             *(pl.col(f"{arg}_{name}").alias(name) for name in _ARGUMENT),
             slot=slot,
             head=arg,
@@ -120,7 +136,7 @@ def _arguments(rows: pl.DataFrame, clauses: pl.DataFrame) -> pl.DataFrame:
         .agg(about=pl.min("trigger_start"))
     )
     return (
-        sides.sort("doc_id", "sentence_no", "clause_no", "side")
+        sides.sort("row", "side")
         .unique([*PREDICATE, "slot", "phrase", "head"], keep="first", maintain_order=True)
         .with_columns(family=_family(), last_word=pl.col("head").str.extract(r"(\S+)$"))
         .join(nouns, on=[*SENTENCE, "last_word"], how="left", maintain_order="left")
@@ -133,21 +149,24 @@ def _family() -> pl.Expr:
     kind, type_, slot = pl.col("kind"), pl.col("type"), pl.col("slot")
     acts = (
         type_.is_in(["person", "organization"])
+        | ((slot == SUBJECT) & pl.col("head").is_in(COMBATANTS))
         | ((kind == "name") & (slot == SUBJECT))
-        | ((kind == "pronoun") & pl.col("head").is_in(_PERSONAL))
+        | ((kind == "pronoun") & pl.col("head").is_in(PERSONAL_PRONOUNS))
     )
-    physical = type_.is_in(_PHYSICAL) | (kind == "name")
+    physical = type_.is_in(_PHYSICAL_TYPES) | (kind == "name")
     return pl.when(acts).then(pl.lit(ACTOR)).when(physical).then(pl.lit(THING)).otherwise(pl.lit(IDEA))
 
 
-def _with_supports_dissolved(found: Predicates) -> Predicates:
+def _merge_support_verbs(found: Predicates) -> Predicates:
     """`Rebels carried out the attack on Monday` is one event, the noun's, with the verb's subject and date."""
     clauses, arguments = found
     verb, slot = pl.col("verb"), pl.col("slot")
     supports = (
         arguments.drop_nulls("about")
         .join(clauses.select(*PREDICATE, "verb"), on=PREDICATE)
-        .filter((verb.is_in(SUPPORT_VERBS) & (slot == OBJECT)) | (verb.is_in(_OCCURRING) & (slot == SUBJECT)))
+        .filter(
+            (verb.is_in(SUPPORT_VERBS) & (slot == OBJECT)) | (verb.is_in(OCCURRING_VERBS) & (slot == SUBJECT))
+        )
         .sort(*PREDICATE, "about")
         .unique(PREDICATE, keep="first", maintain_order=True)
         .unique(["doc_id", "about"], keep="first")
@@ -166,8 +185,7 @@ def _with_supports_dissolved(found: Predicates) -> Predicates:
         )
         .drop(pl.selectors.starts_with("lent_"))
     )
-    # Whoever holds an election elects nobody.
-    organizes = (slot == SUBJECT) & pl.col("lent_to").is_in(["elect", "try", "vote", "inaugurate"])
+    organizes = (slot == SUBJECT) & pl.col("lent_to").is_in(STAGED_VERBS)
     arguments = (
         arguments.join(supports, on=PREDICATE, how="left", maintain_order="left")
         .join(
@@ -185,7 +203,7 @@ def _with_supports_dissolved(found: Predicates) -> Predicates:
     return Predicates(clauses, arguments)
 
 
-def _with_fixed_nouns(found: Predicates) -> Predicates:
+def _merge_fixed_nouns(found: Predicates) -> Predicates:
     """Make one verb of `claim responsibility` or `give speech`. The noun is then no argument."""
     clauses, arguments = found
     claims = (pl.col("verb") == "claim") & pl.col("about").is_not_null()
@@ -218,8 +236,7 @@ def _with_objects(found: Predicates) -> Predicates:
     has_object = (pl.col("slot") == OBJECT).any().over(PREDICATE)
     # `Wounded dozens` and `killed 12 others` are about people, since those verbs take nothing else.
     of_people = synonym_table().filter((pl.col("object") == ACTOR).all().over("verb"))["verb"].implode()
-    bare_number = (pl.col("type") == "number") | pl.col("head").is_in(["other", "many", "more", "several"])
-    people = pl.col("verb").is_in(of_people) & (pl.col("slot") == OBJECT) & bare_number
+    people = pl.col("verb").is_in(of_people) & (pl.col("slot") == OBJECT) & IS_HEADCOUNT
     arguments = (
         arguments.join(clauses.select(*PREDICATE, "verb"), on=PREDICATE, maintain_order="left")
         .with_columns(family=pl.when(people).then(pl.lit(ACTOR)).otherwise("family"))
@@ -244,7 +261,7 @@ def _with_objects(found: Predicates) -> Predicates:
     return Predicates(clauses, arguments)
 
 
-def _with_wholes(found: Predicates) -> Predicates:
+def _with_part_of(found: Predicates) -> Predicates:
     """Add the start of the event noun that a clause is told as `part_of`, and whether it is `surely_a_part`.
 
     `The blast killed four` surely makes the killing a part of the blast, as `claimed the attack` does the claim.

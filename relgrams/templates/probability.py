@@ -1,102 +1,121 @@
-"""How likely an event, and each of its arguments, is to be right: two small logistic models.
-
-`python -m benchmarks.events_fit` fits their weights to model-labelled rows of the demo corpus.
-"""
-
-import json
-from functools import cache
-from importlib.resources import files
+"""How likely an event, and each of its arguments, is to be right: two models, fitted to model-labelled rows."""
 
 import polars as pl
 
+from relgrams.english.conflict import COMBATANTS, FORCE_VERBS, QUARREL_WORDS, VIOLENT_WORDS
 from relgrams.english.synonyms import ACTOR, IDEA, NOTHING
 from relgrams.templates.circumstances import DATE, PLACE
-from relgrams.templates.predicates import OBJECT, SUBJECT, UNSAID
+from relgrams.templates.logistic import Model, crossed
+from relgrams.templates.predicates import IS_HEADCOUNT, OBJECT, SUBJECT, UNSAID
 
-WEIGHTS_FILE = "probability.json"
 
-FORCE_VERBS = ["attack", "clash", "destroy", "hit", "injure", "kill", "shoot", "strike", "target"]
-"""Said of a quarrel, these would read as an accusation of violence, so they have weights of their own."""
+def _words_of_force(words: frozenset[str]) -> pl.Expr:
+    """How many of these words a sentence has, if its verb is one of force."""
+    sentence = pl.when(_FORCE).then("sentence").str.to_lowercase()
+    return sentence.str.count_matches(rf"(?-u:\b)(?:{'|'.join(sorted(words))})s?(?-u:\b)").log1p()
+
 
 _NOUN, _SLOT = pl.col("noun").is_not_null(), pl.col("slot")
-_FORCE = pl.col("forceful")
+_FORCE = pl.col("verb").is_in(FORCE_VERBS)
+_LISTED = pl.col("listed")
+_FORM = pl.when(_NOUN).then(pl.lit("noun")).otherwise("voice")
+_SETTING = _SLOT.is_in([DATE, PLACE])
+_KIND_OF_SLOT = pl.when(_SLOT.is_in([SUBJECT, OBJECT, DATE, PLACE])).then(_SLOT).otherwise(pl.lit("other"))
+_BETWEEN = pl.col("between")
 
-EVENT_FEATURES = {
-    "bias": pl.lit(1),
-    "context_fit": pl.col("context_fit"),
-    "others_nearby": pl.col("others_nearby").log1p(),
-    "force": _FORCE,
-    "force_in_context": _FORCE * pl.col("context_fit"),
-    "force_alone": _FORCE & (pl.col("force_nearby") == 0),
-    "force_by_person_alone": _FORCE & (pl.col("force_nearby") == 0) & pl.col("by_named_person"),
-    "force_with_evidence": _FORCE & (pl.col("has_evidence") | pl.col("place_id").is_not_null()),
-    "listed_sense": ~pl.col("sense").str.ends_with(">"),
-    "noun": _NOUN,
-    "plural_noun": _NOUN & pl.col("trigger").str.to_lowercase().str.ends_with("s"),
-    "object_unsaid": pl.col("object") == UNSAID,
-    "no_object": pl.col("object") == NOTHING,
-    "abstract_object": pl.col("object") == IDEA,
-    "past": pl.col("tense") == "past",
-    "present": (pl.col("tense") == "present") & ~pl.col("hedged"),
-    "hypothetical": pl.col("hedge") == "hypothetical",
-    "planned": pl.col("hedge") == "planned",
-    "sense_is_past": 2 * pl.col("past_share"),
-    "sense_is_dated": 4 * pl.col("dated_share"),
-    "subject_known": pl.col("subject_known"),
-    "dated": pl.col("time").is_not_null(),
-    "placed": pl.col("place_id").is_not_null(),
-    "counted_or_named_object": pl.col("definite_object"),
-    "by_named_person": pl.col("by_named_person"),
-    "by_unusual_person": pl.col("by_named_person") * -pl.col("person_share").log(),
-    "by_person_off_topic": pl.col("by_named_person")
-    * (1 - pl.col("context_fit"))
-    * ~pl.col("definite_object"),
-    "parse_confidence": pl.col("parse_confidence"),
-}
+EVENT = Model(
+    "event",
+    {
+        "context_fit": pl.col("context_fit"),
+        "others_nearby": pl.col("others_nearby").log1p(),
+        "others_in_article": pl.col("others_in_article").log1p(),
+        "force": _FORCE,
+        "force_in_context": _FORCE * pl.col("context_fit"),
+        "force_near_harm": _FORCE & (pl.col("harm_nearby") > 0),
+        "force_and_harm_in_article": _FORCE * pl.col("harm_share").sqrt(),
+        "force_by_named_person": _FORCE & pl.col("by_named_person"),
+        "force_by_combatant": _FORCE & pl.col("subject_head").is_in(COMBATANTS),
+        "force_with_evidence": _FORCE & (pl.col("has_evidence") | pl.col("place_id").is_not_null()),
+        "violent_words": _words_of_force(VIOLENT_WORDS),
+        "quarrel_words": _words_of_force(QUARREL_WORDS),
+        "listed": _LISTED,
+        "stray": pl.col("stray"),
+        "stray_in_context": pl.col("stray") * pl.col("context_fit"),
+        "leads_its_template": pl.col("leading"),
+        "unlisted_follower": ~_LISTED & ~pl.col("leading"),
+        "follower_in_context": ~pl.col("leading") * pl.col("context_fit"),
+        "tie": pl.col("tie"),
+        "noun": _NOUN,
+        "plural_noun": _NOUN & pl.col("trigger").str.to_lowercase().str.ends_with("s"),
+        "object_unsaid": pl.col("object") == UNSAID,
+        "no_object": pl.col("object") == NOTHING,
+        "abstract_object": pl.col("object") == IDEA,
+        "takes_a_clause": pl.col("takes_a_clause"),
+        "past": pl.col("tense") == "past",
+        "present": (pl.col("tense") == "present") & ~pl.col("hedged"),
+        "hypothetical": pl.col("hedge") == "hypothetical",
+        "planned": pl.col("hedge") == "planned",
+        "sense_is_past": 2 * pl.col("past_share"),
+        "sense_is_dated": 4 * pl.col("dated_share"),
+        "dated": pl.col("time").is_not_null(),
+        "placed": pl.col("place_id").is_not_null(),
+        "in_the_lead": pl.col("sentence_no") < 2,
+        "in_a_quotation": pl.col("sentence").str.contains('^["“]'),
+        "counted_or_named_object": pl.col("definite_object"),
+        "by_named_person": pl.col("by_named_person"),
+        "by_unusual_person": pl.col("by_named_person") * -pl.col("person_share").log(),
+        "parse_confidence": pl.col("parse_confidence"),
+    },
+    {
+        "sense": pl.col("sense"),
+        "trigger": crossed("verb", "object"),
+        "form": crossed("verb", _FORM),
+        "next_word": crossed("verb", "next_word"),
+        "subject_type": pl.col("subject_type"),
+        "subject_of_sense": crossed("sense", "subject_type"),
+        "object_of_sense": crossed("sense", "object_type"),
+    },
+)
 """Whether the sentence tells of an event of its template's kind."""
 
-ROLE_FEATURES = {
-    "bias": pl.lit(1),
-    "subject": _SLOT == SUBJECT,
-    "object": _SLOT == OBJECT,
-    "date": _SLOT == DATE,
-    "place": _SLOT == PLACE,
-    "inherited": pl.col("inherited"),
-    "resolved": pl.col("resolved"),
-    "name": (pl.col("kind") == "name") & (_SLOT != PLACE),
-    "actor": pl.col("family") == ACTOR,
-    "abstract": pl.col("family") == IDEA,
-    "counted": pl.col("quantity").is_not_null(),
-    "of_a_noun": pl.col("rule").is_in(["nominal", "event"]),
-    "group_of_members": pl.col("rule") == "member",
-    "past_another_trigger": pl.col("past_a_trigger"),
-    "setting_past_another_trigger": pl.col("past_a_trigger") & _SLOT.is_in([DATE, PLACE]),
-    "distance": pl.col("gap").clip(0).log1p() / 4,
-    "distant_subject": (_SLOT == SUBJECT) & (pl.col("gap") > 40),
-    "slot_share": pl.col("share").sqrt(),
-    "parse_confidence": pl.col("parse_confidence"),
-}
+ROLE = Model(
+    "role",
+    {
+        "inherited": pl.col("inherited"),
+        "resolved": pl.col("resolved"),
+        "name": (pl.col("kind") == "name") & ~_SETTING,
+        "on_a_map": (_SLOT == PLACE) & pl.col("geonames_id").is_not_null(),
+        "actor": pl.col("family") == ACTOR,
+        "abstract": pl.col("family") == IDEA,
+        "counted": pl.col("quantity").is_not_null(),
+        "headcount": IS_HEADCOUNT,
+        "long_filler": pl.col("text").str.count_matches(" ").log1p(),
+        "one_small_word": ~pl.col("text").str.contains(r"[ \p{Lu}\d]|s$"),
+        "distance": _BETWEEN.str.len_chars().log1p() / 4,
+        "distant_subject": (_SLOT == SUBJECT) * _BETWEEN.str.len_chars().log1p() / 4,
+        "past_a_comma": _BETWEEN.str.count_matches("[,;:—–]") % 2 == 1,
+        "past_a_quotation_mark": _BETWEEN.str.contains('["“”]'),
+        "past_a_conjunction": _BETWEEN.str.contains(r"(?i)\b(?:and|but|or|that|as|when|after|while)\b"),
+        "past_another_trigger": pl.col("past_a_trigger"),
+        "place_past_another_trigger": pl.col("past_a_trigger") & (_SLOT == PLACE),
+        "date_past_another_trigger": pl.col("past_a_trigger") & (_SLOT == DATE),
+        "long_date": (_SLOT == DATE) * pl.col("text").str.count_matches(" ").log1p(),
+        "doubtful_name": 1 - pl.col("name_confidence"),
+        "doubtful_link": 5 * (1 - pl.col("link_confidence")),
+        "subject_of_infinitive": (_SLOT == SUBJECT) & _BETWEEN.str.contains(r"(?i)\bto $"),
+        "subject_of_gerund": (_SLOT == SUBJECT) & pl.col("gerund") & (_BETWEEN.str.len_chars() > 20),
+        "subject_after_verb": (_SLOT == SUBJECT) & (pl.col("written_start") > pl.col("trigger_start")),
+        "one_of_several": pl.col("rivals") > 1,
+        "slot_share": pl.col("share").sqrt(),
+        "listed": _LISTED,
+        "parse_confidence": pl.col("parse_confidence"),
+    },
+    {
+        "rule": crossed(_KIND_OF_SLOT, "rule", "voice"),
+        "slot": _SLOT,
+        "type": crossed(_KIND_OF_SLOT, "type"),
+        "slot_of_sense": crossed("sense", "slot", "family"),
+        "type_in_sense": crossed("sense", "slot", "type"),
+    },
+)
 """Whether, if it does, the filler has its role."""
-
-MODELS = {"event": EVENT_FEATURES, "role": ROLE_FEATURES}
-
-
-def feature_columns(model: str) -> list[pl.Expr]:
-    return [feature.cast(pl.Float64).fill_null(0).alias(name) for name, feature in MODELS[model].items()]
-
-
-def probability(model: str) -> pl.Expr:
-    """The probability of each row under one of `MODELS`."""
-    weights = _weights()[model]
-    log_odds = pl.sum_horizontal(
-        column * weights[column.meta.output_name()] for column in feature_columns(model)
-    )
-    return (1 / (1 + (-log_odds).exp())).round(4)
-
-
-@cache
-def _weights() -> dict[str, dict[str, float]]:
-    weights: dict[str, dict[str, float]] = json.loads(
-        files(__package__).joinpath(WEIGHTS_FILE).read_text("ascii")
-    )
-    return weights

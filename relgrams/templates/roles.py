@@ -6,64 +6,56 @@ senses are one role only if their fillers corefer in the `shared` counts.
 
 import polars as pl
 
+from relgrams.english.conflict import COMBATANTS, FORCE_VERBS, HARM_VERBS, MILITARY_POSTS
+from relgrams.english.event_nouns import LOOSE_PREPOSITIONS
 from relgrams.english.lexicon import MUTUAL
-from relgrams.english.synonyms import ACTOR, THING
+from relgrams.english.synonyms import ACTOR, IDEA, THING
 from relgrams.ids import digest
-from relgrams.templates.circumstances import DATE, PLACE
-from relgrams.templates.labels import role_label
-from relgrams.templates.predicates import OBJECT, PREDICATE, SUBJECT, Predicates
+from relgrams.templates.circumstances import DATE, IS_PARTICIPANT, IS_PLACE, PLACE
+from relgrams.templates.labels import COMBATANT, HEADCOUNT, column_label, role_label
+from relgrams.templates.predicates import IS_HEADCOUNT, OBJECT, PREDICATE, SUBJECT, Predicates
 from relgrams.templates.senses import STORIES
 from relgrams.templates.tallies import ID_BYTES, commonest
 
 SLOT = ("sense", "slot", "family")
 VALUES = 8
 
-CORE_SHARE, PREPOSITION_SHARE = 0.02, 0.06
-"""A slot is kept if this share of its sense's stories fill it. A weapon's, a sum's or a site's needs less."""
+PREPOSITION_SHARE, CORE_SHARE, SPECIFIC_SHARE = 0.06, 0.02, 0.01
+"""A slot is kept if this share of its sense's stories fill it. A weapon's or a victim's needs least."""
 SHARED_SHARE = 0.2
 """Two slots corefer if they do so in this share of the stories in which their senses meet."""
 APART_STORIES, APART_SHARE = 25, 0.15
 """Two that meet in so many stories, and corefer in less than this share, are never one role."""
 
-# These bring another event or a reason, and not a participant.
-_LOOSE = [
-    "after",
-    "before",
-    "as",
-    "despite",
-    "since",
-    "following",
-    "amid",
-    "because",
-    "like",
-    "during",
-    "while",
-    "under",
-    "per",
-    "until",
-    "than",
-    "due",
-]
+_APART_TYPES = ("weapon", "number")
+_TARGET_TYPES = ("building", "vehicle")
+_ARMED = rf"(?i)\b(?:{'|'.join(sorted(COMBATANTS | MILITARY_POSTS))})s?\b"
 
 
 def with_slot_families(arguments: pl.DataFrame) -> pl.DataFrame:
-    """Set weapons, sums and numbers apart from other things, since they seldom play the same part.
+    """Divide the families of fillers that seldom play the same part. `arguments` have their `sense`.
 
-    Both sides of a `sense` such as `meet` are its subject.
+    Weapons, sums and numbers stand apart from other things. What violence is done to is divided as conflict data sets
+    divide it: combatants, bare headcounts, buildings and vehicles. Both sides of `meet` are its subject.
     """
-    mutual = pl.col("sense").is_in(list(MUTUAL)) & (pl.col("slot") == OBJECT) & (pl.col("family") == ACTOR)
-    arguments = arguments.with_columns(slot=pl.when(mutual).then(pl.lit(SUBJECT)).otherwise("slot"))
-    apart = (pl.col("family") == THING) & pl.col("type").is_in(["weapon", "money", "number"])
-    return arguments.with_columns(family=pl.when(apart).then("<" + pl.col("type") + ">").otherwise("family"))
+    family, slot, type_ = pl.col("family"), pl.col("slot"), pl.col("type")
+    mutual = pl.col("sense").is_in(MUTUAL) & (slot == OBJECT) & (family == ACTOR)
+    violent = pl.col("sense").is_in(HARM_VERBS | FORCE_VERBS)
+    suffers = violent & ((slot == OBJECT) | (pl.col("sense") == "die"))
+    a_sum = (type_ == "money") & pl.col("quantity").is_not_null()
+    apart = a_sum | type_.is_in(_APART_TYPES) | (violent & (slot != SUBJECT) & type_.is_in(_TARGET_TYPES))
+    armed = (pl.col("kind") != "name") & pl.col("phrase").str.contains(_ARMED)
+    return arguments.with_columns(slot=pl.when(mutual).then(pl.lit(SUBJECT)).otherwise(slot)).with_columns(
+        family=pl.when(suffers & armed).then(pl.lit(COMBATANT))
+        .when(suffers & IS_HEADCOUNT).then(pl.lit(HEADCOUNT))
+        .when((family == THING) & apart).then("<" + type_ + ">")
+        .otherwise(family)
+    )  # fmt: skip
 
 
 def roles_of(found: Predicates, senses: pl.DataFrame, counts: pl.DataFrame) -> dict[str, pl.DataFrame]:
     """The rows of `sense_slots` and `template_slots`. `senses` have their `template_id`."""
-    fillers = (
-        found.arguments.join(found.clauses.select(*PREDICATE, "sense", "story"), on=PREDICATE)
-        .pipe(with_slot_families)
-        .select(*SLOT, "story", "head", "type")
-    )
+    fillers = _fillers(Predicates(found.clauses.join(senses, on="sense", how="semi"), found.arguments))
     slots = _common_slots(fillers, senses)
     slots = slots.with_columns(role=pl.Series(_joined(slots, _coreferring(slots, counts)), dtype=pl.UInt32))
     described = pl.struct("verb", "slot", "family")
@@ -76,7 +68,7 @@ def roles_of(found: Predicates, senses: pl.DataFrame, counts: pl.DataFrame) -> d
         ),
         label=pl.Series([role_label(each) for each in roles["described"].to_list()], dtype=pl.String),
     )
-    labels = [role_label([each]) for each in slots.select(described).to_series()]
+    labels = [column_label(*each) for each in slots.select("verb", "slot", "family").rows()]
     slots = slots.with_columns(label=pl.Series(labels, dtype=pl.String)).join(
         roles.select("role", "slot_id"), on="role"
     )
@@ -91,6 +83,25 @@ def roles_of(found: Predicates, senses: pl.DataFrame, counts: pl.DataFrame) -> d
     return {"sense_slots": slots, "template_slots": roles}
 
 
+def _fillers(found: Predicates) -> pl.DataFrame:
+    """Each filler of each slot, with its `story`. Any sense may have a date and a place."""
+    arguments = found.arguments.join(found.clauses.select(*PREDICATE, "sense", "story"), on=PREDICATE)
+    places = arguments.filter(IS_PLACE, kind="name").select("sense", "story", "head")
+    dates = found.clauses.drop_nulls("time").select("sense", "story")
+    once = found.clauses.group_by("sense").agg(pl.min("story"))
+    return pl.concat(
+        [
+            with_slot_families(arguments.filter(IS_PARTICIPANT)).select(*SLOT, "story", "head", "type"),
+            *(
+                rows.with_columns(slot=pl.lit(slot), family=pl.lit(slot), type=pl.lit(type_))
+                for slot, type_, stated in ((DATE, "time", dates), (PLACE, "place", places))
+                for rows in (stated, once.join(stated, on="sense", how="anti"))
+            ),
+        ],
+        how="diagonal",
+    )
+
+
 def _slot_id(template_id: str, sense: str, slot: str, family: str) -> str:
     """A role is named by its commonest slot, so that its id holds when others join it."""
     return digest(*([template_id, slot] if slot in (DATE, PLACE) else [sense, slot, family]), size=ID_BYTES)
@@ -101,11 +112,12 @@ def _common_slots(fillers: pl.DataFrame, senses: pl.DataFrame) -> pl.DataFrame:
     slot = pl.col("slot")
     least = (
         pl.when(slot.is_in([DATE, PLACE])).then(0)
-        .when(slot.is_in([SUBJECT, OBJECT]) | pl.col("family").is_in([THING, "<weapon>", "<money>"])).then(CORE_SHARE)
+        .when(~pl.col("family").is_in([ACTOR, THING, IDEA, "<number>"])).then(SPECIFIC_SHARE)
+        .when(slot.is_in([SUBJECT, OBJECT]) | (pl.col("family") == THING)).then(CORE_SHARE)
         .otherwise(PREPOSITION_SHARE)
     )  # fmt: skip
     return (
-        fillers.filter(~slot.is_in(_LOOSE))
+        fillers.filter(~slot.is_in(LOOSE_PREPOSITIONS))
         .group_by(SLOT)
         .agg(stories=STORIES)
         .join(

@@ -6,7 +6,7 @@ the same are one sense, and are counted together.
 
 import polars as pl
 
-from relgrams.english.synonyms import NOTHING
+from relgrams.english.synonyms import ACTOR, NOTHING
 from relgrams.grams.levels import ARGUMENTS, PARTS, argument_as
 from relgrams.ids import content_id
 from relgrams.templates.predicates import OBJECT, PREDICATE, UNSAID, Predicates, synonym_table
@@ -51,23 +51,30 @@ def triggers_of(clauses: pl.DataFrame, min_stories: int) -> pl.DataFrame:
 def senses_of(clauses: pl.DataFrame) -> pl.DataFrame:
     """Each `sense` of these clauses with its `stories`, its `verb`, and whether that is `transitive`.
 
-    A sense is `stray` if its verb is listed only with other objects: `kill <idea>` is a figure of speech or a misparse.
+    It is news in an article that dates it or leads with it. It is `listed` if the synonyms have it, and `stray` if
+    they have its verb only with other objects: `kill <idea>` is often a figure of speech or a misparse.
     """
     happened = pl.col("is_verb") & (pl.col("tense") == "past") & ~pl.col("hedged")
+    news = ~pl.col("hedged") & (pl.col("time").is_not_null() | (pl.col("sentence_no") == 0))
     stated = pl.col("object").filter(pl.col("object") != UNSAID)
     return (
         clauses.group_by("sense")
         .agg(
+            pl.min("verb"),
             stories=STORIES,
             transitive=((stated != NOTHING).mean() > 0.2).fill_null(False),
+            articles=pl.n_unique("doc_id"),
+            news_articles=pl.col("doc_id").filter(news).n_unique(),
             has_verb=pl.any("is_verb"),
             past_share=((happened.sum() + 1) / (pl.sum("is_verb") + 3)).round(4),
             person_share=((pl.sum("by_named_person") + 0.5) / (pl.len() + 2)).round(4),
+            patient_share=(pl.col("object") == ACTOR).mean().round(4),
             dated_share=((pl.col("time").count() + 0.3) / (pl.len() + 3)).round(4),
         )
-        .with_columns(verb=pl.col("sense").str.replace(r" <\w+>$", ""))
+        .with_columns(listed=pl.col("sense").is_in(synonym_table()["meaning"].implode()))
         .with_columns(
-            stray=pl.col("sense").str.ends_with(">") & pl.col("verb").is_in(synonym_table()["verb"].implode())
+            verb=pl.when("listed").then("sense").otherwise("verb"),
+            stray=~pl.col("listed") & pl.col("verb").is_in(synonym_table()["verb"].implode()),
         )
         .sort("sense")
     )

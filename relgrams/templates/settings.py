@@ -35,7 +35,7 @@ class GraphSettings(Section):
 class ClusterSettings(Section):
     """Markov clustering of the Rel-graph."""
 
-    inflation: float = Field(default=2, gt=1, le=10)
+    inflation: float = Field(default=1.7, gt=1, le=10)
     """A higher inflation gives smaller clusters."""
 
     keep: int = Field(default=64, ge=1, le=2000)

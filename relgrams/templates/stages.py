@@ -1,7 +1,7 @@
 """The stages that learn the templates, find their events, and join those into incidents."""
 
-from relgrams.templates.events import find_events
+from relgrams.templates.events import find_events, list_events
 from relgrams.templates.fitting import fit_templates
 from relgrams.templates.incidents import join_incidents
 
-STAGES = (fit_templates, find_events, join_incidents)
+STAGES = (fit_templates, find_events, join_incidents, list_events)

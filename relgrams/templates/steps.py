@@ -1,123 +1,187 @@
-"""How a template's senses stand in time: which are told of one happening, and which come before others."""
+"""The order of a template's verbs.
+
+News tells the latest step first, so the order of the text is only one of several kinds of evidence. Each kind is
+counted in stories, for either order, and two logistic models weigh them.
+"""
 
 import polars as pl
 
-from relgrams.english.synonyms import ACTOR, SIDES_OF_ONE_EVENT
-from relgrams.templates.contexts import SCALE
-from relgrams.templates.predicates import OBJECT, PREDICATE, SUBJECT, Predicates
-from relgrams.templates.senses import STORIES
+from relgrams.english.synonyms import HAPPENING_OF
+from relgrams.templates.logistic import Model
+from relgrams.templates.members import REACH
+from relgrams.templates.predicates import OBJECT, PREDICATE, SENTENCE, SUBJECT, Predicates
 
-PAIR = ("first", "second")
+PAIR = ("first_verb", "second_verb")
+LEAST_PROBABILITY = 0.6
+MOST_IN_ARTICLE = 4
+"""So many of an article's events of one verb are read."""
 
-PART_STORIES, PART_SHARE = 2, 0.01
-PART_LIKENESS = 0.35
-"""The cosine of their contexts. Attacks also "rise" and "leave", in any company."""
+_ONE_SENTENCE = pl.col("sentence_no") == pl.col("sentence_no_right")
+_NEARBY = (pl.col("sentence_no") - pl.col("sentence_no_right")).abs() <= REACH
+_TOLD_FIRST = pl.col("trigger_start") < pl.col("trigger_start_right")
+_HAPPENED, _COMING = (
+    ~pl.col("hedged") & (pl.col("tense") == "past"),
+    pl.col("hedge_right").is_in(["planned", "hypothetical"]),
+)
+_TWO_PATIENTS = (pl.col("patient") != pl.col("patient_right")).fill_null(False)
+_BETWEEN = pl.col("between")
 
-DATE_VOTE, STANCE_VOTE, CLAUSE_VOTE, COUNT_VOTE = 2.0, 1.0, 1.0, 1.5
-DOUBT = 1.0
-"""So many votes are added to either order."""
-LEAST_PROBABILITY = 0.75
+EVIDENCE = {
+    "dates": (pl.col("date_to") < pl.col("date_from_right")) & pl.col("shared"),
+    "plans": _HAPPENED & _COMING & pl.col("shared"),
+    "after": ~_TOLD_FIRST & _BETWEEN.str.contains(r"\b(?:after|following|since|for|over|had)\b"),
+    "then": _TOLD_FIRST & _BETWEEN.str.contains(r"\b(?:before|ahead of|then|later|until|pending|to)\b"),
+    "and": _TOLD_FIRST
+    & ~_TWO_PATIENTS
+    & _BETWEEN.str.contains(r"^(?:,|,? (?:\S+ ){0,5}(?:and|but|or)) (?:\S+ )?$"),
+    "lead": (pl.col("sentence_no_right") < 2) & (pl.col("opening") >= 2) & _HAPPENED,
+    "text": _NEARBY & _TOLD_FIRST & pl.col("shared"),
+}
+"""What suggests that an event came before another of its article, whose columns are `_right`."""
 
 
-def count_parts(found: Predicates) -> pl.DataFrame:
-    """The stories in which the `first` sense is `told` as a part of the `second`, and is `surely` so."""
-    clauses = found.clauses
+def _margin(name: str) -> pl.Expr:
+    ahead, behind = pl.col(name).cast(pl.Float64), pl.col(f"{name}_against").cast(pl.Float64)
+    return (ahead - behind) / (ahead + behind + 2)
+
+
+def _log_ratio(name: str) -> pl.Expr:
+    return (pl.col(name) / pl.col(f"{name}_against")).log()
+
+
+_STORIES = pl.col("together").cast(pl.Float64)
+
+_LEAN = pl.sum_horizontal(_margin(name) for name in ("dates", "plans", "after", "then", "and"))
+_VERBS = {name: pl.col(name) for name in PAIR}
+"""A few thousand articles say little of most pairs, so each common verb has a prior: arrests come early."""
+
+DIRECTION = Model(
+    "direction",
+    {
+        **{name: 2 * _margin(name) for name in EVIDENCE},
+        # What tends to come before all the template's other verbs comes before this one.
+        "earlier_overall": _LEAN.mean().over("template_id", "first_verb")
+        + _LEAN.mean().over("template_id", "second_verb"),
+        # A report of a later step recalls the earlier ones, and not the reverse.
+        "commoner": _log_ratio("stories").clip(-2, 2) / 2,
+        "more_often_past": _log_ratio("past_share"),
+        "more_often_dated": _log_ratio("dated_share"),
+        "more_often_by_a_person": _log_ratio("person_share") / 2,
+    },
+    _VERBS,
+)
+"""Whether the first verb's event comes before the second's, if they have an order."""
+
+ORDERED = Model(
+    "ordered",
+    {
+        "together": _STORIES.log() / 2,
+        "association": _STORIES / pl.min_horizontal("stories", "stories_against"),
+        "same_patient": 3 * pl.col("same_patient") / (_STORIES + 2),
+        "same_agent": 3 * pl.col("same_agent") / (_STORIES + 2),
+        "two_patients": 3 * pl.col("two_patients") / (_STORIES + 2),
+        "either_or": 3 * pl.col("either_or") / (_STORIES + 2),
+        "listed": pl.sum_horizontal("listed", "listed_against"),
+        "past": 2 * (pl.col("past_share") + pl.col("past_share_against")),
+        "by_people": 2 * (pl.col("person_share") + pl.col("person_share_against")),
+        "done_to_people": pl.sum_horizontal("patient_share", "patient_share_against"),
+        "lean": _LEAN.abs(),
+    },
+    _VERBS,
+)
+"""Whether two verbs have an order at all, as opposites and synonyms have not."""
+
+
+def steps_of(found: Predicates, senses: pl.DataFrame, sentences: pl.LazyFrame) -> pl.DataFrame:
+    """The rows of `template_steps`."""
     return (
-        clauses.select("doc_id", "part_of", "story", "surely_a_part", first="sense")
-        .join(clauses.select("doc_id", part_of="trigger_start", second="sense"), on=["doc_id", "part_of"])
-        .group_by(PAIR)
-        .agg(told=STORIES, surely=pl.col("story").filter("surely_a_part").n_unique())
-    )
-
-
-def concurrent_senses(parts: pl.DataFrame, senses: pl.DataFrame) -> pl.DataFrame:
-    """The pairs of senses, both ways round, that tell one happening.
-
-    Either one is often a part of the other, or they are in one template and are both parts or wholes of a third.
-    """
-    parts = (
-        parts.join(senses.filter(~pl.col("stray")), left_on="first", right_on="sense")
-        .join(senses.select(second="sense", whole_context="context"), on="second")
-        .filter(pl.col("surely") >= PART_STORIES, pl.col("told") >= PART_SHARE * pl.col("stories"))
-        .filter(
-            (pl.col("context").cast(pl.List(pl.Int64)) * pl.col("whole_context")).list.sum()
-            >= PART_LIKENESS * SCALE**2
+        step_candidates(found, senses, sentences)
+        .with_columns(
+            probability=(ORDERED.probability() * DIRECTION.probability()).round(3),
+            verbs=pl.concat_list(PAIR).list.sort(),
         )
-        .select(PAIR)
-    )
-    direct = pl.concat([parts, parts.select(first="second", second="first")])
-    placed = direct.join(senses.select("template_id", first="sense"), on="first")
-    siblings = placed.join(placed, on=["second", "template_id"]).select("first", second="first_right")
-    return pl.concat([direct, siblings]).filter(pl.col("first") != pl.col("second")).unique()
-
-
-def steps_of(found: Predicates, senses: pl.DataFrame, concurrent: pl.DataFrame) -> pl.DataFrame:
-    """The rows of `template_steps`.
-
-    Two events of one participant vote for an order: by their dates; by one having happened while the
-    other is still planned; or by the order of `arrested and charged`. The order of sentences is no vote, since news
-    tells the latest step first.
-    """
-    participant = pl.coalesce("entity_id", pl.struct("doc_id", "referent").rank("dense").cast(pl.Int64).neg())
-    events = (
-        found.arguments.filter(
-            pl.col("slot").is_in([SUBJECT, OBJECT]), pl.col("referent").is_not_null(), family=ACTOR
-        )
-        .select(*PREDICATE, "slot", participant=participant)
-        .join(found.clauses, on=PREDICATE)
-        .join(senses.select("sense", "template_id"), on="sense")
-        .select(*PREDICATE, "sentence_no", "template_id", "participant", "sense", "slot")
-        .join(
-            found.clauses.select(*PREDICATE, "date_from", "date_to", "hedge", "tense", "is_verb"),
-            on=PREDICATE,
-        )
-        .sort(*PREDICATE, "slot")
-        .unique(["doc_id", "participant", "sense", "date_from", "hedge"], keep="first", maintain_order=True)
-        # A name that is in every article  would otherwise cost the square of their number.
-        .filter(pl.int_range(pl.len()).over("participant", "sense") < 10)
-    )
-    happened = pl.col("hedge").is_null() & (pl.col("tense") == "past")
-    one_article = pl.col("doc_id") == pl.col("doc_id_right")
-    vote = (
-        pl.when(pl.col("date_to") < pl.col("date_from_right")).then(DATE_VOTE)
-        .when(one_article & happened & (pl.col("hedge_right") == "planned")).then(STANCE_VOTE)
-        .when(
-            one_article,
-            pl.col("sentence_no") == pl.col("sentence_no_right"),
-            pl.col("is_verb") & pl.col("is_verb_right") & pl.col("tense").eq_missing(pl.col("tense_right")),
-            pl.col("hedge").is_not_null() | happened,
-            (pl.col("trigger_start_right") - pl.col("trigger_start")).is_between(1, 30),
-        ).then(CLAUSE_VOTE)
-    )  # fmt: skip
-    votes = (
-        events.join(events, on=["template_id", "participant"])
-        # Whoever wins and loses does so time and again. What is done to someone more often happens once.
-        .filter((pl.col("slot") == OBJECT) | (pl.col("slot_right") == OBJECT))
-        .select("participant", "template_id", first="sense", second="sense_right", vote=vote)
-        .drop_nulls()
-        .filter(pl.col("first") != pl.col("second"))
-        .join(concurrent, on=PAIR, how="anti")
-        .group_by("participant", "template_id", *PAIR)
-        .agg(pl.max("vote"))
-        .group_by("template_id", *PAIR)
-        .agg(pl.sum("vote"))
-    )
-    sides = {verb: verbs[0] for verbs in SIDES_OF_ONE_EVENT for verb in verbs}
-    against = votes.select(first="second", second="first", against="vote")
-    # A report of a later step recalls the earlier ones, and not the reverse, so the counts of those are higher.
-    commoner = (pl.col("first_stories") / pl.col("second_stories")).log().clip(-1, 1) * COUNT_VOTE
-    ahead, behind = (
-        pl.col("vote") + commoner.clip(0),
-        pl.col("against").fill_null(0) - commoner.clip(upper_bound=0),
-    )
-    return (
-        votes.join(against, on=PAIR, how="left")
-        .join(senses.select(first="sense", first_verb="verb", first_stories="stories"), on="first")
-        .join(senses.select(second="sense", second_verb="verb", second_stories="stories"), on="second")
-        .with_columns(probability=((ahead + DOUBT) / (ahead + behind + 2 * DOUBT)).round(4))
-        .filter(pl.col("vote") >= DATE_VOTE, pl.col("probability") >= LEAST_PROBABILITY)
-        .filter(pl.col("first_verb").replace(sides) != pl.col("second_verb").replace(sides))
+        .filter(pl.col("probability") >= LEAST_PROBABILITY)
         .sort("probability", *PAIR)
-        .with_columns(verbs=pl.concat_list("first_verb", "second_verb").list.sort())
         .unique(["template_id", "verbs"], keep="last")
+    )
+
+
+def step_candidates(found: Predicates, senses: pl.DataFrame, sentences: pl.LazyFrame) -> pl.DataFrame:
+    """Two verbs of a template that several stories have together, in either order, with the evidence."""
+    verbs = (
+        senses.filter(pl.col("weight") > 0)
+        .sort("stories", "sense")
+        .unique(["template_id", "verb"], keep="last")
+        .select(
+            "template_id",
+            "sense",
+            "verb",
+            "stories",
+            "past_share",
+            "dated_share",
+            "person_share",
+            "patient_share",
+            "listed",
+        )
+    )
+    votes = {
+        **EVIDENCE,
+        "together": _NEARBY,
+        "same_patient": pl.col("patient") == pl.col("patient_right"),
+        "same_agent": pl.col("agent") == pl.col("agent_right"),
+        "two_patients": _ONE_SENTENCE & _TWO_PATIENTS,
+        "either_or": _BETWEEN.str.contains(r"^ (?:\S+ )?(?:or|while) (?:\S+ ){0,3}$"),
+    }
+    key = ["template_id", *PAIR]
+    counts = (
+        _pairs_of_events(found, verbs, sentences)
+        .select("template_id", "story", first_verb="verb", second_verb="verb_right", **votes)
+        .group_by(*key, "story")
+        .agg(pl.all().any())
+        .group_by(key)
+        .agg(pl.sum(*votes))
+        .join(verbs.drop("sense").rename({"verb": "first_verb"}), on=["template_id", "first_verb"])
+    )
+    turned = counts.rename({"first_verb": "second_verb", "second_verb": "first_verb"})
+    return counts.join(turned, on=key, suffix="_against").filter(pl.col("together") > 1)
+
+
+def _pairs_of_events(found: Predicates, verbs: pl.DataFrame, sentences: pl.LazyFrame) -> pl.DataFrame:
+    """Each article's pairs of events of one template, both ways round, and the words `between` two in a sentence."""
+    referents = found.arguments.select(
+        *PREDICATE,
+        agent=pl.when(pl.col("slot") == SUBJECT).then("referent"),
+        patient=pl.when(pl.col("slot") == OBJECT).then("referent"),
+    )
+    events = (
+        found.clauses.drop("verb")
+        .join(verbs.select("template_id", "sense", "verb"), on="sense", maintain_order="left")
+        .filter(pl.int_range(pl.len()).over("doc_id", "sense") < MOST_IN_ARTICLE)
+        .join(referents.group_by(PREDICATE).min(), on=PREDICATE, how="left")
+        .select(
+            *(*PREDICATE, "trigger_end", "sentence_no", "story", "template_id", "verb", "agent", "patient"),
+            *("date_from", "date_to", "hedged", "hedge", "tense"),
+            opening=pl.min("sentence_no").over("doc_id", "sense"),
+        )
+    )
+    happening = pl.col("verb", "verb_right").replace(HAPPENING_OF)
+    pairs = events.join(events, on=["doc_id", "template_id"]).filter(
+        pl.concat_list(happening).list.n_unique() == 2
+    )
+    texts = sentences.select(*SENTENCE, "start", "text").join(
+        pairs.lazy().filter(_ONE_SENTENCE), on=SENTENCE, how="semi"
+    )
+    gap = pl.min_horizontal("trigger_end", "trigger_end_right")
+    length = (pl.max_horizontal("trigger_start", "trigger_start_right") - gap).clip(0)
+    shared = (
+        pl.col(one) == pl.col(f"{other}_right")
+        for one in ("agent", "patient")
+        for other in ("agent", "patient")
+    )
+    return pairs.join(texts.collect(), on=SENTENCE, how="left").with_columns(
+        between=pl.when(_ONE_SENTENCE)
+        .then("text")
+        .str.slice(gap - pl.col("start"), length)
+        .str.to_lowercase(),
+        shared=pl.any_horizontal(shared),
     )

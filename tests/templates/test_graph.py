@@ -8,7 +8,7 @@ from relgrams.ids import content_id
 from relgrams.templates.clusters import adjacency, prune
 from relgrams.templates.paper import edges_of
 from relgrams.templates.settings import GraphSettings
-from relgrams.templates.stories import stories_of
+from relgrams.templates.stories import keywords_of, rarities_of, stories_of
 
 
 def extractions(*documents):
@@ -92,9 +92,11 @@ def test_articles_about_the_same_names_are_one_story_and_those_of_one_kind_are_n
     retold = [[1, 2, 3, 100 + n] for n in range(4)]
     alike = [[4, 5, 6, 200 + n] for n in range(60)]
     rows = [(f"{number:02}", word, 1, False) for number, words in enumerate(retold + alike) for word in words]
-    words = pl.LazyFrame(rows, ["doc_id", "word", "mentions", "in_name"], orient="row")
+    words = pl.DataFrame(rows, ["doc_id", "word", "mentions", "in_name"], orient="row")
 
-    stories = stories_of(words, words.select(pl.col("doc_id").unique(), date=None))
+    stories = stories_of(
+        keywords_of(words, rarities_of(words)), words.lazy().select(pl.col("doc_id").unique(), date=None)
+    )
 
     assert stories.filter(pl.col("doc_id") < "04")["story"].n_unique() == 1
     assert stories["story"].n_unique() == 61

@@ -2,7 +2,6 @@ from datetime import date
 
 import polars as pl
 
-from relgrams.templates.linking import Event, Filler, Place, link
 from tests.templates.building import build, only
 
 
@@ -55,36 +54,3 @@ def test_ids_hold_when_a_later_report_arrives(release, parsed):
         incident_of(before, "kabul1", "attack")["incident_id"]
         == incident_of(release, "kabul1", "attack")["incident_id"]
     )
-
-
-def meeting(article, *names, day=None, place=None):
-    fillers = [
-        Filler(slot, str(name), frozenset([name]), True, None, None)
-        for slot, name in zip(("subject", "object"), names, strict=False)
-    ]
-    return Event(article, 100, 0, 0, "meet", "meet", True, day, day, place, False, False, None, fillers)
-
-
-def linked(*events):
-    alike = [(first, second, 1.5) for second in range(len(events)) for first in range(second)]
-    return link(
-        events, {}, alike, {1: Place(0, 0, {1, 2}), 2: Place(5, 5, {2}), 3: Place(9, 9, {3, 2})}
-    ).probably
-
-
-def test_a_meeting_is_the_same_from_either_side_but_not_with_a_third_party():
-    assert linked(meeting(0, 7, 8), meeting(1, 8, 7), meeting(2, 7, 9)) == [0, 0, 2]
-
-
-def test_a_vague_report_does_not_bridge_two_that_disagree():
-    assert len(set(linked(meeting(0, day=98), meeting(1), meeting(2, day=99)))) == 2
-    assert len(set(linked(meeting(0, place=1), meeting(1, place=2), meeting(2, place=3)))) == 2
-
-
-def test_nobody_is_killed_twice_though_the_reports_give_two_days():
-    victim = [Filler("object", "ann lee", frozenset(["ann", "lee"]), True, None, None)]
-    reports = [
-        Event(n, 100, 0, 0, "kill", "kill", True, day, day, None, False, False, None, victim)
-        for n, day in enumerate((92, 99))
-    ]
-    assert linked(*reports) == [0, 0]

@@ -30,7 +30,7 @@ CORRUPTIONS = {
     "bad_trigger": changed(end=pl.col("end") + 1),
     "orphaned": emptied,
     "hedged_report": changed(hedged=True),
-    "overreported": changed(reports=1000),
+    "overreported": emptied,
     "backwards": changed(date_from=pl.col("date_to") + pl.duration(days=1)),
 }
 
