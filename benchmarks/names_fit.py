@@ -101,7 +101,7 @@ def stretches(
 ) -> Iterator[tuple[Sentence, int, int, Callable[[], NDArray[np.uint8]]]]:
     if not (runs := [run for sentence in sentences for run in find_runs(sentence)]):
         return
-    places, tokens, ends, whole = find_stretches(sentences, runs, runs)
+    places, tokens, ends, whole, _ = find_stretches(sentences, runs, runs)
 
     def features(index: int) -> NDArray[np.uint8]:
         left, right = ends[index]

@@ -43,7 +43,7 @@ def labelled_mentions(data: Path) -> pl.DataFrame:
     mentions = labelled.with_columns(
         doc_id="id", name=name, type=pl.lit("place"), demonym=False, dateline=pl.Series(dateline)
     )
-    return places.with_keys(mentions.drop("text"))
+    return places.with_place_keys(mentions.drop("text"))
 
 
 def labelled_candidates(mentions: pl.DataFrame) -> pl.DataFrame:
@@ -55,7 +55,7 @@ def labelled_candidates(mentions: pl.DataFrame) -> pl.DataFrame:
 
 
 def world_candidates(mentions: pl.DataFrame) -> pl.DataFrame:
-    found = places.candidates(places.with_keys(mentions))
+    found = places.candidates(places.with_place_keys(mentions))
     rivals = (
         pl.col("behind").is_between(0, np.log(10) / 10, closed="right") | pl.col("inside") | pl.col("holds")
     )

@@ -126,7 +126,7 @@ EXTRACTIONS = Table(
             "position", pl.Int32, "0, 1, … over a document's counted tuples; else null.", nullable=True, low=0
         ),
         TUPLE_ID,
-        *CLAUSE_COLUMNS,
+        *(column for column in CLAUSE_COLUMNS if column.name not in ("arg1_name", "arg2_name")),
         ENTITY_ID.but(name="arg1_entity_id", meaning="The entity that `arg1` is, if any.", nullable=True),
         ENTITY_ID.but(name="arg2_entity_id", meaning="The entity that `arg2` is, if any.", nullable=True),
         SPEAKER_ID,

@@ -43,7 +43,7 @@ ARG1_NAME = Column(
 ARG1_LINK = Column(
     "arg1_link",
     pl.String,
-    "What stands for `arg1_name`, if that is written elsewhere; a `speaker` is a quoted `I`.",
+    "What stands for `arg1`'s entity, if its name is elsewhere; a `speaker` is a quoted `I`.",
     nullable=True,
     choices=("pronoun", "description", "speaker"),
 )

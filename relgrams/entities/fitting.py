@@ -1,6 +1,5 @@
 """The stage that learns, from a sample of the corpus, which names are one entity."""
 
-from collections.abc import Iterable
 from itertools import chain, pairwise
 
 import polars as pl
@@ -96,26 +95,28 @@ def _known_names(groups: DisjointSet, usages: dict[str, Usage], settings: Entity
         used = {key: usages[key] for key in keys if key in usages}
         if not used and keys[0] not in chosen:
             continue
-        total = _total(used.values())
-        name = next((chosen[key] for key in keys if key in chosen), None) or total.name
+        total = Usage.total(list(used.values()))
+        party = _party(used)
+        name = next((chosen[key] for key in keys if key in chosen), None) or party or total.name
         entity_key = _first_key(used) if used else name_key(name)
         for key in keys:
             # The entity's usual type comes first, then those that this name of it often has.
             types = used[key].usual_types if key in used and total.type != "person" else total.usual_types
-            types = list(dict.fromkeys([*total.usual_types[:1], *types]))
+            types = list(dict.fromkeys([*(["organization"] if party else total.usual_types[:1]), *types]))
             rows.append((key, entity_key, name, types, key in chosen))
     return KNOWN_NAMES.conform(pl.DataFrame(rows, KNOWN_NAMES.schema, orient="row"))
 
 
-def _total(usages: Iterable[Usage]) -> Usage:
-    total = Usage()
-    for usage in usages:
-        total.add(usage)
-    return total
+def _party(usages: dict[str, Usage]) -> str | None:
+    """An entity of `Republican`, `Republicans` and `Republican Party` is called by the last, however rare."""
+    parties = [usage for key, usage in usages.items() if key.endswith(" party")]
+    return max(parties, key=lambda usage: len(usage.texts)).name if parties else None
 
 
 def _first_key(usages: dict[str, Usage]) -> str:
     """The oldest of an entity's common names. It stays the oldest as newer articles bring other spellings."""
+    if len(usages) == 1:
+        return next(iter(usages))
     most = max(len(usage.texts) for usage in usages.values())
     common = [key for key, usage in usages.items() if len(usage.texts) >= LEAST_SHARE * most]
     return min(common, key=lambda key: (usages[key].since, -len(key), key))

@@ -17,6 +17,7 @@ from relgrams.english.names import (
     personal_words,
     split_generation,
 )
+from relgrams.english.spellings import spellings
 from relgrams.entities.things import Alias
 from relgrams.entities.usage import AGREEMENT, Contexts, Usage
 
@@ -49,7 +50,7 @@ def same_people(usages: dict[str, Usage], contexts: Contexts) -> Iterator[tuple[
         for one, other in combinations(sorted(block, key=_fullness), 2):
             if one.words == other.words:
                 yield one.key, other.key
-            elif _may_be(one, other) and _used_alike(one.key, other.key, usages, contexts):
+            elif _may_be(one, other) and _used_alike(one, other, usages, contexts):
                 if len(one.words) == len(other.words) and all(map(_same_word, one.words, other.words)):
                     yield one.key, other.key
                 elif len(one.words) == len(other.words) or not _stand_apart(
@@ -99,9 +100,15 @@ def _stand_apart(one: Usage, other: Usage) -> bool:
     return 3 * len(set(one.texts) & set(other.texts)) >= min(len(one.texts), len(other.texts))
 
 
-def _used_alike(one: str, other: str, usages: dict[str, Usage], contexts: Contexts) -> bool:
-    genders = {usages[one].gender, usages[other].gender}
-    return genders != {"he", "she"} and contexts.agree(one, other)
+def _used_alike(one: FullName, other: FullName, usages: dict[str, Usage], contexts: Contexts) -> bool:
+    """`Johnson` is not `Johnston`. Other surnames that sound different need their stories to show them alike."""
+    surnames = {one.words[-1], other.words[-1]}
+    if {usages[one.key].gender, usages[other.key].gender} == {"he", "she"}:
+        return False
+    if len(surnames) > 1 and surnames <= spellings().names.keys():
+        return False
+    agree = contexts.agree(one.key, other.key)
+    return len(set(map(_sounds, surnames))) == 1 if agree is None else agree
 
 
 def _may_be(one: FullName, other: FullName) -> bool:

@@ -21,7 +21,7 @@ WEIGHTS = Path(__file__).with_suffix(".json")
 ROUNDS = 3
 
 SURE = 0.5
-"""A name stays unresolved unless one place is more likely than this."""
+"""A name stays unresolved unless its places in one region are together more likely than this."""
 
 LARGE_TOWN = 200_000
 """A smaller place whose name has another meaning, such as Mars or Hope, is doubted."""
@@ -30,7 +30,7 @@ CELL_DEGREES = 3
 """The side of a cell of the two staggered grids, in which places count as near one another."""
 
 _COUNTRY_ACRONYMS = ("US", "USA", "UK", "UAE")
-_NO_DEMONYMS = ("Olympic", "Olympics", "Olympian", "Latin", "Roman", "Romans")
+_NO_DEMONYMS = ("Olympic", "Olympics", "Olympian", "Latin", "Roman", "Romans", "English")
 _DIVISION = r" (?:County|Parish|Township)$"
 _NAME = ["doc_id", "key"]
 _LEVELS = ("nation", "region", "county", "cell", "staggered_cell")
@@ -43,12 +43,17 @@ def locate(mentions: pl.DataFrame) -> pl.Series:
     `mentions` has all the names of some documents: `doc_id`, `start`, `end`, `name`, `type`, `demonym`, `dateline`,
     and `nested` if any lies within another name. A place named only in that way must be famous, or near the others.
     """
-    keyed = with_keys(mentions)
+    keyed = with_place_keys(mentions)
     rated = rate(candidates(keyed), _weights())
     vouched_for = pl.col("famous") | (pl.col("same_region") > 0.5) | (pl.col("kind") == "region")
-    chosen = rated.filter(
-        pl.col("probability") > SURE, ~pl.col("nested") | (vouched_for & ~pl.col("common_word"))
-    ).select(*_NAME, "geonames_id")
+    vouched_for |= pl.col("probability") > 0.9
+    chosen = (
+        rated.filter(pl.col("probability").sum().over(*_NAME, pl.coalesce("region", "geonames_id")) > SURE)
+        .sort("probability", "geonames_id")
+        .unique(_NAME, keep="last")
+        .filter(~pl.col("nested") | (vouched_for & ~pl.col("common_word")))
+        .select(*_NAME, "geonames_id")
+    )
     return keyed.select(_NAME).join(chosen, on=_NAME, how="left", maintain_order="left")["geonames_id"]
 
 
@@ -58,7 +63,7 @@ def _weights() -> dict[str, float]:
 
 
 @cache
-def wide_keys() -> pl.Series:
+def _wide_keys() -> pl.Series:
     """The keys of the names of countries and of parts of the world."""
     return (
         gazetteer()
@@ -67,12 +72,12 @@ def wide_keys() -> pl.Series:
     )
 
 
-def with_keys(mentions: pl.DataFrame) -> pl.DataFrame:
+def with_place_keys(mentions: pl.DataFrame) -> pl.DataFrame:
     """With the `key` to look each mention up by; null for a name that is no place's."""
     distinct = mentions["name"].unique().to_list()
     homes = {name: home for name in distinct if (home := place_of(name) or place_of(name.removesuffix("s")))}
-    name, kind = pl.col("name"), pl.col("type")
-    wide = wide_keys().implode()
+    name, kind = pl.col("name").replace("La.", "Louisiana"), pl.col("type")
+    wide = _wide_keys().implode()
     key = pl.when(name_key(name).is_in(wide)).then(name_key(name)).otherwise(name_key(name.replace(homes)))
     is_spelt_out = ~_is_acronym() | name.str.replace_all(".", "", literal=True).is_in(_COUNTRY_ACRONYMS)
     # A tagger takes a country for an organization when it acts, or plays football.

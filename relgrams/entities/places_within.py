@@ -8,7 +8,6 @@ import polars as pl
 from relgrams.english.spellings import spellings
 from relgrams.english.words import word_set
 from relgrams.entities.gazetteer import gazetteer, name_key
-from relgrams.entities.places import wide_keys
 
 MOST_WORDS = 3
 
@@ -16,10 +15,13 @@ _LOCAL_THINGS = word_set(
     "police sheriff fire court courthouse jail prison attorney coroner council commission board department office "
     "authority district county city town state legislature senate assembly chamber commerce school schools elementary "
     "college university academy library hospital medical health airport station port hall center centre park zoo "
-    "museum church cathedral stadium club society association committee party republican republicans democrat democrats"
+    "museum church cathedral stadium club society association committee party republican republicans "
+    "democrat democrats ministry embassy patrol house village river parliament government army navy railway"
 )
 """Bodies and buildings that are where their names say. A newspaper or a firm need not be."""
-_COMPASS = r"greater|metro|downtown|central|(?:north|south|east|west)(?:east|west)?(?:ern)?"
+_COMPASS = (
+    r"greater|metro|metropolitan|historic|downtown|central|(?:north|south|east|west)(?:east|west)?(?:ern)?"
+)
 _LOCAL = rf"(?i)\b(?:{'|'.join(sorted(_LOCAL_THINGS))})\b|^(?:{_COMPASS}) |^[DR]-"
 
 _WORD = re.compile(r"[^\s,-]+")
@@ -41,9 +43,7 @@ def places_within(mentions: pl.DataFrame) -> pl.DataFrame:
     )
     size = pl.col("part").str.len_chars().cast(pl.Int32)
     longest = (
-        spans.filter(_is_listed(pl.col("part")), ~name_key(pl.col("part")).is_in(wide_keys().implode()))
-        .sort(size, -pl.col("first"))
-        .unique("text", keep="last")
+        spans.filter(_is_listed(pl.col("part"))).sort(size, -pl.col("first")).unique("text", keep="last")
     )
     people = mentions.filter(type="person").select("doc_id", part=pl.col("text").str.split(" ").list.last())
     # The Clinton Foundation is not named after a town.

@@ -78,7 +78,7 @@ def with_surnames_as_people(
     surnames = [
         key
         for key, texts in uses.iter_rows()
-        if key in usages and texts >= FAMOUS * len(usages[key].texts) and not is_place_word(usages[key].name)
+        if key in usages and texts >= 2 * len(usages[key].texts) and not is_place_word(usages[key].name)
     ]
     mistyped = pl.col("key").is_in(surnames) & (pl.col("key") == pl.col("entity_key")) & ~pl.col("chosen")
     return known.with_columns(types=pl.when(mistyped).then(pl.lit(["person"])).otherwise("types"))

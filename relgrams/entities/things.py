@@ -17,8 +17,9 @@ from relgrams.entities.usage import AGREEMENT, Usage
 TEXTS_A_WITNESS = 10
 """One article can vouch for a short name that this many others use. Past that it takes two."""
 
-_RESPELLINGS = (("isation", "ization"), ("centre", "center"), ("defence", "defense"),
-                ("programme", "program"), (r"\bdept\b", "department"), (r"\bal qaida\b", "al qaeda"))  # fmt: skip
+_RESPELLINGS = {"isation": "ization", "centre": "center", "defence": "defense", "programme": "program",
+                "dept": "department", "qaida": "qaeda"}  # fmt: skip
+_RESPELT = re.compile(rf"(?:{'|'.join(_RESPELLINGS)})\b")
 _NICKNAMES = (
     ("gop", "republican"),
     ("gop", "republican party"),
@@ -45,8 +46,7 @@ def same_spellings(usages: dict[str, Usage]) -> Iterator[tuple[str, str]]:
     for key, usage in usages.items():
         spelling = key
         if usage.type != "person":
-            for british, american in _RESPELLINGS:
-                spelling = re.sub(british, american, spelling)
+            spelling = _RESPELT.sub(lambda found: _RESPELLINGS[found[0]], spelling)
             if (inverted := _INVERTED.fullmatch(spelling)) and inverted[1] != "university":
                 spelling = f"{inverted[2]} {inverted[1]}"
         yield key, first.setdefault((spelling.replace(" ", ""), usage.type == "person"), key)
@@ -65,6 +65,10 @@ def same_groups(usages: dict[str, Usage]) -> Iterator[tuple[str, str]]:
     """`Muslims` is the plural of `Muslim`, and `Democrats` and `Democratic` stand for the `Democratic Party`."""
     yield from (pair for pair in _NICKNAMES if all(key in usages for key in pair))
     for key, usage in usages.items():
+        if " " in key and usage.type == "organization":  # "Homeland Security", "House Judiciary"
+            fuller = (f"{key} committee", f"{key} department", f"department of {key}")
+            if len(found := [full for full in fuller if _is_commoner(full, usage, usages)]) == 1:
+                yield key, found[0]
         if " " in key or usage.type in ("person", "place") or is_acronym(usage.name):
             continue
         singular = key.removesuffix("s")
@@ -74,6 +78,10 @@ def same_groups(usages: dict[str, Usage]) -> Iterator[tuple[str, str]]:
             for party in (f"{singular} party", f"{singular}ic party"):
                 if party in usages:
                     yield key, party
+
+
+def _is_commoner(key: str, other: Usage, usages: dict[str, Usage]) -> bool:
+    return key in usages and 2 * len(usages[key].texts) >= len(other.texts) > 1
 
 
 def join_aliases(aliases: list[Alias], usages: dict[str, Usage], entities: DisjointSet) -> None:

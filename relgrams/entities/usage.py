@@ -4,6 +4,8 @@ import math
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from datetime import date
+from functools import cached_property
+from itertools import chain
 
 import polars as pl
 
@@ -13,7 +15,7 @@ LEAST_TYPE_SHARE = 0.25
 """A type that a name is given less often than this is the tagger's mistake."""
 
 
-@dataclass(slots=True)
+@dataclass
 class Usage:
     """One key's use as an article's fullest name for something. Each count is of texts."""
 
@@ -23,28 +25,34 @@ class Usage:
     genders: Counter[str] = field(default_factory=Counter)
     since: date = date.max
 
-    def add(self, other: "Usage") -> None:
-        self.texts += other.texts
-        self.spellings += other.spellings
-        self.types += other.types
-        self.genders += other.genders
-        self.since = min(self.since, other.since)
+    @staticmethod
+    def total(usages: list["Usage"]) -> "Usage":
+        if len(usages) == 1:
+            return usages[0]
+        total = Usage()
+        for usage in usages:
+            total.texts += usage.texts
+            total.spellings.update(usage.spellings)
+            total.types.update(usage.types)
+            total.genders.update(usage.genders)
+            total.since = min(total.since, usage.since)
+        return total
 
-    @property
+    @cached_property
     def name(self) -> str:
         """The commonest spelling; of equals, the longest in bytes, which keeps its accents."""
         return max(self.spellings, key=lambda name: (self.spellings[name], len(name.encode()), name))
 
-    @property
+    @cached_property
     def usual_types(self) -> list[str]:
         ranked = sorted(self.types, key=lambda kind: (-self.types[kind], kind == "other", kind))
         return [kind for kind in ranked if self.types[kind] >= LEAST_TYPE_SHARE * self.types.total()]
 
-    @property
+    @cached_property
     def type(self) -> str:
         return self.usual_types[0]
 
-    @property
+    @cached_property
     def gender(self) -> str | None:
         he, she = self.genders["he"], self.genders["she"]
         return "he" if he > 2 * she else "she" if she > 2 * he else None
@@ -74,23 +82,30 @@ class Contexts:
 
     def __init__(self, usages: dict[str, Usage]) -> None:
         self._usages = usages
+        self._vectors: dict[str, dict[str, float]] = {}
         self._keys: dict[int, list[str]] = defaultdict(list)
         for key, usage in usages.items():
             for text_no in usage.texts:
                 self._keys[text_no].append(key)
 
-    def agree(self, one: str, other: str) -> bool:
-        """Whether they are used beside the same names, weighted by rarity, or too few to tell."""
-        first, second = self._vector(one, other), self._vector(other, one)
+    def agree(self, one: str, other: str) -> bool | None:
+        """Whether they are used beside the same names, weighted by rarity; None if those are too few to tell."""
+        first, second = self._vector(one).copy(), self._vector(other).copy()
+        first.pop(other, None)
+        second.pop(one, None)
         if min(len(first), len(second)) < 3:
-            return True
-        product = math.fsum(weight * second.get(key, 0) for key, weight in first.items())
+            return None
+        product = math.fsum(first[key] * second[key] for key in first.keys() & second.keys())
         return product >= self.LEAST_COSINE * math.hypot(*first.values()) * math.hypot(*second.values())
 
-    def _vector(self, name: str, rival: str) -> dict[str, float]:
-        texts = self._usages[name].texts[: self.TEXTS]
-        counts = Counter(key for text in texts for key in self._keys[text] if key not in (name, rival))
-        return {
-            key: count * math.log(1 + len(self._keys) / len(self._usages[key].texts))
-            for key, count in sorted(counts.items())
-        }
+    def _vector(self, name: str) -> dict[str, float]:
+        if name not in self._vectors:
+            counts = Counter(
+                chain.from_iterable(self._keys[text] for text in self._usages[name].texts[: self.TEXTS])
+            )
+            del counts[name]
+            self._vectors[name] = {
+                key: count * math.log(1 + len(self._keys) / len(self._usages[key].texts))
+                for key, count in counts.items()
+            }
+        return self._vectors[name]

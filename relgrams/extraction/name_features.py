@@ -32,6 +32,8 @@ LONGEST_NAME = 12
 """In tokens. A longer stretch of capitals is a headline or a list."""
 CONTEXT = 2
 """The tokens that the model sees on each side of a stretch."""
+_IN_CONTEXT = 10
+"""How many of a token's features `_of_token` adds to its word's."""
 
 _WORD_LISTS = (
     *map(
@@ -72,11 +74,8 @@ class Stretches(NamedTuple):
     """The rows in `tokens` of each stretch's first and last."""
     whole: NDArray[np.float32]
     """The features of each stretch as a whole."""
-
-    @property
-    def tagged(self) -> NDArray[np.float32]:
-        """Whether each is exactly a span of the tagger's."""
-        return self.whole[:, -3]
+    tagged: list[bool]
+    """Whether each is exactly a span of the tagger's."""
 
 
 class _Article:
@@ -98,7 +97,7 @@ class _Article:
 def find_stretches(sentences: list[Sentence], runs: list[Run], judged: list[Run]) -> Stretches:
     """Those of the `judged` among an article's runs."""
     article = _Article(sentences, runs)
-    places, tokens, rows, whole = [], list[bytes](), [], []
+    places, tokens, rows, whole, tagged = [], list[bytes](), [], [], []
     for run in judged:
         sentence, edges = run.sentence, run.edges
         shift = len(tokens) + CONTEXT - edges[0]
@@ -106,12 +105,14 @@ def find_stretches(sentences: list[Sentence], runs: list[Run], judged: list[Run]
             _of_token(sentence, at, article) for at in range(edges[0] - CONTEXT, edges[-1] + CONTEXT + 1)
         ]
         for index, first in enumerate(edges):
+            tagged_end = _tagged_end(sentence, first)
             for last in edges[index:]:
                 if last - first < LONGEST_NAME:
                     places.append((run, first, last))
                     rows.append((first + shift, last + shift))
-                    whole.append(_of_stretch(sentence, first, last, edges, article))
-    return Stretches(places, _matrix(tokens), np.array(rows), _matrix(whole))
+                    tagged.append(last == tagged_end)
+                    whole.append(_of_stretch(run, first, last, article, tagged=tagged[-1]))
+    return Stretches(places, _matrix(tokens), np.array(rows), _matrix(whole), tagged)
 
 
 def _matrix(rows: list[bytes]) -> NDArray[np.float32]:
@@ -121,7 +122,7 @@ def _matrix(rows: list[bytes]) -> NDArray[np.float32]:
 @cache
 def no_token() -> bytes:
     """The features of a place beyond the sentence."""
-    return _of_word("", "", "", "") + bytes(10)
+    return _of_word("", "", "", "") + bytes(_IN_CONTEXT)
 
 
 def _of_token(sentence: Sentence, token: int, article: _Article) -> bytes:
@@ -174,17 +175,17 @@ def _of_spelling(word: str) -> bytes:
     )
 
 
-def _of_stretch(sentence: Sentence, first: int, last: int, edges: list[int], article: _Article) -> bytes:
+def _of_stretch(run: Run, first: int, last: int, article: _Article, *, tagged: bool) -> bytes:
+    sentence, edges = run.sentence, run.edges
     words = tuple(sentence.words[first : last + 1])
     is_run = first == edges[0] and last == edges[-1]
     alone, parts = article.runs.get(words, 0) - is_run, article.parts.get(words, 0)
     shape, initials = _of_words(words)
-    labels = sentence.entities
     return shape + bytes(
         (
             *(first == edges[0], last == edges[-1], alone > 0, alone > 2, parts > 1, parts > 2),
             initials in article.words,
-            labels[first][0] == "B" and _tagged_end(sentence, first) == last,
+            tagged,
             first <= sentence.heads[first] <= last,
             first <= sentence.heads[last] <= last,
         )
@@ -192,7 +193,10 @@ def _of_stretch(sentence: Sentence, first: int, last: int, edges: list[int], art
 
 
 def _tagged_end(sentence: Sentence, token: int) -> int:
+    """The last token of the tagger's span that starts here, or -1."""
     labels = sentence.entities
+    if labels[token][0] != "B":
+        return -1
     while token + 1 < len(labels) and labels[token + 1][0] == "I":
         token += 1
     return token

@@ -15,6 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from relgrams.english.proper import INSTITUTIONS
+from relgrams.english.words import word_set
 from relgrams.extraction.name_features import CONTEXT, Stretches, find_stretches, name_shape
 from relgrams.extraction.name_runs import Run, find_runs
 from relgrams.extraction.sentence import Sentence
@@ -24,6 +25,10 @@ WEIGHTS = Path(__file__).with_suffix(".npz")
 LEAST_PROBABILITY = 0.35
 LEAST_IF_TAGGED = 0.15
 """The tagger's own span stands at this, if no likelier stretch overlaps it."""
+
+_OFFICES = word_set(
+    "adviser advisor secretary minister commissioner director chairman president ambassador counsel"
+)
 
 
 @dataclass(slots=True)
@@ -39,27 +44,27 @@ class NameSpan:
 def find_spans(sentences: list[Sentence]) -> list[list[NameSpan]]:
     """The whole names of each sentence, in order."""
     runs = [run for sentence in sentences for run in find_runs(sentence)]
-    models = _models(runs)
-    judged = [run for run, model in zip(runs, models, strict=True) if run is model]
+    representatives = _representatives(runs)
+    judged = [run for run, first_run in zip(runs, representatives, strict=True) if run is first_run]
     best = _likeliest(find_stretches(sentences, runs, judged)) if runs else {}
     found: dict[Sentence, list[NameSpan]] = {sentence: [] for sentence in sentences}
-    for run, model in zip(runs, models, strict=True):
-        shift = run.edges[0] - model.edges[0]
+    for run, first_run in zip(runs, representatives, strict=True):
+        shift = run.edges[0] - first_run.edges[0]
         found[run.sentence] += [
             NameSpan(first + shift, last + shift, kind, confidence)
-            for first, last, kind, confidence in best.get(model, ())
+            for first, last, kind, confidence in best.get(first_run, ())
         ]
     return list(found.values())
 
 
-def _models(runs: list[Run]) -> list[Run]:
+def _representatives(runs: list[Run]) -> list[Run]:
     """For each run, the one whose names it takes. A run that the tagger typed is judged once an article."""
     firsts: dict[tuple[str, ...], Run] = {}
-    models = []
+    representatives = []
     for run in runs:
         labels = run.sentence.entities[run.edges[0] : run.edges[-1] + 1]
-        models.append(run if labels[-1] == "O" else firsts.setdefault((*run.words, *labels), run))
-    return models
+        representatives.append(run if labels[-1] == "O" else firsts.setdefault((*run.words, *labels), run))
+    return representatives
 
 
 def _likeliest(stretches: Stretches) -> dict[Run, list[tuple[int, int, str, float]]]:
@@ -71,7 +76,7 @@ def _likeliest(stretches: Stretches) -> dict[Run, list[tuple[int, int, str, floa
     for index in likely[np.argsort(-odds[likely], kind="stable")].tolist():
         run, first, last = stretches.places[index]
         free = all(name[1] < first or last < name[0] for name in best[run])
-        if free and not (last - first > 2 and _is_list_of_people(run.sentence, first, last)):
+        if free and not _is_no_name(run.sentence, first, last):
             insort(best[run], (first, last, _type(run.sentence, first, last), probabilities.item(index)))
     return best
 
@@ -94,11 +99,12 @@ def _weights() -> dict[str, NDArray[np.float32]]:
         return {name: stored[name].astype(np.float32) for name in stored.files}
 
 
-def _is_list_of_people(sentence: Sentence, first: int, last: int) -> bool:
-    """`Ann Quill Tom Voss`, from a table or a menu. Too few are labelled for the model to learn."""
-    return sentence.entities[last].endswith("person") and "gsgs" in name_shape(
-        sentence.words[first : last + 1]
-    )
+def _is_no_name(sentence: Sentence, first: int, last: int) -> bool:
+    """An office, or a list such as `Ann Quill Tom Voss`. Taken for a name, either would gather others' mentions."""
+    if sentence.lemmas[last] in _OFFICES:
+        return True
+    personal = last - first > 2 and sentence.entities[last].endswith("person")
+    return personal and "gsgs" in name_shape(sentence.words[first : last + 1])
 
 
 def _type(sentence: Sentence, first: int, last: int) -> str:

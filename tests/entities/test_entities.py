@@ -39,6 +39,7 @@ def test_the_spellings_of_a_persons_name_are_one_entity(names):
         ("Alexander Quill", "Alexandra Quill"),
         ("Vladimir Kara-Murza", "Evgenia Kara-Murza"),
         ("Christopher Quill", "Christine Quill"),
+        ("Tom Johnson", "Tom Johnston"),
     ],
 )
 def test_relatives_and_near_namesakes_stay_apart(names):
@@ -83,6 +84,11 @@ def test_aliases_that_articles_declare_hold_in_other_articles():
         *about("ISIL", "ISIS", "Islamic State", kind="organization"),
     )
     assert corpus.count("ISIL", "ISIS", "Islamic State") == 1
+
+
+def test_a_committee_without_its_last_word_is_that_committee():
+    names = ("House Judiciary", "House Judiciary Committee")
+    assert Corpus(*about(*names, kind="organization") * 2).count(*names) == 1
 
 
 def test_a_teams_short_name_holds_in_other_articles():

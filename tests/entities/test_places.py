@@ -45,6 +45,9 @@ def mentions(*texts, kind="place"):
         ("[Sao Paulo] flooded", "São Paulo", "city", "BR"),
         ("[Helmand Province] fell", "Helmand", "region", "AF"),
         ("[Wales], [UK] voted", "Wales", "region", "GB"),
+        ("[La.] voters", "Louisiana", "region", "US"),
+        ("[L.A.] voters", "Los Angeles", "city", "US"),
+        ("[Washington State] voted", "Washington", "region", "US"),
         ("[Europe] waits", "Europe", "continent", None),
     ],
 )

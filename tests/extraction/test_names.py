@@ -37,6 +37,7 @@ def names(marked):
         ("They met [Tom Ray|p] Jr. in [Leeds|l].", ["Tom Ray Jr.", "Leeds"]),
         ("[Senate|o] Majority Leader [Tom Ray|p] spoke.", ["Senate", "Tom Ray"]),
         ("The [Chinese Vice|m] Foreign Minister [Liu Wen|p] spoke.", ["Chinese", "Liu Wen"]),
+        ("The [National Security Adviser|o] left [Leeds|l].", ["Leeds"]),
         ("They met Justice [Minister Bekir Quill|p] there.", ["Bekir Quill"]),
         ("They left [Mar-a-Lago|l] on [St Patrick|m]'s [Day|m].", ["Mar-a-Lago", "St Patrick's Day"]),
         ("They fought the [Islamic|m] [State|o].", ["Islamic State"]),
