@@ -164,7 +164,7 @@ FIRMS = word_set("inc corp co ltd industries motors")
 
 ENDED = word_set("former late retired ousted deposed sacked fired onetime previous then past erstwhile")
 """Qualifiers of a role that is held no longer."""
-NEEDS_AN_OBJECT = word_set("give receive get buy take make send put find have look feel seem")
+NEEDS_AN_OBJECT = word_set("give receive get buy take make send put find have do base hold look feel seem")
 """A statement with one of these verbs and only a preposition has lost its object or its adjective."""
 NEEDS_A_COMPLEMENT = word_set(
     "accuse ask urge order allow encourage persuade consider put let make keep deserve"

@@ -77,6 +77,7 @@ def test_no_object_is_lost_and_no_subject_mistaken(text, expected):
         (f"{VEXO} is the second-largest bank in {OSLO}.", {"Vexo is the second-largest bank in Oslo"}),
         (f"{ANN} became the fifth {VEXO} coach to be fired.", set()),
         (f"{VEXO}'s [Africa|place] chief, {ANN}, resigned.", set()),
+        (f"{ANN}, a past president of {VEXO}, spoke.", {"Ann Lee is a past president of Vexo"}),
         (f"He is the third [US|place] President {ANN} has met.", set()),
         (f"They met the spokesman of the [Russian|other] president, {ANN}.", set()),
         (f"{ANN} spoke to the [Russian|other] ambassador.", set()),

@@ -52,6 +52,7 @@ def complement_of(sentence: Sentence, verb: Verb, used: int) -> tuple[str, str] 
         kid
         for kid in sentence.kids[token]
         if kid > token and kid not in (used, verb.particle) and not is_temporal(sentence, kid)
+        if sentence.deps[kid] != "prep" or kid not in sentence.name_at
     ]
     # The parser often hangs the `of fraud` of `accused Ray of fraud` on the name.
     rest = [
@@ -148,7 +149,7 @@ def middle_of(analysis: Analysis, verb: Verb, token: int) -> range | None:
 def complement_after(sentence: Sentence, verb: Verb, token: int, at: int) -> tuple[str, str] | None:
     """`to resign` in `called on Ann Lee to resign`, and `to Oslo` in `flew from Rome to Oslo`."""
     for kid in sentence.kids[verb.clause.verb]:
-        if kid > at and kid != token and not is_temporal(sentence, kid):
+        if kid > at and kid != token and kid not in sentence.name_at and not is_temporal(sentence, kid):
             if _is_infinitive(sentence, kid):
                 words = _words(sentence, kid)
                 return (

@@ -177,13 +177,19 @@ def _appositions(analysis: Analysis) -> Iterator[Role]:
                 continue  # "Nimruz province, Afghanistan" is an address
             end = holder.first if description < thing else len(sentence.words)
             for noun in sentence.conjuncts(description):
-                if noun < end:
+                if noun < end and not (description < thing and _is_another(sentence, noun, end)):
                     copula = (
                         "is" if ONCE.isdisjoint(sentence.lemmas[holder.last + 2 : holder.last + 3]) else "was"
                     )
                     yield Role(
                         "apposition" if thing < description else "description", holder, noun, end, copula
                     )
+
+
+def _is_another(sentence: Sentence, noun: int, end: int) -> bool:
+    """Whether a second phrase starts before `end`, as in `the mayor and the sheriff, Ann Lee`."""
+    words = " ".join(sentence.lemmas[noun:end])
+    return " and the " in words or " as well as" in words
 
 
 def _owned_roles(sentence: Sentence) -> Iterator[Role]:

@@ -74,7 +74,7 @@ def noun_phrase(analysis: Analysis, role: Role) -> NounPhrase | None:
 
 def _modifies(sentence: Sentence, token: int, edge: int) -> bool:
     word, tag = sentence.words[token].lower(), sentence.tags[token]
-    if word in QUALIFIERS and word not in ("then", "fired", "sacked"):
+    if word in _QUALIFYING - RANKS and word not in ("then", "fired", "sacked"):
         return token >= edge or tag[0] != "V" or word == "acting"
     if name := sentence.name_at.get(token):
         return name.last >= edge - 1 or name.type != "person"

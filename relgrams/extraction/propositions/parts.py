@@ -161,7 +161,11 @@ def _name_of_description(analysis: Analysis, noun: int) -> Name | None:
     lemma = sentence.lemmas[noun]
     if sentence.tags[noun] not in ("NN", "NNP"):
         return None
-    candidates = [name_at.get(thing) for thing, description in analysis.apposed if description == noun]
+    apposed = (name_at.get(thing) for thing, description in analysis.apposed if description == noun)
+    # In "Ann Lee of Vexo, a firm based in Oslo", the parser may hang the firm on her.
+    candidates: list[Name | None] = [
+        name for name in apposed if name and (name.type != "person" or class_of(lemma) != "organization")
+    ]
     if (before := name_at.get(noun - 1)) and not before.demonym:
         place = before.type == "place" and lemma in REGIONS | {"city"} and of_object(sentence, noun) < 0
         definite = sentence.lemmas[sentence.first(noun)] not in ("a", "an")

@@ -144,6 +144,9 @@ def _anchored_before(
         owns = anchor is phrase.owner
         if not owns and "HYPH" in (sentence.tags[anchor.last + 1], sentence.tags[anchor.first - 1]):
             continue
+        town = sentence.name_at.get(anchor.first - 2) if sentence.lemmas[anchor.first - 1] == "," else None
+        if town and town.type == anchor.type == "place" and anchor.source == "name":
+            continue  # the `South Bend, Indiana mayor`
         # In `French Senate President`, the Senate has the president, who is only from France.
         outer = number + 1 < len(anchors) or (
             role.rule != "naming" and _is_held_elsewhere(sentence, phrase, after)
@@ -194,7 +197,9 @@ def _preposition(sentence: Sentence, role: Role, anchor: Participant, *, owns: b
     lemma = SHORT_TITLES.get(sentence.lemmas[role.noun], sentence.lemmas[role.noun])
     personal = role.holder.type == "person"
     if anchor.type != "place" and anchor.source != "demonym":
-        if outer or (not owns and (lemma == "ambassador" or (not personal and lemma not in PARTS))):
+        if outer or (
+            not owns and (lemma in ("ambassador", "envoy") or (not personal and lemma not in PARTS))
+        ):
             return ""
         if personal and anchor.type == "person":
             return "for" if lemma in SPEAKERS else "to" if lemma in ("adviser", "advisor", "aide") else "of"
@@ -212,7 +217,7 @@ def _preposition(sentence: Sentence, role: Role, anchor: Participant, *, owns: b
     if role.holder.type == "place":
         return "of" if lemma == "capital" or role_class(lemma) not in ("place", "building") else "in"
     if personal and lemma in LEGISLATORS:
-        return "from"
+        return "of" if sentence.lemmas[role.noun + 1 : role.noun + 2] == ["to"] else "from"
     if (personal and lemma in STATE_OFFICES) or (owns and not personal) or lemma == "ally":
         return "of"
     if personal and lemma in VISITORS and anchor.source != "demonym":
@@ -256,7 +261,8 @@ def _proposition(
         *_holder_features(sentence, role, anchor),
     ]
     features.append(f"wording={preposition} {role.holder.type} {anchor.type}")
-    wording = f"{role.copula} {noun} {preposition}"
+    then = sentence.lemmas[phrase.modifiers.start - 1] == "then" and role.rule == "title"
+    wording = f"{'was' if then else role.copula} {noun} {preposition}"
     return Proposition(
         role.rule, role.holder, wording, anchor, predicate, role.noun, role.clause, "", features
     )
