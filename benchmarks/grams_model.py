@@ -11,7 +11,7 @@ from relgrams.entities.texts import read_texts
 from relgrams.grams.counts import Counts
 from relgrams.grams.fitting import pseudo_documents
 from relgrams.grams.levels import TYPED_PARTS, with_ids
-from relgrams.grams.prediction import CACHED_TUPLES, Evidence
+from relgrams.grams.prediction import CACHED_TUPLES, Evidence, Weights, mix
 from relgrams.grams.scoring import MODELS, PASSAGE_SENTENCES, LanguageModel
 from relgrams.reading.records import read_articles
 from relgrams.release.tables import rows_of
@@ -107,6 +107,14 @@ def candidates_for(counts: Counts, tuples: pl.DataFrame, contexts: pl.DataFrame)
     return guesses.sort(pl.all())
 
 
+def probability_at(level: str, evidence: Evidence, weights: Weights) -> pl.Series:
+    """Of the whole tuple or, at the level `word_any`, of its `arg1` and `rel`."""
+    if level == "concrete":
+        return evidence.probability(weights)
+    parts = mix(evidence.factors["arg1"], weights["arg1"]) * mix(evidence.factors["rel"], weights["rel"])
+    return weights["tuple"]["parts"] * parts + weights["tuple"]["word_any_grams"] * evidence.grams["word_any"]
+
+
 def report_recall(model: LanguageModel, extractions: pl.DataFrame, tests: int) -> None:
     counts, levels = model.counts, ("concrete", "word_any")
     tuples = (
@@ -117,7 +125,7 @@ def report_recall(model: LanguageModel, extractions: pl.DataFrame, tests: int) -
     candidates = with_ids(candidates_for(counts, tuples, held.select("context", "doc_id")), levels)
     evidence = Evidence(counts, tuples, candidates)
     for level in levels:
-        scored = candidates.with_columns(score=evidence.probability(model.weights, level))
+        scored = candidates.with_columns(score=probability_at(level, evidence, model.weights))
         best = scored.group_by("context", level).agg(pl.max("score")).sort("score", level, descending=True)
         found = held.join(best.group_by("context").head(TOP), on=["context", level], how="semi").height
         of_level = counts.table("unigrams").filter(level=level)

@@ -5,8 +5,8 @@ article keeps to its own people and things. So a tuple is mostly built a part at
 
     P(arg1 | context) · P(rel | arg1, context) · P(arg2 | arg1, rel, context),
 
-and each factor mixes corpus counts with caches of the article so far. That
-product is in turn mixed with the Rel-grams of the last few tuples, at each level.
+and each factor mixes corpus counts with caches of the article so far. That product is in turn mixed with the Rel-grams
+of the last few tuples, at each level.
 """
 
 from collections.abc import Mapping
@@ -55,7 +55,8 @@ class Evidence:
         words = pl.concat([frame[part] for frame in (tuples, self._rows) for part in PARTS]).unique()
         coded = pl.col(PARTS).cast(pl.Enum(words)).to_physical()
         self._past, self._guess = self._tuples.select(coded), self._rows.select(coded)
-        self._grams = self._rel_grams()
+        self.grams = self._rel_grams()
+        """For each level, what the Rel-grams of the last few tuples say."""
         rows = self._rows
         bare = with_ids(rows.with_columns(arg2=pl.lit("")), ["any_word"])["any_word"]
         unigrams = counts.unigrams([*rows.select(LEVELS_USED), bare])
@@ -73,20 +74,15 @@ class Evidence:
         return pl.DataFrame(
             {
                 "parts": arg1 * rel * arg2,
-                "concrete_grams": self._grams["concrete"],
-                "word_any_grams": self._grams["word_any"] * arg2,
-                "any_word_grams": self._grams["any_word"] * arg1,
+                "concrete_grams": self.grams["concrete"],
+                "word_any_grams": self.grams["word_any"] * arg2,
+                "any_word_grams": self.grams["any_word"] * arg1,
             }
         )
 
-    def probability(self, weights: Weights, level: str = "concrete") -> pl.Series:
-        """P(candidate | context), of the whole tuple or (at the level `word_any`) of its `arg1` and `rel`."""
-        if level == "concrete":
-            return mix(self.whole(weights), weights["tuple"])
-        parts = mix(self.factors["arg1"], weights["arg1"]) * mix(self.factors["rel"], weights["rel"])
-        return (
-            weights["tuple"]["parts"] * parts + weights["tuple"]["word_any_grams"] * self._grams["word_any"]
-        )
+    def probability(self, weights: Weights) -> pl.Series:
+        """P(candidate | context)."""
+        return mix(self.whole(weights), weights["tuple"])
 
     def _corpus(self, counts: pl.Series, level: str) -> pl.Series:
         """Add-half smoothing. There are fewer words than tuples of `level`, which leaves room for new ones."""
@@ -112,7 +108,7 @@ class Evidence:
             "corpus": corpus,
             "given_arg1": by_word,
             "given_type": by_type,
-            "rel_grams": self._grams["any_any"],
+            "rel_grams": self.grams["any_any"],
             "article": self._cache("rel", "rel"),
             "article_given_arg1": self._cache("rel", "rel", given="arg1"),
         }
