@@ -28,7 +28,7 @@ BEST_GUESSES = 3
 VALUES = 3
 SENTENCE = ["doc_id", "sentence_no"]
 ANCHOR = ("doc_id", "position", "verb", *ARGUMENTS)
-NEIGHBOUR = (*SENTENCE, "position", "confidence", "verb", "arg1_kind", "arg2_kind", *TYPED_PARTS)
+NEIGHBOUR = (*SENTENCE, "position", "confidence", "hedged", "verb", "arg1_kind", "arg2_kind", *TYPED_PARTS)
 RANKINGS = ("relevance", "probability", "association")
 COLUMNS = (
     *("tuple", *PARTS, "level", *RANKINGS, "count", "documents", "arg1_values", "arg2_values"),
@@ -287,11 +287,15 @@ def _scored(near: Surroundings, found: pl.DataFrame, query: NextQuery) -> pl.Dat
 def _with_examples(tables: Tables, rows: pl.DataFrame, beside: pl.DataFrame, examples: bool) -> pl.DataFrame:
     """Add each tuple's words, and the values and the surest extraction that it has `beside` the pattern."""
     found = beside.unique(["tuple_id", "doc_id", "position"])
-    surest = found.sort(-pl.col("confidence"), *SENTENCE).unique("tuple_id", keep="first")
+    surest = found.sort("hedged", -pl.col("confidence"), *SENTENCE).unique("tuple_id", keep="first")
     details = [surest.select("tuple_id", *PARTS, "level", *SENTENCE)]
     for arg in ARGUMENTS:
-        word = pl.col(f"{arg}_word")
-        values = found.filter(word != "", word.ne_missing(pl.col(arg))).group_by("tuple_id", word).len()
+        word, kind = pl.col(f"{arg}_word"), pl.col(f"{arg}_kind")
+        # A name that is listed here is taken to have done it, so none comes from a denial, a plan or a question.
+        telling = (kind != "pronoun") & ~(pl.col("hedged") & (kind == "name"))
+        values = (
+            found.filter(word != "", word.ne_missing(pl.col(arg)), telling).group_by("tuple_id", word).len()
+        )
         ranked = values.sort("len", word, descending=[True, False])
         details.append(ranked.group_by("tuple_id").agg(word.head(VALUES).alias(f"{arg}_values")))
     for more in details:

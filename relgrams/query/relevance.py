@@ -19,19 +19,19 @@ from relgrams.schemas.grams import LEVELS
 Floats = npt.NDArray[np.float64]
 
 WEIGHTS = {
-    "bias": -5.8,
+    "bias": -5.49,
     # How many more articles than chance would give have the neighbour's verb, or its word, beside the pattern.
-    "verb_lift": 1.58,
-    "word_lift": 1.02,
+    "verb_lift": 1.47,
+    "word_lift": 0.99,
     # The share of those articles in which the verb has one of the pattern's arguments.
-    "shares_argument": 1.68,
+    "shares_argument": 1.53,
     # Cosines of contexts.
-    "sense_to_sense": 3.27,
-    "pattern_to_verb": 4.13,
-    "pattern_to_word": 3.03,
+    "sense_to_sense": 2.83,
+    "pattern_to_verb": 4.1,
+    "pattern_to_word": 3.07,
     # The neighbour's word is the pattern's own; or its level has none.
-    "own_word": 0.64,
-    "no_word": 1.35,
+    "own_word": 0.68,
+    "no_word": 1.38,
 }
 TRUST = 5
 """A context is halved for a word that only so many documents hold."""

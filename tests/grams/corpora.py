@@ -43,6 +43,7 @@ def corpus(documents):
         arg1_referent=pl.lit(None, pl.Int32),
         arg2_referent=pl.lit(None, pl.Int32),
         clause_no=pl.lit(0, pl.Int32),
+        hedged=False,
         core=pl.col("position").is_not_null(),
         confidence=pl.lit(0.5, pl.Float32),
         verb=pl.col("rel").str.strip_suffix(" in"),

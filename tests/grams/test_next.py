@@ -78,6 +78,16 @@ def test_values_and_examples_come_from_beside_the_pattern(tmp_path):
     )
 
 
+def test_a_name_in_a_hedged_clause_is_no_value_and_no_example(tmp_path):
+    release = released([["police;search;", f"{who};steal;car"] for who in ("ann", "bob")], tmp_path)
+    frames = {name: release.table(name) for name in release.tables}
+    frames["extractions"] = frames["extractions"].with_columns(
+        arg1_kind=pl.lit("name"), hedged=pl.col("arg1") == "ann"
+    )
+    rows = type(release)(frames, release.settings).next("police; search; ?", by="probability")
+    assert rows.filter(rel="steal").select("arg1_values", "example").rows() == [(["bob"], "bob steal car.")]
+
+
 def test_association_puts_what_follows_everything_last(release):
     assert release.next("bomb; explode in; ?", by="association").tail(2)["rel"].to_list() == ["say", "say"]
 
