@@ -32,7 +32,9 @@ def link_names(names: pl.DataFrame, known_names: pl.LazyFrame, short_names: pl.L
         .collect()
     )
     people = rows.filter(pl.col("type") == "person")
-    linked = pl.DataFrame(link_people(people, known_names, short_names), rows[:, :-2].schema, orient="row")
+    linked = pl.DataFrame(
+        link_people(people, known_names, short_names), rows.select(LocalName._fields).schema, orient="row"
+    )
     return pl.concat([rows.filter(pl.col("type") != "person").select(LocalName._fields), linked])
 
 

@@ -47,8 +47,9 @@ def locate(mentions: pl.DataFrame) -> pl.Series:
     rated = rate(candidates(keyed), _weights())
     vouched_for = pl.col("famous") | (pl.col("same_region") > 0.5) | (pl.col("kind") == "region")
     vouched_for |= pl.col("probability") > 0.9
+    together = pl.col("probability").sum().over(*_NAME, pl.coalesce("region", "geonames_id"))
     chosen = (
-        rated.filter(pl.col("probability").sum().over(*_NAME, pl.coalesce("region", "geonames_id")) > SURE)
+        rated.filter(together > SURE)
         .sort("probability", "geonames_id")
         .unique(_NAME, keep="last")
         .filter(~pl.col("nested") | (vouched_for & ~pl.col("common_word")))
@@ -83,22 +84,26 @@ def with_place_keys(mentions: pl.DataFrame) -> pl.DataFrame:
     # A tagger takes a country for an organization when it acts, or plays football.
     is_place = (kind == "place") | pl.col("demonym") | ((kind != "person") & key.is_in(wide) & is_spelt_out)
     is_place |= (kind != "person") & name.str.contains(_DIVISION)
-    nested = pl.col("nested") if "nested" in mentions else pl.lit(False)
-    return mentions.with_columns(
-        nested=nested,
-        key=pl.when(is_place & ~name.is_in(_NO_DEMONYMS)).then(key),
-        demonym=name.is_in(list(homes)),
+    on = ["name", "type", "demonym"]
+    keys = (
+        mentions.select(on)
+        .unique()
+        .with_columns(key=pl.when(is_place & ~name.is_in(_NO_DEMONYMS)).then(key), acronym=_is_acronym())
     )
+    nested = pl.col("nested") if "nested" in mentions else pl.lit(False)
+    keyed = mentions.drop("key", strict=False).join(keys, on=on, how="left", maintain_order="left")
+    return keyed.with_columns(nested=nested, demonym=pl.col("name").is_in(list(homes)))
 
 
 def candidates(mentions: pl.DataFrame) -> pl.DataFrame:
     """A row for each place that each name of each document may be, with the features that no round changes."""
     mentions = mentions.drop_nulls("key").sort("doc_id", "start", "end")
     names = mentions.group_by(_NAME).agg(
-        pl.col("dateline").any(), pl.col("demonym").any(), pl.col("nested").all(), acronym=_is_acronym().all()
+        pl.col("dateline", "demonym").any(), pl.col("nested", "acronym").all()
     )
-    places = gazetteer().places.drop("name")
-    found = names.join(gazetteer().names, on="key").join(places, on="geonames_id")
+    listed = gazetteer().names.filter(pl.col("key").is_in(names["key"].unique().implode()))
+    places = gazetteer().places.filter(pl.col("geonames_id").is_in(listed["geonames_id"].implode()))
+    found = names.join(listed, on="key").join(places.drop("name"), on="geonames_id")
     found = _with_qualifiers(found, mentions)
     found = found.filter(_may_be_meant())
     kind, size = pl.col("kind"), pl.col("population").log1p()

@@ -18,7 +18,8 @@ _LOCAL_THINGS = word_set(
     "museum church cathedral stadium club society association committee party republican republicans "
     "democrat democrats ministry embassy patrol house village river parliament government army navy railway"
 )
-"""Bodies and buildings that are where their names say. A newspaper or a firm need not be."""
+"""Bodies and buildings that are where their names say. Any other may be, if its article names that place too."""
+_PAPER = r"\b(?:Times|Post|News|Journal|Tribune|Herald|Daily|Today|TODAY|Weekly|Globe|Chronicle|Examiner)\b"
 _COMPASS = (
     r"greater|metro|metropolitan|historic|downtown|central|(?:north|south|east|west)(?:east|west)?(?:ern)?"
 )
@@ -34,8 +35,9 @@ def places_within(mentions: pl.DataFrame) -> pl.DataFrame:
     Rows keep their mention's columns, with their own `start`, `end`, `text` and `name`, and are `nested`.
     """
     outer = mentions.filter(pl.col("type") != "person", ~pl.col("demonym"), ~pl.col("dateline"))
-    texts = outer.select("text").unique().filter(~_is_listed(pl.col("text")))["text"]
-    texts = texts.filter(texts.str.contains(_LOCAL))
+    texts = outer["text"].unique()
+    texts = texts.filter(texts.str.contains("[ -]") & ~texts.str.contains(_PAPER))
+    texts = texts.filter(~_are_listed(texts))
     spans = pl.DataFrame(
         [(text, first, text[first:last]) for text in texts for first, last in _spans(text)],
         {"text": pl.String, "first": pl.Int32, "part": pl.String},
@@ -43,11 +45,15 @@ def places_within(mentions: pl.DataFrame) -> pl.DataFrame:
     )
     size = pl.col("part").str.len_chars().cast(pl.Int32)
     longest = (
-        spans.filter(_is_listed(pl.col("part"))).sort(size, -pl.col("first")).unique("text", keep="last")
+        spans.filter(_are_listed(spans["part"])).sort(size, -pl.col("first")).unique("text", keep="last")
     )
     people = mentions.filter(type="person").select("doc_id", part=pl.col("text").str.split(" ").list.last())
     # The Clinton Foundation is not named after a town.
     inner = outer.join(longest, on="text").join(people, on=["doc_id", "part"], how="anti")
+    places = mentions.filter(type="place").select("doc_id", part="text", named=True).unique()
+    inner = inner.join(places, on=["doc_id", "part"], how="left").filter(
+        pl.col("named") | pl.col("text").str.contains(_LOCAL)
+    )
     part = pl.col("part")
     in_ordinary_case = (
         pl.when(part.str.contains(r"^[^a-z.]{4,}$")).then(part.str.to_titlecase()).otherwise(part)
@@ -55,11 +61,12 @@ def places_within(mentions: pl.DataFrame) -> pl.DataFrame:
     start = pl.col("start") + pl.col("first")
     return inner.with_columns(
         start=start, end=start + size, text="part", name=in_ordinary_case, type=pl.lit("place"), nested=True
-    ).drop("first", "part")
+    ).drop("first", "part", "named")
 
 
-def _is_listed(name: pl.Expr) -> pl.Expr:
-    return name_key(name).is_in(gazetteer().names["key"].implode())
+def _are_listed(names: pl.Series) -> pl.Series:
+    keys, listed = pl.select(name_key(pl.lit(names))).to_series(), gazetteer().names["key"]
+    return keys.is_in(listed.filter(listed.is_in(keys.implode())).implode())
 
 
 def _spans(text: str) -> Iterator[tuple[int, int]]:

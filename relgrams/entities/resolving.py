@@ -11,6 +11,7 @@ from relgrams.entities.settings import EntitySettings
 from relgrams.ids import content_id
 from relgrams.stage_kinds import partitioned
 
+_SENTENCE = ("doc_id", "sentence_no")
 _IDS = {"arg1_name": "arg1_entity_id", "arg2_name": "arg2_entity_id", "speaker_name": "speaker_id"}
 
 
@@ -40,19 +41,27 @@ def resolve(
 
     rows = clauses.join(texts, on="text_id")
     rows = rows.join(sentences.select("doc_id", "sentence_no", "counted"), on=["doc_id", "sentence_no"])
-    for name, entity_id in _IDS.items():
-        rows = _with_entity(rows, mentions, name, entity_id)
+    rows = _with_entities(rows.collect(), mentions).lazy()
     forms = mentions.group_by("doc_id", "entity_id", "form")
     return {
         "entity_mentions": mentions,
         "document_entities": forms.agg(pl.col("name", "type", "geonames_id").min(), mentions=pl.len()),
-        "quotes": _with_entity(quotations.join(texts, on="text_id"), mentions, "speaker_name", "speaker_id"),
+        "quotes": _with_entities(quotations.join(texts, on="text_id").collect(), mentions).lazy(),
         "extractions": number_tuples(with_dates(rows), pl.col("counted")),
     }
 
 
-def _with_entity(rows: pl.LazyFrame, mentions: pl.LazyFrame, name: str, entity_id: str) -> pl.LazyFrame:
-    """Add the entity of the full name in column `name`.
+def _with_entities(rows: pl.DataFrame, mentions: pl.LazyFrame) -> pl.DataFrame:
+    """Add the entity of each full name. The rows are wide, so only their keys are sorted."""
+    for name, entity_id in _IDS.items():
+        if name in rows:
+            found = _entities_of(rows.lazy(), mentions, name, entity_id).collect()
+            rows = rows.join(found, on=[*_SENTENCE, name], how="left", maintain_order="left")
+    return rows
+
+
+def _entities_of(rows: pl.LazyFrame, mentions: pl.LazyFrame, name: str, entity_id: str) -> pl.LazyFrame:
+    """The entity of each sentence's full names in column `name`.
 
     A full name has one entity in its document, unless the user has split its forms. So the nearest mention
     decides. An `Iraqi` or the `Iraqis` who do something are not Iraq, and have no entity.
@@ -63,7 +72,8 @@ def _with_entity(rows: pl.LazyFrame, mentions: pl.LazyFrame, name: str, entity_i
     firsts = named.sort("sentence_no", "start").unique(
         ["doc_id", "sentence_no", name], keep="first", maintain_order=True
     )
-    return rows.sort("sentence_no").join_asof(
+    asked = rows.select(*_SENTENCE, name).drop_nulls().unique().sort("sentence_no")
+    return asked.join_asof(
         firsts.drop("start"),
         on="sentence_no",
         by=["doc_id", name],

@@ -75,10 +75,14 @@ def with_surnames_as_people(
 ) -> pl.DataFrame:
     """A word that is mostly somebody's surname is a person's name by itself too, whatever the tagger took it for."""
     uses = shorts.group_by("key").agg(pl.col("texts").max()).filter(pl.col("texts") >= FAMOUS)
+    texts = dict(uses.iter_rows())
     surnames = [
         key
-        for key, texts in uses.iter_rows()
-        if key in usages and texts >= 2 * len(usages[key].texts) and not is_place_word(usages[key].name)
+        for key, usage in usages.items()
+        if key.count(" ") < 2
+        and len(words := personal_words(key)) == 1
+        and texts.get(words[0], 0) >= 2 * len(usage.texts)
+        and not is_place_word(usage.name)
     ]
     mistyped = pl.col("key").is_in(surnames) & (pl.col("key") == pl.col("entity_key")) & ~pl.col("chosen")
     return known.with_columns(types=pl.when(mistyped).then(pl.lit(["person"])).otherwise("types"))

@@ -27,6 +27,7 @@ _NICKNAMES = (
     ("fed", "federal reserve"),
 )
 """Words of English that no rule of spelling gives, and that no article stops to explain."""
+_OF_PARTIES = ("democrat", "democratic", "republican", "labour")
 _INVERTED = re.compile(r"(department|ministry|university) (?:of|for) (?:the )?(.+)")
 
 
@@ -49,6 +50,14 @@ def same_spellings(usages: dict[str, Usage]) -> Iterator[tuple[str, str]]:
             spelling = _RESPELT.sub(lambda found: _RESPELLINGS[found[0]], spelling)
             if (inverted := _INVERTED.fullmatch(spelling)) and inverted[1] != "university":
                 spelling = f"{inverted[2]} {inverted[1]}"
+            owner, _, last = spelling.rpartition(" ")
+            if (
+                last in ("group", "holdings")
+                and " " not in owner
+                and not is_common(owner)
+                and owner in usages
+            ):
+                spelling = owner if usages[owner].type == "organization" else spelling
         yield key, first.setdefault((spelling.replace(" ", ""), usage.type == "person"), key)
 
 
@@ -67,7 +76,7 @@ def same_groups(usages: dict[str, Usage]) -> Iterator[tuple[str, str]]:
     for key, usage in usages.items():
         if " " in key and usage.type == "organization":  # "Homeland Security", "House Judiciary"
             fuller = (f"{key} committee", f"{key} department", f"department of {key}")
-            if len(found := [full for full in fuller if _is_commoner(full, usage, usages)]) == 1:
+            if len(found := [full for full in fuller if _is_common(full, [usage], usages)]) == 1:
                 yield key, found[0]
         if " " in key or usage.type in ("person", "place") or is_acronym(usage.name):
             continue
@@ -76,12 +85,18 @@ def same_groups(usages: dict[str, Usage]) -> Iterator[tuple[str, str]]:
             yield key, singular
         if not place_of(usage.name.removesuffix("s")):
             for party in (f"{singular} party", f"{singular}ic party"):
-                if party in usages:
+                # `Christians` and `Conservatives` need be of no party, unless the articles often name one.
+                words = [usages[word] for word in (singular, f"{singular}s") if word in usages]
+                if party in usages and (
+                    singular in _OF_PARTIES or _is_common(party, words or [usage], usages)
+                ):
                     yield key, party
 
 
-def _is_commoner(key: str, other: Usage, usages: dict[str, Usage]) -> bool:
-    return key in usages and 2 * len(usages[key].texts) >= len(other.texts) > 1
+def _is_common(key: str, others: list[Usage], usages: dict[str, Usage]) -> bool:
+    """Whether a name is in at least two texts, and in a third as many as the others are."""
+    texts = len(usages[key].texts) if key in usages else 0
+    return texts > 1 and 3 * texts >= sum(len(other.texts) for other in others)
 
 
 def join_aliases(aliases: list[Alias], usages: dict[str, Usage], entities: DisjointSet) -> None:

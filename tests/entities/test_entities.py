@@ -71,6 +71,7 @@ def test_like_names_in_unlike_stories_stay_apart():
         ("World Food Organisation", "World Food Organization"),
         ("Department of Justice", "Justice Department"),
         ("Democrats", "Democratic Party"),
+        ("Vexo", "Vexo Group"),
     ],
 )
 def test_the_spellings_of_an_organization_are_one_entity(names):
@@ -89,6 +90,11 @@ def test_aliases_that_articles_declare_hold_in_other_articles():
 def test_a_committee_without_its_last_word_is_that_committee():
     names = ("House Judiciary", "House Judiciary Committee")
     assert Corpus(*about(*names, kind="organization") * 2).count(*names) == 1
+
+
+def test_the_people_of_a_faith_are_not_a_party_of_that_name():
+    corpus = Corpus(*about("Christians", kind="other") * 2, *about("Christian Party", kind="organization"))
+    assert corpus.count("Christians", "Christian Party") == 2
 
 
 def test_a_teams_short_name_holds_in_other_articles():

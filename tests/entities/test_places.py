@@ -48,6 +48,7 @@ def mentions(*texts, kind="place"):
         ("[La.] voters", "Louisiana", "region", "US"),
         ("[L.A.] voters", "Los Angeles", "city", "US"),
         ("[Washington State] voted", "Washington", "region", "US"),
+        ("[Geneva] talks on [Syria], [Russia] and the [US]", "Geneva", "city", "CH"),
         ("[Europe] waits", "Europe", "continent", None),
     ],
 )
@@ -74,6 +75,12 @@ def test_a_local_body_names_its_place_and_a_paper_or_a_foundation_does_not():
     )
     assert corpus.mentions.filter("nested")["text"].to_list() == ["Houston", "Texas"]
     assert corpus.id_of("Houston") != corpus.id_of("Houston Police Department")
+
+
+def test_a_firm_names_a_place_only_if_its_article_does_too():
+    alone = "The [Denver Widget Works|organization] hired."
+    corpus = Corpus(alone, f"{alone} It is in [Denver|place].")
+    assert corpus.mentions.filter("nested")["doc_id", "text"].rows() == [("1", "Denver")]
 
 
 def test_a_documents_places_do_not_depend_on_the_others():
