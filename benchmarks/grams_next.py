@@ -23,17 +23,21 @@ QUERY_DOCUMENTS = 10
 
 
 def draw(release: relgrams.Release, size: int, seed: int) -> pl.Series:
-    """Patterns (noun; verb; ?) of events, drawn evenly from those that `QUERY_DOCUMENTS` hold."""
+    """Patterns (noun; verb; ?) and (?; verb; noun) of events, drawn evenly from those that `QUERY_DOCUMENTS` hold."""
     dull = [*SPEECH_VERBS, *STATE_VERBS, *LIGHT_VERBS]
-    patterns = (
+    events = (
         release.table("extractions")
         .drop_nulls("position")
-        .filter(~pl.col("negated"), ~pl.col("verb").is_in(dull), arg1_kind="noun")
-        .group_by(pattern=pl.format("({}; {}; ?)", "arg1", "rel"))
-        .agg(pl.n_unique("doc_id"))
-        .filter(pl.col("doc_id") >= QUERY_DOCUMENTS)
-        .collect()["pattern"]
+        .filter(~pl.col("negated"), ~pl.col("verb").is_in(dull))
     )
+    subjects = events.filter(arg1_kind="noun").select(
+        "doc_id", pattern=pl.format("({}; {}; ?)", "arg1", "rel")
+    )
+    objects = events.filter(arg2_kind="noun").select(
+        "doc_id", pattern=pl.format("(?; {}; {})", "rel", "arg2")
+    )
+    held = pl.concat([subjects, objects]).group_by("pattern").agg(pl.n_unique("doc_id"))
+    patterns = held.filter(pl.col("doc_id") >= QUERY_DOCUMENTS).collect()["pattern"]
     return patterns.sort().sample(min(size, len(patterns)), seed=seed)
 
 

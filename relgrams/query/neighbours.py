@@ -24,7 +24,6 @@ STORED = {1: ("first_no", "second_no", FOLLOWED), -1: ("second_no", "first_no", 
 SAMPLE_ARTICLES = 500
 """Relevance, values and examples come from the pattern's windows in so many articles: those with the least ids."""
 MIN_RELEVANCE = 0.75
-BEST_GUESSES = 3
 VALUES = 3
 SENTENCE = ["doc_id", "sentence_no"]
 ANCHOR = ("doc_id", "position", "verb", *ARGUMENTS)
@@ -135,7 +134,11 @@ def neighbours(tables: Tables, query: NextQuery) -> pl.DataFrame:
     judged = relevance(near.relevance_features())
     # A tuple that one article of a mere sample holds may have been pruned.
     repeated = judged.filter(pl.col("articles") > int(near.sampled))
-    related = _related(repeated).head(query.top) if query.by == "relevance" else judged.clear()
+    related = (
+        _related(repeated, min(len(near.articles), SAMPLE_ARTICLES)).head(query.top)
+        if query.by == "relevance"
+        else judged.clear()
+    )
     scored = _scored(near, _counted(near, query, related["tuple_id"] if related.height else None), query)
     rows = scored.join(judged, on="tuple_id", how="left").with_columns(pl.col("relevance").fill_null(0))
     rows = rows.sort(list(dict.fromkeys([query.by, *RANKINGS, "tuple_id"])), descending=True)
@@ -150,7 +153,7 @@ def neighbours(tables: Tables, query: NextQuery) -> pl.DataFrame:
     elif query.by == "relevance" and related.is_empty():
         log.warning("No event comes %s it, so these are only the likeliest tuples.", side)
     elif query.by == "relevance" and rows["relevance"][0] < MIN_RELEVANCE:
-        log.warning("No event %s it is clearly related, so these are only the best guesses.", side)
+        log.warning("No event %s it is clearly related, so this is only a guess.", side)
     return (
         _with_examples(tables, rows, near.occurrences_of(rows["tuple_id"]), query.examples)
         .with_columns(
@@ -170,12 +173,15 @@ def _group(tables: Tables, pattern: Pattern) -> Sequence[str]:
     return next((group for group in tables.settings["grams"]["level_groups"] if level in group), ())
 
 
-def _related(judged: pl.DataFrame) -> pl.DataFrame:
-    """For each verb, the commonest of its events that are relevant enough. Failing any such, the best few."""
+def _related(judged: pl.DataFrame, articles: int) -> pl.DataFrame:
+    """For each verb, the commonest of its events that are relevant enough.
+
+    Failing those, the best one, and any in half of the pattern's `articles`: a small corpus shows little else.
+    """
     events = judged.filter("tells_an_event").sort("relevance", "tuple_id", descending=True)
     related = events.filter(pl.col("relevance") >= MIN_RELEVANCE)
     if related.is_empty():
-        return events.unique("verb", keep="first", maintain_order=True).head(BEST_GUESSES)
+        related = events.filter((pl.int_range(pl.len()) == 0) | (2 * pl.col("articles") >= articles))
     return related.filter(pl.int_range(pl.len()).over("verb") == pl.col("articles").arg_max().over("verb"))
 
 

@@ -62,7 +62,7 @@ def test_guesses_and_a_lack_of_events_are_announced(tmp_path, caplog):
     assert tiny.next("bomb; explode; ?")["rel"].to_list() == ["kill"]
     assert set(tiny.next("blast; kill; ?")["rel"]) == {"say"}
     guessed, eventless = caplog.messages
-    assert "best guesses" in guessed and "only the likeliest" in eventless
+    assert "only a guess" in guessed and "only the likeliest" in eventless
 
 
 def test_values_and_examples_come_from_beside_the_pattern(tmp_path):
