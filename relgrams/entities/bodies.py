@@ -31,7 +31,9 @@ UNSEEN = 0.03
 """The share of a country that the sample never showed with the name."""
 SURE = 2 / 3
 
-_LOCAL = word_set("city town county district municipal school police fire sheriffs hall main street highway")
+_LOCAL = word_set(
+    "city town county district municipal school police fire sheriffs hall main street highway north south east west"
+)
 _OF_STATES = NATIONAL | word_set("army navy government cabinet")
 """After a country, any other single word may make a name of its own: `American University`."""
 
@@ -148,7 +150,7 @@ def link_bodies(mentions: pl.DataFrame, bodies: pl.LazyFrame, known_names: pl.La
 
 
 def _is_vague(key: str) -> bool:
-    """Whether every town may have one of this name: `Council`, `City Council`, `Police Department`."""
+    """Whether every town may have one of this name: `Council`, `City Council`, `Police Department`, `North`."""
     words = set(key.split()) - LINKS
     return (
         words <= _LOCAL | INSTITUTIONS and not words & NATIONAL and (len(words) == 1 or bool(words & _LOCAL))

@@ -30,7 +30,20 @@ CELL_DEGREES = 3
 """The side of a cell of the two staggered grids, in which places count as near one another."""
 
 _COUNTRY_ACRONYMS = ("US", "USA", "UK", "UAE")
-_NO_DEMONYMS = ("Olympic", "Olympics", "Olympian", "Latin", "Roman", "Romans", "English")
+_NO_PLACES = (
+    "Olympic",
+    "Olympics",
+    "Olympian",
+    "Latin",
+    "Roman",
+    "Romans",
+    "English",
+    "Korea",
+    "Korean",
+    "Koreans",
+    "Koreas",
+)
+"""Words that would lead to a place that they seldom mean, as `Korea` does to a district of India."""
 _DIVISION = r" (?:County|Parish|Township)$"
 _NAME = ["doc_id", "key"]
 _LEVELS = ("nation", "region", "county", "cell", "staggered_cell")
@@ -88,7 +101,7 @@ def with_place_keys(mentions: pl.DataFrame) -> pl.DataFrame:
     keys = (
         mentions.select(on)
         .unique()
-        .with_columns(key=pl.when(is_place & ~name.is_in(_NO_DEMONYMS)).then(key), acronym=_is_acronym())
+        .with_columns(key=pl.when(is_place & ~name.is_in(_NO_PLACES)).then(key), acronym=_is_acronym())
     )
     nested = pl.col("nested") if "nested" in mentions else pl.lit(False)
     keyed = mentions.drop("key", strict=False).join(keys, on=on, how="left", maintain_order="left")
@@ -103,7 +116,7 @@ def candidates(mentions: pl.DataFrame) -> pl.DataFrame:
     )
     listed = gazetteer().names.filter(pl.col("key").is_in(names["key"].unique().implode()))
     places = gazetteer().places.filter(pl.col("geonames_id").is_in(listed["geonames_id"].implode()))
-    found = names.join(listed, on="key").join(places.drop("name"), on="geonames_id")
+    found = names.join(listed, on="key").join(places.rename({"name": "place"}), on="geonames_id")
     found = _with_qualifiers(found, mentions)
     found = found.filter(_may_be_meant())
     kind, size = pl.col("kind"), pl.col("population").log1p()
@@ -139,11 +152,18 @@ def _is_acronym() -> pl.Expr:
 
 
 def _may_be_meant() -> pl.Expr:
-    """An overshadowed town needs its region after it, and a state its town before it. `EU` is not the town of Eu."""
+    """An overshadowed town needs its region after it, and a state its town before it.
+
+    `EU` is not the town of Eu, and `VA` is Virginia only after a town.
+    """
     is_town = pl.col("kind") == "city"
     is_state = (pl.col("kind") == "region") & (pl.col("country") == "US")
     qualified = (is_town & pl.col("in_division")) | (is_state & pl.col("holds"))
-    return (~pl.col("overshadowed") | qualified) & ~(is_town & pl.col("acronym") & ~pl.col("well_known"))
+    initials_fit = pl.col("place").str.contains(" ") | pl.col("holds")
+    misread = pl.col("acronym") & (
+        (is_town & ~pl.col("well_known").fill_null(False)) | (is_state & ~initials_fit)
+    )
+    return (~pl.col("overshadowed") | qualified) & ~misread
 
 
 def _cell(shift: float) -> pl.Expr:

@@ -58,7 +58,9 @@ def test_the_first_name_is_placed_by_the_others(text, name, kind, country):
     ]
 
 
-@pytest.mark.parametrize("text", ["[Vexoville] grew", "[Springfield] voted"])
+@pytest.mark.parametrize(
+    "text", ["[Vexoville] grew", "[Springfield] voted", "[VA] hospitals", "[Korea] waits"]
+)
 def test_an_unknown_or_doubtful_place_is_left_unresolved(text):
     assert locate(mentions(text)).to_list() == [None]
 
