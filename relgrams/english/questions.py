@@ -40,6 +40,8 @@ LEADERS = word_set(
 )
 LESSER = RANKS | word_set("opposition candidate nominee hopeful")
 """Whoever has one of these in a title does not hold the office."""
+CANDIDATES = word_set("candidate contender hopeful frontrunner front-runner")
+"""Those who run for an office, and do not run it."""
 MEASURES = word_set(
     "rate rating share percentage percent proportion price cost toll population inflation unemployment growth "
     "value amount number turnout profit revenue salary age score size"
@@ -61,7 +63,7 @@ vp vice_president;
 marry husband wife; challenge challenger; remove dismiss oust; pay spend buy; visit trip; bid offer; design designer;
 play star portray actor actress; hold convene; lift strip revoke; withdraw pull; block halt suspend; capture seize retake;
 reveal disclose report; accuse allege; sell sale; shoot gun_down; speak address; treat treatment; fail failure;
-propose proposal; work employ; organise organiser organize organizer
+support back backer ally; propose proposal; work employ; organise organiser organize organizer
 """
 LIKE_WORDS = [word_set(group) for group in _LIKE_WORDS.split(";")]
 """Nouns of one meaning, and a verb with its doer or its deed. `synonyms` has the verbs of one meaning."""

@@ -11,7 +11,7 @@ from relgrams.english.event_nouns import EVENT_NOUNS
 from relgrams.english.folding import fold, is_acronym
 from relgrams.english.inflection import forms_of, lemmas_of, listed_lemmas
 from relgrams.english.nouns import nouns
-from relgrams.english.questions import CONVERSES, FUNCTION_WORDS, LEADERS, LEADING, LIKE_WORDS
+from relgrams.english.questions import CANDIDATES, CONVERSES, FUNCTION_WORDS, LEADERS, LEADING, LIKE_WORDS
 from relgrams.english.synonyms import synonyms
 from relgrams.english.titles import SHORT_TITLES, TITLES
 from relgrams.errors import RelgramsError
@@ -77,7 +77,7 @@ class Term:
 
     def ends(self, text: str) -> bool:
         """Whether a phrase ends in it, and so is it: "the ambassador", and not "the ambassador's car"."""
-        return any(end == len(text) for _, end in self.spans_in(text))
+        return any(text[end:] in ("", "'s", "’s") for _, end in self.spans_in(text))
 
     @cached_property
     def _regex(self) -> re.Pattern[str]:
@@ -173,7 +173,8 @@ def _word_term(words: Sequence[str], place: int, cased: bool) -> Term | None:
     text = pair if pair in _PHRASES else word
     lower = text.lower().replace("vice-", "vice ")
     lemmas = frozenset([lower, *(listed_lemmas(lower) or lemmas_of(lower))])
-    like, converse = _like_lemmas(lemmas)
+    standing = "run" in lemmas and pair.endswith(" for")
+    like, converse = (CANDIDATES, frozenset[str]()) if standing else _like_lemmas(lemmas)
     proper = cased and place > 0 and word[0].isupper() and lower not in TITLES and not like
     like |= {short for short, title in SHORT_TITLES.items() if title in lemmas and "." not in short}
     spellings = [lower, fold(word) if word.isalpha() else lower, *(() if proper else _inflected(lemmas))]

@@ -3,6 +3,7 @@
 `gathering` finds the likeliest sentences, each offers `candidates`, and `weighing` gives their probabilities.
 """
 
+import math
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -12,7 +13,7 @@ import polars as pl
 from relgrams.query.arguments import row_limit
 from relgrams.query.asking.candidates import candidates
 from relgrams.query.asking.gathering import gather
-from relgrams.query.asking.questions import NotUnderstood, parse
+from relgrams.query.asking.questions import NotUnderstood, as_question, parse
 from relgrams.query.asking.reader import Candidate
 from relgrams.query.asking.weighing import log_odds, pooled, probabilities
 from relgrams.query.search import Matches, best_sentences, cited, find_terms
@@ -20,13 +21,20 @@ from relgrams.query.sources import SENTENCE, rows_in, with_sources
 from relgrams.release.tables import Tables
 
 LEAST_PROBABILITY = 0.25
-UNSTATED, PARTLY_STATED, STATED = 0.7, 0.79, 0.99
-"""The most that an answer gets, however many sentences offer it, if no clause gives it; if none that does has
-all the question's names and most of its words; and otherwise."""
-SURE = 0.8
+LEAST_ODDS = math.log(LEAST_PROBABILITY / (1 - LEAST_PROBABILITY))
+UNSTATED, PARTLY_STATED, STATED = 0.5, 0.7, 0.99
+"""The share of its probability that an answer keeps if no clause gives it; if none that does has all the
+question's names and most of its words; and otherwise."""
+RUNNER_UP = 1.0
+"""An answer of the first two kinds is listed only if its log odds are within this of the best one's."""
 MOST_EVIDENCE = 10
 NONE_EXTRACTED = "No answer was extracted, though the articles may hold one."
 
+_GAPS = (
+    *("name_missing", "no_agent", "other_agent", "part_of_agent", "other_object", "other_preposition"),
+    *("incident", "hedged", "wrong_type", "unnamed"),
+)
+"""A clause with one of these features gives an answer only partly."""
 _ANOTHER_FACT = (
     "passing_office",
     "other_office",
@@ -34,6 +42,7 @@ _ANOTHER_FACT = (
     "other_preposition",
     "wrong_type",
     "no_agent",
+    "name_missing",
 )
 """A fact with one of these features says something else than was asked, however likely it is."""
 
@@ -78,7 +87,7 @@ class Asked:
 
 
 def ask(tables: Tables, text: str) -> Asked:
-    found = find_terms(tables, text)
+    found = find_terms(tables, as_question(text))
     try:
         question = parse(found.words, found.terms)
     except NotUnderstood as advice:
@@ -114,9 +123,6 @@ def answers(tables: Tables, asked: Asked, most_evidence: int | None = MOST_EVIDE
     found = _likely(asked)
     if not found:
         return pl.DataFrame(schema=ANSWERS)
-    # Beside a sure answer, a guess would only name someone wrongly.
-    if found[0]["probability"] >= SURE:
-        found = [answer for answer in found if answer.get("fact_id") or answer["probability"] > UNSTATED]
     pointers = pl.List(
         pl.Struct([field for field in EVIDENCE.fields if field.name in (*SENTENCE, "attribution")])
     )
@@ -130,22 +136,25 @@ def _likely(asked: Asked) -> list[dict[str, Any]]:
         for _, offers in sorted(asked.offers.items(), key=lambda item: str(item[0]))
     ]
     odds = np.array([pooled(offers) for offers in scored])
-    chances = probabilities(odds, asked.rivalry)
-    given: list[dict[str, Any]] = []
-    for n in np.argsort(-odds, kind="stable"):
-        offers = [offer for _, offer in scored[n]]
-        if chances[n] < LEAST_PROBABILITY:
-            break
-        # Below the first, a name that only stands near may be anyone's, and "a man" is the first again.
-        weak = all(offer.features.get("unstated") or offer.features.get("indefinite") for offer in offers)
-        if not (weak and given and given[0]["firm"]):
+    if not scored or odds.max() < LEAST_ODDS:
+        return []
+    kept = np.array([max(_share_kept(offer) for _, offer in offers) for offers in scored])
+    chances = probabilities(odds, asked.rivalry) * kept
+    best, *others = np.argsort(-odds, kind="stable")
+    given = [_answer(scored[best], chances[best], asked.facts)]
+    for n in others:
+        # After the first, a guess would only name someone wrongly, and "a man" is the first again.
+        close = odds[n] > odds[best] - RUNNER_UP and kept[n] >= kept[best]
+        vague = all(offer.features.get("indefinite") for _, offer in scored[n])
+        if not vague and (close or (kept[n] == STATED and odds[n] > 0)):
             most = min((answer["probability"] for answer in given if "fact_id" not in answer), default=1)
-            given.append(_answer(scored[n], min(chances[n], most), asked.facts) | {"firm": not weak})
-    return given
+            given.append(_answer(scored[n], min(chances[n], most), asked.facts))
+    return [given[0], *(answer for answer in given[1:] if answer["probability"] >= LEAST_PROBABILITY)]
 
 
 def _answer(scored: list[tuple[float, Candidate]], chance: float, facts: pl.DataFrame) -> dict[str, Any]:
-    (top, best), offers = scored[0], [offer for _, offer in scored]
+    top, offers = scored[0][0], [offer for _, offer in scored]
+    best = min(offers, key=lambda offer: offer.features.get("bare_title", 0))
     # Evidence is what would nearly make the answer by itself.
     good = [offer for score, offer in scored if score >= min(top - 1, 0)]
     speakers = {offer.sentence: offer.statement and offer.statement.attribution for offer in reversed(good)}
@@ -153,10 +162,10 @@ def _answer(scored: list[tuple[float, Candidate]], chance: float, facts: pl.Data
     answer = {
         "answer": best.answer,
         "entity_id": best.entity_id,
-        "probability": round(min(chance, max(map(_ceiling, offers))), 4),
+        "probability": round(chance, 4),
         "asserted": None in speakers.values(),
     }
-    if chance >= 0.5 and (fact_id := _stated_fact(offers)):
+    if top > 0 and (fact_id := _stated_fact(offers)):
         fact = facts.row(by_predicate=pl.col("fact_id") == fact_id, named=True)
         sentences = [(sentence["doc_id"], sentence["sentence_no"]) for sentence in fact["evidence"]]
         sentences.sort(key=lambda key: key not in speakers)
@@ -167,11 +176,10 @@ def _answer(scored: list[tuple[float, Candidate]], chance: float, facts: pl.Data
     return answer | {"evidence": evidence}
 
 
-def _ceiling(offer: Candidate) -> float:
+def _share_kept(offer: Candidate) -> float:
     if not offer.features.get("stated"):
         return UNSTATED
-    gaps = ("name_missing", "no_agent", "other_agent", "other_object", "incident", "hedged", "wrong_type")
-    partly = any(map(offer.features.get, gaps)) or offer.features.get("others_missing", 0) > 0.25
+    partly = any(map(offer.features.get, _GAPS)) or offer.features.get("others_missing", 0) > 0.25
     return PARTLY_STATED if partly else STATED
 
 

@@ -68,7 +68,8 @@ def _asked_arguments(reader: Reader) -> Iterator[Candidate]:
         features = reader.standing(argument) | {"other_preposition": not expected}
         whole = question.kind is Kind.WHAT and not question.focus and argument.kind == "noun"
         words = argument.text if whole and len(argument.text) < LONGEST_ANSWER else argument.phrase
-        yield replace(reader.stated(fit, words, features, argument.entity_id), head=_head(argument))
+        if words:
+            yield replace(reader.stated(fit, words, features, argument.entity_id), head=_head(argument))
 
 
 def _head(argument: Argument) -> str:

@@ -174,7 +174,7 @@ def _features(question: Question, roles: Roles, sentence: Sentence, statement: S
         "fact": statement.fact_id is not None,
         "reworded": statement.reworded,
         "passing_office": unasked & QUALIFIERS and not question.past,
-        "former_asked": question.former and unasked & _FORMER,
+        "former_asked": question.successors and unasked & _FORMER,
         "other_office": unasked - QUALIFIERS,
     }
     missing = 1 - share(roles.others, {term: float(fit > 0) for term, fit in others_fit.items()})

@@ -16,7 +16,8 @@ COUNTED_WITHIN = 40
 
 _NUMBER_WORD = "|".join(sorted([*CARDINALS, *SCALES, *PLURAL_SCALES], key=len, reverse=True))
 _NUMBER = re.compile(
-    rf"(?<![\w.,:/-])(?P<sign>(?:US)?[$£€¥] ?)?(?:\d+(?:[,.]\d+)*(?:bn|m|k)?|{_NUMBER_WORD})"
+    rf"(?<![\w.,:/-])(?P<sign>(?:US)?[$£€¥] ?)?(?:(?:half )?a (?=million|billion|thousand|hundred|dozen))?"
+    rf"(?:\d+(?:[,.]\d+)*(?:bn|m|k)?|{_NUMBER_WORD})"
     rf"(?:(?:[ -]| of )(?:{_NUMBER_WORD}))*\b(?![:/]\d)"
     r"(?P<unit> ?%| per ?cent| basis points| (?:dollar|euro|pound|yuan)s?)?",
     re.IGNORECASE,

@@ -1,6 +1,7 @@
 """Parsing a question: what kind of answer it wants, which words may be its verb, and who does what to whom."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
@@ -23,6 +24,9 @@ from relgrams.query.terms import Term
 
 BLANK = "?"
 _LIGHT_VERBS = {"carry", "commit", "launch", "make", "give", "hold", "take", "stage"}
+_ORDER = re.compile(
+    r"(?i:list|name) (?:all )?(?:the )?(?P<what>.+?)(?: (?P<link>who|that|which) (?P<rest>.+))?$"
+)
 _HOW_MUCH = ("many", "much", "long", "old", "far", "big")
 
 
@@ -69,6 +73,8 @@ class Question:
     """Whether its predicate is a noun, as in "Who is the president of France?"."""
     blank_first: bool
     """Whether the answer would stand where the question starts, as in "Who owns Fox?"."""
+    successors: Sequence[Term] = ()
+    """Of an office, the holder before whom it is asked: "before ADAMA BARROW". They are not among the `terms`."""
 
     @cached_property
     def unreal(self) -> bool:
@@ -79,11 +85,6 @@ class Question:
     @cached_property
     def past(self) -> bool:
         return bool({"was", "were", "did", "had"} & set(self.words))
-
-    @property
-    def former(self) -> bool:
-        """Whether it asks who held an office earlier."""
-        return self.nominal and "before" in self.words
 
     @property
     def rivalry(self) -> float:
@@ -138,6 +139,16 @@ class Question:
         if self.blank_first:
             return Roles([], before + after, True, direct)
         return Roles(before, after, False, direct)
+
+
+def as_question(text: str) -> str:
+    """ "List the countries that Trump banned" asks which countries."""
+    if not (order := _ORDER.match(text)):
+        return text
+    what, link, rest = order["what"], order["link"], order["rest"] or ""
+    if not link:
+        return f"Who are {what}"
+    return f"Who {rest}" if link == "who" else f"Which {what} {'did ' * rest[:1].isupper()}{rest}"
 
 
 def parse(typed: list[str], terms: list[Term]) -> Question:
@@ -195,7 +206,10 @@ def _nominal(kind: Kind, words: list[str], terms: list[Term], focus: list[Term])
         return Question(Kind.DESCRIPTION, words, terms, [], [], True, False)
     asks_object = words[-1] in PREPOSITIONS or (words[-1] == BLANK and words[-2] not in FORMS_OF_BE)
     asks_holder = asks_what and not asks_object
-    return Question(kind, words, terms, focus, _head(words, terms[not asks_holder :]), True, asks_holder)
+    successors = [term for term in terms[1:] if "before" in words[: term.place]]
+    terms = [term for term in terms if term not in successors]
+    head = _head(words, terms[not asks_holder :])
+    return Question(kind, words, terms, focus, head, True, asks_holder, successors)
 
 
 def _ends_in_blank(words: list[str]) -> bool:

@@ -109,7 +109,8 @@ class Reader:
 
     def is_asked_of(self, entity_id: int | None, text: str = "") -> bool:
         """Whether it only repeats a term of the question."""
-        return any(entity_id in term.entity_ids or term.ends(text) for term in self.question.terms)
+        terms = [*self.question.terms, *self.question.successors]
+        return any(entity_id in term.entity_ids or term.ends(text) for term in terms)
 
     def standing(self, argument: Argument) -> Features:
         """Where an argument stands among the question's terms, and how well its type suits."""

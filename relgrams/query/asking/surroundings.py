@@ -119,7 +119,7 @@ class Surroundings:
             "wholly_described": has_office and self._share_in(best) > 0.99,
             "described_as_lesser": has_office and bool(words & LESSER),
             "described_as_former": has_office and bool(words & QUALIFIERS) and not question.past,
-            "former_asked": has_office and question.former and bool(words & QUALIFIERS),
+            "former_asked": has_office and bool(question.successors) and bool(words & QUALIFIERS),
             "described_by_focus": any(
                 _overlaps(place, self.of(question.focus[-1:])) for place in (span, *self._descriptions(span))
             ),
