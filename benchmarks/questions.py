@@ -22,7 +22,7 @@ import relgrams
 from relgrams.query.asking import answers, weighing
 from relgrams.query.asking.weighing import SHARPNESS, WEIGHTS
 
-CONFIDENT = 0.8
+CONFIDENT = (0.5, 0.8)
 PULL = 1.5
 """How hard a weight is drawn to where it starts."""
 
@@ -55,13 +55,13 @@ def is_right(answer, accepted):
 
 
 def score(release, rows, show):
-    right = wrong = confident = found = 0
+    right = found = 0
+    wrong = []
     for row in rows:
         top = next(release.ask(row["question"]).iter_rows(named=True), None)
         good = is_right(top["answer"], row["answers"]) if top else not row["answers"]
         right += good
-        wrong += bool(top) and not good
-        confident += bool(top) and not good and top["probability"] >= CONFIDENT
+        wrong += [top["probability"]] if top and not good else []
         if row["answers"] and row["answers"] != ["yes"]:
             found += any(
                 is_right(text, row["answers"]) for text in release.search(row["question"], top=1)["text"]
@@ -69,9 +69,12 @@ def score(release, rows, show):
         if show and not good:
             said = top and f"{top['probability']:.2f} {top['answer']} | {top['evidence'][0]['text']}"
             print(f"  {row['question']} -> {' '.join(str(said).split())[:260]}")
+    confident = ", ".join(
+        f"{sum(chance >= least for chance in wrong)} at {least} or more" for least in CONFIDENT
+    )
     print(
-        f"{len(rows)} questions: {right} right at the top, {len(rows) - right - wrong} unanswered, {wrong} wrong, "
-        f"{confident} of them at {CONFIDENT} or more. The first sentence of `search` holds the answer to {found}."
+        f"{len(rows)} questions: {right} right at the top, {len(rows) - right - len(wrong)} unanswered, "
+        f"{len(wrong)} wrong ({confident}). The first sentence of `search` holds the answer to {found}."
     )
 
 

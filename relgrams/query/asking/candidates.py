@@ -53,7 +53,12 @@ def _participants(reader: Reader) -> Iterator[Candidate]:
     for name in _untied_names(reader):
         argument = _as_argument(reader, name)
         features = reader.standing(argument) | {"demonym": name.demonym and not question.focus}
-        yield reader.unstated(argument.text, features, name.entity_id)
+        # The parser found the office's holder, and this name has no such title.
+        if (
+            not (question.kind is Kind.WHO and question.nominal and reader.parsed)
+            or features["described_by_office"]
+        ):
+            yield reader.unstated(argument.text, features, name.entity_id)
 
 
 def _asked_arguments(reader: Reader) -> Iterator[Candidate]:

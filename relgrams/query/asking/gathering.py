@@ -34,7 +34,7 @@ class Gathered(NamedTuple):
 
 def gather(tables: Tables, question: Question, found: Matches) -> Gathered:
     # An article that lacks one of the question's names is about something else.
-    names = [term.proper for term in found.terms]
+    names = [term.proper and term not in question.successors for term in found.terms]
     with_names = np.asarray(found.in_articles[names].all(axis=0))
     on_topic = with_names[found.concordance.article] & found.in_sentences.any(axis=0)
     likeliest = found.best(np.flatnonzero(on_topic), SENTENCES_READ)

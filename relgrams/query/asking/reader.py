@@ -50,21 +50,24 @@ class Reader:
         strengths = dict(sentence.strengths)
         ids = {argument.entity_id for statement in sentence.statements for argument in statement.arguments}
         strengths |= {term: 1.0 for term in terms if ids & term.entity_ids}  # a pronoun may stand for a name
+        in_article = sentence.in_article
+        if not sentence.text:  # a release without wording has only what was extracted
+            in_article = strengths = strengths | dict.fromkeys(question.predicates, float(bool(self.parsed)))
         rarest = max(terms, key=lambda term: term.weight)
         absent = [term for term in terms if term.proper and not strengths[term]]
         return {
             "verbal": not question.nominal and question.kind is not Kind.HOW_MANY,
             "owner_elsewhere": bool(absent) and question.nominal and question.kind is Kind.WHO,
             "word_elsewhere": any(not (strengths[t] or t.proper or t in question.predicates) for t in terms),
-            "names_apart": self.around.names_apart(),
+            "names_apart": bool(sentence.text) and self.around.names_apart(),
             "loose_name": any(term.proper and 0 < strengths[term] < 1 for term in terms),
             f"kind_{question.kind}": 1.0,
             "in_sentence": share(terms, strengths),
-            "in_article": share(terms, sentence.in_article),
+            "in_article": share(terms, in_article),
             "in_opening": share(terms, sentence.in_opening),
             "in_headline": share(terms, sentence.in_headline),
             "all_in_sentence": all(strengths[term] for term in terms),
-            "all_in_article": all(sentence.in_article[term] for term in terms),
+            "all_in_article": all(in_article[term] for term in terms),
             "rarest_in_sentence": strengths[rarest],
             "bonds": self.around.bonds(),
             "early": 1 / (1 + sentence.key[1] / OPENING),
