@@ -114,6 +114,7 @@ def groupings(table: Table) -> dict[str, pl.LazyFrame]:
         "the published facts": facts.explode("evidence")
         .unnest("evidence")
         .with_columns(relation="relation_id"),
+        "one relation a phrase, whatever the types": mentions.with_columns(relation="phrase"),
         **{
             f"one relation a {column} and pair of types": mentions.with_columns(
                 relation=pl.concat_str(column, "arg1_type", "arg2_type", separator="|")
