@@ -35,8 +35,9 @@ LABELS = Path(__file__).with_suffix(".tsv")
 FEWEST_USES = 6
 STRENGTH = 0.15
 """The inverse of the penalty on the weights."""
-CAUTION = 0.85
-"""The factor of the log odds. Rules were mended after the labels were read, so new text has more errors than they."""
+CAUTION, PIVOT = 0.66, 1.0
+"""Log odds are drawn towards the pivot by this factor. Rules were mended after the labels were read, so new text has
+more errors than they show."""
 
 
 class Evidence(NamedTuple):
@@ -81,10 +82,11 @@ def fit_weights(rows: pl.DataFrame) -> tuple[dict[str, float], Floats]:
     features, right = vectorizer.fit_transform(rows["features"].to_list()), rows["right"].to_numpy()
     model = LogisticRegression(C=STRENGTH, max_iter=1000)
     held_out = cross_val_predict(model, features, right, cv=KFold(10), method="predict_proba")[:, 1]
-    held_out = expit(CAUTION * logit(held_out))
+    held_out = expit(PIVOT + CAUTION * (logit(held_out) - PIVOT))
     model.fit(features, right)
-    names, weights = ["bias", *vectorizer.get_feature_names_out()], [model.intercept_[0], *model.coef_[0]]
-    return {name: round(CAUTION * float(weight), 3) for name, weight in zip(names, weights, strict=True)}, held_out
+    names = ["bias", *vectorizer.get_feature_names_out()]
+    weights = [PIVOT + CAUTION * (model.intercept_[0] - PIVOT), *CAUTION * model.coef_[0]]
+    return {name: round(float(weight), 3) for name, weight in zip(names, weights, strict=True)}, held_out
 
 
 def posterior(evidence: Evidence, sensitivities: Floats) -> Floats:

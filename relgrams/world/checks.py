@@ -85,11 +85,11 @@ class Check(NamedTuple):
 
 
 CHECKS = {
-    "unusual types": Check(unusual_types, "types", 0.07),
-    "rare verb": Check(rare_verb, "sharing", 0.45),
+    "unusual types": Check(unusual_types, "types", 0.1),
+    "rare verb": Check(rare_verb, "sharing", 0.5),
     "lone report": Check(lone_report, "reporting_bias", 0.2),
     "rival holder": Check(rival_holder, "links", 0.15),
-    "rival post": Check(rival_post, "links", 0.5),
+    "rival post": Check(rival_post, "links", 0.15),
 }
 
 
