@@ -1,5 +1,7 @@
 """What bears on whether a proposition is misread, whichever rule found it. `world.misreading` weighs these."""
 
+from collections.abc import Mapping
+
 from relgrams.english.names import is_given_name
 from relgrams.english.nouns import class_of
 from relgrams.english.proper import is_common, is_generic
@@ -33,7 +35,7 @@ def features_of(sentence: Sentence, found: Proposition, path: str) -> list[str]:
     return sorted(set(features))
 
 
-def held(signs: dict[str, object]) -> list[str]:
+def held(signs: Mapping[str, object]) -> list[str]:
     """The names of the signs that hold."""
     return [name for name, holds in signs.items() if holds]
 
