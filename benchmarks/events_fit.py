@@ -22,14 +22,15 @@ from sklearn.model_selection import GroupKFold, cross_val_predict
 import relgrams
 from benchmarks.events_ecbplus import read_mentions
 from relgrams.templates import logistic
-from relgrams.templates.accounts import paired
+from relgrams.templates.accounts import Article, accounts_of
 from relgrams.templates.candidates import Fitted, candidates
+from relgrams.templates.comparisons import paired
 from relgrams.templates.events import events_of
 from relgrams.templates.linking import ACROSS_ARTICLES, in_order, pairs_across_articles
 from relgrams.templates.logistic import NUMBERS, Model, Weights
 from relgrams.templates.predicates import PREDICATE, SENTENCE, Predicates, predicates_of
 from relgrams.templates.probability import EVENT, ROLE
-from relgrams.templates.reports import IN_ARTICLE, Article, accounts_of, pairs_in_articles, reports_of
+from relgrams.templates.reports import IN_ARTICLE, pairs_in_articles, reports_of
 from relgrams.templates.senses import TRIGGER
 from relgrams.templates.steps import DIRECTION, ORDERED, PAIR, step_candidates
 from relgrams.templates.stories import keywords_of, rarities_of, stories_of, words_of

@@ -241,7 +241,13 @@ PARTICIPANT = {
 }
 REPORTED = {
     **{name: kind for name, kind in PARTICIPANT.items() if name != "text"},
-    **{"head": pl.String, "trigger_start": pl.Int32, "confidence": pl.Float64},
+    **{
+        "head": pl.String,
+        "sense": pl.String,
+        "acts": pl.Boolean,
+        "trigger_start": pl.Int32,
+        "confidence": pl.Float64,
+    },
 }
 REPORT_ID = EVENT_ID.but(name="report_id", meaning="The report, as the id of its first event.")
 

@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from relgrams.schemas.columns import DOC_ID, SENTENCE_NO, TO_DOCUMENT, TO_SENTENCE
+from relgrams.schemas.columns import DOC_ID, SENTENCE_NO, TO_SENTENCE
 from relgrams.schemas.entities import ENTITY_ID
 from relgrams.schemas.propositions import (
     ARG1_TYPE,

@@ -4,6 +4,8 @@ from relgrams.english.words import word_set
 
 HARM_VERBS = word_set("kill die injure shoot stab detonate kidnap burn damage")
 """The senses that are seldom figures of speech."""
+PARTS_OF_AN_ATTACK = word_set("attack shoot stab detonate kill die injure claim_responsibility")
+"""Any of these may tell of the same happening as another, even if a small corpus does not show it."""
 FORCE_VERBS = word_set(
     "attack clash destroy hit strike target fight battle blast hurt wound assault threaten"
 )
@@ -27,3 +29,8 @@ QUARREL_WORDS = word_set(
     "criticism criticized personal political verbal insult rhetoric media press journalist democrat republican "
     "senator sen rep lawmaker party judge calling called democracy freedom right policy record cyber hacker computer"
 )
+FIGURATIVE_MODIFIERS = word_set(
+    "heart cardiac panic asthma anxiety cyber hacking phishing verbal personal political partisan legal court twitter "
+    "media charm custody budget trade primary uphill"
+)
+"""After one of these an attack, an arrest or a battle is no act of force."""

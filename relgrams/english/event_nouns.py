@@ -107,3 +107,7 @@ TURNING_WORDS = word_set(
 )
 """With these an article turns from its own event to another."""
 VAGUE_NUMBERS = word_set("dozens scores hundreds thousands millions billions")
+SUBORDINATING = word_set(
+    "who whom whose which that when where after before since until once if while for over had ago"
+)
+"""A verb that follows one of these is seldom its sentence's own news."""

@@ -36,7 +36,7 @@ DOING_VERBS = _verbs("make take give hold pay cause")
 SUPPORT_VERBS = _verbs(
     "carry_out conduct launch stage mount commit perpetrate hold have make pay undertake wage"
 )
-OCCURRING_VERBS = _verbs("happen occur take_place break_out")
+OCCURRING_VERBS = _verbs("happen occur take_place break_out start begin")
 """An event noun is the subject of these, which add only its date and place."""
 STAGED_VERBS = _verbs("elect try vote inaugurate")
 """Whoever holds the noun of one of these does not do it: to hold an election is to elect nobody."""

@@ -10,7 +10,6 @@ from relgrams.english.conflict import HARM_VERBS
 from relgrams.ids import content_id
 from relgrams.templates.circumstances import with_circumstances
 from relgrams.templates.contexts import context_matrix
-from relgrams.templates.labels import LABEL_VERBS
 from relgrams.templates.members import REACH, best_first
 from relgrams.templates.predicates import OBJECT, PREDICATE, SENTENCE, SUBJECT, Predicates, predicates_of
 from relgrams.templates.roles import SLOT, with_slot_families
@@ -28,7 +27,7 @@ class Fitted(NamedTuple):
 def candidates(
     sentences: pl.LazyFrame, extractions: pl.LazyFrame, entity_mentions: pl.LazyFrame, model: Fitted
 ) -> Predicates:
-    found, senses = predicates_of(extractions), _with_standing(model.verb_senses)
+    found, senses = predicates_of(extractions), best_first(model.verb_senses).with_row_index("code")
     known = found.clauses.join(model.triggers.select(*TRIGGER, "sense"), on=TRIGGER).join(
         senses.drop("context", "label", "stories").rename({"verb": "sense_verb"}), on="sense"
     )
@@ -61,19 +60,6 @@ def candidates(
     )
     arguments = arguments.join(names.collect(), on=["doc_id", "end"], how="left")
     return Predicates(clauses, _with_position_features(arguments, known))
-
-
-def _with_standing(senses: pl.DataFrame) -> pl.DataFrame:
-    """Add whether each sense is `leading`, as one that names its template, and its `tie` there beside the hub's."""
-    verbs = pl.col("verb").is_first_distinct()
-    return (
-        best_first(senses)
-        .with_columns(
-            leading=(verbs & (verbs.cum_sum() <= LABEL_VERBS)).over("template_id"),
-            tie=(pl.col("weight") / pl.max("weight").over("template_id")).fill_nan(1),
-        )
-        .with_row_index("code")
-    )
 
 
 def _argument_features(arguments: pl.DataFrame) -> pl.DataFrame:

@@ -2,6 +2,7 @@
 
 import polars as pl
 
+from relgrams.english.conflict import PARTS_OF_AN_ATTACK
 from relgrams.templates.contexts import likeness
 from relgrams.templates.predicates import Predicates
 from relgrams.templates.senses import STORIES
@@ -39,4 +40,6 @@ def concurrent_senses(parts: pl.DataFrame, senses: pl.DataFrame) -> pl.DataFrame
     direct = pl.concat([parts, parts.select(first="second", second="first")])
     placed = direct.join(senses.select("template_id", first="sense"), on="first")
     siblings = placed.join(placed, on=["second", "template_id"]).select("first", second="first_right")
-    return pl.concat([direct, siblings]).filter(pl.col("first") != pl.col("second")).unique()
+    known = senses.filter(pl.col("sense").is_in(PARTS_OF_AN_ATTACK)).select(first="sense")
+    attacks = known.join(known.select(second="first"), how="cross")
+    return pl.concat([direct, siblings, attacks]).filter(pl.col("first") != pl.col("second")).unique()

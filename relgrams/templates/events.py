@@ -4,11 +4,12 @@ import polars as pl
 
 from relgrams.english.event_nouns import VAGUE_NUMBERS
 from relgrams.stage_kinds import partitioned
+from relgrams.templates.accounts import Article
 from relgrams.templates.candidates import Fitted, candidates
 from relgrams.templates.circumstances import DATE, PLACE
 from relgrams.templates.predicates import PREDICATE, Predicates
 from relgrams.templates.probability import EVENT, ROLE
-from relgrams.templates.reports import Article, reports_of
+from relgrams.templates.reports import reports_of
 from relgrams.templates.roles import SLOT
 from relgrams.templates.settings import EventSettings
 from relgrams.templates.stories import keywords_of, words_of

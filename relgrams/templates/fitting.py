@@ -79,7 +79,7 @@ def fit_templates(
         )
     else:
         senses = with_templates(senses, members, stories.height)
-        templates, tuples = _templates_of(senses.drop_nulls("template_id"), tuples, found.clauses)
+        templates, tuples = _templates_of(senses, tuples, found.clauses)
 
     placed = senses.drop_nulls("template_id")
     return {
@@ -101,12 +101,14 @@ def _templates_of(
     senses: pl.DataFrame, tuples: pl.DataFrame, clauses: pl.DataFrame
 ) -> tuple[pl.DataFrame, pl.DataFrame]:
     """The templates, and their tuples in order: each sense's commonest, then its synonyms'."""
-    senses = best_first(senses)
-    placed = senses.select("sense", "template_id", "weight")
+    senses = best_first(senses).drop_nulls("template_id")
+    placed = senses.filter(pl.col("leading") | (pl.col("weight") > 0)).select(
+        "sense", "template_id", "weight"
+    )
     occurrences = clauses.join(senses.select("sense", "template_id", member="verb"), on="sense")
     tuples = placed.join(tuples, on="sense", maintain_order="left_right").filter(
         pl.col("sense").is_first_distinct() | (pl.col("counted") & (pl.col("stories") > 1))
     )
-    return ranked(senses.with_columns(member="verb"), occurrences), tuples.sort(
+    return ranked(senses.filter("leading"), occurrences), tuples.sort(
         ~pl.col("sense").is_first_distinct(), maintain_order=True
     )

@@ -7,7 +7,7 @@ from relgrams.templates.grouping import Threshold, group
 from relgrams.templates.linking import in_order, links_of, pairs_across_articles
 
 INCIDENT = "incident_id"
-STRONG, WEAK = Threshold(link=0.8, mean=0.7), Threshold(link=0.6, mean=0.6)
+STRONG, WEAK = Threshold(link=0.88, mean=0.75), Threshold(link=0.6, mean=0.6)
 """Reports that are strongly linked fill a row together. A weak link only adds to its `reports`."""
 LEAST_PROBABILITY = PARTICIPANT_CONFIDENCE = 0.8
 CORROBORATED_FROM = 4
@@ -101,7 +101,7 @@ def _is_definite() -> pl.Expr:
     """
     named, repeated = pl.col("named"), pl.col("reports") > 1
     dated, placed = pl.col("date_from").is_not_null(), pl.col("place_id").is_not_null()
-    one_day = pl.col("date_from").eq_missing(pl.col("date_to")) & dated
+    one_day = ((pl.col("date_to") - pl.col("date_from")).dt.total_days() <= 1).fill_null(False)
     definite = (dated & placed) | (named & (one_day | (repeated & (dated | placed))))
     return (definite & (pl.col("probability") >= LEAST_PROBABILITY)) | (
         pl.col("undated") & (named | placed | repeated)
@@ -149,15 +149,13 @@ def _participants(reports: pl.DataFrame, entities: pl.LazyFrame) -> pl.DataFrame
             "entity_id",
         )
     )
+    # Whoever seems both to do a thing and to suffer it is not accused of it.
+    suffers = (~pl.col("acts")).any().over(INCIDENT, "entity_id", "sense")
+    fillers = fillers.filter(~(named & pl.col("acts") & suffers))
     # The more reports there are, the likelier that one of them misreads a name or joins by mistake.
     borne_out = (pl.col("articles") > 1) | (pl.n_unique("article").over(INCIDENT) < CORROBORATED_FROM)
     fillers = fillers.filter(borne_out | counted)
-    surname = pl.col("text").str.extract(r"(\S+)$")
-    names = (
-        fillers.filter(named)
-        .filter(3 * pl.col("articles") > pl.max("articles").over(role))
-        .filter((pl.col("text") != surname) | (pl.n_unique("text").over(*role, surname) == 1))
-    )
+    names = _unconfused(fillers.filter(named).filter(3 * pl.col("articles") > pl.max("articles").over(role)))
     # An article gives its newest toll first, and may then recall an earlier one. One clause's numbers add up.
     numbers = (
         fillers.filter(counted)
@@ -165,10 +163,28 @@ def _participants(reports: pl.DataFrame, entities: pl.LazyFrame) -> pl.DataFrame
         .filter(pl.col("trigger_start") == pl.min("trigger_start").over(role))
     )
     chosen = pl.concat([names, numbers]).unique([*role, "text"], keep="first")
-    nouns = fillers.join(chosen, on=role, how="anti", maintain_order="left").unique(role, keep="first")
+    nouns = (
+        fillers.filter(~named)
+        .join(chosen, on=role, how="anti", maintain_order="left")
+        .unique(role, keep="first")
+    )
     return (
         pl.concat([chosen, nouns])
         .sort("role", "text")
         .group_by(INCIDENT)
         .agg(participants=pl.struct(*PARTICIPANT))
     )
+
+
+def _unconfused(names: pl.DataFrame) -> pl.DataFrame:
+    """Drop a name that shares a word with a better attested or fuller one. A bare "Kim" may be his brother."""
+    words = pl.col("text").str.extract_all(r"[\pL-]{3,}")
+    rows = names.with_row_index("filler").with_columns(
+        standing=2 * pl.n_unique("article").over(INCIDENT, "entity_id") + (words.list.len() > 1), word=words
+    )
+    outdone = (
+        rows.explode("word")
+        .drop_nulls("word")
+        .filter(pl.col("standing") < pl.max("standing").over(INCIDENT, "word"))
+    )
+    return rows.join(outdone, on="filler", how="anti", maintain_order="left").select(names.columns)

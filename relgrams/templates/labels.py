@@ -10,12 +10,14 @@ from relgrams.templates.predicates import OBJECT, SUBJECT
 
 LABEL_VERBS = 3
 
-COMBATANT, HEADCOUNT = "<combatant>", "<headcount>"
+COMBATANT, GROUP, HEADCOUNT = "<combatant>", "<group>", "<headcount>"
 
 _ASKING = {
     ACTOR: "who",
     COMBATANT: "combatant who",
-    HEADCOUNT: "number of people that",
+    GROUP: "group that",
+    HEADCOUNT: "headcount that",
+    "<place>": "place that",
     "<weapon>": "weapon that",
     "<money>": "sum that",
     "<number>": "amount that",
@@ -30,7 +32,14 @@ _AFTER_PREPOSITION = {
     "<building>": "what building",
     "<vehicle>": "what vehicle",
 }
-_BROADER = {COMBATANT: ACTOR, HEADCOUNT: ACTOR, "<building>": THING, "<vehicle>": THING}
+_BROADER = {
+    COMBATANT: ACTOR,
+    GROUP: ACTOR,
+    HEADCOUNT: ACTOR,
+    "<place>": THING,
+    "<building>": THING,
+    "<vehicle>": THING,
+}
 
 
 def column_label(verb: str, slot: str, family: str) -> str:

@@ -5,7 +5,7 @@ A report is compared only with earlier ones, so a new article leaves the links b
 
 import polars as pl
 
-from relgrams.templates.accounts import CLUES, COMPARISONS, NEWS_DAYS, paired, right
+from relgrams.templates.comparisons import CLUES, COMPARISONS, NEWS_DAYS, paired, right
 from relgrams.templates.logistic import Model
 from relgrams.templates.stories import close_stories, like_articles
 

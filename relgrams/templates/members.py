@@ -19,7 +19,7 @@ MEMBER_SHARE = 0.05
 MEMBER_LIKENESS, FOLLOWER_LIKENESS = 0.5, 0.3
 NEWS_SHARE, NEWS_RATE = 0.0025, 0.12
 """A lone verb is a template if it is news in this share of all articles, and of those that have it."""
-LISTED_BONUS = 3
+LISTED_BONUS, PLAIN_SHARE, LEADING_TIE = 3, 0.6, 0.3
 TUPLE_VALUES = 5
 NOUN_SHARE = 0.25
 """A verb is shown with its commonest object if this share of its stories have that one."""
@@ -65,10 +65,21 @@ def with_templates(senses: pl.DataFrame, members: pl.DataFrame, articles: int) -
 
 
 def best_first(senses: pl.DataFrame) -> pl.DataFrame:
-    """Senses in their templates' order: the common, well tied and listed come first."""
-    stories = pl.col("stories").cast(pl.Int64)
+    """Senses in their templates' order, each with its `tie` beside the hub's and whether it is `leading`.
+
+    The leading senses name a template. They are well tied, and a reader would take their verbs in those senses.
+    """
+    stories, tie = pl.col("stories").cast(pl.Int64), pl.col("tie")
     standing = pl.col("weight") * stories.sqrt() * pl.when("listed").then(LISTED_BONUS).otherwise(1)
-    return senses.sort(-standing, -stories, "sense")
+    plain = pl.col("listed") | (stories >= PLAIN_SHARE * stories.sum().over("verb"))
+    fit = pl.col("template_id").is_first_distinct() | (plain & (tie >= LEADING_TIE))
+    fit &= pl.struct("template_id", "verb").is_first_distinct()
+    return (
+        senses.sort(-standing, -stories, "sense")
+        .with_columns(tie=(pl.col("weight") / pl.max("weight").over("template_id")).fill_nan(1))
+        .with_columns(leading=fit)
+        .with_columns(pl.col("leading") & (pl.col("leading").cum_sum().over("template_id") <= LABEL_VERBS))
+    )
 
 
 def _on_topic(members: pl.DataFrame, senses: pl.DataFrame) -> pl.DataFrame:
@@ -105,7 +116,7 @@ def sense_labels(found: Predicates, senses: pl.DataFrame) -> pl.DataFrame:
 
 
 def ranked(members: pl.DataFrame, occurrences: pl.DataFrame) -> pl.DataFrame:
-    """The rows of `templates`, from its `members` in order, each a `member` and `label`, and their `occurrences`.
+    """The rows of `templates`, from its `members` in order, each with a `label`, and their `occurrences`.
 
     An occurrence has `template_id`, `doc_id`, `sentence_no`, `story`, the `member` that it is of, and a `time`
     or null. Only an article that dates one supports the template, so that kinds of happening rank above topics.
@@ -124,7 +135,7 @@ def ranked(members: pl.DataFrame, occurrences: pl.DataFrame) -> pl.DataFrame:
     )
     return (
         members.group_by("template_id")
-        .agg(pl.col("label").filter(pl.col("member").is_first_distinct()).head(LABEL_VERBS).str.join(", "))
+        .agg(pl.col("label").head(LABEL_VERBS).str.join(", "))
         .join(support, on="template_id")
         .sort("stories", "documents", "template_id", descending=[True, True, False])
         .with_row_index("rank", 1)

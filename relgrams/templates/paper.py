@@ -71,7 +71,7 @@ def templates_of(
         occurrences.select("tuple_id", *PARTS).unique(), on="tuple_id", maintain_order="left"
     )
     label = pl.concat_str(PARTS, separator=" ", ignore_nulls=True)
-    labelled = tuples.with_columns(label=label, member=label)
+    labelled = tuples.with_columns(label=label)
     templates = ranked(labelled, occurrences).filter(pl.col("stories") >= settings.min_stories)
     holders = (
         occurrences.join(templates, on="template_id", how="semi")

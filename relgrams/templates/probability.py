@@ -2,7 +2,13 @@
 
 import polars as pl
 
-from relgrams.english.conflict import COMBATANTS, FORCE_VERBS, QUARREL_WORDS, VIOLENT_WORDS
+from relgrams.english.conflict import (
+    COMBATANTS,
+    FIGURATIVE_MODIFIERS,
+    FORCE_VERBS,
+    QUARREL_WORDS,
+    VIOLENT_WORDS,
+)
 from relgrams.english.synonyms import ACTOR, IDEA, NOTHING
 from relgrams.templates.circumstances import DATE, PLACE
 from relgrams.templates.logistic import Model, crossed
@@ -17,11 +23,16 @@ def _words_of_force(words: frozenset[str]) -> pl.Expr:
 
 _NOUN, _SLOT = pl.col("noun").is_not_null(), pl.col("slot")
 _FORCE = pl.col("verb").is_in(FORCE_VERBS)
+_FIGURATIVE = rf"(?i)\b(?:{'|'.join(sorted(FIGURATIVE_MODIFIERS))})[ -]\S+$"
 _LISTED = pl.col("listed")
 _FORM = pl.when(_NOUN).then(pl.lit("noun")).otherwise("voice")
 _SETTING = _SLOT.is_in([DATE, PLACE])
 _KIND_OF_SLOT = pl.when(_SLOT.is_in([SUBJECT, OBJECT, DATE, PLACE])).then(_SLOT).otherwise(pl.lit("other"))
 _BETWEEN = pl.col("between")
+_SITES = _BETWEEN.str.contains(r"^ (?:\S+ ){0,4}(?:at|in|inside|outside|near|on) ") & ~_BETWEEN.str.contains(
+    r" (?:for|to|from|with|about|after|before|over|following|and) "
+)
+"""`At the gate of a hospital in` leads to the event's own place, however far off."""
 
 EVENT = Model(
     "event",
@@ -38,6 +49,7 @@ EVENT = Model(
         "force_with_evidence": _FORCE & (pl.col("has_evidence") | pl.col("place_id").is_not_null()),
         "violent_words": _words_of_force(VIOLENT_WORDS),
         "quarrel_words": _words_of_force(QUARREL_WORDS),
+        "figurative_noun": _NOUN & pl.col("noun_phrase").str.contains(_FIGURATIVE),
         "listed": _LISTED,
         "stray": pl.col("stray"),
         "stray_in_context": pl.col("stray") * pl.col("context_fit"),
@@ -99,6 +111,14 @@ ROLE = Model(
         "past_another_trigger": pl.col("past_a_trigger"),
         "place_past_another_trigger": pl.col("past_a_trigger") & (_SLOT == PLACE),
         "date_past_another_trigger": pl.col("past_a_trigger") & (_SLOT == DATE),
+        "distant_place": (_SLOT == PLACE) * _BETWEEN.str.len_chars().clip(0, 120) / 40,
+        "place_past_a_participle": (_SLOT == PLACE) & _BETWEEN.str.contains(r"(?:ing|ed) "),
+        "place_after_a_site": (_SLOT == PLACE)
+        * _SITES.cast(pl.Int8)
+        * _BETWEEN.str.len_chars().clip(0, 120)
+        / 40,
+        "place_in_a_name": (_SLOT == PLACE)
+        & pl.col("sentence").str.slice(pl.col("end") - pl.col("sentence_start"), 2).str.contains(r"^ \p{Lu}"),
         "long_date": (_SLOT == DATE) * pl.col("text").str.count_matches(" ").log1p(),
         "doubtful_name": 1 - pl.col("name_confidence"),
         "doubtful_link": 5 * (1 - pl.col("link_confidence")),

@@ -12,7 +12,7 @@ from relgrams.english.lexicon import MUTUAL
 from relgrams.english.synonyms import ACTOR, IDEA, THING
 from relgrams.ids import digest
 from relgrams.templates.circumstances import DATE, IS_PARTICIPANT, IS_PLACE, PLACE
-from relgrams.templates.labels import COMBATANT, HEADCOUNT, column_label, role_label
+from relgrams.templates.labels import COMBATANT, GROUP, HEADCOUNT, column_label, role_label
 from relgrams.templates.predicates import IS_HEADCOUNT, OBJECT, PREDICATE, SUBJECT, Predicates
 from relgrams.templates.senses import STORIES
 from relgrams.templates.tallies import ID_BYTES, commonest
@@ -28,7 +28,7 @@ APART_STORIES, APART_SHARE = 25, 0.15
 """Two that meet in so many stories, and corefer in less than this share, are never one role."""
 
 _APART_TYPES = ("weapon", "number")
-_TARGET_TYPES = ("building", "vehicle")
+_TARGET_TYPES = ("building", "vehicle", "place")
 _ARMED = rf"(?i)\b(?:{'|'.join(sorted(COMBATANTS | MILITARY_POSTS))})s?\b"
 
 
@@ -36,7 +36,7 @@ def with_slot_families(arguments: pl.DataFrame) -> pl.DataFrame:
     """Divide the families of fillers that seldom play the same part. `arguments` have their `sense`.
 
     Weapons, sums and numbers stand apart from other things. What violence is done to is divided as conflict data sets
-    divide it: combatants, bare headcounts, buildings and vehicles. Both sides of `meet` are its subject.
+    divide it: combatants, groups, headcounts, buildings, vehicles and places. Both sides of `meet` are its subject.
     """
     family, slot, type_ = pl.col("family"), pl.col("slot"), pl.col("type")
     mutual = pl.col("sense").is_in(MUTUAL) & (slot == OBJECT) & (family == ACTOR)
@@ -47,6 +47,7 @@ def with_slot_families(arguments: pl.DataFrame) -> pl.DataFrame:
     armed = (pl.col("kind") != "name") & pl.col("phrase").str.contains(_ARMED)
     return arguments.with_columns(slot=pl.when(mutual).then(pl.lit(SUBJECT)).otherwise(slot)).with_columns(
         family=pl.when(suffers & armed).then(pl.lit(COMBATANT))
+        .when(suffers & (type_ == "organization")).then(pl.lit(GROUP))
         .when(suffers & IS_HEADCOUNT).then(pl.lit(HEADCOUNT))
         .when((family == THING) & apart).then("<" + type_ + ">")
         .otherwise(family)

@@ -9,7 +9,6 @@ from relgrams.annotation.annotate import annotate
 from relgrams.annotation.settings import ModelSettings
 from relgrams.entities.listing import list_entities
 from relgrams.entities.texts import resolve_parses
-from relgrams.grams.levels import TYPED_PARTS, generalize
 from relgrams.query.templates import TemplateQueries
 from relgrams.schemas.catalogue import TABLES
 from relgrams.settings import Settings
@@ -42,9 +41,7 @@ def only(tables, wanted):
 def build(tables, **template_settings):
     """A release of the template tables and their inputs."""
     settings = Settings(templates=template_settings, models={"entities": "spacy"})
-    extractions = tables["extractions"]
-    forms = [generalize(extractions.drop_nulls("position").select(TYPED_PARTS)), extractions]
-    frames = tables | {"tuples": pl.concat(rows.select("tuple_id") for rows in forms).unique()}
+    frames = dict(tables)
     given = {f"templates_{name}": section for name, section in settings.templates}
     given["resources"] = settings.resources
     for stage in STAGES:

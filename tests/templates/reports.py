@@ -10,7 +10,8 @@ def _background(number):
     text = (
         f"Gunmen attacked a village in {city} on Monday. Soldiers killed {number + 2} civilians in the attack. "
         f"The attack killed a guard and wounded {number + 20} people. Rebels claimed responsibility for the attack. "
-        f"The governor condemned the attack. The bomb killed {number + 2} people."
+        f"The governor condemned the attack. The bomb killed {number + 2} people. "
+        f"Rebels killed {number + 3} soldiers. The mayor pondered the ruins."
     )
     trial = (
         f"A jury convicted {name} on Friday. Police arrested {name} in March 2022. "
@@ -48,6 +49,19 @@ _TOLD = [
         "2024-06-04",
         "Police arrested Clara Voss in Ankara on Monday over the murder of the Russian ambassador.",
     ),
+    (
+        "quarrel",
+        "2024-06-10",
+        "Senator Nora Quill attacked her rival in a speech on Monday, calling his tax policy a joke. "
+        "Her father had a heart attack in March.",
+    ),
+    (
+        "crowd",
+        "2024-06-12",
+        "A bomb killed dozens of people and wounded at least 15 guards in Lima on Tuesday.",
+    ),
+    ("troops", "2024-06-13", "Rebels killed two soldiers and three farmers in Mosul on Wednesday."),
+    ("ahead", "2024-06-14", "Gunmen attacked a village in Cairo on 20 June 2024."),
     ("other", "2024-06-04", "Police arrested Daniel Frost in Ankara on Monday."),
 ]
 REPORTS = [dict(zip(("id", "date", "text"), article, strict=True)) for article in _TOLD]

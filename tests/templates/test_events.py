@@ -83,3 +83,24 @@ def test_a_pronoun_is_quoted_as_its_name_and_capitals_are_quoted_as_written(rele
 def test_whoever_carries_out_an_event_noun_is_its_subject(release):
     rows = release.events("Rebels carried out the attack on Monday.")
     assert set(rows.select("trigger", "text").rows()) == {("attack", "Rebels"), ("attack", "on Monday")}
+
+
+def test_a_verbal_attack_and_a_heart_attack_are_no_violence(release):
+    assert release.table("events").filter(doc_id="quarrel", verb="attack").collect().is_empty()
+
+
+def test_a_vague_number_is_no_quantity_and_a_bound_is_kept(filled):
+    assert set(filled.filter(doc_id="crowd", type="person").select("label", "quantity", "bound").rows()) == {
+        ("who is killed", None, None),
+        ("who is injured", 15, "at least"),
+    }
+
+
+def test_combatants_have_a_role_of_their_own_but_add_to_the_toll(release, filled):
+    roles = filled.filter(doc_id="troops", type="person").join(
+        release.table("template_slots").collect(), on="slot_id"
+    )
+    assert {("two soldiers", "combatant who is killed"), ("three farmers", "who is killed")} <= set(
+        roles.select("text", "label_right").rows()
+    )
+    assert release.incidents("?; kill; ?").filter(place="Mosul")["who is killed (number)"].to_list() == [5]

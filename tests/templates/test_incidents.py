@@ -2,6 +2,7 @@ from datetime import date
 
 import polars as pl
 
+from relgrams.templates.incidents import join_incidents
 from tests.templates.building import build, only
 
 
@@ -54,3 +55,19 @@ def test_ids_hold_when_a_later_report_arrives(release, parsed):
         incident_of(before, "kabul1", "attack")["incident_id"]
         == incident_of(release, "kabul1", "attack")["incident_id"]
     )
+
+
+def test_what_is_dated_after_its_article_joins_no_incident(release):
+    events = release.table("events").filter(doc_id="ahead", verb="attack").collect()
+    assert events.select("date_from", "incident_id").rows() == [(date(2024, 6, 20), None)]
+
+
+def test_a_new_article_leaves_the_incidents_of_other_stories_as_they_were(release):
+    def joined(wanted):
+        reports, keywords = (
+            release.table(name).filter(wanted) for name in ("article_reports", "article_keywords")
+        )
+        made = join_incidents(reports, keywords, release.table("verb_senses"), release.table("entities"))
+        return set(made["report_incidents"].filter(~pl.col("doc_id").str.starts_with("kabul")).rows())
+
+    assert joined(pl.col("doc_id") != "kabul2") == joined(pl.lit(True))

@@ -22,6 +22,19 @@ def test_each_kind_of_story_gets_a_template_of_its_own(release):
     assert not any({"kill", "convict"} <= template for template in found)
 
 
+def test_a_verb_that_is_never_news_has_a_sense_and_no_template(release):
+    assert release.table("verb_senses").filter(verb="ponder").collect()["template_id"].to_list() == [None]
+
+
+def test_every_edge_rests_on_the_published_counts_of_its_senses(release):
+    names = dict(release.table("verb_senses").select("tuple_id", "sense").collect().rows())
+    counted = {
+        frozenset(pair) for pair in release.table("sense_counts").select("first", "second").collect().rows()
+    }
+    edges = release.table("graph_edges").select("first_id", "second_id").collect().rows()
+    assert edges and {frozenset(map(names.get, ends)) for ends in edges} <= counted
+
+
 def test_open_slots_show_their_commonest_values(release):
     members = {member["tuple"]: member for member in release.templates("convict")["tuples"][0]}
     assert members["(?; convict; <person>)"]["arg1_values"] == ["jury"]
