@@ -14,7 +14,9 @@ def names_with_articles(entities: pl.LazyFrame, name_articles: pl.LazyFrame) -> 
         with_the=pl.col("definite").sum(), uses=pl.col("documents").sum()
     )
     by_shape = pl.when(pl.col("type") != "person").then("name").map_elements(takes_the, pl.Boolean)
-    by_shape = by_shape.fill_null(False).cast(pl.Float64)
+    # `Russia's Foreign Ministry` has its owner in place of an article.
+    owned = pl.col("name").str.contains(r"^[^ ]+(?: [^ ]+)?['’]s ")
+    by_shape = (by_shape & ~owned).fill_null(False).cast(pl.Float64)
     share = (pl.col("with_the").fill_null(0) + SHAPE_VOTES * by_shape) / (
         pl.col("uses").fill_null(0) + SHAPE_VOTES * by_shape + 0.5
     )

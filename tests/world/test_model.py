@@ -184,3 +184,9 @@ def test_the_sampler_finds_the_exact_posterior():
 def test_the_chains_agree():
     rows = [*MAYORS, *(mention(f"Rival{n}", OFFICE, f"Town{n}", confidence=0.6) for n in range(10))]
     assert discover(rows).chain_diagnostics["r_hat"].max() < 1.05
+
+
+def test_a_name_that_starts_with_its_owner_takes_no_article():
+    names = ("Norway's Foreign Ministry", "Foreign Ministry")
+    world = discover([mention(name, "sued", "Ann", arg1_type="organization") for name in names])
+    assert set(chances(world)) == {"Norway's Foreign Ministry sued Ann", "The Foreign Ministry sued Ann"}
