@@ -10,7 +10,7 @@ from relgrams.errors import RelgramsError
 from relgrams.expectations.suite import ValidationFailed
 from relgrams.store.artifacts import Artifact, StoredTables
 from relgrams.store.checksums import checksum, forget_all
-from relgrams.store.narrowing import NarrowedTables, document_key, partitions_of
+from relgrams.store.narrowing import SelectedTables, document_key, partitions_of
 from relgrams.store.partitions import Selection
 from relgrams.store.stage import Stage
 from relgrams.tasks.job import Job
@@ -56,11 +56,11 @@ def blaming_texts(
             raise
 
         def fails(documents: pl.DataFrame) -> bool:
-            narrowed = NarrowedTables(tables, Selection(documents))
+            narrowed = SelectedTables(tables, Selection(documents))
             call = Stage(stage.function, narrowed, job.settings, job.models)
             return _raises(type(error), job, call, facilities)  # noqa: F821
 
-        if isinstance(stage.tables, NarrowedTables):
+        if isinstance(stage.tables, SelectedTables):
             seen = stage.tables.selection.rows
         else:
             seen = partitions_of(tables["articles"], tables["texts"]).documents

@@ -17,7 +17,7 @@ from relgrams.schemas.catalogue import TABLES
 from relgrams.stage_kinds import kind_of
 from relgrams.store.artifacts import Artifact, Outputs, StoredTables, gather
 from relgrams.store.layout import Store
-from relgrams.store.narrowing import LAYER, NarrowedTables, partitions_of, spread
+from relgrams.store.narrowing import LAYER, SelectedTables, partitions_of, spread
 from relgrams.store.stage import Stage
 from relgrams.tasks.culprits import blaming_texts
 from relgrams.tasks.job import Job
@@ -85,13 +85,13 @@ def _calls(job: Job, function: Callable[..., Outputs], tables: StoredTables) -> 
         return {kind: call(tables)}
     partitions = partitions_of(tables["articles"], tables["texts"])
     if kind == "fitted":
-        return {kind: call(NarrowedTables(tables, partitions.sample))}
+        return {kind: call(SelectedTables(tables, partitions.sample))}
     if kind == "layered":
         return {
-            LAYER.format(number): call(NarrowedTables(tables, *selections), layer=number)
+            LAYER.format(number): call(SelectedTables(tables, *selections), layer=number)
             for number, selections in partitions.layers.items()
         }
-    return {name: call(NarrowedTables(tables, selection)) for name, selection in partitions.by_name.items()}
+    return {name: call(SelectedTables(tables, selection)) for name, selection in partitions.by_name.items()}
 
 
 def _make_all(job: Job, waiting: Calls, tables: StoredTables, workers: Workers) -> dict[str, Artifact]:

@@ -13,6 +13,9 @@ Frames = Mapping[str, pl.LazyFrame]
 # Under this overlap of members, two things are unrelated more often than not.
 LEAST_OVERLAP = 0.2
 
+# A name that more entities bear, such as a bare surname, tells none from another. Pairing them all would be quadratic.
+MOST_HOLDERS = 20
+
 HEADLINE_TABLES = ("documents", "rejects", "templates", "incidents", "entities", "relations", "facts")
 """The tables that people ask about first, and that are quick to compare at any size."""
 
@@ -76,14 +79,23 @@ def _members(kind: str, tables: Frames) -> pl.LazyFrame:
     return members.cast(pl.String).drop_nulls().unique().with_columns(size=pl.len().over("id"))
 
 
+def _sharing(old: pl.LazyFrame, new: pl.LazyFrame) -> pl.LazyFrame:
+    """A row for each member that an earlier thing shares with a later one."""
+    new = new.select("member", id_new="id", size_new="size")
+    is_telling = pl.len().over("member") <= MOST_HOLDERS
+    same = old.with_columns(id_new="id").join(new, on=["member", "id_new"])
+    others = old.join(new.filter(is_telling), on="member").filter(pl.col("id") != pl.col("id_new"))
+    return pl.concat([same, others], how="diagonal")
+
+
 def _id_changes(before: Frames, after: Frames) -> pl.DataFrame:
     """Each earlier thing with the later one that it overlaps most, and the new ones."""
     rows = []
     for kind in ("template", "relation", "entity"):
-        old, new = _members(kind, before), _members(kind, after)
+        old, new = (_members(kind, tables).collect().lazy() for tables in (before, after))
         # Measured against the smaller, since a growing corpus swells a thing without changing what it is.
         best = (
-            old.join(new, on="member", suffix="_new")
+            _sharing(old, new)
             .group_by("id", "id_new", "size", "size_new")
             .agg(common=pl.len())
             .with_columns(overlap=pl.col("common") / pl.min_horizontal("size", "size_new"))

@@ -43,7 +43,7 @@ class Narrowed(StoredTable):
         return rows.filter(pl.col(self.ids.name).is_in(self.ids.implode()))
 
 
-class NarrowedTables(Mapping[str, StoredTable]):
+class SelectedTables(Mapping[str, StoredTable]):
     """Every table, narrowed to `selection` as it is first asked for. `earlier_TABLE` is narrowed to `earlier`."""
 
     def __init__(
