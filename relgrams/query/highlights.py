@@ -6,6 +6,8 @@ from relgrams.grams.counts import Counts
 from relgrams.release.tables import Tables, rows_of
 
 TUPLES_SHOWN = 4
+MOST_REPORTED = 2000
+"""The facts to show are chosen among so many."""
 
 
 def top_templates(release: Tables, count: int) -> pl.DataFrame:
@@ -25,6 +27,7 @@ def top_facts(release: Tables, count: int) -> pl.DataFrame:
     return (
         release.table("facts")
         .filter("asserted")
+        .top_k(MOST_REPORTED, by=["mentions", "fact_id"])
         .sort(pl.col("probability") >= 0.9, "mentions", "statement", descending=[True, True, False])
         .unique("relation_id", keep="first", maintain_order=True)
         .unique("arg1_id", keep="first", maintain_order=True)

@@ -165,9 +165,9 @@ def _incidents(tables: Tables, entity: Entity) -> pl.DataFrame:
 
 
 def surest_reports(tables: Tables, incident_ids: pl.Series) -> pl.DataFrame:
-    """The surest event of each incident."""
+    """The surest event of each incident. One that opens an article comes first, since it tells what happened."""
     events = tables.rows("events", incident_ids, ["incident_id", *SENTENCE, "start", "end", "probability"])
-    order = events.sort(-pl.col("probability"), "sentence_no", "doc_id", "start")
+    order = events.sort(pl.col("sentence_no") > 1, -pl.col("probability"), "sentence_no", "doc_id", "start")
     return order.unique("incident_id", keep="first").collect()
 
 

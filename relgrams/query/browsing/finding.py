@@ -56,14 +56,14 @@ def find(tables: Tables, text: str) -> Findings:
             pl.DataFrame.clone,
         ),
         asked.why_none if is_question and answered.is_empty() else None,
-        lists.entity_listing(tables, _entities(tables, text, terms)),
+        lists.entity_listing(tables, _entities(tables, "" if is_question else text, terms)),
         lists.fact_listing(tables, _facts(tables, terms)),
         lists.incident_listing(tables, _incidents(tables, sentences, terms)),
         lists.template_listing(tables, _templates(tables, words)),
         lists.relation_listing(
             tables, pl.all_horizontal(_has("label", term) for term in words) if words else NONE
         ),
-        Listing(_tuples(tables, text), {"count": "count", "tuple": "words"}),
+        Listing(_tuples(tables, "" if is_question else text), {"count": "count", "tuple": "words"}),
         Listing(
             sentences,
             BY_SOURCE,

@@ -144,7 +144,14 @@ def highlights(facts: pl.DataFrame, incidents: Listing) -> list[dict[str, Any]]:
         .select("asserted", kind=pl.lit("fact"), id="fact_id", date_from="first_seen", text="statement")
     )
     happened = incidents.detail(incidents.rows.drop_nulls("date_from").head(HIGHLIGHTS)).select(
-        "date_from", "date_to", "place", "evidence", kind=pl.lit("incident"), id="incident_id", text="label"
+        "date_from",
+        "date_to",
+        "place",
+        "participants",
+        "evidence",
+        kind=pl.lit("incident"),
+        id="incident_id",
+        text="label",
     )
     return pl.concat([stated, happened], how="diagonal").sort("date_from", "id").to_dicts()
 
