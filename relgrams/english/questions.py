@@ -55,13 +55,12 @@ ceo chief_executive; chairman chairwoman chairperson chair; spokesman spokeswoma
 prime_minister premier pm; adviser advisor; ambassador envoy; wife spouse; husband spouse; coach manager;
 own owner parent; found founder co-founder co-found; create creator; invent inventor; make maker; win winner;
 buy buyer; kill killer; succeed successor replace replacement; write author writer;
-direct director; attack attacker; sing singer
-perform; nominate nominee pick choose; earn make; get obtain receive; move relocate transfer; hold host stage;
-base headquarter; employee worker staff; firm company; film movie; live reside; lose loss; meet meeting;
-resign resignation; die death; elect election; bribe bribery; terrorist terror terrorism;
-vp vice_president;
-marry husband wife; challenge challenger; remove dismiss oust; pay spend buy; visit trip; bid offer; design designer;
-play star portray actor actress; hold convene; lift strip revoke; withdraw pull; block halt suspend; capture seize retake;
+direct director; attack attacker; sing singer perform; nominate nominee pick choose; earn make;
+get obtain receive; move relocate transfer; hold host stage; hold convene; base headquarter;
+employee worker staff; firm company; film movie; live reside; lose loss; meet meeting; resign resignation;
+die death; elect election; bribe bribery; terrorist terror terrorism; vp vice_president; marry husband wife;
+challenge challenger; remove dismiss oust; pay spend buy; visit trip; bid offer; design designer;
+play star portray actor actress; lift strip revoke; withdraw pull; block halt suspend; capture seize retake;
 reveal disclose report; accuse allege; sell sale; shoot gun_down; speak address; treat treatment; fail failure;
 support back backer ally; propose proposal; work employ; organise organiser organize organizer
 """

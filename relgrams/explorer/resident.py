@@ -21,6 +21,8 @@ WHOLE = (
     *("relations", "relation_phrases", "implied_facts", "layer_levels", "argument_counts"),
 )
 INDEXED = {
+    "documents": ("doc_id",),
+    "entities": ("entity_id",),
     "sentences": ("doc_id",),
     "extractions": ("doc_id", "rel"),
     "entity_mentions": ("doc_id",),
