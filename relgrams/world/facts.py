@@ -37,7 +37,7 @@ def gather_facts(mentions: pl.LazyFrame, check_rates: pl.DataFrame, settings: Wo
     reports = Reports(*map(pl.concat, zip(*counted, strict=True)))
     cases = run_checks(reports, settings)
     weighed = weigh(reports.facts, cases, check_rates).with_columns(pl.col("probability").round(3))
-    rivals = cases["rival holder"].filter("odd")["fact_id"].implode() if settings.links else []
+    rivals = (cases["rival holder"].filter("odd") if settings.links else weighed.clear())["fact_id"].implode()
     facts = weighed.drop("head").join(pl.concat(described), on="fact_id")
     return _with_predecessors(facts.with_columns(rival=pl.col("fact_id").is_in(rivals)), check_rates)
 

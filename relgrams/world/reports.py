@@ -43,8 +43,8 @@ def count_reports(mentions: pl.LazyFrame, *, reprints_count: bool) -> Reports:
     )  # fmt: skip
     reports = independent(narrow, ["fact_id"], reprints_count=reprints_count).collect()
     count = pl.len().cast(pl.Int64).alias("reports")
-    facts = reports.with_columns(log_misread=(1 - pl.col("probability")).log()).group_by("fact_id")
-    facts = facts.agg(
+    by_fact = reports.with_columns(log_misread=(1 - pl.col("probability")).log()).group_by("fact_id")
+    facts = by_fact.agg(
         pl.col(*FACT[1:], *TYPES, "head", "standing", "probability").first(),
         pl.col("log_misread").sum(),
         count,

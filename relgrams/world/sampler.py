@@ -11,6 +11,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
+import numpy.typing as npt
 from scipy.special import xlog1py, xlogy
 
 from relgrams.world.diagnostics import Floats, Ints
@@ -91,9 +92,10 @@ def run_chain(prior: Floats, checks: Sequence[Outcomes], sweeps: int, seed: tupl
     return Chain(means, np.array(trace))
 
 
-def _rate_posterior(check: Outcomes, blamed: Ints) -> tuple[Floats, Floats]:
+def _rate_posterior(check: Outcomes, blamed: npt.NDArray[np.bool_]) -> tuple[Floats, Floats]:
     """The Beta parameters of each group's rate, given the odd facts that misreadings account for."""
-    return RATE_PRIOR[0] + np.bincount(check.group, ~blamed, len(check.usual)), RATE_PRIOR[1] + check.usual
+    odd = np.bincount(check.group, ~blamed, len(check.usual)).astype(np.float64)
+    return RATE_PRIOR[0] + odd, RATE_PRIOR[1] + check.usual
 
 
 def _log_density(check: Outcomes, rates: Floats) -> float:
