@@ -56,5 +56,10 @@ _environment.globals["days"] = in_words
 _environment.globals["lay_out"] = lay_out
 
 
+def compile_pages() -> None:
+    for name in _environment.list_templates(["html"]):
+        _environment.get_template(name)
+
+
 def render(name: str, **context: Any) -> str:
     return _environment.get_template(name).render(context, role_numbers={})

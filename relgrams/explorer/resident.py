@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from relgrams.explorer import charts
+from relgrams.explorer import charts, rendering
 from relgrams.query.browsing import lists, summaries
 from relgrams.query.browsing.articles import counted_relations
 from relgrams.query.concordance import Concordance
 from relgrams.query.release import Release
 from relgrams.query.relevance import Lexicon
-from relgrams.query.search import counted_lines, find_terms
+from relgrams.query.search import counted_lines
 
 WHOLE = (
     *("documents", "entities", "facts", "incidents", "events", "quotes", "sentences", "entity_mentions"),
@@ -87,9 +87,11 @@ class Resident(Release):
         self.once(Concordance).build_index()
         for derive in (Lexicon, counted_lines, counted_relations, *lists.SHARED):
             self.once(derive)
-        find_terms(self, "Which names are known?")  # reads the names and the word lists
+        self.ask("Who met the president?")  # reads the names and the word lists
+        rendering.compile_pages()
         summaries.verbs_in_order([])  # imports networkx
-        charts.draw(charts.lay_out({"traces": {"start": [[0]]}}, "traces", "narrow"))  # starts Vega
+        nowhere = {"place": "", "latitude": 0, "longitude": 0, "count": 1}
+        charts.draw(charts.lay_out({"places": [nowhere]}, "places", "narrow"))  # starts Vega
 
     def table(self, name: str) -> pl.LazyFrame:
         held = name in WHOLE and name in self._held and not self.narrowed
