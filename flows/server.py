@@ -2,7 +2,7 @@
 
 import secrets
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, nullcontext
 from typing import Any
 
 from filelock import FileLock
@@ -13,6 +13,7 @@ from prefect.settings import get_current_settings, temporary_settings
 
 from relgrams.addresses import without_secrets
 from relgrams.errors import RelgramsError
+from relgrams.flows.database import blank_database
 from relgrams.flows.retrying import Retrying
 from relgrams.serving.guard import Guard
 from relgrams.serving.listen import bind, listening
@@ -61,14 +62,20 @@ def prefect_server(store: Store, serve: ServeSettings | None = None) -> Iterator
         "server.ui.static_directory": str(store.prefect / "ui"),
         "server.ui.show_promotional_content": False,
         "server.register_blocks_on_start": bool(serve),
+        # Or a run, which registers no blocks, would leave a note for `serve` that they are registered.
+        "server.memoize_block_auto_registration": False,
     }
-    database = current.server.database.connection_url
-    if not database or database.get_secret_value().endswith(str(current.home / "prefect.db")):
-        changes["server.database.connection_url"] = f"sqlite+aiosqlite:///{store.prefect / 'prefect.db'}"
+    file, database = store.prefect / "prefect.db", current.server.database.connection_url
+    ours = not database or database.get_secret_value().endswith(str(current.home / "prefect.db"))
+    if ours:
+        changes["server.database.connection_url"] = f"sqlite+aiosqlite:///{file}"
     with ExitStack() as stack:
         stack.enter_context(temporary_settings(changes))
         # Two servers that migrate one new database at once both fail.
-        with FileLock(store.prefect / "lock"):
+        with (
+            FileLock(store.prefect / "lock"),
+            blank_database(file, stays_blank=not serve) if ours else nullcontext(),
+        ):
             app = Retrying(create_app(ephemeral=not serve, ignore_cache=True))
             stack.enter_context(listening(Guard(app, settings, challenge=False), listener))
         stack.callback(EventsWorker.drain_all, timeout=10)

@@ -24,6 +24,7 @@ from relgrams.store.stage import Models, Stage
 from relgrams.tasks.culprits import could_be_a_text, reason_for
 from relgrams.tasks.head_start import shard_workers
 from relgrams.tasks.job import Job
+from relgrams.tasks.preloading import preloading
 from relgrams.tasks.progress import Progress
 from relgrams.tasks.stages import in_task, uncached
 from relgrams.tasks.validated import make, reuse
@@ -107,7 +108,7 @@ class _Shards:
         total = sum(parameters["texts"].tables["texts"].rows for parameters in self.waiting)
         with Progress("annotate_and_extract", "texts", total) as progress:
             progress.advance(0)
-            for parameters, result in workers.run(shard, self.waiting):
+            for parameters, result in workers.run(shard, self.waiting, preloading()):
                 if isinstance(result, BaseException):
                     self.failed(parameters["texts"], result)
                 elif parameters["texts"] is not self.control:

@@ -56,8 +56,13 @@ class Workers:
         client = self._stack.enter_context(Client(cluster, set_as_default=False))
         fire_and_forget(client.submit(function, *arguments))
 
-    def run(self, task: "Task", waiting: deque[Parameters]) -> Iterator[tuple[Parameters, Any]]:
-        """Run `task` on all that is waiting, or joins meanwhile. Yields each result, or the error in its place."""
+    def run(
+        self, task: "Task", waiting: deque[Parameters], meanwhile: Iterable[object] = ()
+    ) -> Iterator[tuple[Parameters, Any]]:
+        """Run `task` on all that is waiting, or joins later. Yields each result, or the error in its place.
+
+        While no result is ready, it takes steps through `meanwhile`.
+        """
         if self.resources.cluster == "none":
             while waiting:
                 parameters = waiting.popleft()
@@ -69,6 +74,7 @@ class Workers:
         runner = self._connect(len(waiting))
         running: dict[Any, tuple[Parameters, Any]] = {}
         finished = as_completed(loop=runner.client.loop)
+        steps = iter(meanwhile)
         while waiting or running:
             # One task a worker, so that a worker's death is laid to the task that it was running.
             while waiting and len(running) < max(1, len(runner.client.nthreads())):
@@ -76,6 +82,9 @@ class Workers:
                 future = runner.submit(task, parameters)
                 running[future.wrapped_future] = parameters, future
                 finished.add(future.wrapped_future)
+            for _ in steps:
+                if finished.has_ready():
+                    break
             parameters, future = running.pop(next(finished))
             try:
                 yield parameters, future.result(raise_on_failure=False)

@@ -10,6 +10,7 @@ from relgrams.console import note
 
 if TYPE_CHECKING:
     from relgrams.store.layout import Store
+    from relgrams.store.publishing import Outcome
 
 app = typer.Typer()
 
@@ -33,7 +34,6 @@ def demo(
     assignments: Set = None,
 ) -> None:
     """Run the pipeline on 3,824 real articles, in a store of their own."""
-    from relgrams.cli.summary import print_summary
     from relgrams.demo import demo_corpus
     from relgrams.flows.starting import execute
     from relgrams.reading.settings import ReadSettings
@@ -44,7 +44,7 @@ def demo(
     own = {"sources": {}, "reading": ReadSettings(), "publish": PublishSettings()}
     settings = settings_from(None, assignments, {"models.entities": entities}).model_copy(update=own)
     job = Job(data, settings, [str(demo_corpus(limit))], stable_ids=True, demo=True)
-    print_summary(execute(job), data)
+    _summarize(execute(job), data)
 
 
 @app.command()
@@ -66,14 +66,13 @@ def run(
     assignments: Set = None,
 ) -> None:
     """Add documents to the store, bring every stage up to date, and publish."""
-    from relgrams.cli.summary import print_summary
     from relgrams.flows.starting import execute, notifying_at_start
     from relgrams.tasks.job import Job
 
     with notifying_at_start(data, config):
         settings = settings_from(config, assignments, reading | {"models.entities": entities})
         job = Job(data, settings, paths or None, stable_ids=stable_ids)
-    print_summary(execute(job), data)
+    _summarize(execute(job), data)
 
 
 @app.command()
@@ -126,3 +125,10 @@ def _recorded_settings(store: "Store") -> dict[str, Any]:
     # Format 1 records the defaults of models that have been replaced.
     replaced = ("templates", "world") if about["format_version"] == 1 else ()
     return {section: values for section, values in about["settings"].items() if section not in replaced}
+
+
+def _summarize(outcome: "Outcome", data: str) -> None:
+    """The summary's imports come after the run, so that they do not delay its first worker."""
+    from relgrams.cli.summary import print_summary
+
+    print_summary(outcome, data)
