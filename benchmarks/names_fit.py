@@ -185,6 +185,7 @@ def save(weights: Weights, token_features: int) -> None:
 def fit(found: list[Example]) -> Weights:
     """Prints the cross-validated scores, on the runs that were drawn at random."""
     torch.manual_seed(0)
+    torch.set_num_threads(1)  # The batches are too small to share.
     features = torch.from_numpy(np.stack([each.features for each in found]))
     truth = torch.tensor([float(each.is_name) for each in found])
     runs = torch.tensor([each.run for each in found])
