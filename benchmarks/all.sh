@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Every published figure: all.sh PYTHON DATA. It takes some hours on two cores. docs/benchmarks.md describes DATA.
+# The published figures: all.sh PYTHON DATA [quick]. docs/benchmarks.md describes DATA.
+# STORES names the folder for the stores. EARLIER names a checkout of an earlier relgrams to compare speed with.
 set -euo pipefail
 python=$1
 data=${2:?give the folder of benchmark data: make bench DATA=FOLDER}
@@ -8,36 +9,44 @@ allsides=$data/news/allsides.jsonl.gz
 reuters=$data/news/reuters21578.jsonl.gz
 measure() { echo; echo "== $*"; "$python" -m "benchmarks.$1" "${@:2}"; }
 relgrams() { "$python" -m relgrams "$@" >/dev/null; }
+build() { for name in "$@"; do relgrams run "$stores/$name.jsonl" --data "$stores/$name"; done; }
 
 relgrams demo --data "$stores/demo"
 "$python" -m benchmarks.corpora "$data" "$stores"
-for name in heldout relations lgl timebank ecbplus muc4; do relgrams run "$stores/$name.jsonl" --data "$stores/$name"; done
+build fresh relations lgl timebank ecbplus
 
-for name in reading carb carb_fit entities casing; do measure "$name" "$data"; done
-measure entity_linking "$stores/heldout"
+measure carb "$data"
+measure entity_linking "$stores/fresh"
 measure places "$data" --store "$stores/lgl"
 measure dates "$data" "$stores/timebank"
-measure speakers "$stores/heldout"
-measure world_facts "$stores/heldout"
+measure speakers "$stores/fresh"
+measure world_facts "$stores/fresh"
 measure world_relations "$data" "$stores/relations"
-measure world_fit "$stores/demo" "$stores/relations"
+for sample in arguments incidents steps; do measure events_samples "$stores/fresh" "$sample"; done
+measure events_ecbplus "$data" "$stores/ecbplus"
+measure grams_next "$stores/fresh" --queries 60
+measure questions "$stores/demo"
+measure grams_pairs --tuples 3e6
+if [ "${3:-}" = quick ]; then exit; fi
+
+build heldout muc4
+relgrams run "$reuters" --data "$stores/reuters" --entities spacy
+for name in reading carb_fit entities casing; do measure "$name" "$data"; done
+measure templates_muc4 "$data" "$stores/muc4"
+measure templates_muc4_coverage "$data" "$stores/muc4"
+measure world_fit "$stores"/{demo,heldout,relations,lgl,ecbplus}
 measure world_speed "$stores/demo"
 measure world_rel_lda
 measure world_figure1
-for sample in arguments incidents steps next; do measure events_samples "$stores/heldout" "$sample"; done
-measure events_ecbplus "$data" "$stores/ecbplus"
-measure templates_muc4 "$data" "$stores/muc4"
-measure templates_muc4_coverage "$data" "$stores/muc4"
-measure questions "$stores/demo"
-
-relgrams run "$reuters" --data "$stores/reuters" --entities spacy
-measure grams_model "$stores/demo" "$data/news/wikinews_2004_2018.jsonl.gz"
-measure grams_model "$stores/demo" "$reuters"
+for corpus in "$data/news/wikinews_2004_2018.jsonl.gz" "$reuters"; do
+  measure grams_model "$stores/demo" "$corpus" --articles 200 --tuples 1500
+done
 measure grams_table1 "$stores/reuters"
 
+if [ -n "${EARLIER:-}" ]; then measure earlier "$data" "$EARLIER"; fi
+measure annotation_speed "$data" --articles 200
 measure extraction_speed "$data"
 measure extraction_memory "$data"
-measure grams_pairs
 measure grams_scale
 measure templates_clustering --peers mcl run_mcl
 measure templates_clustering --vertices 20000 --peers mcl-defaults
@@ -46,6 +55,7 @@ measure interfaces "$stores/demo"
 measure operations idle "$stores/demo"
 measure operations workers "$allsides" --count 2000
 measure operations kills "$allsides"
-rm -rf "$stores/allsides"
+rm -rf "$stores/allsides" "$stores/scale"
 measure operations increment "$allsides" "$stores/allsides"
 measure interfaces "$stores/allsides/data"
+measure scale "$stores/demo" "$stores/scale" --times 10 --times 30 --workers 4
