@@ -165,7 +165,7 @@ def _answer(scored: list[tuple[float, Candidate]], chance: float, facts: pl.Data
         "probability": round(chance, 4),
         "asserted": None in speakers.values(),
     }
-    if top > 0 and (fact_id := _stated_fact(offers)):
+    if top > 0 and (fact_id := _stated_fact(offers) or _restated_fact(best, facts)):
         fact = facts.row(by_predicate=pl.col("fact_id") == fact_id, named=True)
         sentences = [(sentence["doc_id"], sentence["sentence_no"]) for sentence in fact["evidence"]]
         sentences.sort(key=lambda key: key not in speakers)
@@ -195,6 +195,16 @@ def _stated_fact(offers: list[Candidate]) -> int | None:
         ):
             return offer.statement.fact_id
     return None
+
+
+def _restated_fact(offer: Candidate, facts: pl.DataFrame) -> int | None:
+    """The fact that the answer's own sentence reports in the question's words, whatever its relation is called."""
+    if not (offer.entity_id and offer.statement) or offer.features.get("other_office"):
+        return None
+    own = facts.filter("restates", pl.any_horizontal(pl.col("arg1_id", "arg2_id") == offer.entity_id))
+    sentence = dict(zip(SENTENCE, offer.sentence, strict=True))
+    cited_by = own.select("fact_id", "evidence").sort("fact_id").iter_rows()
+    return next((fact_id for fact_id, evidence in cited_by if sentence in evidence), None)
 
 
 def _described(tables: Tables, rows: pl.DataFrame, most_evidence: int | None) -> pl.DataFrame:

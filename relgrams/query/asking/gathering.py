@@ -29,7 +29,7 @@ USUAL_WORDING = 0.5
 class Gathered(NamedTuple):
     sentences: list[Sentence]
     facts: pl.DataFrame
-    """The rows of those that the sentences state."""
+    """Those that may answer it. One `restates` the question if its statement has all the terms."""
 
 
 def gather(tables: Tables, question: Question, found: Matches) -> Gathered:
@@ -134,8 +134,12 @@ def _facts(
         heads = set()
     phrases = tables.whole.once(_phrases).filter(pl.col("head").is_in(heads))
     about = pl.any_horizontal(pl.col("arg1_id", "arg2_id").is_in(entity_ids)) if entity_ids else pl.lit(True)
-    chosen = about & pl.col("relation_id").is_in(phrases["relation_id"].implode())
-    facts = _with_implied(tables, chosen)
+    spelt = (term.found_in(pl.col("statement"), loosely=False).is_not_null() for term in question.terms)
+    restates = pl.all_horizontal(spelt) if entity_ids and heads else pl.lit(False)
+    facts = _with_implied(
+        tables, about, pl.col("relation_id").is_in(phrases["relation_id"].implode()) | restates
+    )
+    facts = facts.with_columns(restates=restates)
     evidence = facts.lazy().select("fact_id", "evidence").explode("evidence").unnest("evidence")
     evidence_lines = found.concordance.numbered(evidence).select("fact_id", "line").collect()
     lines = np.unique(evidence_lines["line"])
@@ -157,9 +161,10 @@ def _phrases(tables: Tables) -> pl.DataFrame:
     return rows.unique().collect()
 
 
-def _with_implied(tables: Tables, chosen: pl.Expr) -> pl.DataFrame:
+def _with_implied(tables: Tables, about: pl.Expr, chosen: pl.Expr) -> pl.DataFrame:
     """The chosen facts and implied facts. The latter have their premises' evidence as their own."""
-    facts, implied = pl.collect_all(tables.table(name).filter(chosen) for name in ("facts", "implied_facts"))
+    near = pl.collect_all(tables.table(name).filter(about) for name in ("facts", "implied_facts"))
+    facts, implied = (rows.filter(chosen) for rows in near)
     if implied.is_empty():
         return facts
     links = implied.select("fact_id", premise="premises").explode("premise")
