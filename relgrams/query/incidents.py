@@ -19,6 +19,12 @@ def seeded_incidents(tables: Tables, seed: Seed) -> pl.Series:
     usual = pl.col("sense").is_in(seed.triggers["sense"].head(1).implode())
     events = tables.table("events").drop_nulls("incident_id")
     events = events.filter(usual | pl.col("verb").is_in(seed.triggers["verb"].implode()))
+    # A meeting at which something is announced may be linked to the announcement, whose row is still no meeting's.
+    of_its_kind = (pl.col("template_id") == pl.col("template_id_right")) | pl.col("label").str.split(
+        ", "
+    ).list.contains(pl.col("sense"))
+    rows = tables.table("incidents").select("incident_id", "template_id", "label")
+    events = events.join(rows, on="incident_id").filter(of_its_kind)
     slots = tables.table("sense_slots").select("sense", "slot_id", "slot")
     arguments = (
         tables.table("event_arguments")

@@ -11,7 +11,7 @@ STRONG, WEAK = Threshold(link=0.88, mean=0.75), Threshold(link=0.6, mean=0.6)
 """Reports that are strongly linked fill a row together. A weak link only adds to its `reports`."""
 LEAST_PROBABILITY = PARTICIPANT_CONFIDENCE = 0.8
 CORROBORATED_FROM = 4
-LABEL_VERBS = 3
+LABEL_VERBS = LEAD_SENTENCES = 3
 
 
 def join_incidents(
@@ -31,7 +31,10 @@ def join_incidents(
             reports=pl.col("doc_id").filter("counted").n_unique().clip(1),
             undated=pl.col("published").is_null().all(),
         )
-        .join(cores.group_by(INCIDENT).agg(pl.max("probability"), pl.any("named")), on=INCIDENT)
+        .join(
+            cores.group_by(INCIDENT).agg(pl.max("probability"), pl.any("named"), pl.min("opening")),
+            on=INCIDENT,
+        )
         .join(_dates(cores), on=INCIDENT, how="left")
         .join(_places(cores, entities), on=INCIDENT, how="left")
         .filter(_is_definite())
@@ -53,7 +56,7 @@ def _cores(reports: pl.DataFrame) -> pl.DataFrame:
     is_named = filler["entity_id"].is_not_null() & (filler["confidence"] >= PARTICIPANT_CONFIDENCE)
     reports = reports.select(
         *(INCIDENT, "core", "article", "date_from", "date_to", "place_id", "areas", "probability"),
-        *("senses", "participants"),
+        *("opening", "senses", "participants"),
         named=pl.col("participants").list.eval(is_named).list.any(),
     )
     known = pl.sum_horizontal(pl.col("date_from", "place_id").count() > 0)
@@ -96,13 +99,15 @@ def _places(reports: pl.DataFrame, entities: pl.LazyFrame) -> pl.DataFrame:
 def _is_definite() -> pl.Expr:
     """Whether enough is known of an incident to tell it from others of its kind.
 
-    It needs a date and a place; or a name with its day, or with a place or date that is reported twice.
+    It needs a date and a place; or a name with its day in a lead, or with a place or date that is reported twice.
     Of undated articles less can be asked.
     """
     named, repeated = pl.col("named"), pl.col("reports") > 1
     dated, placed = pl.col("date_from").is_not_null(), pl.col("place_id").is_not_null()
     one_day = ((pl.col("date_to") - pl.col("date_from")).dt.total_days() <= 1).fill_null(False)
-    definite = (dated & placed) | (named & (one_day | (repeated & (dated | placed))))
+    definite = (dated & placed) | (
+        named & ((one_day & (pl.col("opening") < LEAD_SENTENCES)) | (repeated & (dated | placed)))
+    )
     return (definite & (pl.col("probability") >= LEAST_PROBABILITY)) | (
         pl.col("undated") & (named | placed | repeated)
     )

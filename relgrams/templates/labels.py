@@ -58,9 +58,8 @@ def role_label(slots: Sequence[Mapping[str, str]]) -> str:
         return f"{_inflected(verb, passive=True)} {slot} {_AFTER_PREPOSITION.get(family, 'what')}"
     phrases: list[str] = []
     after_passive = False
-    for each in slots:
-        passive = each["slot"] == OBJECT
-        phrases.append("is " * (passive and not after_passive) + _inflected(each["verb"], passive=passive))
+    for verb, passive in dict.fromkeys((each["verb"], each["slot"] == OBJECT) for each in slots):
+        phrases.append("is " * (passive and not after_passive) + _inflected(verb, passive=passive))
         after_passive = passive
     listed = " or ".join(filter(None, [", ".join(phrases[:-1]), phrases[-1]]))
     return f"{_ASKING.get(family, 'what')} {listed}"

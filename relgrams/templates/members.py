@@ -37,7 +37,7 @@ def with_templates(senses: pl.DataFrame, members: pl.DataFrame, articles: int) -
     template by itself if it is listed, or is often news in the sample's `articles`. Most verbs have no template.
     """
     members = members.filter(pl.col("weight") >= MEMBER_SHARE * pl.max("weight").over("cluster_id"))
-    members = _on_topic(members, senses).filter(pl.len().over("cluster_id") > 1)
+    members = _on_topic(_specific(members, senses), senses).filter(pl.len().over("cluster_id") > 1)
     placed = senses.join(members.drop("rank"), on="tuple_id", how="left").sort(
         -pl.col("stories").cast(pl.Int64), "sense"
     )
@@ -80,6 +80,14 @@ def best_first(senses: pl.DataFrame) -> pl.DataFrame:
         .with_columns(leading=fit)
         .with_columns(pl.col("leading") & (pl.col("leading").cum_sum().over("template_id") <= LABEL_VERBS))
     )
+
+
+def _specific(members: pl.DataFrame, senses: pl.DataFrame) -> pl.DataFrame:
+    """Drop the senses that are commoner than all the listed ones. Most of what is announced is no dismissal."""
+    commonest_listed = pl.col("stories").filter("listed").max().over("cluster_id")
+    rows = members.join(senses.select("tuple_id", "stories", "listed"), on="tuple_id")
+    kept = (pl.col("rank") == 1) | (pl.col("stories") <= commonest_listed).fill_null(True)
+    return rows.filter(kept).select(members.columns)
 
 
 def _on_topic(members: pl.DataFrame, senses: pl.DataFrame) -> pl.DataFrame:
