@@ -2,6 +2,7 @@
 
 import polars as pl
 
+from relgrams.english.conflict import PARTS_OF_AN_ATTACK
 from relgrams.english.lexicon import MUTUAL
 from relgrams.query.seeds import Seed
 from relgrams.release.tables import Tables
@@ -23,6 +24,7 @@ def seeded_incidents(tables: Tables, seed: Seed) -> pl.Series:
     of_its_kind = (pl.col("template_id") == pl.col("template_id_right")) | pl.col("label").str.split(
         ", "
     ).list.contains(pl.col("sense"))
+    of_its_kind |= pl.col("sense").is_in(PARTS_OF_AN_ATTACK)
     rows = tables.table("incidents").select("incident_id", "template_id", "label")
     events = events.join(rows, on="incident_id").filter(of_its_kind)
     slots = tables.table("sense_slots").select("sense", "slot_id", "slot")

@@ -73,13 +73,13 @@ def synonym_table() -> pl.DataFrame:
 
 def predicates_of(extractions: pl.LazyFrame) -> Predicates:
     """The predicates that tell of something happening. A negated one tells of nothing."""
-    rows = extractions.filter(
+    telling_rows = extractions.filter(
         pl.col("rule").is_in(["verb", "member", "nominal", "event"]),
         ~pl.col("negated"),
         ~pl.col("verb").is_in(STATE_VERBS),
         ~pl.col("verb").is_in(SPEECH_VERBS) | (pl.col("verb") == "claim"),
     )
-    rows = rows.select(_READ).sort(*SENTENCE, "clause_no").with_row_index("row").collect()
+    rows = telling_rows.select(_READ).sort(*SENTENCE, "clause_no").with_row_index("row").collect()
     clauses = _clauses(rows)
     found = _merge_support_verbs(Predicates(clauses, _arguments(rows, clauses)))
     clauses, arguments = _with_part_of(_with_objects(_merge_fixed_nouns(found)))

@@ -135,7 +135,7 @@ def _cores(events: pl.DataFrame, links: pl.DataFrame) -> pl.DataFrame:
         upper_bound=CORE_PROBABILITY
     )
     # What `leaves` or `hits` in an attack says little beside who is killed.
-    telling = pl.col("listed") | pl.col("is_noun") | ~pl.any("listed").over("report_id")
+    telling = pl.col("listed") | pl.col("is_noun") | ~pl.col("listed").any().over("report_id")
     events = events.with_row_index("one").cast({"one": pl.Int64}).filter(likely).filter(telling)
     # A sentence names the place once for all that it tells of one happening.
     setting = pl.col("place_id", "areas")
