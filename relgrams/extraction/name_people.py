@@ -80,7 +80,7 @@ def link_people(sentences: list[Sentence]) -> None:
         if mention.name.type != "person" or len(mention.words) == 1:
             shorts.setdefault((*mention.words, mention.generation), []).append(mention)
     for same in shorts.values():
-        _link_short(same, people)
+        _link_short(same, people, {short[0] for short in shorts})
 
 
 def _mentions(sentences: list[Sentence]) -> list[Mention]:
@@ -157,8 +157,8 @@ def _is_form_of(short: Mention, full: Mention) -> bool:
     return all(word in rest for word in short.words)
 
 
-def _link_short(same: list[Mention], people: list[Person]) -> None:
-    """Link the mentions of one surname or given name."""
+def _link_short(same: list[Mention], people: list[Person], alone: set[str]) -> None:
+    """Link the mentions of one surname or given name. `alone` has the words that the article uses by themselves."""
     word, generation = same[0].words[0], same[0].generation
     bearers = [person for person in people if person.mentions[0].words[-1] == word]
     if generation:
@@ -169,6 +169,10 @@ def _link_short(same: list[Mention], people: list[Person]) -> None:
     elif not bearers and any(mention.name.type == "person" for mention in same):
         # "Xi Jinping" has its surname first, and "Alfredo Cristiani Burkard" second.
         bearers = [person for person in people if word in person.mentions[0].words[:-1]]
+    elif bearers:
+        # Beside "Tony Kim", "Kim" may be "Kim Jong Un", unless the article calls that one "Un".
+        names = ((person, person.mentions[0].words) for person in people if person not in bearers)
+        bearers += [person for person, words in names if words[0] == word and words[-1] not in alone]
     personal = [mention for mention in same if mention.name.type == "person" or _is_mistyped(mention, same)]
     if not bearers:
         personal = [mention for mention in personal if mention.name.type == "person"]

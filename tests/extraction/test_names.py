@@ -98,6 +98,7 @@ def test_a_short_name_stands_for_the_articles_full_one(marked, full):
         ("[Daniel Frost|p] farms. Mrs [Daniel Frost|p] sued.", "Mrs Daniel Frost"),
         ("[Bill Ray|p] met [Clara Ray|p]. Later [Ray|p] left.", "Ray"),
         ("[Tom Ray Jr.|p] met [Tom Ray|p].", "Tom Ray"),
+        ("[Wang Peian|p] freed [Tony Wang|p]. Later [Wang|p] left.", "Wang"),
         ("[George H. W. Ray|p] met [George W. Ray|p].", "George W. Ray"),
         ("[Clara Ray|p] sells shoes. President [Ray|p] praised them.", "Ray"),
         ("[China Airlines|o] flies to [China|l].", "China"),
