@@ -1,6 +1,7 @@
 """A Hugging Face token classifier as a Flair tagger."""
 
 from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager, nullcontext
 from functools import lru_cache, partial
 from itertools import chain, groupby
 from pathlib import Path
@@ -25,7 +26,7 @@ ASKED = "asked"
 MOST_PIECES = 12
 """Word pieces that the model reads of one word."""
 
-PADDED_BATCH = 64
+PADDED_BATCH = 256 if flair.device.type == "cuda" else 64
 """Sentences in a batch at full precision."""
 
 _SAMPLE = (
@@ -68,6 +69,7 @@ class LabelScores(TokenEmbeddings):
         positions = min(getattr(model.config, "max_position_embeddings", 512), 512)
         self._window = positions - 2 - len(self._before + self._after) - MOST_PIECES
         self.quantized = not full_precision and flair.device.type == "cpu" and suits(model)
+        self._tf32 = not full_precision and flair.device.type == "cuda"
         self._classify: Callable[[list[Input]], torch.Tensor]
         if self.quantized:
             sample = next(self._parts(Sentence(" ".join(_SAMPLE).split()), asked={0}))
@@ -88,7 +90,8 @@ class LabelScores(TokenEmbeddings):
             token.set_embedding(self.name, outside)
         parts = [part for each in sentences for part in self._parts(each, set(each.get_metadata(ASKED)))]
         # oneDNN's GELU keeps a kernel for every shape, and those scatter the heap: 35 MB more a shard, for good.
-        with torch.backends.mkldnn.flags(enabled=False, allow_tf32=None, fp32_precision=None):
+        without_onednn = torch.backends.mkldnn.flags(enabled=False, allow_tf32=None, fp32_precision=None)
+        with without_onednn, _in_tf32() if self._tf32 else nullcontext():
             for batch in self._batches(parts):
                 scores = self._classify([part.input for part in batch]).float()
                 tokens = chain.from_iterable(part.tokens for part in batch)
@@ -104,17 +107,14 @@ class LabelScores(TokenEmbeddings):
         words = [self._pieces(token.text) for token in sentence]
         windows = np.cumsum([0, *map(len, words[:-1])]) // self._window
         for _, window in groupby(range(len(words)), key=windows.__getitem__):
-            pieces, firsts, near, tokens = list(self._before), [], list(range(len(self._before))), []
+            pieces, firsts, tokens = list(self._before), [], []
             for word in window:
                 if word in asked:
                     firsts.append(len(pieces))
                     tokens.append(sentence[word])
-                if word - 1 in asked or word in asked or word + 1 in asked:
-                    near += range(len(pieces), len(pieces) + len(words[word]))
                 pieces += words[word]
-            near += range(len(pieces), len(pieces) + len(self._after))
             if tokens:
-                yield _Part(Input(pieces + self._after, firsts, near), tokens)
+                yield _Part(Input(pieces + self._after, firsts), tokens)
 
     def _batches(self, parts: list[_Part]) -> Iterator[list[_Part]]:
         """Parts of like length: in 8 bits so many word pieces, and at full precision so many sentences."""
@@ -123,6 +123,17 @@ class LabelScores(TokenEmbeddings):
         numbers = np.cumsum([0, *sizes]) // (BATCH_PIECES if self.quantized else PADDED_BATCH)
         for _, batch in groupby(range(len(parts)), key=numbers.__getitem__):
             yield [parts[n] for n in batch]
+
+
+@contextmanager
+def _in_tf32() -> Iterator[None]:
+    """Let a GPU multiply on its tensor cores. The setting is the whole process's, so it is put back."""
+    before = torch.get_float32_matmul_precision()
+    torch.set_float32_matmul_precision("high")
+    try:
+        yield
+    finally:
+        torch.set_float32_matmul_precision(before)
 
 
 def _classify_padded(model: Any, padding: int, inputs: list[Input]) -> torch.Tensor:

@@ -1,8 +1,7 @@
 """BERT and its kin on many short inputs at once, with no padding.
 
 The word pieces of all the inputs are the rows of one matrix, and only attention knows where an input ends. The last
-layer works out only the rows that are asked for, since nothing reads the others, and the one before it only those near
-them, which changes about one name in 200.
+layer works out only the rows that are asked for, since nothing reads the others.
 """
 
 from collections.abc import Iterator, Sequence
@@ -21,8 +20,6 @@ class Input(NamedTuple):
     pieces: list[int]
     asked: Sequence[int]
     """The places of the pieces whose scores are wanted."""
-    near: Sequence[int]
-    """The places of those, and of the pieces that bear most on them."""
 
 
 def suits(model: Any) -> bool:
@@ -49,26 +46,19 @@ class Encoder:
         self._layers = [_Layer(layer, model.config.num_attention_heads) for layer in stack.layer]
         # This small layer stays in floats, whose rounding varies with the batch unless they are this fine.
         self._classifier = model.classifier.double()
-        self([Input(sample, range(len(sample)), range(len(sample)))])
+        self([Input(sample, range(len(sample)))])
 
     def __call__(self, inputs: list[Input]) -> torch.Tensor:
         """The scores of the asked pieces. It is quickest on inputs that are sorted by length."""
-        pieces, asked, near = zip(*inputs, strict=True)
+        pieces, asked = zip(*inputs, strict=True)
         groups = [torch.tensor(list(group)) for _, group in groupby(pieces, key=len)]
         shapes = [group.shape for group in groups]
         starts = [0, *accumulate(map(len, pieces[:-1]))]
         states = torch.cat([self._embeddings(group).flatten(end_dim=1) for group in groups])
-        for layer in self._layers[:-2]:
+        for layer in self._layers[:-1]:
             states = layer(states, shapes, slice(None))
-        for layer in self._layers[-2:-1]:
-            rows = _rows(starts, near)
-            states[rows] = layer(states, shapes, rows)
-        return self._classifier(self._layers[-1](states, shapes, _rows(starts, asked)).double())
-
-
-def _rows(starts: list[int], places: Sequence[Sequence[int]]) -> torch.Tensor:
-    rows = [start + place for start, each in zip(starts, places, strict=True) for place in each]
-    return torch.tensor(rows, dtype=torch.int64)
+        rows = [start + place for start, places in zip(starts, asked, strict=True) for place in places]
+        return self._classifier(self._layers[-1](states, shapes, torch.tensor(rows)).double())
 
 
 class _Layer:

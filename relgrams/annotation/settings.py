@@ -24,4 +24,4 @@ class ModelSettings(Section):
     """Show the entity model every sentence whole, not each name once an article, which takes several times as long."""
 
     full_precision: bool = False
-    """Run a Hugging Face classifier on a CPU in 32 bits, not 8, which takes several times as long."""
+    """Run a Hugging Face classifier in 32 bits, not in 8 on a CPU or TF32 on a GPU, which is slower."""

@@ -95,7 +95,7 @@ def test_words_that_are_not_asked_about_are_only_context(full_precision):
     scores = LabelScores(fetch_tagger(DEFAULT).path, full_precision=full_precision)
     sentences = ["Ann", "Lee", "left", "Ouagadougou", "."], ["We", "flew", "to", "Peru"]
     for whole, part in zip(embed(scores, *sentences), embed(scores, *sentences, asked=[3]), strict=True):
-        assert torch.allclose(part[3], whole[3], atol=0.5)
+        assert part[3].equal(whole[3])
         assert [scores.labels[n] for n in part.argmax(1)[:4]] == ["O", "O", "O", "B-LOC"]
 
 
@@ -109,9 +109,7 @@ def test_the_8_bit_encoder_computes_what_transformers_does(kind):
         pytest.skip("this processor runs the model at full precision")
     sample, *inputs = (torch.randint(3, 50, [length]).tolist() for length in (60, 4, 7, 7, 12))
     expected = torch.stack([model(torch.tensor([pieces])).logits[0, 1] for pieces in inputs])
-    found = encoder.Encoder(model, sample)(
-        [encoder.Input(pieces, [1], range(len(pieces))) for pieces in inputs]
-    )
+    found = encoder.Encoder(model, sample)([encoder.Input(pieces, [1]) for pieces in inputs])
     assert (found - expected).abs().max() < 0.1 * expected.std()
 
 
