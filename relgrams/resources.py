@@ -16,4 +16,4 @@ class Resources(Section):
     """Memory that counting may fill before it works in partitions."""
 
     cluster: str = Field(default="local", pattern=r"^(local|none|(tcp|tls)://.+)$")
-    """Where shards and partitions run: `local` worker processes, `none` for this process, or a Dask scheduler's address."""
+    """Where shards and partitions run: `local` workers, `none` for this process, or a Dask scheduler's address."""

@@ -9,7 +9,17 @@ from relgrams.schemas.table import Column, Table
 RULES = (
     *("title", "titles", "apposition", "description", "naming", "copula"),
     *("verb", "agent", "verb and preposition", "verb and object", "mutual", "deed", "verdict"),
-    *("address", "preposition", "bearing", "hyphen", "possessive", "compound", "premises", "brackets", "inner place"),
+    *(
+        "address",
+        "preposition",
+        "bearing",
+        "hyphen",
+        "possessive",
+        "compound",
+        "premises",
+        "brackets",
+        "inner place",
+    ),
 )
 
 PAIR_NO = Column("pair_no", pl.Int32, "Its place in its sentence, from 0.", low=0)
