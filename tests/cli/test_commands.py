@@ -29,7 +29,8 @@ def test_three_articles_publish_with_every_default_and_no_server(tmp_path):
     assert "Read 3 articles" in result.stdout
     assert "No templates" in result.stdout
     progress, _, account = result.stderr.partition("Read 3 new or changed files")
-    assert [line for line in progress.splitlines() if not any(map(line.count, ("done in", "/s", "s/")))] == []
+    said = [line for line in progress.splitlines() if not any(map(line.count, ("done in", "/s", "s/")))]
+    assert said == ["Loading the models."]
     assert account.splitlines()[-1].startswith("Explorer: ")
     assert {"person", "organization"} <= set(table(tmp_path / "relgrams-data", "entities")["type"])
 

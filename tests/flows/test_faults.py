@@ -199,7 +199,8 @@ def test_a_cluster_gives_the_same_tables_though_a_worker_is_killed(
         _, tally = run(tmp_path / "data", archive, settings={"resources.cluster": address})
         ran = json.dumps([task["key"] for task in client.get_task_stream()])
     assert not once.exists()
-    assert (tally.built["annotate"], "write_part" in ran) == (5, True)
+    assert tally.built["annotate"] == 5
+    assert [task for task in ("write_range", "run_chain", "_make_one") if task not in ran] == []
     assert contents(tmp_path / "data") == contents(built)
 
 

@@ -153,8 +153,8 @@ def test_accept_after_a_mended_file_keeps_the_release_that_the_sources_now_give(
 def test_a_flipped_byte_is_reported_and_then_healed(data, archive, cli):
     before = contents(data)
     for file in (
-        next(data.glob("artifacts/count/*/tuples.parquet")),
-        data / "releases" / pointer(data) / "tuples.parquet",
+        next(data.glob("artifacts/count/*/layer_tuples.parquet")),
+        data / "releases" / pointer(data) / "layer_tuples.parquet",
     ):
         damaged = bytearray(file.read_bytes())
         damaged[len(damaged) // 2] ^= 1

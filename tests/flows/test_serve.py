@@ -155,15 +155,23 @@ def backfill_from_the_form(served):
 def submit(page):
     """Prefect's form ignores a click while it holds errors from before the last field was set, so click again."""
     asked = []
-    page.route("**/create_flow_run", lambda route: asked.append(route))
+
+    def hold(route):
+        asked.append(route.request)
+        route.abort()
 
     def clicked():
         page.get_by_role("button", name="Submit").click()
-        page.wait_for_timeout(1000)
+        page.wait_for_timeout(2000)
         return asked
 
-    eventually(lambda: asked or clicked())
-    return asked[0].fetch().json()
+    page.route("**/create_flow_run", hold)
+    first = eventually(clicked)[0]
+    url, headers, body = first.url, first.headers, first.post_data
+    # However many clicks took effect, only this one copy of the browser's request reaches the server.
+    page.context.set_offline(True)
+    page.close()
+    return httpx.post(url, headers=headers, content=body, timeout=60).raise_for_status().json()
 
 
 @pytest.mark.skipif(not shutil.which("chromium"), reason="needs Chromium")
