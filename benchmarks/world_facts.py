@@ -3,7 +3,8 @@
 A fact is right if a reader who sees only its statement learns something that its first sentence says: both names
 whole, the direction, the qualifiers, nothing missing. An implied fact is right if it follows from its premises'
 sentences. `world_facts.tsv` has a hash of each model-labelled statement, and 1 if it is right. Facts are labelled in
-the order of their hashes, which is as good as random.
+the order of their hashes, which is as good as random. Labels made on another store also match some of this one's
+facts, unevenly, so the even sample is the first facts, up to one that has no label.
 """
 
 import argparse
@@ -60,7 +61,9 @@ def report(table: Table, unlabelled: int = 0) -> None:
         known = rows.drop_nulls("right")
         mean = known.select(pl.col("probability").mean().round(2)).item()
         tally = f"{known['right'].sum()} right of {known.height} labelled"
-        print(f"{name}: {rows.height:,} facts; {tally}, mean probability {mean}")
+        first = rows.filter(pl.col("right").is_null().cum_sum() == 0)
+        even = f"{first['right'].sum()} right of the first {first.height}"
+        print(f"{name}: {rows.height:,} facts; {even}; {tally}, mean probability {mean}")
         for row in rows.filter(pl.col("right").is_null()).head(unlabelled).iter_rows(named=True):
             print("{hash}\t{statement}\t{text!r}".format(**row))
 
