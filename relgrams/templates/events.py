@@ -2,12 +2,13 @@
 
 import polars as pl
 
+from relgrams.english.conflict import FORCE_VERBS
 from relgrams.english.event_nouns import VAGUE_NUMBERS
 from relgrams.stage_kinds import partitioned
 from relgrams.templates.accounts import Article
 from relgrams.templates.candidates import Fitted, candidates
 from relgrams.templates.circumstances import DATE, PLACE
-from relgrams.templates.predicates import PREDICATE, Predicates
+from relgrams.templates.predicates import IS_NAMED_PERSON, PREDICATE, SUBJECT, Predicates
 from relgrams.templates.probability import EVENT, ROLE
 from relgrams.templates.reports import reports_of
 from relgrams.templates.roles import SLOT
@@ -19,6 +20,16 @@ LEAST_PROBABILITY = 0.5
 SETTING_PROBABILITY = 0.75
 """A date or a place that may be another clause's is not the event's."""
 _VAGUE = rf"(?i)\b(?:{'|'.join(sorted(VAGUE_NUMBERS))})\b"
+_BARE_ACCUSATION = (
+    IS_NAMED_PERSON
+    & (pl.col("slot") == SUBJECT)
+    & pl.col("verb").is_in(FORCE_VERBS)
+    & ~pl.col("has_evidence")
+).fill_null(False)
+"""A named person who attacks or hits, in a clause with no weapon, building, vehicle or count.
+
+The event model leans on the words around a clause, and so takes a quarrel about a shooting for violence.
+"""
 
 
 @partitioned
@@ -65,7 +76,10 @@ def events_of(
         pl.col("probability") >= LEAST_PROBABILITY
     )
     arguments = (
-        found.arguments.join(events.select(*PREDICATE, "verb", "hedged", "probability"), on=PREDICATE)
+        found.arguments.join(
+            events.select(*PREDICATE, "verb", "hedged", "probability", "has_evidence"), on=PREDICATE
+        )
+        .filter(~_BARE_ACCUSATION)
         .with_columns(fits=ROLE.probability())
         .with_columns(confidence=(pl.col("probability") * pl.col("fits")).round(4))
         .with_columns(pl.when(~pl.col("text").str.contains(_VAGUE)).then(pl.col("quantity", "bound")))

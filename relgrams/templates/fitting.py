@@ -4,23 +4,28 @@ import polars as pl
 
 from relgrams.ids import content_id
 from relgrams.resources import Resources
-from relgrams.schemas.templates import FITTED_TABLES
+from relgrams.schemas.templates import FITTED_TABLES, SENSE_SLOTS, TRIGGERS, VERB_SENSES
 from relgrams.stage_kinds import fitted
 from relgrams.templates import paper
+from relgrams.templates.candidates import Fitted
+from relgrams.templates.circumstances import DATE
 from relgrams.templates.clusters import cluster_graph, prune
 from relgrams.templates.concurrence import concurrent_senses, count_parts
 from relgrams.templates.contexts import contexts_of
+from relgrams.templates.events import events_of
 from relgrams.templates.graph import count_senses, sense_edges
 from relgrams.templates.members import best_first, listed_tuples, ranked, sense_labels, with_templates
-from relgrams.templates.predicates import SENTENCE, Predicates, predicates_of
+from relgrams.templates.predicates import IS_NAMED_PERSON, SENTENCE, Predicates, predicates_of
 from relgrams.templates.roles import roles_of
-from relgrams.templates.senses import TRIGGER, senses_of, triggers_of, tuples_of
-from relgrams.templates.settings import ClusterSettings, GraphSettings, MemberSettings
+from relgrams.templates.senses import STORIES, TRIGGER, senses_of, triggers_of, tuples_of
+from relgrams.templates.settings import ClusterSettings, EventSettings, GraphSettings, MemberSettings
 from relgrams.templates.steps import steps_of
 from relgrams.templates.stories import keywords_of, rarities_of, stories_of, words_of
+from relgrams.templates.tallies import commonest
 
 MOST_ARTICLES = 6000
 """A larger sample is thinned to this, which bounds the stage's time."""
+ROLE_VALUES = 8
 
 
 @fitted
@@ -82,6 +87,13 @@ def fit_templates(
         templates, tuples = _templates_of(senses, tuples, found.clauses)
 
     placed = senses.drop_nulls("template_id")
+    triggers, roles = triggers.join(senses, on="sense", how="semi"), roles_of(found, placed, counts)
+    model = Fitted(
+        TRIGGERS.conform(triggers), VERB_SENSES.conform(senses), SENSE_SLOTS.conform(roles["sense_slots"])
+    )
+    arguments = events_of(sentences, extractions, entity_mentions, model).arguments
+    # The default, so that a change of this setting fits nothing again.
+    published = arguments.filter(pl.col("confidence") >= EventSettings().min_confidence)
     return {
         "word_rarities": rarities,
         "sense_counts": counts.filter(pl.col("stories") > 1),
@@ -90,11 +102,29 @@ def fit_templates(
         "templates": templates,
         "template_tuples": listed_tuples(tuples, counted),
         "verb_senses": senses,
-        "triggers": triggers.join(senses, on="sense", how="semi"),
+        "triggers": triggers,
         "concurrent_senses": concurrent_senses(parts, placed),
         "template_steps": steps_of(found, placed, sentences),
-        **roles_of(found, placed, counts),
+        "sense_slots": roles["sense_slots"],
+        "template_slots": _with_values(roles["template_slots"], published.join(stories, on="doc_id")),
     }
+
+
+def _with_values(roles: pl.DataFrame, arguments: pl.DataFrame) -> pl.DataFrame:
+    """Add each role's commonest `values`, from the published `arguments` of events that are told as fact.
+
+    Every clause of its verbs would not do, since most who `attack` in the news do so in words. A value stands with no
+    sentence to check it against, so it is never a person's name. Any other name but a place's may be a mistyped
+    person's, and needs a second story.
+    """
+    stated = arguments.filter(~pl.col("hedged"), pl.col("slot") != DATE, ~IS_NAMED_PERSON.fill_null(False))
+    stated = stated.filter(
+        (pl.col("kind") != "name") | (pl.col("type") == "place") | (STORIES.over("slot_id", "head") > 1)
+    )
+    values = commonest(stated, ["slot_id"], "head", ROLE_VALUES).rename({"head": "values"})
+    return roles.join(values, on="slot_id", how="left", maintain_order="left").with_columns(
+        pl.col("values").fill_null([])
+    )
 
 
 def _templates_of(

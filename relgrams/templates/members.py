@@ -153,7 +153,8 @@ def ranked(members: pl.DataFrame, occurrences: pl.DataFrame) -> pl.DataFrame:
 def listed_tuples(tuples: pl.DataFrame, extractions: pl.LazyFrame) -> pl.DataFrame:
     """The rows of `template_tuples`, with the values of each open slot that most stories have (the paper's Table 2).
 
-    `tuples` are in order, and have `template_id`, `tuple_id`, `weight` and their parts.
+    `tuples` are in order, and have `template_id`, `tuple_id`, `weight` and their parts. The values come from every
+    use of a verb, even a figure of speech, so they hold no name but a place's.
     """
     stated = (
         extractions.select("story", *PARTS, "arg1_type", "arg2_type", "arg1_kind", "arg2_kind")
@@ -162,7 +163,12 @@ def listed_tuples(tuples: pl.DataFrame, extractions: pl.LazyFrame) -> pl.DataFra
         .collect()
     )
     for arg, form in zip(ARGUMENTS, ("form1", "form2"), strict=True):
-        worded = stated.filter(pl.col(form).ne_missing(pl.col(arg)), pl.col(f"{arg}_kind") != "pronoun")
+        kind = pl.col(f"{arg}_kind")
+        worded = stated.filter(
+            pl.col(form).ne_missing(pl.col(arg)),
+            kind != "pronoun",
+            (kind != "name") | (pl.col(f"{arg}_type") == "place"),
+        )
         values = commonest(worded, ["tuple_id"], arg, TUPLE_VALUES).rename({arg: f"{arg}_values"})
         tuples = tuples.join(values, on="tuple_id", how="left", maintain_order="left")
     return tuples.with_columns(

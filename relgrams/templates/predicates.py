@@ -55,6 +55,7 @@ _READ = (
 )
 
 IS_HEADCOUNT = (pl.col("type") == "number") | pl.col("head").is_in(HEADCOUNTS)
+IS_NAMED_PERSON = (pl.col("kind") == "name") & (pl.col("type") == "person")
 
 
 class Predicates(NamedTuple):

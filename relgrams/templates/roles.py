@@ -18,7 +18,6 @@ from relgrams.templates.senses import STORIES
 from relgrams.templates.tallies import ID_BYTES, commonest
 
 SLOT = ("sense", "slot", "family")
-VALUES = 8
 
 PREPOSITION_SHARE, CORE_SHARE, SPECIFIC_SHARE = 0.06, 0.02, 0.01
 """A slot is kept if this share of its sense's stories fill it. A weapon's or a victim's needs least."""
@@ -55,7 +54,7 @@ def with_slot_families(arguments: pl.DataFrame) -> pl.DataFrame:
 
 
 def roles_of(found: Predicates, senses: pl.DataFrame, counts: pl.DataFrame) -> dict[str, pl.DataFrame]:
-    """The rows of `sense_slots` and `template_slots`. `senses` have their `template_id`."""
+    """The rows of `sense_slots`, and of `template_slots` less their `values`. `senses` have their `template_id`."""
     fillers = _fillers(Predicates(found.clauses.join(senses, on="sense", how="semi"), found.arguments))
     slots = _common_slots(fillers, senses)
     slots = slots.with_columns(role=pl.Series(_joined(slots, _coreferring(slots, counts)), dtype=pl.UInt32))
@@ -77,9 +76,8 @@ def roles_of(found: Predicates, senses: pl.DataFrame, counts: pl.DataFrame) -> d
     roles = (
         roles.join(filled.group_by("role").agg(stories=STORIES), on="role")
         .join(commonest(filled, ["role"], "type", 1).with_columns(pl.col("type").list.first()), on="role")
-        .join(commonest(filled, ["role"], "head", VALUES).rename({"head": "values"}), on="role", how="left")
         .sort("template_id", -pl.col("stories").cast(pl.Int64), "slot_id")
-        .with_columns(pl.col("values").fill_null([]), rank=pl.int_range(1, pl.len() + 1).over("template_id"))
+        .with_columns(rank=pl.int_range(1, pl.len() + 1).over("template_id"))
     )
     return {"sense_slots": slots, "template_slots": roles}
 
@@ -87,12 +85,12 @@ def roles_of(found: Predicates, senses: pl.DataFrame, counts: pl.DataFrame) -> d
 def _fillers(found: Predicates) -> pl.DataFrame:
     """Each filler of each slot, with its `story`. Any sense may have a date and a place."""
     arguments = found.arguments.join(found.clauses.select(*PREDICATE, "sense", "story"), on=PREDICATE)
-    places = arguments.filter(IS_PLACE, kind="name").select("sense", "story", "head")
+    places = arguments.filter(IS_PLACE, kind="name").select("sense", "story")
     dates = found.clauses.drop_nulls("time").select("sense", "story")
     once = found.clauses.group_by("sense").agg(pl.min("story"))
     return pl.concat(
         [
-            with_slot_families(arguments.filter(IS_PARTICIPANT)).select(*SLOT, "story", "head", "type"),
+            with_slot_families(arguments.filter(IS_PARTICIPANT)).select(*SLOT, "story", "type"),
             *(
                 rows.with_columns(slot=pl.lit(slot), family=pl.lit(slot), type=pl.lit(type_))
                 for slot, type_, stated in ((DATE, "time", dates), (PLACE, "place", places))

@@ -104,3 +104,11 @@ def test_combatants_have_a_role_of_their_own_but_add_to_the_toll(release, filled
         roles.select("text", "label_right").rows()
     )
     assert release.incidents("?; kill; ?").filter(place="Mosul")["who is killed (number)"].to_list() == [5]
+
+
+def test_a_quarrel_about_violence_names_no_attacker(release):
+    around = "A bomb killed 25 people and wounded 40 in Cairo on Sunday. Gunmen attacked a village. "
+    quarrel = "Nora Quill attacked the police after the deadly bombing killed the victims."
+    assault = "Nora Quill attacked the police with a rifle."
+    rows = release.events([around + quarrel, around + assault], min_confidence=0)
+    assert rows.filter(verb="attack", text="Nora Quill")["source_id"].to_list() == ["1"]

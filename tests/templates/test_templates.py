@@ -117,3 +117,18 @@ def test_an_unknown_seed_gives_no_rows_and_a_warning(release, seed, caplog):
 def test_a_bad_request_says_what_is_wrong(release, options, message):
     with pytest.raises(RelgramsError, match=message):
         release.templates(**options)
+
+
+def test_a_roles_values_are_published_fillers_of_unhedged_events_and_name_nobody(release):
+    values = release.table("template_slots").select("slot_id", head="values").explode("head").drop_nulls()
+    stated = release.table("event_arguments").filter(
+        ~pl.col("hedged"), pl.col("entity_id").is_null() | (pl.col("type") != "person")
+    )
+    assert "gunman" in values.collect()["head"]
+    assert values.join(stated, on=["slot_id", "head"], how="anti").collect().is_empty()
+
+
+def test_a_tuples_values_name_nobody(release, parsed):
+    names = parsed["extractions"].filter(arg2_kind="name", arg2_type="person", verb="convict")["arg2"]
+    listed = release.table("template_tuples").select(pl.concat_list("arg1_values", "arg2_values")).collect()
+    assert len(names) and set(names).isdisjoint(listed.to_series().explode())
