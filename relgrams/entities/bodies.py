@@ -6,7 +6,7 @@ from typing import NamedTuple
 import polars as pl
 from scipy.cluster.hierarchy import DisjointSet
 
-from relgrams.english.folding import name_key
+from relgrams.english.folding import is_acronym, name_key
 from relgrams.english.proper import (
     INSTITUTIONS,
     LINKS,
@@ -47,10 +47,24 @@ class Body(NamedTuple):
     texts: int
 
 
-def is_of_a_place(alias: Alias, usages: dict[str, Usage]) -> bool:
-    """Whether the short name only leaves out a place, which says nothing of it in other articles."""
-    owner, rest = split_owner(usages[alias.full].name)
-    return bool(owner) and is_place_word(owner) and is_generic(rest) and name_key(rest) == alias.short
+def portable_aliases(aliases: list[Alias], usages: dict[str, Usage]) -> list[Alias]:
+    """Less the short names that only leave out a place, which says nothing of them in other articles.
+
+    `DOJ` for `California Department of Justice` is one. An acronym may leave out a country, as most do.
+    """
+    owned = {}
+    for alias in aliases:
+        owner, rest = split_owner(usages[alias.full].name)
+        if owner and is_place_word(owner) and is_generic(rest):
+            owned[alias] = owner, name_key(rest)
+    countries = _countries(sorted({owner for owner, _ in owned.values()}))
+    local = {
+        alias
+        for alias, (owner, rest) in owned.items()
+        if rest == alias.short
+        or (is_acronym(alias.form) and owner not in countries and rest[0] == alias.short[0] != alias.full[0])
+    }
+    return [alias for alias in aliases if alias not in local]
 
 
 def find_bodies(usages: dict[str, Usage], groups: DisjointSet) -> list[Body]:

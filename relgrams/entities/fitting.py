@@ -7,7 +7,7 @@ from scipy.cluster.hierarchy import DisjointSet
 
 from relgrams.english.folding import name_key
 from relgrams.english.names import personal_words
-from relgrams.entities.bodies import find_bodies, is_of_a_place, national_bodies
+from relgrams.entities.bodies import find_bodies, national_bodies, portable_aliases
 from relgrams.entities.keys import with_keys
 from relgrams.entities.people import run_on_names, same_people
 from relgrams.entities.settings import EntitySettings
@@ -51,7 +51,7 @@ def fit_names(
     for one, other in run_on_names(free, [alias for alias in shortened if alias in of_people]):
         groups.merge(one, other)
     aliases = [alias for alias in shortened if alias not in of_people or _is_other_name(alias, free)]
-    join_aliases([alias for alias in aliases if not is_of_a_place(alias, usages)], free, groups)
+    join_aliases(portable_aliases(aliases, usages), free, groups)
     bodies = find_bodies(free, groups)
     for one, other in list(same_but_for_acronyms(free, groups)):
         groups.merge(one, other)

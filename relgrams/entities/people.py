@@ -57,7 +57,18 @@ def same_people(usages: dict[str, Usage], contexts: Contexts) -> Iterator[tuple[
                     usages[one.key], usages[other.key]
                 ):
                     fuller[one].add(other)
+    # "George Walker Bush" spells out "George W. Bush", so it is as full, and no "George Herbert Walker Bush".
+    spelt_out = {
+        name
+        for short, names in fuller.items()
+        for name in names
+        if len(name.words) == len(short.words) and _has_initial(short)
+    }
     for short, names in fuller.items():
+        if short in spelt_out and not (
+            names := {name for name in names if len(name.words) == len(short.words)}
+        ):
+            continue
         # "George W. Bush" and "George H. W. Bush" show that "George Bush" may be either.
         texts = {name: len(usages[name.key].texts) for name in sorted(names, key=_fullness)}
         likeliest = max(texts, key=texts.__getitem__)
@@ -70,13 +81,19 @@ def run_on_names(usages: dict[str, Usage], aliases: Iterable[Alias]) -> Iterator
     """Pairs of a name that ran on into other words, and the better-known name that it starts with.
 
     `Ann Lee Opinion` starts with a full name. `Lee Ann`, `Lee Opinion` start with a surname, which is how their
-    own articles call them.
+    own articles call them. `Ann Lee Tom Ray` is not hers if its article has `Ray` for it: that would make him her.
     """
     uses = Counter({(alias.short, alias.full): alias.texts for alias in aliases})
     famous: dict[str, str] = {}
+    shorts: dict[str, list[set[str]]] = defaultdict(list)
     for (short, full), _ in uses.most_common():
+        shorts[full].append(set(short.split()))
         if full.endswith(f" {short}"):
             famous.setdefault(short, full)
+
+    def is_only(key: str, known: str) -> bool:
+        return not any(words.isdisjoint(known.split()) for words in shorts[key])
+
     for key, usage in usages.items():
         first, *rest = key.split()
         if usage.type != "person" or not rest or not GENERATIONS.isdisjoint(rest):
@@ -84,8 +101,10 @@ def run_on_names(usages: dict[str, Usage], aliases: Iterable[Alias]) -> Iterator
         # "John Paul" is no start of "John Paul Stevens", unless articles call somebody "Paul" for it.
         start = f"{first} {rest[0]}"
         if len(rest) > 1 and start in usages and uses[rest[0], start] > 2 * is_given_name(rest[0]):
-            yield key, start
-        elif (known := famous.get(first)) in usages and not is_given_name(first):
+            # An initial ends no name: "George W. Romney" did not run on from "George W.".
+            if len(rest[0]) > 1 and is_only(key, start):
+                yield key, start
+        elif (known := famous.get(first)) in usages and not is_given_name(first) and is_only(key, known):
             reordered = sorted(known.split()) == sorted(key.split())
             if reordered or (uses[first, key] and uses[first, known] >= FAR_BETTER_KNOWN * uses[first, key]):
                 yield key, known
@@ -93,6 +112,10 @@ def run_on_names(usages: dict[str, Usage], aliases: Iterable[Alias]) -> Iterator
 
 def _fullness(name: FullName) -> tuple[int, int, str]:
     return len(name.words), len(name.key), name.key
+
+
+def _has_initial(name: FullName) -> bool:
+    return any(len(word) == 1 for word in name.words[1:])
 
 
 def _stand_apart(one: Usage, other: Usage) -> bool:
@@ -118,7 +141,7 @@ def _may_be(one: FullName, other: FullName) -> bool:
         given = _same_given_name(short[0], full[0]) and _same_word(short[-1], full[-1])
         return given and all(map(_same_middle_name, short[1:-1], full[1:-1]))
     # A name with a middle initial is already full: "George W. Bush" is not "George H. W. Bush".
-    if any(len(word) == 1 for word in short[1:]) or not _same_word(short[-1], full[-1]):
+    if _has_initial(one) or not _same_word(short[-1], full[-1]):
         return False
     rest = iter(full[:-1])
     return all(any(_same_given_name(word, candidate) for candidate in rest) for word in short[:-1])

@@ -121,7 +121,9 @@ def _link(person: LocalName, present: list[LocalName], bearers: dict[str, list[B
     }
     for other in present:
         words = personal_words(other.key)
-        bears = len(words) > 1 and (words[-1] == short or other.entity_key in texts)
+        # A stray "Ann Lee - Ray" does not make "Ray" her name: a word that is not in it takes many texts.
+        called = texts.get(other.entity_key, 0) >= (1 if short in words else FAMOUS)
+        bears = len(words) > 1 and (words[-1] == short or called)
         if bears and _may_be(person, other.gender):
             weights[other.entity_key, other.name] = INTRODUCED * (texts.get(other.entity_key, 0) + 1)
     for (entity_key, name), weight in weights.items():

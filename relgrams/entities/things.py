@@ -105,13 +105,23 @@ def join_aliases(aliases: list[Alias], usages: dict[str, Usage], entities: Disjo
     def texts(key: str) -> int:
         return len(usages[key].texts) if key in usages else 0
 
+    spelt_out: Counter[str] = Counter()
+    for alias in aliases:
+        spelt_out[alias.short] += alias.texts * _abbreviates(alias)
+
+    def one_witness_is_enough(alias: Alias) -> bool:
+        """Not for "a deal with the EU, known as TTIP", where other articles give each name its own meaning."""
+        stands_alone = spelt_out[alias.short] > 0 or texts(alias.short) > 1
+        if stands_alone and spelt_out[alias.short] + spelt_out[alias.full] > 1:
+            return False
+        return min(texts(alias.short), texts(alias.full)) <= TEXTS_A_WITNESS
+
     expansions: dict[str, list[Alias]] = defaultdict(list)
     for alias in aliases:
         entities.add(alias.short)
-        abbreviates = is_acronym(alias.form) and " " in alias.full
-        if abbreviates or not alias.declared:
+        if _abbreviates(alias) or not alias.declared:
             expansions[alias.short].append(alias)
-        elif alias.texts > 1 or min(texts(alias.short), texts(alias.full)) <= TEXTS_A_WITNESS:
+        elif alias.texts > 1 or one_witness_is_enough(alias):
             entities.merge(alias.short, alias.full)
     for found in expansions.values():
         for one, other in combinations(found, 2):
@@ -125,6 +135,10 @@ def join_aliases(aliases: list[Alias], usages: dict[str, Usage], entities: Disjo
         vouched = witnesses >= _witnesses_needed(found[0], texts(short))
         if vouched and witnesses >= AGREEMENT * votes.total() and not _is_own(short, usages):
             entities.merge(short, full)
+
+
+def _abbreviates(alias: Alias) -> bool:
+    return is_acronym(alias.form) and " " in alias.full
 
 
 def _witnesses_needed(alias: Alias, texts: int) -> float:

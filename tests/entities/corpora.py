@@ -24,12 +24,15 @@ class Corpus:
         parses = pl.concat(
             _parse(text).with_columns(text_id=pl.lit(id_)) for id_, text in zip(ids, texts, strict=True)
         )
-        found = resolve_parses(documents, parses, EntitySettings(**settings))
+        chosen = EntitySettings(**settings)
+        found = resolve_parses(documents, parses, chosen)
         self.mentions, self.extractions, self.quotes, named = (
             table.conform(found[table.name]).collect()
             for table in (ENTITY_MENTIONS, EXTRACTIONS, QUOTES, DOCUMENT_ENTITIES)
         )
-        self.entities = ENTITIES.conform(list_entities(named.lazy())["entities"].lazy()).collect()
+        self.entities = ENTITIES.conform(
+            list_entities(named.lazy(), entities=chosen)["entities"].lazy()
+        ).collect()
 
     def id_of(self, text, doc=None):
         """The one entity of the mentions written so."""

@@ -173,6 +173,57 @@ def test_every_entity_has_a_mention_and_lists_its_names():
     assert quill["aliases"] == ["Quill", "Zora Quill"]
 
 
+def test_a_form_that_one_of_many_articles_uses_is_no_alias_unless_the_user_joins_it():
+    usual, rare = about("Zora Quill"), about("Zora Rotten Quill")
+    assert Corpus(*usual * 3, *rare).entity("Zora Quill")["aliases"] == ["Zora Quill", "Zora Rotten Quill"]
+    assert Corpus(*usual * 60, *rare).entity("Zora Quill")["aliases"] == ["Zora Quill"]
+    joined = Corpus(*usual * 60, *rare, join=[["Zora Quill", "Zora Rotten Quill"]])
+    assert joined.entity("Zora Quill")["aliases"] == ["Zora Quill", "Zora Rotten Quill"]
+
+
+def test_two_names_that_ran_together_do_not_make_one_person_the_other():
+    corpus = Corpus(
+        *KNOWN,
+        "They praised [Zora Quill Tom Dubrov|person] today. Later [Dubrov|person] left.",
+    )
+    assert corpus.count("Zora Quill", "Dubrov") == 2
+
+
+def test_the_last_word_of_a_name_that_ran_on_is_no_surname_of_that_person():
+    corpus = Corpus(
+        *KNOWN, *about("Zora Quill Dubrov"), "[Zora Quill|person] spoke. They blamed [Dubrov|person] today."
+    )
+    assert corpus.count("Zora Quill", "Dubrov") == 2
+
+
+def test_a_middle_name_does_not_join_people_whose_initials_differ():
+    corpus = Corpus(*about("George W. Ray", "George Walker Ray", "George Herbert Walker Ray"))
+    assert corpus.count("George W. Ray", "George Walker Ray") == 1
+    assert corpus.count("George W. Ray", "George Herbert Walker Ray") == 2
+
+
+def test_a_name_does_not_run_on_from_an_initial():
+    corpus = Corpus(
+        "[George W.|person] spoke. Later [W.|person] left.", *about("George W. Ray", "George W. Quill")
+    )
+    assert corpus.count("George W. Ray", "George W. Quill") == 2
+
+
+def test_one_declaration_does_not_outweigh_the_articles_that_spell_an_acronym_out():
+    corpus = Corpus(
+        "The [Free Trade Pact|organization] ([FTP|organization]) failed.",
+        "The [Vexo Xenon Union|organization] ([VXU|organization]) met.",
+        "They signed a deal with the [VXU|organization], known as [FTP|organization].",
+    )
+    assert corpus.count("Free Trade Pact", "VXU") == 2
+
+
+def test_a_shared_acronym_does_not_make_a_states_body_the_nations():
+    names = ("Department of Justice", "California Department of Justice")
+    corpus = Corpus(*(f"The [{name}|organization] ([DOJ|organization]) met." for name in names))
+    assert corpus.count(*names) == 2
+
+
 def test_an_id_holds_when_a_later_spelling_becomes_the_commonest():
     first = about("Sergei Dubrov")
     grown = Corpus(*first, *about("Sergey Dubrov") * 3)
