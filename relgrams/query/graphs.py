@@ -184,8 +184,7 @@ def _write_turtle(graph: Graph, path: Path) -> None:
     from rdflib import RDF, RDFS, Literal, Namespace
     from rdflib import Graph as Triples
 
-    ours, triples = Namespace(NAMESPACE), Triples()
-    triples.bind("rg", ours)
+    ours, triples = Namespace(NAMESPACE), Triples(store="SimpleMemory")
 
     def describe(subject: Any, properties: dict[str, Any]) -> None:
         for name, value in properties.items():
@@ -208,4 +207,6 @@ def _write_turtle(graph: Graph, path: Path) -> None:
         describe(triple[1], {"label": edge.pop("label")})
         describe(subject, edge)
     with path.open("wb") as file:
-        triples.serialize(file, "turtle")
+        file.write(f"@prefix rg: <{NAMESPACE}> .\n".encode())
+        # N-Triples is Turtle without the abbreviations, and finding those takes rdflib most of its time.
+        triples.serialize(file, "nt", encoding="utf-8")
