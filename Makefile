@@ -12,7 +12,7 @@ demo: $(VENV)/.installed ## Run the pipeline on 3,824 real articles
 	$(BIN)/relgrams demo
 
 test: $(VENV)/.developing ## Run the tests
-	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile
+	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile --no-loadscope-reorder
 
 lint: $(VENV)/.developing ## Check style, types and the layers' imports
 	$(BIN)/ruff check .

@@ -110,7 +110,7 @@ def _batches(rows: Iterable[dict[str, Any]]) -> Iterator[pl.DataFrame]:
 def _rows(file: File, settings: ReadSettings, rejects: RejectTally) -> Iterator[dict[str, Any]]:
     checker = Checker(file, settings, lambda: _drafts(file, settings))
     for number, draft in enumerate(_drafts(file, settings)):
-        row = checker.row(draft) | {"record_no": number}
+        row: dict[str, Any] = checker.row(draft) | {"record_no": number}
         rejects.add(row["reason"], row["place"], cut_short=draft.cut_short)
         yield row
     checker.warn()
