@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
+from relgrams.english.inflection import forms_of
 from relgrams.english.questions import LOCATED
 from relgrams.query.asking.questions import Kind, Question
 from relgrams.query.asking.statements import (
@@ -49,11 +50,21 @@ def gather(tables: Tables, question: Question, found: Matches) -> Gathered:
         _add_incidents(tables, sentences, likeliest)
     if question.kind is Kind.SAID:
         _add_speakers(tables, sentences, likeliest)
-    for row in cited.iter_rows(named=True):
+    for row in _without_rare_heads(cited).iter_rows(named=True):
         statement = fact_statement(row)
         if not statement.reworded or row["share"] >= USUAL_WORDING:
             sentences[row["doc_id"], row["sentence_no"]].statements.append(statement)
     return Gathered(list(sentences.values()), facts)
+
+
+def _without_rare_heads(cited: pl.DataFrame) -> pl.DataFrame:
+    """Less the rows with a rare head that the fact's wording lacks. A common office has tens of thousands."""
+    forms = {
+        head: [form for word in head.split() for form in forms_of(word)] for head in cited["head"].unique()
+    }
+    of_head = pl.col("head").replace_strict(forms, return_dtype=pl.List(pl.String))
+    shared = pl.col("wording").str.to_lowercase().str.split(" ").list.set_intersection(of_head)
+    return cited.filter((pl.col("share") >= USUAL_WORDING) | (shared.list.len() > 0)) if forms else cited
 
 
 def _sentences(tables: Tables, found: Matches, rows: pl.DataFrame) -> dict[SentenceKey, Sentence]:
