@@ -22,13 +22,14 @@ class Model:
     """Features with one weight each. Null counts as 0."""
     categories: Mapping[str, pl.Expr] = field(default_factory=dict)
     """Strings with a weight for each value. A value that has none counts as 0."""
+    file: str = WEIGHTS_FILE
 
     def number_columns(self) -> list[pl.Expr]:
         numbers = {"bias": pl.lit(1), **self.numbers}
         return [value.cast(pl.Float64).fill_null(0).alias(name) for name, value in numbers.items()]
 
     def probability(self) -> pl.Expr:
-        weights = _weights()[self.name]
+        weights = _weights(self.file)[self.name]
         terms = [column * weights[NUMBERS][column.meta.output_name()] for column in self.number_columns()]
         terms += [
             value.replace_strict(weights[name], default=0, return_dtype=pl.Float64)
@@ -44,6 +45,6 @@ def crossed(*parts: str | pl.Expr) -> pl.Expr:
 
 
 @cache
-def _weights() -> dict[str, Weights]:
-    weights: dict[str, Weights] = json.loads(files(__package__).joinpath(WEIGHTS_FILE).read_text("utf-8"))
+def _weights(file: str) -> dict[str, Weights]:
+    weights: dict[str, Weights] = json.loads(files(__package__).joinpath(file).read_text("utf-8"))
     return weights

@@ -74,11 +74,12 @@ def synonym_table() -> pl.DataFrame:
 
 def predicates_of(extractions: pl.LazyFrame) -> Predicates:
     """The predicates that tell of something happening. A negated one tells of nothing."""
+    listed = synonym_table()
     telling_rows = extractions.filter(
         pl.col("rule").is_in(["verb", "member", "nominal", "event"]),
         ~pl.col("negated"),
         ~pl.col("verb").is_in(STATE_VERBS),
-        ~pl.col("verb").is_in(SPEECH_VERBS) | (pl.col("verb") == "claim"),
+        ~pl.col("verb").is_in(SPEECH_VERBS) | pl.col("verb").is_in(_first_words(listed["verb"])),
     )
     rows = telling_rows.select(_READ).sort(*SENTENCE, "clause_no").with_row_index("row").collect()
     clauses = _clauses(rows)
@@ -86,8 +87,15 @@ def predicates_of(extractions: pl.LazyFrame) -> Predicates:
     clauses, arguments = _with_part_of(_with_objects(_merge_fixed_nouns(found)))
     telling = ~pl.col("verb").is_in([*SPEECH_VERBS, *LIGHT_VERBS]) & pl.col("verb").str.contains(r"^\pL{2}")
     telling &= ~pl.col("verb").str.contains("^(?:be|have) ")
+    telling |= pl.struct("verb", "object").is_in(
+        listed.select(pl.struct("verb", "object")).to_series().implode()
+    )
     clauses = clauses.filter(telling | pl.col("noun").is_not_null())
     return Predicates(clauses.sort(PREDICATE), arguments.join(clauses, on=PREDICATE, how="semi"))
+
+
+def _first_words(verbs: pl.Series) -> list[str]:
+    return [verb.split()[0] for verb in verbs]
 
 
 def _clauses(rows: pl.DataFrame) -> pl.DataFrame:
