@@ -1,7 +1,8 @@
 """BERT and its kin on many short inputs at once, with no padding.
 
 The word pieces of all the inputs are the rows of one matrix, and only attention knows where an input ends. The last
-layer works out only the rows that are asked for, since nothing reads the others.
+layer works out only the rows that are asked for, since nothing reads the others. The two before it work out those and
+their neighbours: by then the rest of the context has said what it has to.
 """
 
 from collections.abc import Iterator, Sequence
@@ -13,13 +14,16 @@ from torch.nn.functional import gelu, scaled_dot_product_attention
 
 from relgrams.annotation.quantized import QuantizedLinear
 
+NARROW_LAYERS = 3
+"""The last layers, which leave far context as it is. One more costs a point of F1."""
+
 
 class Input(NamedTuple):
     """A sentence, or part of a long one, as the model reads it."""
 
     pieces: list[int]
     asked: Sequence[int]
-    """The places of the pieces whose scores are wanted."""
+    """The places of the pieces whose scores are wanted. The first and last are marks, and never are."""
 
 
 def suits(model: Any) -> bool:
@@ -46,7 +50,7 @@ class Encoder:
         self._layers = [_Layer(layer, model.config.num_attention_heads) for layer in stack.layer]
         # This small layer stays in floats, whose rounding varies with the batch unless they are this fine.
         self._classifier = model.classifier.double()
-        self([Input(sample, range(len(sample)))])
+        self([Input(sample, range(1, len(sample) - 1))])
 
     def __call__(self, inputs: list[Input]) -> torch.Tensor:
         """The scores of the asked pieces. It is quickest on inputs that are sorted by length."""
@@ -55,10 +59,14 @@ class Encoder:
         shapes = [group.shape for group in groups]
         starts = [0, *accumulate(map(len, pieces[:-1]))]
         states = torch.cat([self._embeddings(group).flatten(end_dim=1) for group in groups])
-        for layer in self._layers[:-1]:
+        rows = torch.tensor([start + n for start, places in zip(starts, asked, strict=True) for n in places])
+        near = torch.cat([rows - 1, rows, rows + 1]).unique()
+        wide = max(len(self._layers) - NARROW_LAYERS, len(self._layers) // 2)
+        for layer in self._layers[:wide]:
             states = layer(states, shapes, slice(None))
-        rows = [start + place for start, places in zip(starts, asked, strict=True) for place in places]
-        return self._classifier(self._layers[-1](states, shapes, torch.tensor(rows)).double())
+        for layer in self._layers[wide:-1]:
+            states[near] = layer(states, shapes, near)
+        return self._classifier(self._layers[-1](states, shapes, rows).double())
 
 
 class _Layer:

@@ -1,7 +1,7 @@
 """The tokens of a batch of texts, less white space, as flat arrays."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import accumulate, chain, pairwise
@@ -13,7 +13,7 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from relgrams.annotation.boundaries import CONTINUES, STARTS, closing, cut_long, opening, run_together
-from relgrams.annotation.hyphens import LINE_BREAK, keep_names_whole, rejoin
+from relgrams.annotation.hyphens import LINE_BREAK, around_bracket_hyphens, keep_names_whole, rejoin
 from relgrams.annotation.passages import Passage
 
 Indices = npt.NDArray[np.int64]
@@ -73,11 +73,12 @@ class _Chunk(NamedTuple):
     closing: int
 
 
-def _cuts(text: str, passage: Passage) -> Iterator[int]:
+def _cuts(text: str, passage: Passage) -> list[int]:
     """Where tokens part with no space between them, though spaCy would not part them."""
+    span = passage.start, passage.end
     if not passage.dateline:
-        return run_together(text, passage.start, passage.end)
-    return (cut for mark in _DATELINE_MARK.finditer(text, passage.start, passage.end) for cut in mark.span())
+        return sorted([*run_together(text, *span), *around_bracket_hyphens(text, *span)])
+    return [cut for mark in _DATELINE_MARK.finditer(text, *span) for cut in mark.span()]
 
 
 class Tokenizer:

@@ -95,7 +95,7 @@ def test_words_that_are_not_asked_about_are_only_context(full_precision):
     scores = LabelScores(fetch_tagger(DEFAULT).path, full_precision=full_precision)
     sentences = ["Ann", "Lee", "left", "Ouagadougou", "."], ["We", "flew", "to", "Peru"]
     for whole, part in zip(embed(scores, *sentences), embed(scores, *sentences, asked=[3]), strict=True):
-        assert part[3].equal(whole[3])
+        assert part[3].argmax() == whole[3].argmax() if scores.quantized else part[3].equal(whole[3])
         assert [scores.labels[n] for n in part.argmax(1)[:4]] == ["O", "O", "O", "B-LOC"]
 
 

@@ -141,6 +141,11 @@ def test_a_texts_rows_do_not_depend_on_its_batch(entities):
     assert parse(*texts, entities=entities).drop("text_id").equals(alone.drop("text_id"))
 
 
+def test_a_hyphen_after_a_bracket_joins_two_words():
+    (words,) = parse("Thirty died in an Islamic State (ISIL)-claimed attack.")["words"]
+    assert words.to_list()[6:11] == ["(", "ISIL", ")", "-", "claimed"]
+
+
 def test_a_hyphen_after_punctuation_stands_for_a_space():
     parses = parse('It began in Turkey,-he said.-"The Calif.-based firm fell."- It lost,-3 in all.')
     assert parses["text"].to_list() == [
