@@ -12,6 +12,8 @@ FEWEST_WORDS = 30
 
 _MULTIPLIERS = scramble(np.arange(HASHES, dtype=np.uint64)) | np.uint64(1)
 _WORDS = pl.col("text").str.to_lowercase().str.extract_all(r"\w+")
+# A minus sign or another currency makes other news.
+_WORDS_AND_SIGNS = pl.col("text").str.to_lowercase().str.extract_all(r"\B-\d+|\w+|\p{Sc}")
 _SENTENCE = ["text_id", "sentence_no"]
 
 
@@ -37,7 +39,7 @@ def _keyed_sentences(parses: pl.LazyFrame, clauses: pl.LazyFrame) -> pl.LazyFram
         says=pl.concat_str(*arguments, "negated", "hedged", separator="\t").sort().str.join("\n"),
         refers_back=(_is_unresolved("arg1") | _is_unresolved("arg2")).any(),
     )
-    sentences = parses.select(*_SENTENCE, "start", "text", words=_WORDS.list.join(" "))
+    sentences = parses.select(*_SENTENCE, "start", "text", words=_WORDS_AND_SIGNS.list.join(" "))
     context = pl.when("refers_back").then(pl.col("words").shift().over("text_id"))
     asks = pl.col("text").str.contains("?", literal=True)
     return (

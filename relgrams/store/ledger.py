@@ -76,6 +76,9 @@ class Ledger(BaseModel):
 
     @classmethod
     def load(cls, store: Store) -> "Ledger":
+        # Starting afresh would publish what was withdrawn, and lose the articles that have left their feeds.
+        if not store.ledger.exists() and any(store.releases.glob("*")):
+            raise RelgramsError(f"{store.ledger} is missing. Restore it from a backup, or use a new store.")
         try:
             return cls.model_validate_json(store.ledger.read_bytes()) if store.ledger.exists() else cls()
         except ValidationError as error:

@@ -133,7 +133,17 @@ class Mirror:
             request |= {"KeyMarker": page["NextKeyMarker"], "VersionIdMarker": page["NextVersionIdMarker"]}
 
     def _current(self) -> str | None:
-        return self._json(POINTER).get("version")
+        """The release that the pointer names. One that cannot be read must not pass for none, which spares nothing."""
+        version = self._json(POINTER).get("version")
+        if not version and self._is_listed(POINTER):
+            raise PermissionError(f"{POINTER} is there, but may not be read")
+        return version
+
+    def _is_listed(self, path: str) -> bool:
+        try:
+            return path in self._paths(path)
+        except PermissionError:
+            return False
 
     def _manifest(self, version: str) -> dict[str, Any]:
         return self._json(f"{version}/{MANIFEST}")

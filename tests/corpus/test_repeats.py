@@ -90,6 +90,11 @@ def test_a_repeated_sentence_counts_where_it_first_stood():
     assert marked(rows)[1] == [("a", 0), ("a", 1), ("b", 1)]
 
 
+@pytest.mark.parametrize("texts", [("It lost $5m", "It lost £5m"), ("Growth was 2%", "Growth was -2%")])
+def test_another_sign_or_currency_is_no_repeat(texts):
+    assert marked([("a", 1, texts[0]), ("b", 2, texts[1])])[1] == [("a", 0), ("b", 0)]
+
+
 STATEMENT = (
     "Norda Bank {} rates by a quarter of a point. Inflation remains above the level that it seeks over the longer run. "
     "Job gains have been strong in recent months across most of the country. Spending by households has risen at a "

@@ -4,6 +4,7 @@ import hashlib
 import json
 import subprocess
 from http.client import HTTPConnection
+from unittest import mock
 from urllib.parse import urlsplit
 
 import boto3
@@ -19,6 +20,7 @@ from relgrams.errors import RelgramsError
 from relgrams.release.format import FORMAT_VERSION
 from relgrams.store import publishing, upkeep
 from relgrams.store.layout import Store
+from relgrams.store.ledger import Ledger
 from relgrams.store.mirror import Mirror
 from relgrams.store.settings import PublishSettings
 from tests.flows.listening import answering
@@ -122,6 +124,7 @@ def releases(tmp_path):
         manifest = {"version": folder.name, "resources": resources, "relgrams": about}
         (folder / "datapackage.json").write_text(json.dumps(manifest))
         folders.append(folder)
+    Ledger().save(store)
     return folders
 
 
@@ -182,6 +185,21 @@ def test_a_purge_erases_the_old_versions_of_a_versioned_bucket(releases, s3, cap
     assert folders_in(left["Versions"] + left.get("DeleteMarkers", [])) == {releases[2].name, "notes"}
     assert relgrams.open(mirror.url).table("documents").collect().item() == "same"
     assert not caplog.text
+
+
+def test_nothing_is_deleted_while_the_pointer_cannot_be_read(releases, s3):
+    mirror = mirror_of(releases, "s3://news/unread")
+    denied = mock.patch.object(mirror.s3, "cat_file", side_effect=PermissionError("Access Denied"))
+    with denied, pytest.raises(RelgramsError, match="may not be read"):
+        mirror.erase([])
+    assert len(folders_in(s3.list_objects_v2(Bucket="news", Prefix="unread/")["Contents"])) == 3
+
+
+def test_a_store_with_releases_and_no_ledger_does_not_start_afresh(releases):
+    store = Store(releases[0].parent.parent)
+    store.ledger.unlink()
+    with pytest.raises(RelgramsError, match=r"ledger\.json is missing"):
+        Ledger.load(store)
 
 
 def test_without_listbucket_releases_are_published_opened_and_purged(releases, s3, unlisted, caplog):
