@@ -10,8 +10,6 @@ import argparse
 import hashlib
 import json
 from collections.abc import Iterator
-from itertools import groupby
-from operator import itemgetter
 from pathlib import Path
 from typing import NamedTuple
 from unittest.mock import patch
@@ -22,12 +20,13 @@ from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import cross_val_predict
 
-from benchmarks.stored import ID_LENGTH, stored_parses
+from benchmarks.stored import ID_LENGTH, stored_parses, texts_of
 from relgrams.extraction import resolution
 from relgrams.extraction.analysis import analyse
 from relgrams.extraction.quotations import find_quotations
 from relgrams.extraction.referents import Argument
-from relgrams.extraction.sentence import PARSE_COLUMNS, Sentence
+from relgrams.extraction.sentence import Sentence
+from relgrams.extraction.speaker_choice import SpeakerChoice
 from relgrams.extraction.speakers import attribute
 
 LABELS = Path(__file__).with_suffix(".tsv")
@@ -43,12 +42,11 @@ class Link(NamedTuple):
 
 def links(parses: pl.DataFrame) -> Iterator[Link]:
     """Every choice of the rules, however unlikely."""
-    for text_id, rows in groupby(parses.select("text_id", *PARSE_COLUMNS).iter_rows(), itemgetter(0)):
-        sentences = [Sentence(*row[1:]) for row in rows]
+    for text_id, sentences in texts_of(parses):
         quotations = list(find_quotations(sentences))
         with patch.dict(resolution.LEAST_CONFIDENCE, pronoun=0, description=0, speaker=0):
             analyses = analyse(sentences, quotations)
-            attribute(analyses, quotations)
+            attribute(analyses, quotations, SpeakerChoice(analyses))
         for index, analysis in enumerate(analyses):
             for token, argument in analysis.named.items():
                 if argument.link and argument.name:

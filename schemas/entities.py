@@ -7,13 +7,13 @@ from relgrams.schemas.extraction import CLAUSE_COLUMNS, CLAUSE_NO, QUOTATION_COL
 from relgrams.schemas.names import GENDER, MENTION_COLUMNS, TEXT_NAMES, TYPE
 from relgrams.schemas.table import Column, Table
 
-ENTITY_ID = Column("entity_id", pl.Int64, "The entity, as a hash of its first name or GeoNames id.", low=0)
+ENTITY_ID = Column("entity_id", pl.Int64, "The entity, as a hash of its earliest name or GeoNames id.", low=0)
 GEONAMES_ID = Column("geonames_id", pl.Int64, "A place's id in GeoNames.", nullable=True, low=0)
 NAME = Column("name", pl.String, "The entity's usual name.")
 ALIASES = Column("aliases", pl.List(pl.String), "The names that enough articles use for it, commonest first.")
 MENTIONS = Column("mentions", pl.Int64, "How often it is named.", low=1)
 _KEY = Column("key", pl.String, "A name without case, accents or punctuation.")
-_ENTITY_KEY = Column("entity_key", pl.String, "The key of the entity's first name.")
+_ENTITY_KEY = Column("entity_key", pl.String, "The key of the entity's earliest name.")
 
 KNOWN_NAMES = Table(
     "known_names",

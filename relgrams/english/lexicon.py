@@ -38,7 +38,8 @@ INTENDING = word_set(
     "want plan try attempt seek hope intend aim expect agree decide promise vow pledge threaten offer propose "
     "need have like wish prefer choose prepare mean seem appear claim deny consider struggle vote opt look set "
     "schedule suppose believe think say report allege know ask urge order require allow tell slate pretend be "
-    "love deserve afford risk work move push learn"
+    "love deserve afford risk work move push learn discuss contemplate mull weigh ponder debate explore suggest "
+    "recommend advocate oppose support favor favour imagine envisage float"
 )
 OBJECT_CONTROL = word_set(
     "ask tell order urge force compel persuade convince allow permit enable encourage require invite advise warn "
@@ -198,6 +199,9 @@ ANY_COMPANY = word_set("company firm corporation")
 ANY_BODY = ORGANIZATIONS | word_set("group network newspaper paper charity panel school")
 SPOKESPEOPLE = word_set("spokesman spokeswoman spokesperson")
 WRITINGS = word_set("statement tweet letter report post email memo editorial website release")
+UNNAMED_SOURCES = word_set(
+    "official source aide person people staffer insider resident witness user man woman police one strategist operative"
+)
 PARTISANS = word_set("democrat republican conservative liberal socialist independent")
 # Writers call a speaker by one of these without ever having said that the speaker is one.
 ANY_SPEAKER = PARTISANS | word_set(

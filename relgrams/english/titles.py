@@ -24,7 +24,7 @@ TITLES = frozenset(SHORT_TITLES) | word_set(
     "officer leader speaker spokesman spokeswoman spokesperson ambassador professor king queen prince princess "
     "pope bishop archbishop cardinal father premier congressman congresswoman attorney commissioner sheriff "
     "adviser advisor coach manager counsel prosecutor editor correspondent reverend emperor councilman councilwoman "
-    "councillor lawmaker assemblyman detective inspector superintendent"
+    "councillor lawmaker assemblyman detective inspector superintendent taoiseach"
 )
 BEFORE_NAMES = TITLES | HONORIFICS.keys()
 OFFICES = word_set(

@@ -116,7 +116,9 @@ def _declarations(sentence: Sentence) -> Iterator[tuple[Name, Name]]:
             _KNOWN_AS.fullmatch(between)
             or (named and between.startswith(") ") and _KNOWN_AS.fullmatch(between[2:]))
         ) and ends:
-            named = name if _are_alike(name, alias) and not _is_object(sentence, name, alias) else None
+            named = (
+                name if _are_alike(name, alias) and not _is_object(sentence, name, alias, between) else None
+            )
             if named:
                 yield alias, name
         elif between in ("(", ", or", "or") and (pair := _abbreviation(name, alias, between, after)):
@@ -126,10 +128,11 @@ def _declarations(sentence: Sentence) -> Iterator[tuple[Name, Name]]:
             named = None
 
 
-def _is_object(sentence: Sentence, name: Name, alias: Name) -> bool:
+def _is_object(sentence: Sentence, name: Name, alias: Name, between: str) -> bool:
     """In `exit from the EU, known as Brexit`, it is the exit that has another name."""
     related = is_acronym(alias.text) or not set(fold(name.text).split()).isdisjoint(fold(alias.text).split())
-    return sentence.deps[name.head] in ("pobj", "dobj") and not related and " " not in alias.text + name.text
+    familiar = " " not in name.text or name.text.lower() in spellings().names
+    return sentence.deps[name.head] in ("pobj", "dobj") and familiar and not related and "also" not in between
 
 
 def _is_listed(between: str, alias: Name) -> bool:

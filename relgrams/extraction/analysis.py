@@ -40,10 +40,12 @@ class Analysis:
     def speaker_of(self, clause: Clause | None) -> Argument:
         """Who says a clause; `NO_ARGUMENT` if the article does."""
         own = self.named[clause.speaker] if clause else NO_ARGUMENT
-        if own is not NO_ARGUMENT and own.head not in ("i", "we"):
+        reported = clause and clause.speaker in self.in_quotes and own.head not in ("i", "we")
+        if own.name or reported:
             return own
         token = clause.verb if clause else len(self.sentence.words) // 2
-        return next((speaker for (first, last), speaker in self.quoted if first <= token <= last), own)
+        quoted = (speaker for (first, last), speaker in self.quoted if first <= token <= last)
+        return next((speaker for speaker in quoted if speaker.name or own.head in ("", "i", "we")), own)
 
 
 def analyse(sentences: list[Sentence], quotations: list[Quotation]) -> list[Analysis]:

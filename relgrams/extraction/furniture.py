@@ -1,4 +1,4 @@
-"""What a web page sets into an article's sentences: photo credits, and the cards that open over a person's name."""
+"""What a web page sets into an article's sentences: photo credits, buttons, and the cards that open over a name."""
 
 import re
 from collections.abc import Iterator
@@ -16,21 +16,37 @@ _CREDIT = re.compile(
     rf"\b(?:{_NAME}{_BY})+{_AGENCY}(?:{_BY}{_NAME})*|\b{_AGENCY}(?: ?/ ?{_NAME})+"
     r"|\b(?:AP Photo|FILE PHOTO|File Photo)\b|(?<=\()Getty Images(?=\))"
 )
+_SITE = r"(?:Facebook|Twitter|Google\+|Whats[Aa]pp|Tumblr|[Ll]inked[Ii]n|Pinterest|[Rr]eddit|Digg|Newsvine)"
+_BUTTONS = re.compile(rf"(?:(?:Send|Share) )?{_SITE}(?:\s+(?:[a-z]+ )?{_SITE}){{2,}}(?: Permalink)?")
+_POINTER = re.compile(
+    r"(?i)(?:story|article) continue[sd] (?:below|after)(?: \w+)?(?: ad\w*)?\W*|advertisement"
+)
 _HAS_AGENCY = re.compile(r"AP|AFP|REUTERS|Reuters|EPA-|Getty|Shutterstock|Flickr|PHOTO|Photo")
 
 
 def mark_furniture(sentences: list[Sentence]) -> None:
     """Fill in `furniture` for the sentences of one article."""
     for sentence in sentences:
-        if not sentence.dateline and _HAS_AGENCY.search(sentence.text):
-            for credit in _CREDIT.finditer(sentence.text):
-                covered = range(*credit.span())
-                sentence.furniture |= {at for at, start in enumerate(sentence.offsets) if start in covered}
+        for piece in _pieces(sentence):
+            covered = range(*piece.span())
+            sentence.furniture |= {at for at, start in enumerate(sentence.offsets) if start in covered}
     if any("MORE" in sentence.words for sentence in sentences):
         tokens = [(sentence, token) for sentence in sentences for token in range(len(sentence.words))]
         for at in _card_tokens([sentence.words[token] for sentence, token in tokens]):
             sentence, token = tokens[at]
             sentence.furniture |= {token}
+
+
+def _pieces(sentence: Sentence) -> Iterator[re.Match[str]]:
+    text = sentence.text
+    if not sentence.dateline and _HAS_AGENCY.search(text):
+        yield from _CREDIT.finditer(text)
+    if text.startswith("CLOSE ") and (button := re.match("CLOSE", text)):
+        yield button
+    if "Twitter" in text:
+        yield from _BUTTONS.finditer(text)
+    if len(sentence.words) < 8 and (pointer := _POINTER.fullmatch(text)):
+        yield pointer
 
 
 def _card_tokens(words: list[str]) -> Iterator[int]:

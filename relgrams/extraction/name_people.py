@@ -6,6 +6,7 @@ from relgrams.english.folding import name_key
 from relgrams.english.names import (
     HONORIFIC_GENDERS,
     gender_of,
+    is_given_name,
     personal_words,
     split_generation,
 )
@@ -153,6 +154,8 @@ def _is_form_of(short: Mention, full: Mention) -> bool:
         return True
     if len(short.words) < len(full.words) and any(len(word) == 1 for word in short.words[1:]):
         return False
+    if short.words[-1] != full.words[-1] and is_given_name(short.words[-1]):
+        return False  # "Martin Luther" is not "Martin Luther King"
     rest = iter(full.words)
     return all(word in rest for word in short.words)
 
@@ -173,7 +176,9 @@ def _link_short(same: list[Mention], people: list[Person], alone: set[str]) -> N
         # Beside "Tony Kim", "Kim" may be "Kim Jong Un", unless the article calls that one "Un".
         names = ((person, person.mentions[0].words) for person in people if person not in bearers)
         bearers += [person for person, words in names if words[0] == word and words[-1] not in alone]
-    personal = [mention for mention in same if mention.name.type == "person" or _is_mistyped(mention, same)]
+    personal = [
+        mention for mention in same if mention.name.type == "person" or _is_mistyped(mention, same, bearers)
+    ]
     if not bearers:
         personal = [mention for mention in personal if mention.name.type == "person"]
     strangers = [person for person in bearers if _is_famous_namesake(personal, person)]
@@ -199,11 +204,13 @@ def _is_wife(mention: Mention, same: list[Mention]) -> bool:
     return mention.gender == "she" and any(each.title and each.title not in HONORIFICS for each in same)
 
 
-def _is_mistyped(mention: Mention, same: list[Mention]) -> bool:
-    """Taggers often mistype a bare surname, but `Washington` may be the city and `Ford` the company."""
+def _is_mistyped(mention: Mention, same: list[Mention], bearers: list[Person]) -> bool:
+    """Taggers often mistype a bare surname, but `Washington` may be the city, and an early `Ford` the firm."""
     if is_place_word(mention.name.text):
         return False
-    return len(same) < 3 or 4 * sum(each.name.type == "person" for each in same) >= len(same)
+    first = min((each.order for each in same if each.order >= 0), default=0)
+    introduced = any(0 <= each.order < first for person in bearers for each in person.mentions)
+    return introduced or len(same) < 3 or 4 * sum(each.name.type == "person" for each in same) >= len(same)
 
 
 def _is_famous_namesake(mentions: list[Mention], person: Person) -> bool:

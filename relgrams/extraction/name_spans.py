@@ -7,7 +7,6 @@ gives each stretch of each run the probability that it is one whole name, and th
 
 from bisect import insort
 from collections import defaultdict
-from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
@@ -16,6 +15,7 @@ from numpy.typing import NDArray
 
 from relgrams.english.proper import INSTITUTIONS
 from relgrams.english.words import word_set
+from relgrams.extraction.name_edges import NameSpan, mend_edges
 from relgrams.extraction.name_features import CONTEXT, Stretches, find_stretches, name_shape
 from relgrams.extraction.name_runs import Run, find_runs
 from relgrams.extraction.sentence import Sentence
@@ -31,16 +31,6 @@ _OFFICES = word_set(
 )
 
 
-@dataclass(slots=True)
-class NameSpan:
-    """Tokens `first` to `last`. The type is empty for a name that the tagger passed over."""
-
-    first: int
-    last: int
-    type: str
-    confidence: float
-
-
 def find_spans(sentences: list[Sentence]) -> list[list[NameSpan]]:
     """The whole names of each sentence, in order."""
     runs = [run for sentence in sentences for run in find_runs(sentence)]
@@ -54,7 +44,7 @@ def find_spans(sentences: list[Sentence]) -> list[list[NameSpan]]:
             NameSpan(first + shift, last + shift, kind, confidence)
             for first, last, kind, confidence in best.get(first_run, ())
         ]
-    return list(found.values())
+    return [mend_edges(sentence, spans) if spans else spans for sentence, spans in found.items()]
 
 
 def _representatives(runs: list[Run]) -> list[Run]:

@@ -20,8 +20,9 @@ from relgrams.english.titles import BEFORE_NAMES
 from relgrams.english.words import word_set
 from relgrams.extraction.aliases import link_aliases
 from relgrams.extraction.name import Name
+from relgrams.extraction.name_edges import NameSpan
 from relgrams.extraction.name_people import link_people
-from relgrams.extraction.name_spans import NameSpan, find_spans
+from relgrams.extraction.name_spans import find_spans
 from relgrams.extraction.sentence import Sentence
 
 _CITIES_TOO = ("New York", "Washington")
@@ -110,6 +111,8 @@ def _settle_types(sentences: list[Sentence]) -> None:
             if _is_titled(sentence, name):
                 name.type = "person"
                 votes[name.text]["person"] += _TITLED
+            elif name.text.lower().removesuffix("s") in PARTISANS:
+                votes[name.text]["other"] += 1
             elif name.type == "place" and _speaks(sentence, name):
                 votes[name.text]["person"] += _SPEAKING
             elif name.type:

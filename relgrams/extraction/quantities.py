@@ -30,10 +30,12 @@ def quantity_of(sentence: Sentence, noun: int) -> Quantity:
         number = noun
     else:
         number = sentence.kid(noun, "nummod")
+        if sentence.lemma(number - 1) == "from" and sentence.lemmas[number + 1 : number + 2] == ["to"]:
+            number += 2 * (number + 2 < noun and is_number(sentence.lemmas[number + 2]))
         # "40% of voters" and "5 tonnes of cocaine" count no voters and no cocaine.
         if not 0 <= number < noun or content_head(sentence, noun) != noun:
             return NO_QUANTITY
-    if sentence.lemmas[number - 1] == "no" or _is_score(sentence, number):
+    if sentence.lemma(number - 1) == "no" or _is_score(sentence, number):
         return NO_QUANTITY
     if number in sentence.name_at or is_time(sentence, number if number == noun else noun):
         return NO_QUANTITY
@@ -103,7 +105,7 @@ def _read(sentence: Sentence, span: Span) -> Quantity:
     if before[-1:] in (["several"], ["few"]) and value > 10:
         return Quantity(_SEVERAL * value, "about")
     if len(before) > 1 and before[-1] in ("to", "-", "–", "or") and is_number(before[-2]):
-        return Quantity(value, "at most")
+        return Quantity(value, "exactly" if before[-3:-2] == ["from"] and before[-1] == "to" else "at most")
     # In "a story about two men" and "clashed over two towns", the word is a preposition.
     preposition = (
         before[-1:] in (["about"], ["over"], ["under"], ["around"]) and sentence.deps[first - 1] == "prep"

@@ -68,6 +68,11 @@ def opens_sentence(sentence: Sentence, token: int) -> bool:
     return _MARKS.issuperset(sentence.words[:token])
 
 
+def ends_sentence(sentence: Sentence, token: int) -> bool:
+    """Whether no word comes after `token`."""
+    return not any(word[0].isalnum() for word in sentence.words[token + 1 :])
+
+
 def quoted_tokens(sentences: list[Sentence], quotations: list[Quotation]) -> list[set[int]]:
     """For each sentence, its tokens that lie in a quotation."""
     quoted: list[set[int]] = [set() for _ in sentences]
@@ -101,7 +106,9 @@ def _opens(sentence: Sentence, token: int, *, inside: bool) -> bool | None:
             return True
         return None if after.isalnum() or (before == "s" and after == " ") or not before.strip() else False
     if not before.strip() and after.strip() and after not in _STOPS:
-        return True
+        # Text that was once cut into tokens has `"A, "Lee said`.
+        tagged = sentence.lemma(token - 1) == "," and "said" in sentence.words[token + 1 : token + 5]
+        return not (inside and tagged)
     if before.strip() and (not after.strip() or (after in _STOPS and not inside and before.isalnum())):
         return False
     return not inside and word != "''"

@@ -125,7 +125,8 @@ class Sentence:
 
     def set_off(self, token: int) -> bool:
         """Whether a comma, dash or bracket comes just before the phrase of `token`."""
-        return self.words[self.first(token) - 1] in _BREAKS
+        first = self.first(token)
+        return first > 0 and self.words[first - 1] in _BREAKS
 
     def end(self, token: int, *, joined: bool = True) -> int:
         """As `last`, less the asides that commas set off, and less the conjuncts unless `joined`."""

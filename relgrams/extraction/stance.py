@@ -239,6 +239,8 @@ def _inherit_by_control(sentence: Sentence, clause: Clause, governor: Clause) ->
     controller = clause.controller
     preposition = controller.partition(" ")[2]
     clause.add_hedge(governor.hedge)
+    if preposition:  # "Was held, allegedly for robbing a bank"
+        clause.add_hedge(HEDGING_ADVERBS.get(sentence.lemma(sentence.heads[clause.verb] - 1), ""))
     yet = controller in ("have", "be") and "yet" in sentence.lemmas[governor.verb : clause.verb]
     if controller in _NOT_DOING or controller in PREVENTING or controller == "refrain from" or yet:
         # "Did not refuse to go" does not say that anyone went.
@@ -251,6 +253,8 @@ def _inherit_by_control(sentence: Sentence, clause: Clause, governor: Clause) ->
         clause.add_hedge("claimed")
         if clause.subject != governor.subject:
             clause.speaker = governor.subject
+    elif controller in JUDGING and not _MISTAKENLY.isdisjoint(sentence.lemmas[governor.first : clause.verb]):
+        clause.add_hedge("denied")
     elif controller in JUDGING or preposition in ACTUAL_PREPOSITIONS:
         if governor.negated and preposition not in ("after", "since", "despite"):
             clause.add_hedge("hypothetical")

@@ -31,6 +31,10 @@ def quotations(marked):
         f'"The council wasted our taxes," said Sen. {LEE} Ann Marie LeeSenate votes today MORE (D-Ohio).',
         f'"We are angry," {LEE} said.\n\nStory Continued Below\n\n"The council wasted our taxes."',
         f'{LEE}’s letter came today. "The council wasted our taxes," the letter said.',
+        f'Sen. {LEE} of [Ohio|place] objected. "The council wasted our taxes," the Ohio Republican said.',
+        f'{LEE} objected in a statement. "The council wasted our taxes," the statement read.',
+        f'"The council wasted our taxes," according to {LEE}.',
+        f'"The council wasted our taxes, "{LEE} said.',
         f'The paper quoted {LEE} as saying: "The council wasted our taxes."',
     ],
 )
@@ -44,6 +48,8 @@ def test_a_quotation_has_its_speaker(text):
     [
         f'{LEE} met [Bob Diaz|person]. "The council wasted our taxes."',
         f'{LEE} met an official. "The council wasted our taxes," the official said.',
+        f'{LEE}, an analyst, objected. "The council wasted our taxes," an analyst said.',
+        f'{LEE} objected. "The council wasted our taxes," he said.',
         f'{LEE} was told: "The council wasted our taxes."',
     ],
 )
@@ -59,6 +65,10 @@ def test_a_quotation_runs_over_sentences_and_paragraphs():
 
 def test_titles_and_scare_quotes_are_no_quotations():
     assert quotations(f'{LEE} called "The Wind That Shakes the Barley" a "fine film".').is_empty()
+
+
+def test_a_saying_that_the_writers_sentence_takes_up_is_no_quotation():
+    assert quotations('It was another year of "Voters do not fall in love" in the north.').is_empty()
 
 
 @pytest.mark.parametrize(

@@ -108,3 +108,15 @@ def test_a_quotation_with_no_speaker_is_still_not_the_articles_word():
         "unknown",
         None,
     ]
+
+
+def test_a_wrong_conviction_does_not_assert_the_deed():
+    assert one(extract("The clerk was wrongly convicted of robbing the bank."), "rob")["hedge"] == "denied"
+
+
+def test_an_adverb_before_a_preposition_hedges_its_gerund():
+    assert one(extract("She was taken to jail, allegedly for assaulting an officer."), "assault")["hedged"]
+
+
+def test_what_is_only_discussed_is_hedged():
+    assert one(extract("The board has discussed firing the coach."), "fire")["hedged"]

@@ -127,3 +127,7 @@ def test_each_thing_that_there_is_has_its_own_text():
 def test_a_main_clause_outranks_a_further_preposition():
     rows = extract("The firm sold the plant to a rival.")
     assert one(rows, "sell")["confidence"] > one(rows, "sell to")["confidence"]
+
+
+def test_a_pointer_on_the_page_gives_no_tuple():
+    assert tuples(extract("Story continues below\nRebels captured the dam.")) == ["rebel; capture; dam"]
