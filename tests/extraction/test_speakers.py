@@ -32,7 +32,7 @@ def quotations(marked):
         f'"We are angry," {LEE} said.\n\nStory Continued Below\n\n"The council wasted our taxes."',
         f'{LEE}’s letter came today. "The council wasted our taxes," the letter said.',
         f'Sen. {LEE} of [Ohio|place] objected. "The council wasted our taxes," the Ohio Republican said.',
-        f'{LEE} objected in a statement. "The council wasted our taxes," the statement read.',
+        f'{LEE} said so in a statement. "The council wasted our taxes," the statement read.',
         f'"The council wasted our taxes," according to {LEE}.',
         f'"The council wasted our taxes, "{LEE} said.',
         f'The paper quoted {LEE} as saying: "The council wasted our taxes."',
