@@ -39,7 +39,7 @@ TO_SENSE = Reference(("sense",), "verb_senses")
 
 SENSE_COUNTS = Table(
     "sense_counts",
-    "a Rel-gram of two senses that several stories of the fitted sample have",
+    "a Rel-gram of two senses that are listed, or that several stories of the fitted sample have",
     (
         SENSE.but(name="first"),
         SENSE.but(name="second", meaning="The sense that follows it within six events."),
@@ -87,7 +87,7 @@ TEMPLATES = Table(
     (
         TEMPLATE_ID,
         RANK.but(meaning="Its place by `stories`, then by `documents`, from 1."),
-        Column("label", pl.String, "Its leading verbs, each with its usual noun if it has one."),
+        Column("label", pl.String, "Its leading verbs, in the order of its steps."),
         Column("documents", pl.Int64, "The articles of the fitted sample that hold one of its verbs.", low=1),
         STORIES.but(
             meaning="How many separate stories there use two of its verbs together, with a date.", low=0
@@ -125,7 +125,7 @@ VERB_SENSES = Table(
         ),
         TUPLE_ID.but(meaning="Its commonest tuple, which stands for it in the Rel-graph."),
         VERB.but(meaning="The verb that names it."),
-        Column("label", pl.String, "That verb, with its usual noun if it has one."),
+        Column("label", pl.String, "That verb; if it is not listed, with its usual noun."),
         STORIES,
         Column("weight", pl.Float64, "The weight of its edges within its template.", low=0),
         Column("listed", pl.Boolean, "Whether it is one of the listed meanings, which have synonyms."),
@@ -179,7 +179,7 @@ TEMPLATE_SLOTS = Table(
         Column(
             "values",
             pl.List(pl.String),
-            "The commonest heads that fill it in events, less people; none for a date.",
+            "The commonest heads that fill it in unhedged clauses, less people's names.",
         ),
         STORIES,
     ),

@@ -10,6 +10,7 @@ import polars as pl
 from relgrams.grams.counts import Counts
 from relgrams.grams.levels import TYPED_PARTS, generalize
 from relgrams.grams.markers import markers_of, shape, shape_affinities, weigh_markers, words_of
+from relgrams.grams.sums import exact_sum
 
 Floats = npt.NDArray[np.float64]
 
@@ -99,19 +100,14 @@ def _pairs(items: pl.DataFrame, *on: str) -> pl.DataFrame:
     return items.join(items, on=["passage", *on], suffix="_b").filter(pl.col("row") != pl.col("row_b"))
 
 
-def _total(values: pl.Expr) -> pl.Expr:
-    """A sum that is the same in any order."""
-    return (values * 2**20).cast(pl.Int64).sum() / 2**20
-
-
 def _word_links(words: pl.DataFrame) -> pl.DataFrame:
     rarity = pl.col("rarity")
     # A word that runs through the whole passage says little of which two sentences belong together.
     weighted = words.filter(rarity > COMMON).with_columns(
         local=rarity / pl.len().over("passage", "marker").sqrt()
     )
-    sized = weighted.with_columns(size=_total(rarity**2).over("row") + 0.5)
-    shared = _total(rarity**2)
+    sized = weighted.with_columns(size=exact_sum(rarity**2).over("row") + 0.5)
+    shared = exact_sum(rarity**2)
     return (
         _pairs(sized, "marker")
         .group_by("row", "row_b")
@@ -181,8 +177,8 @@ def _gram_links(counts: Counts, clauses: pl.DataFrame) -> Iterator[pl.DataFrame]
         .group_by("row", "row_b")
         .agg(
             rel_grams=(lift * ~pl.col("bare")).max(),
-            relations=_total(lift * pl.col("bare")) / (pl.col("bare").sum() + 1),
-            rel_grams_order=_total(((pl.col("ahead") + 5) / (pl.col("back") + 5)).log()) / pl.len().sqrt(),
+            relations=exact_sum(lift * pl.col("bare")) / (pl.col("bare").sum() + 1),
+            rel_grams_order=exact_sum(((pl.col("ahead") + 5) / (pl.col("back") + 5)).log()) / pl.len().sqrt(),
         )
     )
     yield summed
@@ -192,8 +188,8 @@ def _gram_links(counts: Counts, clauses: pl.DataFrame) -> Iterator[pl.DataFrame]
 def _habits(markers: pl.DataFrame) -> Floats:
     form, leanings = pl.col("marker").str.contains(r"^\W"), ("opening", "closing", "lateness")
     summed = markers.group_by("row").agg(
-        *((_total(pl.col(name) * ~form) / pl.len().sqrt()).alias(name) for name in leanings),
-        *(_total(pl.col(name) * form).alias(f"form_{name}") for name in leanings),
+        *((exact_sum(pl.col(name) * ~form) / pl.len().sqrt()).alias(name) for name in leanings),
+        *(exact_sum(pl.col(name) * form).alias(f"form_{name}") for name in leanings),
         length=pl.len().log(),
     )
     return summed.sort("row").select(HABITS[:-1]).to_numpy()

@@ -4,12 +4,12 @@ from typing import NamedTuple
 
 import polars as pl
 
+from relgrams.english.word_vectors import verb_vectors
 from relgrams.errors import RelgramsError
 from relgrams.grams.patterns import interpretations, parse_pattern
 from relgrams.release.tables import Tables, rows_of
 from relgrams.templates.contexts import SCALE, context_matrix
-from relgrams.templates.labels import LABEL_VERBS
-from relgrams.templates.members import template_ids
+from relgrams.templates.members import LEADING_VERBS, template_ids
 
 MOST_NEIGHBOURS = 10
 LEAST_LIKENESS = 0.3
@@ -54,10 +54,17 @@ def seed_of(tables: Tables, pattern: str) -> Seed:
 
 
 def grow(tables: Tables, sense: str) -> dict[str, pl.LazyFrame] | None:
-    """The tables of a template made of a sense and those whose contexts are most like its own, if any are."""
-    senses = tables.table("verb_senses").collect()
-    vectors = context_matrix(senses)
-    likeness = vectors @ vectors[senses["sense"].index_of(sense)] / SCALE**2
+    """The tables of a template made of a sense and those most like it, in context and in meaning, if any are.
+
+    Those others have templates of their own, which lend their tuples and roles.
+    """
+    senses = tables.table("verb_senses").filter(
+        pl.col("template_id").is_not_null() | (pl.col("sense") == sense)
+    )
+    senses = senses.collect()
+    seed = senses["sense"].index_of(sense)
+    contexts, meanings = context_matrix(senses) / SCALE, verb_vectors(senses["verb"])
+    likeness = (contexts @ contexts[seed] + meanings @ meanings[seed]).round(6) / 2
     members = (
         senses.with_columns(weight=likeness)
         .filter(pl.col("weight") >= LEAST_LIKENESS)
@@ -70,14 +77,15 @@ def grow(tables: Tables, sense: str) -> dict[str, pl.LazyFrame] | None:
         "template_id": pl.lit(template_ids(pl.Series([f"grown {sense}"])).item()),
         "rank": pl.int_range(1, pl.len() + 1),
     }
-    events = tables.rows("events", members["sense"], ["doc_id", "sense"]).unique()
-    articles = events.filter(pl.len().over("doc_id") > 1, sense=sense).select(pl.len()).collect().item()
+    articles = (
+        tables.rows("events", members["sense"], ["doc_id"]).select(pl.n_unique("doc_id")).collect().item()
+    )
     template = members.lazy().select(
         template_id=own["template_id"],
         rank=pl.lit(None, pl.Int32),
-        label=pl.col("label").unique(maintain_order=True).head(LABEL_VERBS).str.join(", "),
+        label=pl.col("label").unique(maintain_order=True).head(LEADING_VERBS).str.join(", "),
         documents=pl.lit(articles, pl.Int64),
-        stories=pl.first("stories"),
+        stories=pl.first("stories").clip(0, articles),
     )
     tuples = (
         members.lazy()

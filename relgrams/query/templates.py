@@ -48,13 +48,12 @@ class TemplateQueries(Tables):
         triggers = seeds.seed_of(self, pattern).triggers
         senses = triggers.lazy().join(self.table("verb_senses"), on="sense", maintain_order="left")
         held = _nested(published, senses.select(pl.col("template_id").unique(maintain_order=True)).collect())
-        if held.is_empty():
-            log.warning("No template holds %r, and too few articles have it to grow one.", pattern)
-        elif (grow or len(held["tuples"][0]) < FEW_TUPLES) and (
-            grown := seeds.grow(self, triggers["sense"][0])
-        ):
+        small = held.is_empty() or len(held["tuples"][0]) < FEW_TUPLES
+        if triggers.height and (grow or small) and (grown := seeds.grow(self, triggers["sense"][0])):
             new = _nested(published | grown, grown["templates"].collect()).with_columns(grown=True)
             held = new if grow else pl.concat([new, held], how="vertical_relaxed")
+        if held.is_empty():
+            log.warning("No template holds %r, and too few articles have it to grow one.", pattern)
         return held.head(limit)
 
     def incidents(self, pattern: str | None = None, *, top: int | None = None) -> pl.DataFrame:

@@ -5,8 +5,8 @@ import numpy.typing as npt
 import polars as pl
 from scipy import sparse
 
+from relgrams.grams.sums import exact_sum
 from relgrams.templates.settings import ClusterSettings
-from relgrams.templates.tallies import exact_sum
 
 HUBS = 3
 

@@ -1,33 +1,65 @@
 """The default Rel-graph: senses joined by their Rel-gram counts (Balasubramanian et al. 2012, section 3.1).
 
-It departs from the paper in three ways, so that a few thousand articles suffice. Pairs are counted over senses, and
-once for each independent story. A pair that shares an argument weighs more. And since chance alone gives thousands
-of pairs that meet twice, a pair's normalized PMI is multiplied by the likeness of its two ends' contexts.
+It departs from the paper in two ways, so that a few thousand articles suffice. Pairs are counted over senses, and
+once for each independent story. And since chance alone gives thousands of pairs that meet twice, an edge weighs not
+its PMI alone but the probability, by a small model, that its senses belong to one script.
 """
 
 import numpy as np
 import polars as pl
-from scipy.special import pdtrc
 
+from relgrams.english.event_nouns import EVENT_NOUNS
+from relgrams.english.synonyms import fields
 from relgrams.grams.windows import count_shared
 from relgrams.schemas.grams import PLACES
-from relgrams.templates.contexts import SCALE, context_matrix
+from relgrams.templates.contexts import SCALE, argument_vectors, context_matrix, meaning_vectors
+from relgrams.templates.logistic import Model
 from relgrams.templates.predicates import OBJECT, PREDICATE, SUBJECT, Predicates
 from relgrams.templates.settings import GraphSettings
 
 WINDOW = 6
 """So many events span about ten tuples, the paper's window."""
-CHANCE = 1e-3
-"""A pair is an edge only if chance would bring it together so often less than once in this many."""
 VERTEX_SHARE = 0.01
-"""A sense that is rarer than this, beside the commonest, has too few pairs to be placed."""
+"""An unlisted sense that is rarer than this, beside the commonest, has too few pairs to be placed."""
+LEAST_PROBABILITY = 0.25
+SHARPNESS = 1.5
+"""An edge weighs its probability to this power, or many weak edges would outweigh a few sure ones."""
 SHARED = [f"shared_{place}" for place in PLACES]
+
+
+def _of_both(name: str) -> pl.Expr:
+    return pl.sum_horizontal(name, f"{name}_right")
+
+
+_COUNT = pl.col("count")
+
+EDGE = Model(
+    "edge",
+    {
+        # One is added to what was seen and to what chance expects, which discounts rare pairs.
+        "pmi": ((_COUNT + 1) / (pl.col("expected") + 1)).log(),
+        "same_object": 3 * pl.col("same_object") / (_COUNT + 5),
+        "told_as_a_part": pl.col("told").log1p(),
+        "like_contexts": pl.col("like_contexts"),
+        "like_meanings": pl.col("like_meanings"),
+        "like_arguments": pl.col("like_arguments"),
+        "same_verb": pl.col("verb") == pl.col("verb_right"),
+        "other_fields": pl.col("field") != pl.col("field_right"),
+        "listed": _of_both("listed"),
+        "event_nouns": _of_both("event_noun"),
+        "news_rate": 4 * _of_both("news_rate"),
+        "common": _of_both("log_stories") / 2,
+    },
+    file="graph.json",
+)
+"""Whether two senses belong to one script, such as a criminal case or an election."""
 
 
 def count_senses(found: Predicates, senses: pl.DataFrame) -> pl.DataFrame:
     """The Rel-gram counts of senses: `first`, `second`, `count`, `stories` and the `shared` columns.
 
-    A clause's `arg1` is its subject and its `arg2` its object.
+    A clause's `arg1` is its subject and its `arg2` its object. A pair that only one story has is kept only if both
+    senses are listed.
     """
     # `25 people` who were killed are not the `40 people` who were hurt.
     referring = (
@@ -46,8 +78,13 @@ def count_senses(found: Predicates, senses: pl.DataFrame) -> pl.DataFrame:
         .sort("story", *PREDICATE)
         .select("tuple_id", pl.col("coref1", "coref2").fill_null(0), doc_id="story", position=position)
     )
-    counts = count_shared(occurrences, WINDOW).group_by("first_id", "second_id").max()
-    names = senses["sense"]
+    names, listed = senses["sense"], pl.lit(senses["listed"])
+    counts = (
+        count_shared(occurrences, WINDOW)
+        .filter((pl.col("documents") > 1) | (listed.gather("first_id") & listed.gather("second_id")))
+        .group_by("first_id", "second_id")
+        .max()
+    )
     return counts.select(
         "count",
         "shared",
@@ -58,51 +95,75 @@ def count_senses(found: Predicates, senses: pl.DataFrame) -> pl.DataFrame:
     ).filter(pl.col("first") != pl.col("second"))
 
 
-def sense_edges(
-    counts: pl.DataFrame, parts: pl.DataFrame, senses: pl.DataFrame, settings: GraphSettings
+def sense_pairs(
+    found: Predicates,
+    counts: pl.DataFrame,
+    parts: pl.DataFrame,
+    senses: pl.DataFrame,
+    settings: GraphSettings,
 ) -> pl.DataFrame:
-    """The rows of `graph_edges`. `senses` has each one's `tuple_id` and `context`.
-
-    One event that is told as a part of another, in `parts`, counts as sharing an argument with it.
-    """
-    least = (VERTEX_SHARE * pl.max("stories")).clip(settings.min_stories)
-    codes = (
-        senses.with_row_index("code")
-        .filter(pl.col("stories") >= least, ~pl.col("stray"))
-        .select("sense", "code")
+    """The pairs of senses that meet more often than chance and have like contexts, with what `EDGE` reads."""
+    common = pl.col("stories") >= (VERTEX_SHARE * pl.max("stories")).clip(settings.min_stories)
+    vertices = senses.filter(pl.col("listed") | common, ~pl.col("stray"))
+    pairs = _meetings(pl.concat([counts, parts], how="diagonal"), vertices)
+    pairs = pairs.filter(settings.min_lift * pl.col("expected") <= _COUNT)
+    if pairs.is_empty():
+        vectors = dict.fromkeys(["like_contexts", "like_meanings", "like_arguments"], np.zeros((0, 1)))
+    else:
+        vectors = {
+            "like_contexts": context_matrix(vertices) / SCALE,
+            "like_meanings": meaning_vectors(found, vertices),
+            "like_arguments": argument_vectors(found, vertices),
+        }
+    one, other = pairs["one"].to_numpy(), pairs["other"].to_numpy()
+    cosines = {name: np.einsum("ij,ij->i", rows[one], rows[other]).round(6) for name, rows in vectors.items()}
+    unlisted = ~pl.col("listed")
+    traits = vertices.select(
+        *("sense", "tuple_id", "verb", "listed"),
+        field=pl.col("sense").replace_strict(fields(), default=None),
+        event_noun=unlisted & pl.col("verb").is_in({noun.verb for noun in EVENT_NOUNS.values()}),
+        news_rate=unlisted * pl.col("news_articles") / (pl.col("articles") + 10),
+        log_stories=pl.col("stories").log(),
     )
+    described = pairs.with_columns(**cosines).hstack(traits[one])
+    return described.hstack(traits[other].select(pl.all().name.suffix("_right"))).filter(
+        pl.col("like_contexts") >= settings.min_likeness
+    )
+
+
+def _meetings(counts: pl.DataFrame, vertices: pl.DataFrame) -> pl.DataFrame:
+    """For `one` vertex and an `other`, the `count` of stories that have them in either order, and its `expected`."""
+    codes = vertices.select("sense").with_row_index("code")
     ends = pl.col("code", "code_right")
     pairs = (
-        pl.concat([counts, parts], how="diagonal")
-        .join(codes, left_on="first", right_on="sense")
+        counts.join(codes, left_on="first", right_on="sense")
         .join(codes, left_on="second", right_on="sense")
         .group_by(one=pl.min_horizontal(ends), other=pl.max_horizontal(ends))
-        .agg(count=pl.sum("stories"), sharing=pl.min_horizontal("shared", "stories").sum() + pl.sum("told"))
-        .filter(pl.col("count") > 0, pl.col("one") != pl.col("other"))
+        .agg(
+            pl.sum("told"),
+            count=pl.sum("stories").cast(pl.Int64),
+            same_object=pl.min_horizontal("shared_arg2_arg2", "stories").sum(),
+        )
+        .filter(_COUNT > 0, pl.col("one") != pl.col("other"))
     )
-    one, other, count, sharing = (column.to_numpy().astype(np.int64) for column in pairs)
-    totals = np.bincount(np.r_[one, other], np.r_[count, count], senses.height)
-    shares = totals / max(totals.sum(), 1)
-    # One is added to what was seen and to what chance expects, which discounts rare pairs.
-    expected = totals.sum() * shares[one] * shares[other]
-    pmi = np.log((count + 1) / (expected + 1))
-    vectors = context_matrix(senses)
-    likeness = sum(dimension[one] * dimension[other] for dimension in vectors.T.copy()) / SCALE**2
-    weight = pmi / -np.log(np.maximum(shares[one], shares[other])) * likeness * np.sqrt(sharing)
-    ids = senses["tuple_id"]
-    edges = pl.DataFrame({"one": ids[one], "other": ids[other], "count": count, "weight": weight.round(4)})
-    kept = (pdtrc(count - 1, expected) < CHANCE) & (pmi >= np.log(settings.min_lift))
-    kept &= likeness >= settings.min_likeness
-    return _strongest(edges.filter(kept), settings.neighbours)
+    one, other, count = (column.to_numpy() for column in pairs.select("one", "other", "count"))
+    totals = np.bincount(np.r_[one, other], np.r_[count, count], vertices.height)
+    return pairs.with_columns(expected=totals[one] * totals[other] / max(totals.sum(), 1))
 
 
-def _strongest(edges: pl.DataFrame, neighbours: int) -> pl.DataFrame:
-    """The edges that are among the heaviest of either end."""
-    turned = edges.select(pl.col("other").alias("one"), pl.col("one").alias("other"), "count", "weight")
-    ends = pl.col("one", "other")
+def sense_edges(pairs: pl.DataFrame, neighbours: int) -> pl.DataFrame:
+    """The rows of `graph_edges`: the likely pairs that are among the `neighbours` heaviest of either end."""
+    likely = pairs.with_columns(weight=EDGE.probability()).filter(pl.col("weight") >= LEAST_PROBABILITY)
+    ends = ["tuple_id", "tuple_id_right"]
+    edges = likely.select(
+        "count",
+        (pl.col("weight") ** SHARPNESS).round(4),
+        first_id=pl.min_horizontal(ends),
+        second_id=pl.max_horizontal(ends),
+    )
     return (
-        pl.concat([edges, turned])
-        .filter(pl.col("weight") > 0, pl.col("weight").rank("min", descending=True).over("one") <= neighbours)
-        .select("count", "weight", first_id=pl.min_horizontal(ends), second_id=pl.max_horizontal(ends))
+        pl.concat(edges.with_columns(end=end) for end in ("first_id", "second_id"))
+        .filter(pl.col("weight").rank("min", descending=True).over("end") <= neighbours)
+        .drop("end")
         .unique()
     )

@@ -1,7 +1,8 @@
 """Labels for templates and roles, made of their own verbs: `who is arrested or charged`."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import cache
+from typing import NamedTuple
 
 from relgrams.english.grammar import conjugate, participle
 from relgrams.english.synonyms import ACTOR, THING, synonyms
@@ -32,6 +33,9 @@ _AFTER_PREPOSITION = {
     "<building>": "what building",
     "<vehicle>": "what vehicle",
 }
+_AT = ("in", "at", "on", "near", "inside", "outside")
+_SETTINGS = {("at", "<building>"): "at what building", ("with", "<weapon>"): "with what weapon"}
+"""Like the date and the place, these are the same whichever verb tells of them."""
 _BROADER = {
     COMBATANT: ACTOR,
     GROUP: ACTOR,
@@ -42,27 +46,39 @@ _BROADER = {
 }
 
 
+class Slot(NamedTuple):
+    verb: str
+    slot: str
+    family: str
+
+
 def column_label(verb: str, slot: str, family: str) -> str:
     """The name of one slot in an incident's row, where soldiers and civilians are alike `who is killed`."""
-    return role_label([{"verb": verb, "slot": slot, "family": _BROADER.get(family, family)}])
+    return role_label([Slot(verb, slot, _BROADER.get(family, family))])
 
 
-def role_label(slots: Sequence[Mapping[str, str]]) -> str:
-    """A role's name, from the `verb`, `slot` and `family` of its slots, commonest first."""
-    verb, slot, family = slots[0]["verb"], slots[0]["slot"], slots[0]["family"]
+def role_label(slots: Sequence[Slot]) -> str:
+    """A role's name, from the first few of its slots, which are in order of frequency."""
+    verb, slot, family = slots[0]
     if slot in (DATE, PLACE):
         return slot
-    if slot == OBJECT and len(slots) == 1:
+    if setting := _SETTINGS.get(("at" if slot in _AT else slot, family)):
+        return setting
+    parts = list(dict.fromkeys((each.verb, each.slot == OBJECT) for each in slots))
+    if slot == OBJECT and len(parts) == 1:
         slot = _prepositional_verbs().get(verb, slot)
     if slot not in (SUBJECT, OBJECT):
         return f"{_inflected(verb, passive=True)} {slot} {_AFTER_PREPOSITION.get(family, 'what')}"
-    phrases: list[str] = []
-    after_passive = False
-    for verb, passive in dict.fromkeys((each["verb"], each["slot"] == OBJECT) for each in slots):
-        phrases.append("is " * (passive and not after_passive) + _inflected(verb, passive=passive))
-        after_passive = passive
-    listed = " or ".join(filter(None, [", ".join(phrases[:-1]), phrases[-1]]))
-    return f"{_ASKING.get(family, 'what')} {listed}"
+    shown = parts if len(parts) <= LABEL_VERBS else parts[: LABEL_VERBS - 1]
+    all_passive = all(passive for _, passive in shown)
+    phrases = [
+        "is " * (passive and not all_passive) + _inflected(verb, passive=passive) for verb, passive in shown
+    ]
+    if len(shown) < len(parts):
+        listed = ", ".join([*phrases, "etc."])
+    else:
+        listed = " or ".join(filter(None, [", ".join(phrases[:-1]), phrases[-1]]))
+    return f"{_ASKING.get(family, 'what')} {'is ' * all_passive}{listed}"
 
 
 @cache

@@ -7,7 +7,8 @@ import polars as pl
 
 from relgrams.grams.levels import PARTS, TYPED_PARTS, generalize
 from relgrams.grams.windows import count_pairs
-from relgrams.templates.members import ranked, template_ids
+from relgrams.templates.listing import ranked_templates
+from relgrams.templates.members import template_ids
 from relgrams.templates.predicates import PREDICATE
 from relgrams.templates.settings import GraphSettings, MemberSettings
 
@@ -72,7 +73,7 @@ def templates_of(
     )
     label = pl.concat_str(PARTS, separator=" ", ignore_nulls=True)
     labelled = tuples.with_columns(label=label)
-    templates = ranked(labelled, occurrences).filter(pl.col("stories") >= settings.min_stories)
+    templates = ranked_templates(labelled, occurrences).filter(pl.col("stories") >= settings.min_stories)
     holders = (
         occurrences.join(templates, on="template_id", how="semi")
         .join(clauses.select(*PREDICATE, "sense"), on=PREDICATE)

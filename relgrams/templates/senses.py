@@ -6,13 +6,15 @@ the same are one sense, and are counted together.
 
 import polars as pl
 
-from relgrams.english.synonyms import ACTOR, NOTHING
+from relgrams.english.synonyms import ACTOR, IDEA, NOTHING, THING
 from relgrams.grams.levels import ARGUMENTS, PARTS, argument_as
 from relgrams.ids import content_id
 from relgrams.templates.predicates import OBJECT, PREDICATE, UNSAID, Predicates, synonym_table
 
 TRIGGER = ("verb", "object")
 STORIES = pl.col("story").n_unique()
+NOUN_SHARE = 0.25
+"""A verb is shown with its commonest object if this share of its stories have that one."""
 
 
 def triggers_of(clauses: pl.DataFrame, min_stories: int) -> pl.DataFrame:
@@ -77,6 +79,26 @@ def senses_of(clauses: pl.DataFrame) -> pl.DataFrame:
             stray=~pl.col("listed") & pl.col("verb").is_in(synonym_table()["verb"].implode()),
         )
         .sort("sense")
+    )
+
+
+def sense_labels(found: Predicates, senses: pl.DataFrame) -> pl.DataFrame:
+    """Add each sense's `label`: its verb, and for an unlisted one its usual object, if that is a thing or an idea."""
+    nouns = (
+        found.arguments.filter(pl.col("slot") == OBJECT, pl.col("family").is_in([THING, IDEA]), kind="noun")
+        .join(found.clauses.select(*PREDICATE, "sense", "story"), on=PREDICATE)
+        .group_by("sense", "head")
+        .agg(with_noun=STORIES)
+        .sort("with_noun", "head")
+        .unique("sense", keep="last")
+    )
+    noun = pl.when(~pl.col("listed"), pl.col("with_noun") >= (NOUN_SHARE * pl.col("stories")).clip(3)).then(
+        "head"
+    )
+    return (
+        senses.join(nouns, on="sense", how="left", maintain_order="left")
+        .with_columns(label=pl.concat_str("verb", noun, separator=" ", ignore_nulls=True))
+        .drop("head", "with_noun")
     )
 
 

@@ -16,10 +16,10 @@ class GraphSettings(Section):
     min_stories: int = Field(default=3, ge=2)
     """A sense is a vertex if this many independent stories hold it."""
 
-    min_lift: float = Field(default=2, gt=1)
+    min_lift: float = Field(default=1.5, gt=1)
     """An edge's senses meet at least this many times as often as chance would have them."""
 
-    min_likeness: float = Field(default=0.3, ge=0, lt=1)
+    min_likeness: float = Field(default=0.2, ge=0, lt=1)
     """The contexts of an edge's senses have at least this cosine."""
 
     neighbours: int = Field(default=20, ge=1)
@@ -35,7 +35,7 @@ class GraphSettings(Section):
 class ClusterSettings(Section):
     """Markov clustering of the Rel-graph."""
 
-    inflation: float = Field(default=1.7, gt=1, le=10)
+    inflation: float = Field(default=2, gt=1, le=10)
     """A higher inflation gives smaller clusters."""
 
     keep: int = Field(default=64, ge=1, le=2000)

@@ -10,6 +10,7 @@ from relgrams.english.synonyms import HAPPENING_OF
 from relgrams.templates.logistic import Model
 from relgrams.templates.members import REACH
 from relgrams.templates.predicates import OBJECT, PREDICATE, SENTENCE, SUBJECT, Predicates
+from relgrams.templates.sample import Sample
 
 PAIR = ("first_verb", "second_verb")
 LEAST_PROBABILITY = 0.6
@@ -92,10 +93,10 @@ ORDERED = Model(
 """Whether two verbs have an order at all, as opposites and synonyms have not."""
 
 
-def steps_of(found: Predicates, senses: pl.DataFrame, sentences: pl.LazyFrame) -> pl.DataFrame:
+def steps_of(sample: Sample, senses: pl.DataFrame, sentences: pl.LazyFrame) -> pl.DataFrame:
     """The rows of `template_steps`."""
     return (
-        step_candidates(found, senses, sentences)
+        step_candidates(sample.found, senses.drop_nulls("template_id"), sentences)
         .with_columns(
             probability=(ORDERED.probability() * DIRECTION.probability()).round(3),
             verbs=pl.concat_list(PAIR).list.sort(),

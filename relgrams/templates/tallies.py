@@ -1,15 +1,10 @@
-"""Sums and top values of groups of rows, which do not depend on the order of the rows."""
+"""The top values of groups of rows, which do not depend on the order of the rows."""
 
 from collections.abc import Sequence
 
 import polars as pl
 
 ID_BYTES = 6
-
-
-def exact_sum(weights: pl.Expr) -> pl.Expr:
-    """A sum in millionths, which unlike a sum of floats does not depend on the order of its terms."""
-    return ((weights * 1e6).round().cast(pl.Int64).sum() * 1e-6).round(6)
 
 
 def commonest(rows: pl.DataFrame, keys: Sequence[str], value: str, most: int) -> pl.DataFrame:

@@ -4,6 +4,7 @@ from polars.testing import assert_frame_equal
 
 from relgrams import RelgramsError
 from relgrams.schemas.templates import TABLES
+from relgrams.templates.labels import Slot, role_label
 from tests.templates.building import build, only
 
 
@@ -42,9 +43,10 @@ def test_open_slots_show_their_commonest_values(release):
 
 def test_the_accused_is_one_role_through_a_trial_and_the_officials_stay_apart(release):
     found = labels(release, "?; sentence; ?")
-    assert any(
-        all(verb in label for verb in ("who is", "charged", "convicted", "sentenced")) for label in found
+    accused = release.table("sense_slots").filter(
+        pl.col("sense").is_in(["charge", "convict", "sentence"]), slot="object", family="<actor>"
     )
+    assert accused.collect()["slot_id"].unique_counts().to_list() == [3]
     assert {"who convicts", "who sentences", "who charges", "charged with what", "date", "place"} <= set(
         found
     )
@@ -119,13 +121,29 @@ def test_a_bad_request_says_what_is_wrong(release, options, message):
         release.templates(**options)
 
 
-def test_a_roles_values_are_published_fillers_of_unhedged_events_and_name_nobody(release):
-    values = release.table("template_slots").select("slot_id", head="values").explode("head").drop_nulls()
-    stated = release.table("event_arguments").filter(
-        ~pl.col("hedged"), pl.col("entity_id").is_null() | (pl.col("type") != "person")
-    )
-    assert "gunman" in values.collect()["head"]
-    assert values.join(stated, on=["slot_id", "head"], how="anti").collect().is_empty()
+def test_a_roles_values_name_nobody(release, parsed):
+    values = set(release.table("template_slots").collect()["values"].explode())
+    names = parsed["extractions"].filter(arg2_kind="name", arg2_type="person", verb="convict")["arg2"]
+    assert {"gunman", "jury", "monday"} <= values
+    assert len(names) and values.isdisjoint(names)
+
+
+def test_no_two_roles_of_a_template_have_one_label(release):
+    assert release.table("template_slots").select("template_id", "label").collect().is_unique().all()
+
+
+@pytest.mark.parametrize(
+    ("slots", "label"),
+    [
+        ("arrest:object charge:object", "who is arrested or charged"),
+        ("arrest:object plead:subject convict:object", "who is arrested, pleads or is convicted"),
+        ("arrest:object charge:object plead:subject convict:object", "who is arrested, charged, etc."),
+        ("resign:subject fire:object retire:subject appoint:object", "who resigns, is fired, etc."),
+        ("speak:object", "spoken with whom"),
+    ],
+)
+def test_a_roles_label_is_short_and_grammatical(slots, label):
+    assert role_label([Slot(*each.split(":"), "<actor>") for each in slots.split()]) == label
 
 
 def test_a_tuples_values_name_nobody(release, parsed):
