@@ -164,10 +164,13 @@ FIRMS = word_set("inc corp co ltd industries motors")
 
 ENDED = word_set("former late retired ousted deposed sacked fired onetime previous then past erstwhile")
 """Qualifiers of a role that is held no longer."""
-NEEDS_AN_OBJECT = word_set("give receive get buy take make send put find have do base hold look feel seem")
+NEEDS_AN_OBJECT = word_set(
+    "give receive get buy take make send put find have do base hold look feel seem spend"
+)
 """A statement with one of these verbs and only a preposition has lost its object or its adjective."""
 NEEDS_A_COMPLEMENT = word_set(
-    "accuse ask urge order allow encourage persuade consider put let make keep deserve"
+    "accuse ask urge order allow encourage persuade consider put let make keep deserve want "
+    "describe characterize portray regard view deem"
 )
 """A statement that ends with the object of one of these is cut short."""
 ONCE = word_set("then formerly once previously later originally")

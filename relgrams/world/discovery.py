@@ -1,7 +1,7 @@
 """`relgrams.discover`: the world of a caller's own mentions."""
 
 from collections.abc import Callable
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -173,7 +173,7 @@ def _meanings(paths: pl.Series, settings: WorldSettings) -> pl.DataFrame:
     found = []
     for path in paths:
         predicate, wording, inverted = read_path(path)
-        parts = {name: value or None for name, value in asdict(predicate).items()}
+        parts = {name: value or None for name, value in predicate._asdict().items()}
         if settings.is_paper:
             found.append(
                 parts | {"path": path, "phrase": path, "form": "active", "wording": path, "inverted": False}

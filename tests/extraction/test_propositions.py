@@ -55,6 +55,49 @@ def test_no_object_is_lost_and_no_subject_mistaken(text, expected):
 
 
 @pytest.mark.parametrize(
+    ("text", "whole"),
+    [
+        (f"{ANN} sent her son, {BOB}, to the ceremony.", "Ann Lee sent Bob Ray to the ceremony"),
+        (f"{ANN}, {VEXO}'s agent in charge of sales, left.", "Ann Lee is an agent at Vexo in charge of sales"),
+        (f"{VEXO} founder Rep. {ANN} spoke.", "Ann Lee is the founder of Vexo"),
+        (f"{ANN} pleaded guilty to the murder of {BOB}.", "Ann Lee was convicted of murdering Bob Ray"),
+        (f"{ANN}, a friend of {BOB}'s, spoke.", "Ann Lee is a friend of Bob Ray"),
+    ],
+)  # fmt: skip
+def test_a_statement_is_whole(text, whole):
+    assert whole in statements(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "wrong"),
+    [
+        (f"{ANN}, who served as adviser to former Sen. {BOB}, is an author.", "served to"),
+        (f"{ANN} felt guilty for the murder of {BOB}.", "convicted"),
+        (f"{ANN} and {BOB} both married in 1990.", "married Bob"),
+        (f"{ANN} came first, followed by {BOB}.", "followed"),
+        (f"{ANN} scrapped the meeting, planned for {OSLO}, in a letter on Thursday.", "planned"),
+        (f"{ANN} praised {BOB} and {CY}'s plan.", "praised Bob"),
+        (
+            f"{ANN}, president of the [Vexo Fund for Liberty|organization], which represents {BOB}, says so.",
+            "Lee rep",
+        ),
+        (f"{ANN}, an aide to {BOB} who served as mayor of {OSLO}, spoke.", "Ray was"),
+        (f"{ANN}, a pro-{BOB} strategist, spoke.", "strategist of"),
+        (f"{ANN} was appointed city attorney by {BOB}.", "attorney by"),
+        (f"{ANN} was the first member of {VEXO} to call for a vote.", "first member"),
+        (f"{ANN} was a senator and leader of {VEXO}.", "senator"),
+        (f"{ANN}, the [White House|organization] correspondent, spoke.", "correspondent for"),
+        (f"[National Security|organization] Adviser {ANN} spoke.", "adviser of"),
+        (f"It was linked to a desired meeting between {ANN} and {BOB}.", "met"),
+        (f"{ANN}, the mayor of {OSLO} until 2090, spoke.", "was"),
+        ("It rained in [Dayton|place], [Ohio|place], near [Xenia|place].", "Ohio is near"),
+    ],
+)
+def test_a_statement_says_no_more_than_its_sentence(text, wrong):
+    assert [each for each in statements(text) if wrong in each] == []
+
+
+@pytest.mark.parametrize(
     ("text", "expected"),
     [
         (f"{ANN}, the director of {VEXO}, resigned.", {"Ann Lee is the director of Vexo"}),
@@ -93,6 +136,7 @@ def test_a_role_keeps_its_qualifiers_and_its_holder(text, expected):
     ("text", "expected"),
     [
         ("It rained in [Dayton|place], [Ohio|place].", {"Dayton is in Ohio"}),
+        ("It rained in [New York|place], [Texas|place].", set()),
         ("It rained in [France|place], [Spain|place] and [Italy|place].", set()),
         ("It rained in the [Panyu|place] district of [Guangzhou|place].", {"Panyu is in Guangzhou"}),
         ("It rained in the [Syrian|other] city of [Homs|place].", {"Homs is a city in Syrian"}),

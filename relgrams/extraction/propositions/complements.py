@@ -7,9 +7,7 @@ from relgrams.extraction.adjuncts import shared_with_conjunct
 from relgrams.extraction.analysis import Analysis
 from relgrams.extraction.clauses import Clause, is_relative
 from relgrams.extraction.heads import is_time
-from relgrams.extraction.propositions.parts import (
-    participant,
-)
+from relgrams.extraction.propositions.parts import participant
 from relgrams.extraction.sentence import Sentence
 
 MOST_IN_OBJECT = 6
@@ -20,6 +18,7 @@ _BREAKS = frozenset({",", ":", ".", "``", "''", "-LRB-", "-RRB-"})
 _PERSONAL = frozenset({"i", "me", "my", "we", "us", "our", "you", "your"})
 PLACING = frozenset({"in", "at", "during", "from", "near"})
 """A clause is whole without a phrase that starts with one of these."""
+_CONTINUING = frozenset({"to", "for", "as", "with", "by", "of", "like"})
 ASIDES = COMMENTING | {"after", "before", "since", "until", "while", "as", "without", "ahead"}
 
 
@@ -38,9 +37,12 @@ def object_of(sentence: Sentence, clause: Clause) -> int:
     gapped = clause.antecedent not in (-1, clause.subject)
     if token >= 0:
         return clause.antecedent if gapped and is_relative(sentence, token) else token
-    adverbial = any(
-        sentence.tags[kid] == "WRB" or sentence.lemmas[kid + 1 : kid + 2] == ["which"]
-        for kid in sentence.kids[clause.verb]
+    adverbial = (
+        any(
+            sentence.tags[kid] == "WRB" or sentence.lemmas[kid + 1 : kid + 2] == ["which"]
+            for kid in sentence.kids[clause.verb]
+        )
+        or sentence.lemmas[sentence.first(clause.verb)] == "whose"
     )
     return clause.antecedent if gapped and not adverbial and not clause.passive else -1
 
@@ -71,7 +73,7 @@ def complement_of(sentence: Sentence, verb: Verb, used: int) -> tuple[str, str] 
             kind = "preposition"
         return (words, kind) if words and kind != "object" and needed[0] > used else None
     for kid in rest:
-        if sentence.deps[kid] == "prep" and not sentence.set_off(kid):
+        if sentence.deps[kid] == "prep" and not _is_aside(sentence, kid):
             lemma, words = sentence.lemmas[kid], _words(sentence, kid)
             if lemma == "as" or lemma not in ASIDES:
                 if words:
@@ -82,7 +84,14 @@ def complement_of(sentence: Sentence, verb: Verb, used: int) -> tuple[str, str] 
 
 def _is_infinitive(sentence: Sentence, token: int) -> bool:
     first = sentence.first(token)
-    return sentence.deps[token] == "advcl" and sentence.tags[first] == "TO" and not sentence.set_off(token)
+    return sentence.deps[token] == "advcl" and sentence.tags[first] == "TO" and not _is_aside(sentence, token)
+
+
+def _is_aside(sentence: Sentence, token: int) -> bool:
+    """Whether punctuation sets its phrase off. The second comma of `urged the mayor, Ann Lee, to resign` does not."""
+    name = sentence.name_at.get(sentence.first(token) - 2)
+    apposed = name and sentence.deps[name.head] == "appos" and sentence.lemma(name.first - 1) == ","
+    return sentence.set_off(token) and not (apposed and sentence.tags[token] != "VBG")
 
 
 def is_temporal(sentence: Sentence, token: int) -> bool:
@@ -135,6 +144,7 @@ def middle_of(analysis: Analysis, verb: Verb, token: int) -> range | None:
         return None if speaks else range(0)
     first = sentence.first(token)
     vague = sentence.lemmas[token] in ("same", "second", "much", "more", "thing")
+    vague = vague or sentence.lemmas[first] in ("as", "so", "too") or verb.head == "tell"
     if token < clause.verb or sentence.tags[token][0] not in "NJ" or vague or participant(analysis, token):
         return None
     last = sentence.name_at[token].last if token in sentence.name_at else token
@@ -152,21 +162,10 @@ def complement_after(sentence: Sentence, verb: Verb, token: int, at: int) -> tup
         if kid > at and kid != token and kid not in sentence.name_at and not is_temporal(sentence, kid):
             if _is_infinitive(sentence, kid):
                 words = _words(sentence, kid)
-                return (
-                    (words, "to do")
-                    if words
-                    else None
-                    if sentence.lemmas[at] in ("on", "for")
-                    else ("", "cut")
-                )
-            if sentence.deps[kid] == "prep" and sentence.lemmas[kid] in (
-                "to",
-                "for",
-                "as",
-                "with",
-                "by",
-                "of",
-            ):
-                words = "" if sentence.set_off(kid) else _words(sentence, kid)
+                if words:
+                    return words, "to do"
+                return None if sentence.lemmas[at] in ("on", "for") else ("", "cut")
+            if sentence.deps[kid] == "prep" and sentence.lemmas[kid] in _CONTINUING:
+                words = "" if _is_aside(sentence, kid) else _words(sentence, kid)
                 return words, "preposition" if words else "cut"
     return "", "none"

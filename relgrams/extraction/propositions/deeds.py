@@ -124,7 +124,8 @@ def _verdict(analysis: Analysis, crime: int) -> tuple[Clause, str] | None:
         if lemmas[token] == "guilty" or (sentence.deps[token] == "dobj" and lemmas[token] in _CASE_NOUNS):
             token = heads[token]
         if clause := analysis.clauses.get(token):
-            guilty = lemmas[token + 1 : token + 2] == ["guilty"]
+            judged = lemmas[token] == "plead" or (lemmas[token] == "find" and clause.passive)
+            guilty = judged and lemmas[token + 1 : token + 2] == ["guilty"]
             serves = lemmas[token] == "serve" and lemmas[clause.by_dep.get("dobj", token)] in _CASE_NOUNS
             outcome = (
                 VERDICTS["convict"] if guilty or serves else clause.passive and VERDICTS.get(lemmas[token])

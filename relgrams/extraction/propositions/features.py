@@ -15,13 +15,13 @@ NAME_LEVELS = (0.995, 0.98, 0.95, 0.9, 0.8, 0.6)
 
 
 def features_of(sentence: Sentence, found: Proposition, path: str) -> list[str]:
-    """The rule's own features, and those of the two names, the path and the sentence."""
+    """The rule's own features, and those of the two names and the path."""
     family = "noun" if found.predicate.form == "noun" else "verb" if found.clause else "link"
     subject, target = found.subject, found.object
     own = [*found.features, *_edges(sentence, found), f"types={subject.type} {target.type}"]
     own += [f"subject is {subject.source}", f"object is {target.source}"]
     own.append(f"path={min((path.count('<-') + path.count('->')) // 2, 7)}")
-    features = [f"rule={found.rule}", *(f"{family}: {feature}" for feature in own), *_layout(sentence)]
+    features = [f"rule={found.rule}", *(f"{family}: {feature}" for feature in own)]
     features += [
         f"path through {dep}"
         for dep in ("conj", "appos", "dep", "nmod")
@@ -32,7 +32,7 @@ def features_of(sentence: Sentence, found: Proposition, path: str) -> list[str]:
             features += _spelling(sentence, name) + _neighbors(sentence, name, participant.token)
         else:
             features += _reference(sentence, participant)
-    return sorted(set(features))
+    return features
 
 
 def held(signs: Mapping[str, object]) -> list[str]:
@@ -40,7 +40,7 @@ def held(signs: Mapping[str, object]) -> list[str]:
     return [name for name, holds in signs.items() if holds]
 
 
-def _layout(sentence: Sentence) -> list[str]:
+def layout_features(sentence: Sentence) -> list[str]:
     """Signs of a headline, caption or list, on which the parser does worst."""
     words = [word for word in sentence.words if word.isalpha()]
     return held(
@@ -100,13 +100,17 @@ def _neighbors(sentence: Sentence, name: Name, token: int) -> list[str]:
     """Signs that the name is only part of its phrase."""
     tags, lemmas = [*sentence.tags, "", ""], [*sentence.lemmas, ""]
     before, after = name.first - 1, name.last + 1
-    capital = [word[0].isupper() for word in sentence.words] + [False, False]
+    first, second, third = (
+        word[:1].isupper() for word in [*sentence.words[after : after + 3], "", "", ""][:3]
+    )
     heads_phrase = sentence.deps[token][1:] == "obj" or sentence.deps[token] == "conj"
     return held(
         {
             "hyphen by a name": "HYPH" in (tags[before], tags[after]),
-            f"capital before {name.type}": before > 0 and capital[before] and lemmas[before] not in TITLES,
-            f"capital after {name.type}": capital[after],
+            f"capital before {name.type}": before > 0
+            and sentence.words[before][0].isupper()
+            and lemmas[before] not in TITLES,
+            f"capital after {name.type}": first,
             "person soon after": name.type != "person"
             and any(0 < each.first - name.last < 4 and each.type == "person" for each in sentence.names)
             and sentence.deps[token] == "pobj"
@@ -115,6 +119,6 @@ def _neighbors(sentence: Sentence, name: Name, token: int) -> list[str]:
             "possessive after a name": tags[after] == "POS" and sentence.deps[token] != "poss",
             "noun after a name": tags[after] in ("NN", "NNS") and heads_phrase,
             f"{lemmas[after]} after {name.type}": lemmas[after] in ("of", "for", "and", "on")
-            and (capital[after + 1] or (tags[after + 1] == "DT" and capital[after + 2])),
+            and (second or (tags[after + 1] == "DT" and third)),
         }
     )

@@ -141,6 +141,8 @@ def _start_of_office(sentence: Sentence, last: int) -> int:
         return last - 2
     if last > 0 and lemmas[last] == "general" and lemmas[last - 1] in ("secretary", "director"):
         return last - 1
+    if last > 0 and lemmas[last] in ("rep.", "sen.", "gov.") and lemmas[last - 1] in LEADERS:
+        return last - 1  # "caucus founder Rep. Ann Lee"
     if last < 0 or lemmas[last] in TITLES:
         return last
     start = sentence.name_at[last].first if last in sentence.name_at else last
@@ -164,6 +166,8 @@ def _appositions(analysis: Analysis) -> Iterator[Role]:
             joined = thing < description or "and" in sentence.lemmas[start:stop]
             if joined and any(name and name.type == holder.type == "person" for name in between):
                 continue  # "between Lee and Ray, the envoy"; "her son Lee and the envoy Ray"
+            if thing < description and _is_followed_by_a_person(sentence, description):
+                continue  # in "Lee, the mayor, Ray and Moss", either may be the mayor
             if description < thing and "punct" not in sentence.deps[start:stop]:
                 continue  # in "the ambassador texts Lee", the parser has missed a verb
             outer = sentence.heads[sentence.heads[description]]
@@ -184,6 +188,11 @@ def _appositions(analysis: Analysis) -> Iterator[Role]:
                     yield Role(
                         "apposition" if thing < description else "description", holder, noun, end, copula
                     )
+
+
+def _is_followed_by_a_person(sentence: Sentence, noun: int) -> bool:
+    name = sentence.name_at.get(noun + 2) if sentence.lemmas[noun + 1 : noun + 2] == [","] else None
+    return name is not None and name.type == "person" and sentence.deps[name.head] in ("conj", "appos")
 
 
 def _is_another(sentence: Sentence, noun: int, end: int) -> bool:
@@ -235,7 +244,11 @@ def _unparsed_appositions(sentence: Sentence) -> Iterator[Role]:
         start = name.last + 1
         aside = lemmas[start : start + 3 : 2] == [",", ","] and _AGE_OR_PARTY.match(sentence.words[start + 1])
         start += 2 * bool(aside)
-        if name.type != "person" or lemmas[start : start + 1] != [","] or lemmas[name.first - 1] == ",":
+        if (
+            name.type != "person"
+            or lemmas[start : start + 1] != [","]
+            or sentence.lemma(name.first - 1) == ","
+        ):
             continue
         end = start + 1 + (lemmas[start + 1 : start + 2] in (["a"], ["an"], ["the"]))
         while end < size and (tags[end] in MODIFIER_TAGS or tags[end] == "POS" or end in sentence.name_at):
@@ -293,6 +306,10 @@ def _suits(sentence: Sentence, role: Role) -> bool:
         return kind == "person" or (kind == "other" and role.rule not in ("title", "titles") and not joined)
     if role.rule in ("title", "titles") and role.holder.type == "place":
         return lemma in NAMING_NOUNS
+    if role.rule == "description" and role.holder.type == "organization":
+        after = sentence.tags[role.holder.last + 1 : role.holder.last + 2]
+        if after and after[0] not in (",", ".", ":", "-LRB-", "-RRB-") and kind != "organization":
+            return False  # in "after Lee's plea, the White House said", the comma only ends a phrase
     if kind == "person":
         return lemma in PARTS or (
             lemma not in TITLES and lemma not in LEADERS and role.holder.type != "place"

@@ -65,8 +65,7 @@ def link_propositions(analysis: Analysis) -> Iterator[Proposition]:
     sentence = analysis.sentence
     for name in sentence.names:
         if not name.demonym and not is_label(sentence, name):
-            yield from _address(analysis, name)
-            yield from _seat(sentence, name)
+            yield from _address(analysis, name) if name.type == "place" else _body_address(sentence, name)
             yield from _inner_place(sentence, name)
             yield from _prepositional(analysis, name)
             yield from _bearing(analysis, name)
@@ -90,8 +89,7 @@ def _link(rule: str, thing: Participant, words: str, anchor: Participant, featur
 
 
 def _address(analysis: Analysis, name: Name) -> Iterator[Proposition]:
-    place = from_name(name)
-    sentence = analysis.sentence
+    sentence, place = analysis.sentence, from_name(name)
     regions = containers(analysis, place) if regions_after(sentence, place) else []
     for number, region in enumerate(regions):
         following = sentence.tags[region.last + 1 : region.last + 2]
@@ -105,7 +103,7 @@ def _address(analysis: Analysis, name: Name) -> Iterator[Proposition]:
         yield _link("address", place, "in", region, features)
 
 
-def _seat(sentence: Sentence, name: Name) -> Iterator[Proposition]:
+def _body_address(sentence: Sentence, name: Name) -> Iterator[Proposition]:
     """`Vexo Training Center, Petaluma, Calif.`"""
     town = sentence.name_at.get(name.last + 2)
     if name.type != "organization" or town is None or sentence.lemmas[name.last + 1] != ",":
@@ -170,6 +168,8 @@ def _prepositional(analysis: Analysis, name: Name) -> Iterator[Proposition]:
     if lemmas[at] == "of" and lemmas[sentence.heads[name.head]] in ("accuse", "inform", "remind", "strip"):
         return
     words = "near" if lemmas[at] in ("near", "outside") else _BELONGING[types]
+    if words == "near" and is_region(name.text):
+        return  # in "Dayton, Ohio, near Xenia", it is Dayton that is near
     features = [f"preposition={lemmas[at]} {name.type}", f"anchor gap={bucket(anchor.first - at - 1)}"]
     features += [f"thing is={sentence.deps[name.head]} {name.type}"]
     # `The Panyu district of Guangzhou` and `the London district of Soho` look alike.

@@ -58,6 +58,8 @@ def noun_phrase(analysis: Analysis, role: Role) -> NounPhrase | None:
         start = min(start + 2, role.noun)
     if role.noun - start > MOST_MODIFIERS or role.holder.first in range(start, role.noun):
         return None
+    if any(_may_be_a_verb(sentence, token) for token in range(start + 1, role.noun)):
+        return None
     if any(lemmas[token] in RANKS and token in sentence.name_at for token in range(start, role.noun)):
         return None  # the `Vice` of `Chinese Vice-Foreign Minister` has been taken into a name
     article, owner, before = "", None, start - 1
@@ -91,6 +93,13 @@ def _modifies(sentence: Sentence, token: int, edge: int) -> bool:
         or word in _IN_TITLES
         or sentence.deps[token] in ("amod", "advmod", "compound")
     )
+
+
+def _may_be_a_verb(sentence: Sentence, token: int) -> bool:
+    """The parser takes `Lee nominated lawyer Bob Ray` for one noun phrase."""
+    before = sentence.name_at.get(token - 1)
+    follows = before is not None and not before.demonym and token not in sentence.name_at
+    return follows and sentence.tags[token] in ("VBN", "VBD", "VBZ") and not is_qualifying(sentence, token)
 
 
 def _portfolio(sentence: Sentence, role: Role) -> range:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from itertools import pairwise, takewhile
+from typing import NamedTuple
 
 from relgrams.english.nouns import class_of, nouns
 from relgrams.english.roles import BODIES, REGIONS, SETTLEMENTS
@@ -17,8 +18,7 @@ NAMING_NOUNS = SETTLEMENTS | REGIONS
 """`The city of Mosul` and `Idlib province` are those places."""
 
 
-@dataclass(frozen=True, slots=True)
-class Participant:
+class Participant(NamedTuple):
     """A name as the argument of a proposition."""
 
     name: str
@@ -34,8 +34,7 @@ class Participant:
     """The chance that a noun or pronoun stands for this name."""
 
 
-@dataclass(frozen=True, slots=True)
-class Predicate:
+class Predicate(NamedTuple):
     """What a proposition says, without its tense, articles or incidental words."""
 
     head: str
@@ -130,12 +129,21 @@ def participants(analysis: Analysis, token: int) -> list[Participant]:
         lambda pair: sentence.first(pair[1]) - pair[0] <= MOST_BETWEEN_CONJUNCTS, pairwise(items)
     )
     joined = [items[0], *(later for _, later in near)]
+    # With no `and`, the next name more often starts a clause: "her talks with Lee, Ray said".
     if not any(sentence.kid(item, "cc") >= 0 for item in items):
-        del joined[
-            1:
-        ]  # with no `and`, the next name more often starts a clause: "her talks with Lee, Ray said"
-    found = (participant(analysis, item) for item in joined)
-    return list({each.name: each for each in found if each}.values())
+        del joined[1:]
+    found = filter(None, (participant(analysis, item) for item in joined))
+    return list({each.name: each for each in found if not _is_an_owner(sentence, each)}.values())
+
+
+def _is_an_owner(sentence: Sentence, found: Participant) -> bool:
+    """`Lee's plan` and `Lee and Ray's plan` are not Lee, whatever the parser makes of them."""
+    last = found.last
+    if sentence.lemmas[last + 1 : last + 2] == ["and"] and (other := sentence.name_at.get(last + 2)):
+        last = other.last if other.type == found.type else last
+    tags = [*sentence.tags, "", "."]
+    owns = tags[last + 1] == "POS" and tags[last + 2] not in (",", ".")  # "a friend of Lee's" is her friend
+    return owns and sentence.deps[found.token] != "poss"
 
 
 def owner_of_unit(analysis: Analysis, noun: int) -> tuple[Participant | None, str]:
@@ -188,7 +196,13 @@ def _name_of_description(analysis: Analysis, noun: int) -> Name | None:
 
 
 def subject_of(sentence: Sentence, clause: Clause) -> int:
-    """The clause's subject. In `Ann Lee (born in Oslo) is`, the parser takes a word in the brackets for it."""
+    """The clause's subject; -1 if it is in doubt, as in `an aide to Lee, who served as mayor`."""
+    if clause.subject == clause.antecedent >= 0 and sentence.deps[clause.subject] == "pobj":
+        above = sentence.heads[sentence.heads[clause.subject]]
+        pronoun = sentence.lemma(clause.by_dep.get("nsubj", clause.by_dep.get("nsubjpass", -1)))
+        if pronoun == "who" and sentence.tags[above] == "NN" and class_of(sentence.lemmas[above]) == "person":
+            return -1
+    # In "Ann Lee (born in Oslo) is", the parser takes a word in the brackets for the subject.
     name = next(iter(sentence.names), None)
     if name and name.first <= 1 and sentence.tags[name.last + 1 : name.last + 2] == ["-LRB-"]:
         between = sentence.tags[name.last + 1 : clause.first]

@@ -81,6 +81,8 @@ def region_after(sentence: Sentence, place: Name) -> Name | None:
         return None
     if place.demonym or region.demonym or is_country(place.text):
         return None
+    if place.text in _STATES_AND_CITIES and region.text.lower() in STATES:
+        return None  # "New York, Texas" is part of a list
     end = region.last + 1
     if end < len(lemmas) and (sentence.tags[end] in ("POS", "HYPH") or end in name_at):
         return None

@@ -15,6 +15,7 @@ from relgrams.english.roles import (
     OUTSIDERS,
     PARTS,
     PLAIN_MODIFIERS,
+    PUBLIC_BODIES,
     REGIONS,
     SETTLEMENTS,
     SPEAKERS,
@@ -52,6 +53,11 @@ from relgrams.extraction.sentence import Sentence
 _ANCHORING = word_set("of at for with in from to on near by")
 _WITHIN = SETTLEMENTS - {"capital"} | REGIONS | {"resident", "native"}
 """Whatever is one of these of a place is also in all that contains the place."""
+_FIELDS = {
+    **dict.fromkeys(("correspondent", "reporter"), PUBLIC_BODIES | {"house", "pentagon"}),
+    **dict.fromkeys(("adviser", "advisor"), word_set("security")),
+}
+"""The last words of names that give a role's field, not its employer: `White House reporter`."""
 _LISTED = LEADERS | STATE_OFFICES | SPEAKERS | LEGISLATORS
 _WHOLE_TITLES = TITLES - RANKS - {"chief", "executive", "attorney"}
 
@@ -67,6 +73,9 @@ def role_propositions(analysis: Analysis) -> Iterator[Proposition]:
 def _is_narrowed(sentence: Sentence, role: Role, phrase: NounPhrase) -> bool:
     """`The fifth coach to be fired` is not the fifth coach, and `her choice to lead it` no mere choice."""
     ranked = any(is_ordinal(sentence, token) for token in phrase.modifiers)
+    after = sentence.end(role.noun) + 1
+    if ranked and sentence.tags[after : after + 1] == ["TO"]:
+        return True
     return any(
         sentence.deps[kid] in ("relcl", "acl")
         and not sentence.set_off(kid)
@@ -80,16 +89,21 @@ def _anchored_after(analysis: Analysis, role: Role, phrase: NounPhrase) -> Itera
     sentence, at = analysis.sentence, phrase.portfolio.stop
     lemmas, features = sentence.lemmas, []
     if lemmas[at : at + 1] == ["and"] and (other := sentence.kid(role.noun, "conj")) in range(at + 1, at + 4):
+        named = phrase.owner or any(token in sentence.name_at for token in phrase.modifiers)
+        # "A senator and leader of the caucus" is no senator of it.
         if (
-            sentence.tags[at + 1] == "DT"
-            or phrase.owner
-            or any(t in sentence.name_at for t in phrase.modifiers)
+            named
+            or lemmas[role.noun] in LEGISLATORS
+            or sentence.tags[at + 1] == "DT"
+            or lemmas[at + 1] in ENDED
         ):
             return
         at, features = other + 1, ["shared anchor"]
     if at + 1 >= role.end or lemmas[at] not in _ANCHORING or at in sentence.name_at:
         return
     preposition = lemmas[at]
+    if preposition == "by" and role.holder.type == "person":
+        return  # "was named mayor by Lee"
     target = role.end - 1 if role.rule == "title" else preposition_object(sentence, at)
     if sentence.heads[at] not in range(role.noun, at):
         features.append("detached preposition")
@@ -142,9 +156,11 @@ def _anchored_before(
     anchors += [from_name(name) for name in names.values() if not is_label(sentence, name)]
     for number, anchor in enumerate(anchors):
         owns = anchor is phrase.owner
-        if not owns and "HYPH" in (sentence.tags[anchor.last + 1], sentence.tags[anchor.first - 1]):
+        before = sentence.lemma(anchor.first - 1)
+        hyphenated = "HYPH" in (sentence.tags[anchor.last + 1], sentence.tags[anchor.first - 1])
+        if not owns and (hyphenated or sentence.lemma(anchor.first - 2) in ("pro", "anti")):
             continue
-        town = sentence.name_at.get(anchor.first - 2) if sentence.lemmas[anchor.first - 1] == "," else None
+        town = sentence.name_at.get(anchor.first - 2) if before == "," else None
         if town and town.type == anchor.type == "place" and anchor.source == "name":
             continue  # the `South Bend, Indiana mayor`
         # In `French Senate President`, the Senate has the president, who is only from France.
@@ -164,7 +180,7 @@ def _anchored_before(
         features += ["outer anchor"] * outer + ["inner anchor"] * bool(number) + ["two anchors"] * bool(after)
         dropped = [token for token in phrase.modifiers if token not in kept and token not in sentence.name_at]
         features += ["drops a word"] * any(sentence.lemmas[token] not in PLAIN_MODIFIERS for token in dropped)
-        if owns and anchor.source == "name" and sentence.lemmas[anchor.first - 1] in ("of", "and"):
+        if owns and anchor.source == "name" and before in ("of", "and"):
             features.append("owner in a longer phrase")
         found = _proposition(sentence, role, phrase, anchor, preposition, features, kept)
         if outer and preposition == "from":
@@ -181,7 +197,8 @@ def _anchored_before(
             found.features += ["complement"] * bool(found.complement)
         if phrase.owner and not owns and any(is_ordinal(sentence, token) for token in kept):
             continue  # `Lee's first Vexo director` need not be Vexo's first
-        if number and anchors[0].type == "organization" and anchor.type == "place":
+        sent = anchors[0].type == "organization" or sentence.lemmas[role.noun] == "envoy"
+        if number and sent and anchor.type == "place":
             continue  # `Vexo's Africa chief` is no chief of Africa
         yield found
 
@@ -203,6 +220,8 @@ def _preposition(sentence: Sentence, role: Role, anchor: Participant, *, owns: b
             return ""
         if personal and anchor.type == "person":
             return "for" if lemma in SPEAKERS else "to" if lemma in ("adviser", "advisor", "aide") else "of"
+        if not owns and anchor.name.split()[-1].lower() in _FIELDS.get(lemma, ()):
+            return ""
         if not personal or anchor.type != "organization" or lemma in LEADERS:
             return "of"
         if (
@@ -236,6 +255,8 @@ def _complement(sentence: Sentence, role: Role, phrase: NounPhrase) -> str:
         return ""
     noun = role.end - 1 if role.rule == "title" else sentence.kid(at, "pobj")
     last = sentence.name_at[noun].last if noun in sentence.name_at else noun
+    if sentence.lemmas[last + 1 : last + 2] == ["of"]:
+        last = sentence.phrase(last + 1)[1]  # "in charge of the inquiry"
     attached = sentence.heads[at] in range(role.noun, at) or role.rule == "title"
     return sentence.spelled(at, last) if attached and at < last < min(at + 7, role.end) else ""
 
@@ -261,7 +282,7 @@ def _proposition(
         *_holder_features(sentence, role, anchor),
     ]
     features.append(f"wording={preposition} {role.holder.type} {anchor.type}")
-    then = sentence.lemmas[phrase.modifiers.start - 1] == "then" and role.rule == "title"
+    then = sentence.lemma(phrase.modifiers.start - 1) == "then" and role.rule == "title"
     wording = f"{'was' if then else role.copula} {noun} {preposition}"
     return Proposition(
         role.rule, role.holder, wording, anchor, predicate, role.noun, role.clause, "", features

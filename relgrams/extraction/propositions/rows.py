@@ -10,7 +10,7 @@ from relgrams.extraction.analysis import Analysis
 from relgrams.extraction.appositions import enclosing_clause, noun_hedge
 from relgrams.extraction.paths import dependency_path
 from relgrams.extraction.propositions.deeds import deed_propositions
-from relgrams.extraction.propositions.features import features_of
+from relgrams.extraction.propositions.features import features_of, layout_features
 from relgrams.extraction.propositions.links import link_propositions
 from relgrams.extraction.propositions.parts import Participant, Proposition
 from relgrams.extraction.propositions.roles import role_propositions
@@ -32,6 +32,11 @@ _PROSPECTS = UNREALIZING | word_set(
 )
 """A deed under one of these may not have happened."""
 _WORD = re.compile(r"\w")
+
+
+class Stance(NamedTuple):
+    negated: bool
+    hedged: bool
 
 
 class PropositionRow(NamedTuple):
@@ -72,13 +77,14 @@ class PropositionRow(NamedTuple):
 
 def proposition_rows(text_id: str, analysis: Analysis) -> Iterator[PropositionRow]:
     sentence = analysis.sentence
-    for number, found in enumerate(_propositions(analysis)):
+    propositions = _propositions(analysis)
+    layout = layout_features(sentence) if propositions else []
+    for number, (found, (negated, hedged)) in enumerate(propositions):
         subject, target, predicate, clause = found.subject, found.object, found.predicate, found.clause
         time, bound, tense = when(sentence, found)
         ended = tense == "past" and predicate.form == "noun" and found.wording.startswith("is ")
         wording = "was" + found.wording.removeprefix("is") if ended else found.wording
         speaker = analysis.speaker_of(clause or enclosing_clause(sentence, found.trigger, analysis.clauses))
-        negated, hedged = _stance(analysis, found)
         path = dependency_path(sentence.heads, sentence.deps, sentence.lemmas, subject.token, target.token)
         yield PropositionRow(
             text_id, sentence.sentence_no, number, subject.name, wording, target.name, found.complement or None,
@@ -87,28 +93,27 @@ def proposition_rows(text_id: str, analysis: Analysis) -> Iterator[PropositionRo
             *_span(sentence, subject), *_span(sentence, target), path, found.rule, tense,
             negated, hedged, speaker.head or None, time, bound,
             _is_definite(sentence, subject), _is_definite(sentence, target),
-            _passage(sentence, found), features_of(sentence, found, path),
+            _passage(sentence, found), sorted({*features_of(sentence, found, path), *layout}),
         )  # fmt: skip
 
 
-def _propositions(analysis: Analysis) -> list[Proposition]:
+def _propositions(analysis: Analysis) -> list[tuple[Proposition, Stance]]:
     """One for each phrase, two names and stance, in the order of the sentence."""
     if not 1 <= len(analysis.sentence.names) <= MOST_NAMES:
         return []
-    distinct: dict[tuple[str, str, str, tuple[bool, bool]], Proposition] = {}
+    distinct: dict[tuple[str, str, str, Stance], tuple[Proposition, Stance]] = {}
     for rules in (role_propositions, verb_propositions, deed_propositions, link_propositions):
         for found in rules(analysis):
             told = found.rule == "address" or not analysis.sentence.dateline
             if told and found.subject.name != found.object.name:
-                distinct.setdefault(
-                    (found.subject.name, found.predicate.phrase, found.object.name, _stance(analysis, found)),
-                    found,
-                )
-    return sorted(distinct.values(), key=lambda found: found.trigger)
+                stance = _stance(analysis, found)
+                key = (found.subject.name, found.predicate.phrase, found.object.name, stance)
+                distinct.setdefault(key, (found, stance))
+    return sorted(distinct.values(), key=lambda each: each[0].trigger)
 
 
-def _stance(analysis: Analysis, found: Proposition) -> tuple[bool, bool]:
-    """Whether it is negated, and whether it is hedged. What a noun takes for granted escapes its clause's stance."""
+def _stance(analysis: Analysis, found: Proposition) -> Stance:
+    """What a noun takes for granted escapes its clause's stance."""
     sentence, clause = analysis.sentence, found.clause
     nouns = [found.trigger] if sentence.tags[found.trigger][0] == "N" else []
     if clause and "dobj" in clause.by_dep:
@@ -121,7 +126,7 @@ def _stance(analysis: Analysis, found: Proposition) -> tuple[bool, bool]:
     )
     if found.rule == "deed":
         hedged = hedged or _is_in_prospect(analysis, found.trigger)
-    return (negated or clause.negated, hedged or clause.hedged) if clause else (negated, hedged)
+    return Stance(negated or clause.negated, hedged or clause.hedged) if clause else Stance(negated, hedged)
 
 
 def _governor(sentence: Sentence, noun: int) -> int:
@@ -130,7 +135,7 @@ def _governor(sentence: Sentence, noun: int) -> int:
 
 
 def _is_in_prospect(analysis: Analysis, deed: int) -> bool:
-    """`Her next visit`, `ahead of their talks`, `the chance of a meeting`, `their talks will be brief`."""
+    """`Her next visit`, `a desired meeting`, `ahead of their talks`, `the chance of a meeting`."""
     sentence = analysis.sentence
     around = enclosing_clause(sentence, deed, analysis.clauses)
     above = _governor(sentence, deed)
@@ -141,6 +146,7 @@ def _is_in_prospect(analysis: Analysis, deed: int) -> bool:
     return (
         unrealized
         or not _NOT_YET.isdisjoint(words)
+        or any(sentence.tags[kid] == "VBN" for kid in sentence.kids[deed] if kid < deed)
         or not {"ahead", "before"}.isdisjoint(sentence.lemmas[max(deed - 6, 0) : deed])
         or words[-1] in _PROSPECTS
     )

@@ -30,7 +30,8 @@ def when(sentence: Sentence, found: Proposition) -> When:
         elif found.wording.startswith("was "):
             tense = "past"
         elif span:
-            tense = "present" if sentence.lemmas[span[0]] == "since" else "past"
+            # A term `until 2030` may have ended or not.
+            tense = {"since": "present", "until": None, "till": None}.get(sentence.lemmas[span[0]], "past")
     if span is None:
         return When(None, None, tense)
     bound = _BOUNDS.get(sentence.lemmas[span[0]]) if span[0] < span[1] else None

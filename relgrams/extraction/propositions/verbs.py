@@ -36,6 +36,8 @@ from relgrams.extraction.propositions.places import containers
 from relgrams.extraction.sentence import Sentence
 
 _LASTING = ("own", "lead", "run", "head", "control", "chair", "back")
+_LISTING = ("follow", "join")
+"""`Lee, followed by Ray` only lists the two."""
 
 
 def verb_propositions(analysis: Analysis) -> Iterator[Proposition]:
@@ -50,11 +52,12 @@ def verb_propositions(analysis: Analysis) -> Iterator[Proposition]:
             continue
         if not sentence.lemmas[clause.verb].replace("-", "").isalpha() or "expl" in clause.by_dep:
             continue
-        if _has_two_subjects(sentence, clause) or _may_be_perfect(sentence, clause):
+        if _has_two_subjects(sentence, clause) or _may_be_perfect(sentence, clause) or _dangles(clause):
             continue
         verb, subjects = _verb(sentence, clause), participants(analysis, subject_of(sentence, clause))
-        if sentence.lemmas[clause.by_dep.get("nsubj", clause.by_dep.get("nsubjpass", clause.verb))] == "who":
-            subjects = [each for each in subjects if each.type == "person"]
+        pronoun = sentence.lemma(clause.by_dep.get("nsubj", clause.by_dep.get("nsubjpass", -1)))
+        if pronoun in ("who", "which"):
+            subjects = [each for each in subjects if (each.type == "person") == (pronoun == "who")]
         if "dative" in clause.by_dep and sentence.tags[clause.by_dep["dative"]] not in ("IN", "TO"):
             continue
         if clause.passive:
@@ -76,6 +79,12 @@ def _has_two_subjects(sentence: Sentence, clause: Clause) -> bool:
         return False
     outer = inner.governor
     return outer is not None and outer.verb < inner.verb and outer.subject != inner.subject
+
+
+def _dangles(clause: Clause) -> bool:
+    """In `Lee won the seat, held by Ray`, the participle need not be about the subject."""
+    bare = clause.passive and "auxpass" not in clause.by_dep and "nsubjpass" not in clause.by_dep
+    return bare and clause.link == "advcl" and clause.subject < clause.verb and "mark" not in clause.by_dep
 
 
 def _may_be_perfect(sentence: Sentence, clause: Clause) -> bool:
@@ -164,11 +173,11 @@ def _direct(analysis: Analysis, verb: Verb, subject: Participant) -> Iterator[Pr
 
 def _by_agent(analysis: Analysis, verb: Verb, patients: list[Participant]) -> Iterator[Proposition]:
     """`Otto was bought by Uber` says that Uber bought Otto."""
-    sentence, by = (
-        analysis.sentence,
-        verb.clause.by_dep.get("agent", shared_with_conjunct(analysis.sentence, verb.clause, "agent")),
-    )
-    for agent in participants(analysis, sentence.kid(by, "pobj")) if by >= 0 else ():
+    sentence = analysis.sentence
+    by = verb.clause.by_dep.get("agent", shared_with_conjunct(sentence, verb.clause, "agent"))
+    if by < 0 or verb.head in _LISTING:
+        return
+    for agent in participants(analysis, sentence.kid(by, "pobj")):
         for patient in patients:
             if found := _transitive(sentence, verb, agent, patient, by, "agent"):
                 if "auxpass" not in verb.clause.by_dep:  # "a firm owned by", "a film directed by"
@@ -221,6 +230,8 @@ def _oblique(analysis: Analysis, verb: Verb, subject: Participant) -> Iterator[P
     )
     earlier: list[int] = []
     for at in prepositions:
+        if sentence.lemmas[at] == "as":
+            return  # "served as counsel to Lee" is not "served to Lee"
         if (
             sentence.lemmas[at] in ASIDES
             or sentence.words[at].lower() in ASIDES
@@ -263,8 +274,6 @@ def _with_preposition(
     target: Participant,
 ) -> Proposition | None:
     clause, preposition, head = verb.clause, sentence.lemmas[at], sentence.heads[at]
-    if sentence.deps[target.token] == "pobj" and sentence.tags[target.last + 1 : target.last + 2] == ["POS"]:
-        return None
     lacking = verb.head in NEEDS_AN_OBJECT or (verb.head in MUTUAL and preposition in PLACING)
     if lacking and not middle and not clause.passive:
         return None  # "gave in Oslo", "met in Oslo"
@@ -303,9 +312,12 @@ def _mutual(sentence: Sentence, verb: Verb, subjects: list[Participant]) -> Iter
     clause = verb.clause
     if len(subjects) != 2 or verb.head not in MUTUAL or any(dep in clause.by_dep for dep in COMPLETING):
         return
-    if clause.passive or any(
-        sentence.lemmas[kid] in ("with", "against", "to") for kid in sentence.kids[clause.verb]
-    ):
+    words = {
+        sentence.lemmas[kid]
+        for token in (clause.verb, *sentence.conjuncts(clause.subject))
+        for kid in sentence.kids[token]
+    }
+    if clause.passive or not words.isdisjoint(("with", "against", "to", "both", "each")):
         return
     preposition = "" if verb.head in ("meet", "marry", "divorce", "wed", "date", "debate") else "with"
     wording = f"{_finite(sentence, verb, passive=False)} {preposition}".strip()
