@@ -1,7 +1,8 @@
-"""The checks by which the rest of the world bears on whether a fact is misread.
+"""Checks of a fact against the rest of the corpus, which show whether it may be misread.
 
-Each gives a row for each fact that it applies to: `fact_id`, the `group` of facts that it is judged among, whether it
-is `odd`, and the `usual` cases that it adds to its group. How much an odd fact is doubted is for the sampler to learn.
+Each gives a row for each fact that it applies to: `fact_id`, the `group` of facts that it is compared with, whether it
+is `odd` (it fails the check), and how many `usual` (passing) cases it adds to its group. The sampler learns how much
+to doubt an odd fact.
 """
 
 from collections.abc import Callable
@@ -21,8 +22,8 @@ from relgrams.world.settings import WorldSettings
 
 RARE_TYPES = 0.12
 """A pair of types with a smaller share of a head word's facts is odd."""
-FEWEST_FACTS = 10
-"""A relation with fewer is odd."""
+RARE_VERB, RARE_ROLE = 10, 3
+"""A relation with fewer facts is odd."""
 
 
 def _one_case(facts: pl.LazyFrame, group: pl.Expr, odd: pl.Expr) -> pl.LazyFrame:
@@ -37,13 +38,22 @@ def unusual_types(reports: Reports) -> pl.LazyFrame:
 
 
 def rare_verb(reports: Reports) -> pl.LazyFrame:
-    """A misparse seldom yields a relation that other pairs have. A rare noun is mostly just a rare post."""
-    deeds = reports.facts.lazy().with_columns(facts=pl.len().over("relation_id")).filter(~pl.col("standing"))
-    return _one_case(deeds, pl.lit(0), pl.col("facts") < FEWEST_FACTS)
+    """A misparse seldom yields a relation that other pairs have."""
+    return _rare_relation(reports, ~pl.col("lasting"), RARE_VERB)
+
+
+def rare_role(reports: Reports) -> pl.LazyFrame:
+    """This says less than a rare verb does, since many posts really are rare."""
+    return _rare_relation(reports, pl.col("lasting"), RARE_ROLE)
+
+
+def _rare_relation(reports: Reports, applies: pl.Expr, fewest: int) -> pl.LazyFrame:
+    facts = reports.facts.lazy().with_columns(facts=pl.len().over("relation_id")).filter(applies)
+    return _one_case(facts, pl.lit(0), pl.col("facts") < fewest)
 
 
 def lone_report(reports: Reports) -> pl.LazyFrame:
-    """What ties someone who is often in the news to another is reported again, in these words or in others."""
+    """A true fact about someone who is often in the news is seldom the only report on that pair."""
     count, pair = pl.col("reports").sum(), ("arg1_id", "arg2_id")
     facts = reports.facts.lazy().with_columns(
         others=count.over("arg1_id") - 1,
@@ -51,7 +61,7 @@ def lone_report(reports: Reports) -> pl.LazyFrame:
     )
     fame = pl.col("others").log(4).floor().clip(0, 4)
     return _one_case(
-        facts.filter(pl.col("others") > 0), 2 * fame + pl.col("standing"), pl.col("together") == 1
+        facts.filter(pl.col("others") > 0), 2 * fame + pl.col("lasting"), pl.col("together") == 1
     )
 
 
@@ -87,6 +97,7 @@ class Check(NamedTuple):
 CHECKS = {
     "unusual types": Check(unusual_types, "types", 0.1),
     "rare verb": Check(rare_verb, "sharing", 0.5),
+    "rare role": Check(rare_role, "sharing", 0.1),
     "lone report": Check(lone_report, "reporting_bias", 0.2),
     "rival holder": Check(rival_holder, "links", 0.15),
     "rival post": Check(rival_post, "links", 0.15),

@@ -26,7 +26,7 @@ _MENTION = [
 
 
 def gather_facts(mentions: pl.LazyFrame, check_rates: pl.DataFrame, settings: WorldSettings) -> pl.DataFrame:
-    """Each fact, with its probability, evidence, dates and the words of its surest mention."""
+    """Each fact, with its probability, evidence, dates and the words of its best mention."""
     affirming = mentions.select(*_MENTION, asserted=pl.col("attribution").is_null()).drop_nulls("fact_id")
     batches = mentions.select(pl.len()).collect().item() // MENTIONS_AT_ONCE + 1
     described, counted = [], []
@@ -49,16 +49,17 @@ def sole_offices(check_rates: pl.DataFrame) -> pl.DataFrame:
 
 
 def _described(mentions: pl.LazyFrame) -> pl.LazyFrame:
-    # Of mentions that are about as sure, the one with the commonest wording speaks for the fact.
-    usual = pl.len().over("fact_id", "wording") / pl.len().over("fact_id")
     # A mention that is far likelier misread than the best neither dates the fact nor makes a claim into a report.
     likely = 1 - pl.col("probability") <= (3 * (1 - pl.col("probability").max().over("fact_id"))).clip(0.25)
     ranked = mentions.with_columns(
         pl.when(likely).then(pl.col("date_from", "date_to")),
         asserted=likely & pl.col("asserted"),
         current=likely & pl.col("tense").ne_missing("past"),
-        rank=pl.col("probability") + 0.05 * usual,
-    ).sort(["reversed", "rank", "doc_id", "sentence_no", "pair_no"], descending=[False, True, *[False] * 3])
+        likely=likely,
+    ).with_columns(same_words=pl.col("likely").sum().over("fact_id", "wording", "complement"))
+    # The first mention gives the statement: one that the article itself asserts, in the commonest words.
+    best = [pl.col("asserted"), pl.col("likely"), ~pl.col("reversed"), "same_words", "probability"]
+    ranked = ranked.sort([*best, "doc_id", "sentence_no", "pair_no"], descending=[True] * 5 + [False] * 3)
     facts = ranked.group_by("fact_id").agg(
         pl.col("wording", "complement", "form", "reversed", "head", "qualifier").first(),
         pl.col("asserted", "current").any(),

@@ -15,6 +15,11 @@ ARGUMENTS = ("arg1", "arg2")
 _WITHIN = (pl.col("arg1_type") == "place") & pl.coalesce("wider", "sense").is_in(LOCATING)
 _AGREES = pl.col("arg1_part_of").list.contains(pl.col("arg2_geonames_id")).fill_null(False)
 _INSIDE_OUT = pl.col("arg2_part_of").list.contains(pl.col("arg1_geonames_id")).fill_null(False)
+_TOO_LARGE = (
+    pl.col("arg1_kind").is_in(["country", "region"])
+    & pl.col("arg2_kind").is_in(["region", "county", "city"])
+    & ~_AGREES
+).fill_null(False)
 
 
 def resolve_mentions(
@@ -34,8 +39,8 @@ def resolve_mentions(
         )
         rows = rows.rename({f"{arg}_type": f"{arg}_tagged"}).join(entities, on=["doc_id", arg])
     rows = with_senses(rows.filter(pl.col("arg1_id") != pl.col("arg2_id")), back_off=settings.sharing)
-    # Ohio cannot be in Dayton, whatever a list of places seems to say.
-    rows = rows.filter(~(_WITHIN & _INSIDE_OUT))
+    # Ohio is in neither Dayton nor Iowa, whatever a list of places seems to say.
+    rows = rows.filter(~(_WITHIN & (_INSIDE_OUT | _TOO_LARGE)))
     rows = rows.with_columns(disputed=_WITHIN & pl.col("arg1_geonames_id").is_not_null() & ~_AGREES)
     signs = [pl.when(holds).then(pl.lit(name)) for name, holds in _signs().items()]
     features = pl.concat_list("features", *signs).list.drop_nulls()

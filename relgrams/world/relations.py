@@ -65,7 +65,7 @@ def _candidates(senses: pl.DataFrame, uses: pl.DataFrame, settings: WorldSetting
         .group_by("number", "parent")
         .agg(shared=pl.struct("reports", "parent_reports"))
         .with_columns(reversed=pl.lit(other is turned))
-        for other in (uses, turned)[: 1 + settings.direction]
+        for other in ([uses, turned] if settings.direction else [uses])
     )
     groups = pl.Series(
         [synonym_group(sense) if settings.sharing else None for sense in senses["sense"]], dtype=pl.Int64
@@ -137,10 +137,10 @@ def _follow(senses: pl.DataFrame, candidates: pl.DataFrame) -> pl.DataFrame:
     heads, roots, turned = senses["head"].to_list(), list(range(senses.height)), [False] * senses.height
     members: dict[int, list[int]] = {}
     for number, parent, is_reversed in best.select("number", "parent", "reversed").iter_rows():
-        fellows = members.setdefault(roots[parent], [roots[parent]])
-        if not any(contrasted(heads[number], heads[fellow]) for fellow in fellows):
+        joined = members.setdefault(roots[parent], [roots[parent]])
+        if not any(contrasted(heads[number], heads[other]) for other in joined):
             roots[number], turned[number] = roots[parent], turned[parent] ^ is_reversed
-            fellows.append(number)
+            joined.append(number)
     return senses.select(
         *SENSE,
         pl.col("relation_id").gather(pl.Series(roots, dtype=pl.Int64)),

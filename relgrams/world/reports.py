@@ -10,17 +10,17 @@ SHARED = 0.8
 """The chance that a misreading comes of something that every report of the fact shares, such as a cut name."""
 
 FACT = ["fact_id", "relation_id", "arg1_id", "arg2_id"]
-STANDING = (pl.col("form") == "noun") | (pl.col("head") == "be")
-"""A mention of a post or a place, which lasts, and not of a deed."""
+LASTING = (pl.col("form") == "noun") | (pl.col("head") == "be")
+"""Whether a mention gives a role or a location, and not an act."""
 
 
 class Reports(NamedTuple):
     """What the checks need to know of all facts."""
 
     facts: pl.DataFrame
-    """The columns `FACT`; `reports` and their `probability`; and the surest one's `head`, types and `standing`."""
+    """The columns `FACT`; `reports` and their `probability`; and the surest one's `head`, types and `lasting`."""
     quarters: pl.DataFrame
-    """The columns `FACT`, a `quarter` of a year, and the `reports` in it that give a standing fact as current."""
+    """The columns `FACT`, a `quarter` of a year, and the `reports` in it that give a lasting fact as current."""
 
 
 def independent(mentions: pl.LazyFrame, fact: list[str], *, reprints_count: bool = False) -> pl.LazyFrame:
@@ -39,13 +39,13 @@ def count_reports(mentions: pl.LazyFrame, *, reprints_count: bool) -> Reports:
     """`mentions` are all those of some facts, with their entities in the order of the fact."""
     narrow = mentions.select(
         *FACT, *TYPES, "head", "probability", "doc_id", "sentence_no", "pair_no", "passage",
-        standing=STANDING, current=pl.col("tense").ne_missing("past"), quarter=pl.col("date").dt.truncate("1q"),
+        lasting=LASTING, current=pl.col("tense").ne_missing("past"), quarter=pl.col("date").dt.truncate("1q"),
     )  # fmt: skip
     reports = independent(narrow, ["fact_id"], reprints_count=reprints_count).collect()
     count = pl.len().cast(pl.Int64).alias("reports")
     by_fact = reports.with_columns(log_misread=(1 - pl.col("probability")).log()).group_by("fact_id")
     facts = by_fact.agg(
-        pl.col(*FACT[1:], *TYPES, "head", "standing", "probability").first(),
+        pl.col(*FACT[1:], *TYPES, "head", "lasting", "probability").first(),
         pl.col("log_misread").sum(),
         count,
     )
@@ -53,5 +53,5 @@ def count_reports(mentions: pl.LazyFrame, *, reprints_count: bool) -> Reports:
     all_misread = SHARED * (1 - pl.col("probability")) + (1 - SHARED) * pl.col("log_misread").exp()
     return Reports(
         facts.with_columns(probability=(1 - all_misread).round(9)).drop("log_misread"),
-        reports.filter("standing", "current").group_by(*FACT, "quarter").agg(count),
+        reports.filter("lasting", "current").group_by(*FACT, "quarter").agg(count),
     )

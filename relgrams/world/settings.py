@@ -53,7 +53,7 @@ class WorldSettings(Section):
     """Let two wordings of one relation name its arguments in opposite order."""
 
     reporting_bias: bool = True
-    """Count a reprint once, and take no pair that is in all the news as a sign that two phrases mean the same."""
+    """Count a reprint once, doubt lone reports, and ignore much-reported pairs when joining phrases."""
 
     links: bool = True
     """Learn rules between relations, derive implied facts, and doubt a second holder of an office."""
@@ -64,7 +64,7 @@ class WorldSettings(Section):
     """Chains, each from a different start."""
 
     sweeps: int | None = Field(default=None, ge=8, le=10_000_000)
-    """Sweeps of each chain, half of them burn-in. By default 400; the paper's model falls to 32 on a large corpus."""
+    """Sweeps of each chain, half of them burn-in. By default 300; in the paper's model, 32 to 400 by corpus size."""
 
     samples: int = Field(default=16, ge=1, le=500)
     """The most worlds kept from each chain of the paper's model."""

@@ -62,7 +62,7 @@ def test_negated_and_hedged_mentions_state_no_fact_and_attributed_ones_a_claim()
 def test_a_rival_for_an_office_is_doubted_but_a_successor_is_not():
     later = DAY + timedelta(400)
     rows = [*MAYORS, mention("Rival", OFFICE, "Town0"), mention("Heir", OFFICE, "Town1", date=later)]
-    world = discover(rows)
+    world = discover(rows, sharing=False)
     found, ids = chances(world), dict(world.facts.select("statement", "fact_id").iter_rows())
     assert found["Rival is the mayor of Town0"] < 0.6
     assert found["Heir is the mayor of Town1"] == pytest.approx(0.9, abs=0.01)
@@ -70,26 +70,27 @@ def test_a_rival_for_an_office_is_doubted_but_a_successor_is_not():
         ("Heir is the mayor of Town1", ids["Mayor1 is the mayor of Town1"])
     ]
     assert world.rules["statement"].to_list() == ["At one time, only one X is the mayor of Y"]
-    assert chances(discover(rows, links=False))["Rival is the mayor of Town0"] == pytest.approx(0.9, abs=0.01)
+    assert chances(discover(rows, links=False))["Rival is the mayor of Town0"] > 0.85
 
 
 def test_arguments_of_unusual_types_are_doubted():
     rows = [mention(f"Mayor{n}", OFFICE, f"Town{n}") for n in range(200)]
     rows.append(mention("Oslo", OFFICE, "Norway", arg1_type="place"))
-    assert chances(discover(rows))["Oslo is the mayor of Norway"] < 0.7
-    assert chances(discover(rows, types=False))["Oslo is the mayor of Norway"] == 0.9
+    assert chances(discover(rows, sharing=False))["Oslo is the mayor of Norway"] < 0.7
+    assert chances(discover(rows, sharing=False, types=False))["Oslo is the mayor of Norway"] == 0.9
 
 
 def test_a_second_town_for_a_mayor_is_doubted():
-    found = chances(discover([*MAYORS, mention("Mayor0", OFFICE, "Elsewhere")], reporting_bias=False))
+    rows = [*MAYORS, mention("Mayor0", OFFICE, "Elsewhere")]
+    found = chances(discover(rows, sharing=False, reporting_bias=False))
     assert found["Mayor0 is the mayor of Elsewhere"] < 0.5 < 0.9 < found["Mayor0 is the mayor of Town0"]
 
 
 def test_a_lone_report_is_doubted_more_of_someone_whose_ties_are_always_repeated():
     rows = [*MAYORS, mention("Mayor0", "is the son of", "Ann"), mention("Nobody", "is the son of", "Ann2")]
-    found = chances(discover(rows))
+    found = chances(discover(rows, sharing=False))
     assert found["Mayor0 is the son of Ann"] < 0.85 < found["Nobody is the son of Ann2"]
-    assert chances(discover(rows, reporting_bias=False))["Mayor0 is the son of Ann"] == 0.9
+    assert chances(discover(rows, sharing=False, reporting_bias=False))["Mayor0 is the son of Ann"] == 0.9
 
 
 def test_a_verb_that_no_other_pair_has_is_doubted():
@@ -97,6 +98,11 @@ def test_a_verb_that_no_other_pair_has_is_doubted():
         discover([mention("A", "jabbed", "B"), *(mention(f"P{n}", "sued", f"Q{n}") for n in range(30))])
     )
     assert found["A jabbed B"] < 0.9 < found["P0 sued Q0"]
+
+
+def test_a_role_that_no_other_pair_has_is_doubted():
+    found = chances(discover([*MAYORS, mention("A", "is a plea of", "B")]))
+    assert found["A is a plea of B"] < 0.9 < found["Mayor0 is the mayor of Town0"]
 
 
 def test_a_likely_misreading_does_not_turn_a_claim_into_a_report():

@@ -72,6 +72,18 @@ def test_a_fact_has_the_texts_dates_and_an_offices_holders_come_in_order(tables)
     assert facts["Eva Holt met Tom Dale"]["date_from"] == date(2017, 2, 27)
 
 
+def test_a_statement_has_the_words_that_most_reports_assert():
+    accused, sued = f"{ANN} accused {BOB} of", f"{ANN} sued {BOB}"
+    texts = [f"{accused} arson.", f"Then {accused} fraud.", f"Again {accused} fraud.", f"{sued} over a debt."]
+    found = run([*texts, *[f"{sued} for libel, a neighbor said."] * 2])
+    assert set(found["facts"]["complement"]) == {"of fraud", "over a debt"}
+
+
+def test_a_list_of_states_puts_none_in_another():
+    found = run(["She won [Florida|place], [North Carolina|place]."])
+    assert found["propositions"].height and found["facts"].is_empty()
+
+
 def broken(tables):
     rules = [
         (statement, check)
