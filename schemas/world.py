@@ -71,7 +71,7 @@ FACTS = Table(
         Column(
             "evidence",
             pl.List(pl.Struct({"doc_id": pl.String, "sentence_no": pl.Int32})),
-            "The sentences that report it, the surest first.",
+            "The sentences that report it, the best first.",
         ),
     ),
     key=("fact_id",),
