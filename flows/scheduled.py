@@ -12,6 +12,7 @@ from typing import Any, Literal
 from prefect import flow
 from prefect.runtime import flow_run
 
+import relgrams.gc_tuning  # noqa: F401  (each scheduled run has a process of its own)
 from relgrams.console import note
 from relgrams.errors import RelgramsError
 from relgrams.flows.pipeline import CORPUS_STAGES, pipeline

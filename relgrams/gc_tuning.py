@@ -1,4 +1,4 @@
-"""Imported for its effect, and only by processes that are relgrams' own: the command, and its local workers.
+"""Imported for its effect, and only by relgrams' own processes: the command, its scheduled runs and its workers.
 
 The libraries make millions of lasting objects. By default Python keeps scanning them, and again as it exits.
 """

@@ -17,3 +17,7 @@ class Resources(Section):
 
     cluster: str = Field(default="local", pattern=r"^(local|none|(tcp|tls)://.+)$")
     """Where shards and partitions run: `local` workers, `none` for this process, or a Dask scheduler's address."""
+
+    @property
+    def is_remote(self) -> bool:
+        return "://" in self.cluster

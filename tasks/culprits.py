@@ -14,6 +14,7 @@ from relgrams.store.narrowing import SelectedTables, document_key, partitions_of
 from relgrams.store.partitions import Selection
 from relgrams.store.stage import Stage
 from relgrams.tasks.job import Job
+from relgrams.tasks.workers import is_death
 
 
 class TextsAtFault(Exception):
@@ -36,7 +37,7 @@ def reason_for(error: BaseException, stage: str) -> str:
     """For `rejects`. It leaves out the error's message, which may quote the text."""
     if isinstance(error, ValidationFailed):
         return f"its rows of {error.table} break a rule"
-    if type(error).__name__ == "KilledWorker":
+    if is_death(error):
         return "a worker crashed each time it tried this text"
     return f"{stage} fails on this text, with {type(error).__name__}"
 

@@ -3,8 +3,10 @@
 import logging
 import pickle
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
+from contextlib import closing
 from functools import partial
+from itertools import chain
 from typing import Any, Generic, TypeVar
 
 from prefect import task
@@ -23,7 +25,7 @@ from relgrams.tasks.culprits import blaming_texts
 from relgrams.tasks.job import Job
 from relgrams.tasks.progress import Progress
 from relgrams.tasks.validated import make, reuse
-from relgrams.tasks.workers import Workers
+from relgrams.tasks.workers import Workers, is_death
 
 log = logging.getLogger(__name__)
 
@@ -95,34 +97,48 @@ def _calls(job: Job, function: Callable[..., Outputs], tables: StoredTables) -> 
 
 
 def _make_all(job: Job, waiting: Calls, tables: StoredTables, workers: Workers) -> dict[str, Artifact]:
-    pieces, made = list(waiting), dict[str, Artifact]()
-    resources, name = job.settings.resources, waiting[pieces[0]].name
-    many = len(pieces) >= FEWEST_FOR_LOCAL_WORKERS and resources.workers > 1
-    remote = "://" in resources.cluster
-    # A stage that hands out tasks of its own stays here, since a worker that waited for them could wait for ever.
-    send = "map_parts" not in waiting[pieces[0]].facilities and (
-        remote or (many and resources.cluster == "local")
-    )
-    with Progress(name) as progress:
-        # Only a cluster gains by `map_parts`: on one machine threads already fill the cores.
-        facilities = _facilities(resources) | {"map_parts": workers.map_parts if remote else None}
-        if len(pieces) == 1:
+    resources, first = job.settings.resources, next(iter(waiting.values()))
+    made: dict[str, Artifact] = {}
+    with Progress(first.name) as progress, closing(_with_inputs_spread(job.store, waiting)) as groups:
+        facilities = _facilities(resources)
+        if resources.is_remote:  # On one machine, threads already fill the cores.
+            facilities["map_parts"] = workers.map_parts
+        if len(waiting) == 1:
             facilities["progress"] = progress
-        for start in range(0, len(pieces), SPREAD_AT_ONCE):
-            group = {piece: waiting[piece] for piece in pieces[start : start + SPREAD_AT_ONCE]}
-            with job.store.draft() as scratch:
-                for inputs in zip(*(call.inputs.values() for call in group.values()), strict=True):
-                    spread(inputs, scratch)
-                for piece, artifact in _on_workers(job, group, tables, workers) if send else ():
-                    made[piece] = artifact
-                    progress(len(made), len(pieces))
-                # A call that failed on a worker is tried here, where its failure can be traced to a text.
-                for piece in [piece for piece in group if piece not in made]:
-                    with blaming_texts(job, group[piece], tables, facilities):
-                        made[piece] = make(job.store, group[piece], **facilities)
-                    if len(pieces) > 1:
-                        progress(len(made), len(pieces))
+        for group in groups:
+            sent = _on_workers(job, group, tables, workers) if _suits_workers(waiting, resources) else ()
+            # A call that failed on a worker is tried here, where its failure can be traced to a text.
+            left = ((piece, call) for piece, call in group.items() if piece not in made)
+            here = ((piece, _make_here(job, call, tables, facilities)) for piece, call in left)
+            for piece, artifact in chain(sent, here):
+                made[piece] = artifact
+                if len(waiting) > 1:
+                    progress(len(made), len(waiting))
     return made
+
+
+def _suits_workers(calls: Calls, resources: Resources) -> bool:
+    # A stage that hands out tasks of its own stays here, since a worker that waited for them could wait for ever.
+    if any("map_parts" in call.facilities for call in calls.values()):
+        return False
+    is_worth_starting = resources.workers > 1 and len(calls) >= FEWEST_FOR_LOCAL_WORKERS
+    return resources.is_remote or (resources.cluster == "local" and is_worth_starting)
+
+
+def _with_inputs_spread(store: Store, calls: Calls) -> Generator[Calls, None, None]:
+    """The calls in groups. A group's inputs lie in files of their own until the next is asked for."""
+    pieces = list(calls)
+    for start in range(0, len(pieces), SPREAD_AT_ONCE):
+        group = {piece: calls[piece] for piece in pieces[start : start + SPREAD_AT_ONCE]}
+        with store.draft() as scratch:
+            for inputs in zip(*(call.inputs.values() for call in group.values()), strict=True):
+                spread(inputs, scratch)
+            yield group
+
+
+def _make_here(job: Job, call: Stage, tables: StoredTables, facilities: dict[str, Any]) -> Artifact:
+    with blaming_texts(job, call, tables, facilities):
+        return make(job.store, call, **facilities)
 
 
 def _facilities(resources: Resources) -> dict[str, Any]:
@@ -142,7 +158,7 @@ def _on_workers(
     )
     name = next(iter(calls.values())).name
     for parameters, result in workers.run(_make_one.with_options(name=name), waiting):
-        if type(result).__name__ == "KilledWorker":
+        if is_death(result):
             raise RelgramsError(f"A worker died twice in the stage {name}, perhaps for want of memory.")
         if isinstance(result, Artifact):
             yield parameters["piece"], result

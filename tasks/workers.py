@@ -136,6 +136,11 @@ class Workers:
         return min(self.resources.workers, max(1, MEMORY_LIMIT // PROCESS_BYTES - 1))
 
 
+def is_death(result: object) -> bool:
+    """Whether a task killed its workers. It goes by name, since Dask is slow to import."""
+    return type(result).__name__ == "KilledWorker"
+
+
 def local_cluster(workers: int) -> dict[str, Any]:
     return {
         "n_workers": workers,

@@ -9,6 +9,7 @@ from unittest import mock
 
 import pytest
 
+import relgrams.gc_tuning
 import relgrams.tasks  # noqa: F401  (turns Prefect's telemetry off)
 from tests import newsroom
 from tests.running import run

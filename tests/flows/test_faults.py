@@ -7,6 +7,7 @@ import resource
 import signal
 import sys
 from datetime import date
+from importlib import import_module
 from pathlib import Path
 
 import dask
@@ -56,6 +57,7 @@ def start(prefect, target, *arguments):
 
 
 def _in_child(prefect, target, arguments):
+    import_module("relgrams.gc_tuning")
     from prefect.settings import temporary_settings
 
     with temporary_settings(
