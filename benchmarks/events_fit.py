@@ -1,4 +1,4 @@
-"""Fit the logistic models of events, roles, links and steps to the model-labelled rows of `events_labels/`.
+"""Fit the logistic models of events, roles and links to the model-labelled rows of `events_labels/`.
 
     python -m benchmarks.events_fit STORE... [--data DATA] [--write]
 
@@ -28,12 +28,10 @@ from relgrams.templates.comparisons import paired
 from relgrams.templates.events import events_of
 from relgrams.templates.linking import ACROSS_ARTICLES, in_order, pairs_across_articles
 from relgrams.templates.logistic import NUMBERS, Model, Weights
-from relgrams.templates.predicates import PREDICATE, SENTENCE, Predicates, predicates_of
+from relgrams.templates.predicates import PREDICATE, Predicates
 from relgrams.templates.probability import EVENT, ROLE
 from relgrams.templates.reports import IN_ARTICLE, pairs_in_articles, reports_of
-from relgrams.templates.senses import TRIGGER
-from relgrams.templates.steps import DIRECTION, ORDERED, PAIR, step_candidates
-from relgrams.templates.stories import keywords_of, rarities_of, stories_of, words_of
+from relgrams.templates.stories import keywords_of, rarities_of, words_of
 
 LABELS = Path(__file__).with_name("events_labels")
 BINS = [0.3, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95]
@@ -41,7 +39,7 @@ CATEGORY_SCALE = 0.8
 """A category's values are scaled by this, which shrinks their weights more than the numbers'."""
 CHAINED_PAIRS = 1500
 LEAST_ROWS, LEAST_WEIGHT = 3, 0.1
-MODELS = (EVENT, ROLE, IN_ARTICLE, ACROSS_ARTICLES, ORDERED, DIRECTION)
+MODELS = (EVENT, ROLE, IN_ARTICLE, ACROSS_ARTICLES)
 READ = (*Fitted._fields, *Article._fields, "concurrent_senses")
 
 Tables = Mapping[str, pl.LazyFrame]
@@ -53,7 +51,7 @@ def examples(model: Model, rows: pl.DataFrame, *, right: pl.Expr, fold: pl.Expr)
     return rows.select(*model.number_columns(), *categories, right=right, fold=fold.cast(pl.String))
 
 
-def fit(model: Model, rows: pl.DataFrame) -> Weights:
+def fit(model: Model, rows: pl.DataFrame, *, category_scale: float = CATEGORY_SCALE) -> Weights:
     """A model's weights. Prints how often the rows of each cross-validated probability are right."""
     rows, numbers = rows.sort(pl.all()), ["bias", *model.numbers]
     values = [
@@ -62,7 +60,7 @@ def fit(model: Model, rows: pl.DataFrame) -> Weights:
         for value, count in rows[name].drop_nulls().value_counts().sort(name).rows()
         if count >= LEAST_ROWS
     ]
-    marks = (CATEGORY_SCALE * rows[name].eq_missing(value).to_numpy() for name, value in values)
+    marks = (category_scale * rows[name].eq_missing(value).to_numpy() for name, value in values)
     features = sparse.csr_array(np.column_stack([rows.select(numbers).to_numpy(), *marks]))
     right, regression = rows["right"].to_numpy(), LogisticRegression(C=1, fit_intercept=False, max_iter=1000)
     # Agreement never counts against a link, nor disagreement for one. A feature that would is left out.
@@ -85,7 +83,7 @@ def fit(model: Model, rows: pl.DataFrame) -> Weights:
     fitted = regression.fit(features, right).coef_[0]
     weights: Weights = {NUMBERS: dict(zip(numbers, fitted.round(2).tolist(), strict=False))}
     weights |= {name: {} for name in model.categories}
-    for (name, value), weight in zip(values, (CATEGORY_SCALE * fitted[len(numbers) :]).round(2), strict=True):
+    for (name, value), weight in zip(values, (category_scale * fitted[len(numbers) :]).round(2), strict=True):
         if abs(weight) >= LEAST_WEIGHT:
             weights[name][value] = float(weight)
     return weights
@@ -154,22 +152,6 @@ def link_examples(
     return examples(model, rows, right=pl.col("same"), fold=pl.col("doc_id"))
 
 
-def step_examples(pairs: pl.DataFrame) -> dict[str, pl.DataFrame]:
-    """A pair of verbs is labelled either as in order, or as having none."""
-    labels = pl.read_csv(LABELS / "steps.tsv", separator="\t").with_columns(ordered="in_order")
-    turned = labels.select(
-        first_verb="second_verb", second_verb="first_verb", in_order=False, ordered="ordered"
-    )
-    rows = pairs.join(pl.concat([labels, turned]), on=PAIR, how="left", maintain_order="left")
-    fold = pl.concat_list(PAIR).list.sort().list.join(" ")
-    return {
-        ORDERED.name: examples(ORDERED, rows, right=pl.col("ordered"), fold=fold).drop_nulls("right"),
-        DIRECTION.name: examples(
-            DIRECTION, rows, right=pl.when("ordered").then("in_order"), fold=fold
-        ).drop_nulls("right"),
-    }
-
-
 def examples_of(tables: Tables, data: Path | None) -> dict[str, pl.DataFrame]:
     """The labelled rows of one store, for each model. Each model's rows rest on the weights of those before it."""
     model = Fitted(*(tables[name].collect() for name in Fitted._fields))
@@ -189,16 +171,9 @@ def examples_of(tables: Tables, data: Path | None) -> dict[str, pl.DataFrame]:
     words = words_of(tables["sentences"], tables["entity_mentions"])
     keywords = keywords_of(words, rarities_of(words))
     reports, alike = in_order(reports.lazy(), keywords.lazy())
-    counted = tables["extractions"].join(tables["sentences"].filter("counted"), on=SENTENCE, how="semi")
-    clauses, arguments = predicates_of(counted)
-    clauses = clauses.join(stories_of(keywords, tables["documents"]), on="doc_id").join(
-        model.triggers, on=TRIGGER
-    )
-    sensed = Predicates(clauses.sort(PREDICATE), arguments)
     numbered = reports.select("report_id").with_row_index("account").join(report_ids, on="report_id")
     across = paired(reports, pairs_across_articles(reports, alike))
     return argument_examples(candidates(*texts, model), labels_of("arguments", tables)) | {
-        **step_examples(step_candidates(sensed, model.verb_senses, tables["sentences"])),
         IN_ARTICLE.name: link_examples(
             IN_ARTICLE, pairs_in_articles(events, concurrent), members.cast({"account": pl.Int64}), links
         ),

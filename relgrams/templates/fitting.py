@@ -47,7 +47,7 @@ def fit_templates(
         )
         steps = steps_of(sample, senses, sentences)
     else:
-        senses = with_templates(sample.senses, members, sample.articles.height)
+        senses = with_templates(sample.senses, members, sample.articles)
         steps = steps_of(sample, senses, sentences)
         templates, tuples = templates_of(senses, steps, clauses), member_tuples(senses, sample.tuples)
 

@@ -21,7 +21,7 @@ WINDOW = 6
 """So many events span about ten tuples, the paper's window."""
 VERTEX_SHARE = 0.01
 """An unlisted sense that is rarer than this, beside the commonest, has too few pairs to be placed."""
-LEAST_PROBABILITY = 0.25
+LEAST_PROBABILITY = 0.3
 SHARPNESS = 1.5
 """An edge weighs its probability to this power, or many weak edges would outweigh a few sure ones."""
 SHARED = [f"shared_{place}" for place in PLACES]
@@ -32,15 +32,20 @@ def _of_both(name: str) -> pl.Expr:
 
 
 _COUNT = pl.col("count")
+_TRUST = 1 / (1 + 20 / pl.min_horizontal("stories", "stories_right"))
+"""A context that few stories gave says little."""
 
 EDGE = Model(
     "edge",
     {
         # One is added to what was seen and to what chance expects, which discounts rare pairs.
         "pmi": ((_COUNT + 1) / (pl.col("expected") + 1)).log(),
+        "count": _COUNT.log(),
         "same_object": 3 * pl.col("same_object") / (_COUNT + 5),
         "told_as_a_part": pl.col("told").log1p(),
         "like_contexts": pl.col("like_contexts"),
+        "like_known_contexts": pl.col("like_contexts") * _TRUST,
+        "trust": _TRUST,
         "like_meanings": pl.col("like_meanings"),
         "like_arguments": pl.col("like_arguments"),
         "same_verb": pl.col("verb") == pl.col("verb_right"),
@@ -48,7 +53,7 @@ EDGE = Model(
         "listed": _of_both("listed"),
         "event_nouns": _of_both("event_noun"),
         "news_rate": 4 * _of_both("news_rate"),
-        "common": _of_both("log_stories") / 2,
+        "common": (pl.col("stories").log() + pl.col("stories_right").log()) / 2,
     },
     file="graph.json",
 )
@@ -119,11 +124,10 @@ def sense_pairs(
     cosines = {name: np.einsum("ij,ij->i", rows[one], rows[other]).round(6) for name, rows in vectors.items()}
     unlisted = ~pl.col("listed")
     traits = vertices.select(
-        *("sense", "tuple_id", "verb", "listed"),
+        *("sense", "tuple_id", "verb", "listed", "stories"),
         field=pl.col("sense").replace_strict(fields(), default=None),
         event_noun=unlisted & pl.col("verb").is_in({noun.verb for noun in EVENT_NOUNS.values()}),
         news_rate=unlisted * pl.col("news_articles") / (pl.col("articles") + 10),
-        log_stories=pl.col("stories").log(),
     )
     described = pairs.with_columns(**cosines).hstack(traits[one])
     return described.hstack(traits[other].select(pl.all().name.suffix("_right"))).filter(

@@ -17,8 +17,7 @@ MOST_ARTICLES = 6000
 
 
 class Sample(NamedTuple):
-    articles: pl.DataFrame
-    """Each `doc_id` with its `story` and its `date`."""
+    articles: int
     rarities: pl.DataFrame
     extractions: pl.LazyFrame
     """Those of the sentences that are no reprints, with their `story`."""
@@ -65,7 +64,7 @@ def sample_of(
     senses = sense_labels(found, senses_of(found.clauses).join(commonest, on="sense", maintain_order="left"))
     senses = senses.with_columns(context=pl.Series(contexts_of(found, senses)).arr.to_list())
     return Sample(
-        articles=stories.join(chosen, on="doc_id"),
+        articles=stories.height,
         rarities=rarities,
         extractions=counted,
         found=found,

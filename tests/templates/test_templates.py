@@ -55,6 +55,12 @@ def test_the_accused_is_one_role_through_a_trial_and_the_officials_stay_apart(re
 def test_steps_follow_the_dates_though_the_text_tells_the_latest_first(release):
     steps = release.table("template_steps").select("first_verb", "second_verb").collect().rows()
     assert {("charge", "convict"), ("convict", "sentence")} <= set(steps)
+    assert not any({"kill", "injure"} == set(step) for step in steps)
+
+
+def test_a_label_has_its_verbs_in_order(release):
+    verbs = release.templates("convict")["label"][0].split(", ")
+    assert verbs.index("charge") < verbs.index("convict") < verbs.index("sentence")
 
 
 def test_the_tables_do_not_depend_on_the_order_of_rows(release, parsed):
@@ -144,6 +150,11 @@ def test_no_two_roles_of_a_template_have_one_label(release):
 )
 def test_a_roles_label_is_short_and_grammatical(slots, label):
     assert role_label([Slot(*each.split(":"), "<actor>") for each in slots.split()]) == label
+
+
+def test_a_verb_with_no_template_has_one_grown(release):
+    assert release.table("verb_senses").filter(verb="hear").collect()["template_id"].to_list() == [None]
+    assert release.templates("?; hear; ?")["grown"].to_list() == [True]
 
 
 def test_a_tuples_values_name_nobody(release, parsed):
