@@ -59,6 +59,7 @@ def test_no_object_is_lost_and_no_subject_mistaken(text, expected):
     [
         (f"{ANN} sent her son, {BOB}, to the ceremony.", "Ann Lee sent Bob Ray to the ceremony"),
         (f"{ANN}, {VEXO}'s agent in charge of sales, left.", "Ann Lee is an agent at Vexo in charge of sales"),
+        (f"{ANN} drubbed {BOB}.", "Ann Lee drubbed Bob Ray"),
         (f"{VEXO} founder Rep. {ANN} spoke.", "Ann Lee is the founder of Vexo"),
         (f"{ANN} pleaded guilty to the murder of {BOB}.", "Ann Lee was convicted of murdering Bob Ray"),
         (f"{ANN}, a friend of {BOB}'s, spoke.", "Ann Lee is a friend of Bob Ray"),

@@ -43,14 +43,9 @@ _LISTING = ("follow", "join")
 def verb_propositions(analysis: Analysis) -> Iterator[Proposition]:
     sentence = analysis.sentence
     for clause in analysis.clauses.values():
-        if (
-            clause.subject < 0
-            or clause.passes_on
-            or "ccomp" in clause.by_dep
-            or clause.verb in sentence.name_at
-        ):
+        if clause.subject < 0 or clause.passes_on or "ccomp" in clause.by_dep or "expl" in clause.by_dep:
             continue
-        if not sentence.lemmas[clause.verb].replace("-", "").isalpha() or "expl" in clause.by_dep:
+        if not _is_a_verb(sentence, clause.verb):
             continue
         if _has_two_subjects(sentence, clause) or _may_be_perfect(sentence, clause) or _dangles(clause):
             continue
@@ -70,6 +65,14 @@ def verb_propositions(analysis: Analysis) -> Iterator[Proposition]:
                 found.features += _subject_features(sentence, clause, subject)
                 yield found
         yield from _mutual(sentence, verb, subjects)
+
+
+def _is_a_verb(sentence: Sentence, token: int) -> bool:
+    """The parser takes `writers` and `confidant` for verbs. One that no dictionary has must end in `ed`."""
+    word, lemma = sentence.words[token], sentence.lemmas[token]
+    if token in sentence.name_at or not word.replace("-", "").isalpha():
+        return lemma == "be"  # `'s`
+    return lemma == "be" or is_verb(american(lemma)) or is_verb(word.lower()) or word.endswith("ed")
 
 
 def _has_two_subjects(sentence: Sentence, clause: Clause) -> bool:
@@ -149,8 +152,15 @@ def _finite(sentence: Sentence, verb: Verb, *, passive: bool) -> str:
     elif lemma == "lie" and past:
         form = "lay" if word in ("lay", "lain") else "lied"
     else:
-        form = ("was" if past else "is") if lemma == "be" else conjugate(lemma, past=past)
+        form = _conjugated(lemma, word, past=past)
     return f"{form} {particle}".strip()
+
+
+def _conjugated(lemma: str, word: str, *, past: bool) -> str:
+    """A verb that no dictionary has stays as it is written."""
+    if lemma == "be":
+        return "was" if past else "is"
+    return conjugate(lemma, past=past) if is_verb(lemma) else word
 
 
 def _direct(analysis: Analysis, verb: Verb, subject: Participant) -> Iterator[Proposition]:
@@ -182,9 +192,9 @@ def _by_agent(analysis: Analysis, verb: Verb, patients: list[Participant]) -> It
             if found := _transitive(sentence, verb, agent, patient, by, "agent"):
                 if "auxpass" not in verb.clause.by_dep:  # "a firm owned by", "a film directed by"
                     lemma, _, particle = verb.head.partition(" ")
-                    ended = sentence.lemmas[verb.clause.verb - 1] in ONCE
-                    past = ended or lemma not in _LASTING
-                    found.wording = f"{conjugate(lemma, past=past)} {particle}".strip()
+                    past = sentence.lemma(verb.clause.verb - 1) in ONCE or lemma not in _LASTING
+                    form = _conjugated(lemma, sentence.words[verb.clause.verb].lower(), past=past)
+                    found.wording = f"{form} {particle}".strip()
                 found.features += _subject_features(sentence, verb.clause, patient)
                 yield found
 
