@@ -33,7 +33,9 @@ ARG1_ID = ENTITY_ID.but(name="arg1_id", meaning="The first entity.")
 ARG2_ID = ENTITY_ID.but(name="arg2_id", meaning="The second entity.")
 MENTION_COUNT = Column("mentions", pl.Int64, "How many mentions it has.", low=1)
 REVERSED = Column("reversed", pl.Boolean, "Whether the wording's subject is the fact's second entity.")
-ARG2_COUNTRY = Column("arg2_country", pl.Boolean, "Whether it says in or from which country something is.")
+ARG2_COUNTRY = Column(
+    "arg2_country", pl.Boolean, "Whether `arg2` is the country that something is in or from."
+)
 STATEMENT = Column("statement", pl.String, "The fact as a sentence.")
 DATE_FROM = _date("date_from", "The first day that the text gives it.")
 DATE_TO = _date("date_to", "The last day that the text gives it.")
@@ -57,7 +59,7 @@ FACTS = Table(
         COMPLEMENT.but(meaning="The words of the sentence with which the statement ends, if any."),
         _probability("The chance that a sentence really says so. That is not the chance that it is true."),
         MENTION_COUNT.but(meaning="How many mentions report it, none of them negated or hedged."),
-        Column("reports", pl.Int64, "Its mentions that share neither an article nor their words.", low=1),
+        Column("reports", pl.Int64, "Its mentions, counting each article or reprinted passage once.", low=1),
         Column("asserted", pl.Boolean, "False for a claim: every likely report is attributed to someone."),
         _date("first_seen", "The date of its first report."),
         _date("last_seen", "The date of its last report."),
@@ -65,7 +67,7 @@ FACTS = Table(
         DATE_TO,
         FACT_ID.but(
             name="previous_fact_id",
-            meaning="For an office with one holder, the holder before.",
+            meaning="For an office with one holder, the previous holder's fact.",
             nullable=True,
         ),
         Column(

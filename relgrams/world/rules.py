@@ -19,6 +19,8 @@ FEWEST_CASES = 4
 LEAST_PROBABILITY = 0.7
 MOST_LINKS = 5
 """A chain passes only through an entity with at most this many facts of the second relation."""
+SECOND_PREMISE = 0.9
+"""The least probability of a chain's second fact, since one wrong fact there spoils every chain through it."""
 BY_MEANING = (19.0, 1.0)
 """The prior cases for and against a rule that its words suggest: that meeting is mutual."""
 
@@ -168,9 +170,9 @@ def _mutual(facts: pl.DataFrame, relations: pl.DataFrame) -> pl.DataFrame:
 
 def _paths(facts: pl.DataFrame) -> pl.DataFrame:
     """Each `x r y` and `y s z`, as a row from x to z."""
-    # A place that was once in a country, or a firm that was part of another, may be so no longer.
     few = pl.len().over("relation_id", "arg1_id") <= MOST_LINKS
-    seconds = facts.filter(few, "current").select(
+    # A place that was once in a country, or a firm that was part of another, may be so no longer.
+    seconds = facts.filter(few, "current", pl.col("probability") >= SECOND_PREMISE).select(
         middle="arg1_id",
         arg2_id="arg2_id",
         second_relation_id="relation_id",

@@ -144,6 +144,7 @@ def test_rules_derive_what_no_sentence_states():
     rows = [mention(f"Town{n}", IN, f"Shire{n}") for n in range(20)] + [mention("Ann", "met", "Bob")]
     rows += [mention(f"Shire{n}", IN, f"Land{n % 4}") for n in range(20)]
     rows += [mention(f"Town{n}", IN, f"Land{n % 4}") for n in range(19)] + [mention("Cy", "sued", "Di")]
+    rows += [mention("Town20", IN, "Shire20"), mention("Shire20", IN, "Land0", confidence=0.85)]
     world = discover(rows)
     stated = dict(world.facts.select("fact_id", "statement").iter_rows())
     assert {
