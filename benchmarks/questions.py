@@ -1,4 +1,6 @@
-"""How often `ask` is right on the demo corpus: `python -m benchmarks.questions DATA [--fit]`.
+"""How often `ask` is right: `python -m benchmarks.questions CORPUS=STORE... [--fit]`.
+
+Each question is about one corpus: `demo`, `allsides`, `reuters` or `wikinews`. Those of the corpora given are asked.
 
 The questions are model-written, from the openings of articles drawn at random or about the period's main stories. The
 test questions were written before any was tried, and are never fitted to. `--fit` fits the weights of
@@ -28,23 +30,35 @@ PULL = 1.5
 
 START = {
     "kind_who": -7.5, "kind_what": -7.5, "kind_where": -8, "kind_when": -6.5, "kind_how many": -7.5,
-    "kind_whether": -6, "kind_said": -4.5, "kind_description": -7.5,
-    "in_sentence": 2, "in_article": 2, "all_in_sentence": 0.5, "name_elsewhere": -0.7, "no_predicate": -1.5,
-    "no_focus": -0.3, "stated": 2, "like_word": -0.7, "all_in_clause": 1.2, "hedged": -1.5, "open": -1,
-    "other_agent": -3.5, "no_agent": -2, "part_of_agent": -1.5, "name_missing": -1, "possessor": -1.5,
-    "percentage": -1, "others_missing": -2, "other_object": -2.5, "other_preposition": -2.5, "fact": 1,
-    "passing_office": -1, "other_office": -2, "office_within": -0.8, "bare_title": -1, "demonym": -1,
-    "unnamed": -1.2, "unnamed_choice": -1.5, "wrong_type": -2, "what_person": -1, "vague_date": -0.8,
-    "near": 0.5, "near_all": 1.5, "other_parse": -1.5, "other_answer": -0.5, "wrong_side": -1, "located": 1.2,
-    "counts_focus": 2, "after_name": -2, "wholly_described": 1, "described_as_lesser": -2, "described_as_former": -1,
-    "described_by_focus": 1, "wrong_tense": -1, "day_of_report": -1.5, "name_between": -0.5,
+    "kind_whether": -6, "kind_said": -4.5, "kind_description": -7.5, "in_sentence": 2, "in_article": 2,
+    "all_in_sentence": 0.5, "name_elsewhere": -0.7, "no_predicate": -1.5, "no_focus": -0.3, "stated": 2,
+    "like_word": -0.7, "all_in_clause": 1.2, "hedged": -1.5, "open": -1, "other_agent": -3.5, "no_agent": -2,
+    "part_of_agent": -1.5, "name_missing": -1, "possessor": -1.5, "percentage": -1, "others_missing": -2,
+    "other_object": -2.5, "other_preposition": -2.5, "fact": 1, "passing_office": -1, "other_office": -2,
+    "office_within": -0.8, "bare_title": -1, "demonym": -1, "unnamed": -1.2, "unnamed_choice": -1.5,
+    "wrong_type": -2, "what_person": -1, "vague_date": -0.8, "near": 0.5, "near_all": 1.5, "other_parse": -1.5,
+    "other_answer": -0.5, "wrong_side": -1, "located": 1.2, "counts_focus": 2, "after_name": -2,
+    "wholly_described": 1, "described_as_lesser": -2, "described_as_former": -1, "described_by_focus": 1,
+    "wrong_tense": -1, "day_of_report": -1.5, "name_between": -0.5, "kind_why": -7, "kind_how": -7.5,
+    "kind_happened": -8.5, "why_because": 2.5, "why_because of": 2.5, "why_due to": 2.5, "why_over": 1.5,
+    "why_amid": 1.5, "why_citing": 2, "why_after": 1, "why_following": 1, "why_in protest": 2,
+    "why_in response to": 2, "why_to": -0.5, "how_by": 1, "how_with": 1, "how_using": 2, "how_of": 1,
+    "opens_with_name": -1.5, "asked_owner": 2.5, "undergoes": 1, "reports": 1, "other_time": -1.5, "old": -1,
+    "latest and old": -5, "latest": 1.5, "latest and contradicted": -5, "contradicted": -2,
+    "news_of_the_famous": -1, "described_as_new": 1.5, "ended": -0.5, "by_chance": -1, "topic_elsewhere": -0.7,
+    "owner_elsewhere": -2, "names_apart and no_agent": -2, "names_apart and told_of_others": -2,
+    "office_narrowed": -1.5, "unstated and no_predicate and kind_who": -2,
+    "unnamed and wrong_type and kind_where": -2, "rarest_absent": -1, "unnamed_choice and wants_name": -1,
+    "circumstantial and other_parse": -1, "described_as_doer": 1.5, "fame": -1,
 }  # fmt: skip
 """The weights that the fit is drawn to. Any other is drawn to 0."""
 
 
-def questions(file, split=None):
+def questions(file, split, corpora):
+    """Those that name no corpus are about the demo."""
     rows = map(json.loads, Path(file).read_text(encoding="utf-8").splitlines())
-    return [row for row in rows if row.get("split", split) == split]
+    rows = [{"corpus": "demo", "split": split} | row for row in rows]
+    return [row for row in rows if row["split"] == split and row["corpus"] in corpora]
 
 
 def is_right(answer, accepted):
@@ -81,12 +95,12 @@ def score(release, rows, show):
 class Cases:
     """Every candidate of every question as a row of `features`, in runs by question, answer and article."""
 
-    def __init__(self, release, rows):
-        names = dict(release.table("entities").select("entity_id", "name").collect().rows())
+    def __init__(self, releases, rows, all_asked):
+        entities = (release.table("entities").select("entity_id", "name") for release in releases.values())
+        names = {entity_id: name for table in entities for entity_id, name in table.collect().rows()}
         features, articles, self.article_answer, self.answer_question = [], [], [], []
         self.right, self.rivalry = [], []
-        for number, row in enumerate(rows):
-            asked = answers.ask(release, row["question"])
+        for number, (row, asked) in enumerate(zip(rows, all_asked, strict=True)):
             for offers in asked.offers.values():
                 doc_ids = sorted({offer.sentence[0] for offer in offers})
                 articles += [len(self.article_answer) + doc_ids.index(offer.sentence[0]) for offer in offers]
@@ -134,7 +148,7 @@ def fit(cases, used=None):
             weights - start
         )
 
-    return minimize(loss, start, jac=True, method="L-BFGS-B", options={"maxiter": 40}).x
+    return minimize(loss, start, jac=True, method="L-BFGS-B", options={"maxiter": 100}).x
 
 
 def first_of_each(groups, values):
@@ -152,18 +166,23 @@ def save(names, weights):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", help="the demo's store")
+    parser.add_argument("stores", nargs="+", metavar="CORPUS=STORE", help="a bare store is the demo's")
     parser.add_argument("--questions", default=Path(__file__).with_suffix(".jsonl"))
     parser.add_argument("--split", default="test", choices=("development", "test"))
     parser.add_argument("--fit", action="store_true")
     parser.add_argument("--show", action="store_true", help="print the questions that were missed")
     given = parser.parse_args()
     logging.disable(logging.WARNING)
-    release = relgrams.open(given.data)
+    named = (store.rpartition("=") for store in given.stores)
+    releases = {corpus or "demo": relgrams.open(store) for corpus, _, store in named}
     if given.fit:
-        cases = Cases(release, questions(given.questions, "development"))
+        rows = questions(given.questions, "development", releases)
+        cases = Cases(releases, rows, (answers.ask(releases[row["corpus"]], row["question"]) for row in rows))
         save(cases.names, fit(cases))
-    score(release, questions(given.questions, given.split), given.show)
+    for corpus, release in releases.items():
+        if rows := questions(given.questions, given.split, [corpus]):
+            print(corpus, end=": ")
+            score(release, rows, given.show)
 
 
 if __name__ == "__main__":

@@ -33,6 +33,17 @@ LOCATED = word_set("be base headquarter locate lie city town village capital")
 PLANNING = word_set("want plan hope intend seek expect propose try threaten promise vow agree offer aim")
 SPEAKING = word_set("say tell tweet write think claim state")
 """What X did about Y, when the question asks for X's words."""
+LIGHT_VERBS = word_set("carry commit launch make give hold take stage")
+"""The noun after one of these says what was done."""
+REPORTING = word_set("said says told tells reported wrote according added")
+UNDECIDED = word_set("will would could may might if should plans plan expected next scheduled")
+LATEST = word_set("new current currently now")
+"""A question with one of these asks for an office's last holder."""
+REASONS = word_set(
+    "because because_of due_to over amid after following for citing saying to in_response_to in_protest"
+)
+MEANS = word_set("by with using of from after when while")
+"""What may open the answer to "Why?", and to "How?"."""
 
 LEADERS = word_set(
     "leader head chief boss president chancellor prime_minister premier king queen chairman chairwoman chairperson "
@@ -62,7 +73,8 @@ die death; elect election; bribe bribery; terrorist terror terrorism; vp vice_pr
 challenge challenger; remove dismiss oust; pay spend buy; visit trip; bid offer; design designer;
 play star portray actor actress; lift strip revoke; withdraw pull; block halt suspend; capture seize retake;
 reveal disclose report; accuse allege; sell sale; shoot gun_down; speak address; treat treatment; fail failure;
-support back backer ally; propose proposal; work employ; organise organiser organize organizer
+support back backer ally; propose proposal; work employ; claim claim_responsibility;
+organise organiser organize organizer
 """
 LIKE_WORDS = [word_set(group) for group in _LIKE_WORDS.split(";")]
 """Nouns of one meaning, and a verb with its doer or its deed. `synonyms` has the verbs of one meaning."""

@@ -28,17 +28,17 @@ INDEXED = {
     "entity_mentions": ("doc_id",),
     "events": ("doc_id", "incident_id"),
     "event_arguments": ("doc_id",),
-    "mentions": ("doc_id", "fact_id", "relation_id"),
+    "mentions": ("doc_id", "fact_id", "relation_id", "head"),
     "layer_tuples": ("tuple_id",),
 }
 """For each large table, the columns that find its rows. Any other way reads its files, unless it is `WHOLE`."""
 HELD = {
-    "extractions": pl.exclude("arg1_text", "arg2_text"),
+    "extractions": pl.exclude("^arg._(text|referent|link|link_confidence|bound|quantity)$"),
     "mentions": pl.exclude("passage", "features", "path"),
     "layer_tuples": pl.col("tuple_id", "tuple_no", "count", "rel"),
 }
 """The columns that pages read, of the tables in which the others are long."""
-MOST_ROWS = 5_000_000
+MOST_TUPLES = 5_000_000
 """A release with more extractions than this is read from its files."""
 
 
@@ -73,7 +73,7 @@ class Resident(Release):
         self.loading.start()
 
     def _load(self) -> None:
-        if self.manifest["relgrams"]["tables"]["extractions"]["rows"] > MOST_ROWS:
+        if self.manifest["relgrams"]["tables"]["extractions"]["rows"] > MOST_TUPLES:
             return
         for name in dict.fromkeys([*WHOLE, *INDEXED]):
             rows = self.table(name).select(HELD.get(name, pl.all()))

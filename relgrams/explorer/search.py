@@ -1,5 +1,7 @@
 """The front page, the one search box, and an answer's sentences."""
 
+import polars as pl
+
 from relgrams.errors import RelgramsError
 from relgrams.explorer.view import PREVIEW, View, with_pieces
 from relgrams.grams.patterns import LONGEST_PATTERN
@@ -9,6 +11,7 @@ from relgrams.query.browsing.finding import answer_sentences, find
 from relgrams.query.browsing.listing import Listing
 from relgrams.query.highlights import examples, top_facts, top_templates
 from relgrams.query.release import Release
+from relgrams.release.tables import Tables
 
 SHOWN = 8
 COUNTED = ["documents", "entities", "facts", "incidents"]
@@ -28,15 +31,19 @@ def home_view(release: Release) -> View:
         "last": dates.max(),
         "timeline": summaries.timeline(dates),
         "publishers": release.once(summaries.publishers).to_dicts(),
-        "examples": examples(top_templates(release, SHOWN), facts),
+        "examples": examples(release.whole.once(_leading_templates), facts),
         "templates": templates.head(SHOWN).to_dicts(),
         "incidents": [
             with_pieces(row) for row in lists.incident_listing(release).page("", 0, PREVIEW).to_dicts()
         ],
         "people": people.to_dicts(),
         "why_none": None if templates.height or release.narrowed else release.why_no_templates(),
-        "facts": [{"sentences": len(fact.pop("evidence"))} | fact for fact in facts.to_dicts()],
+        "facts": facts.join(release.once(lists.fact_sizes), on="fact_id", maintain_order="left").to_dicts(),
     }
+
+
+def _leading_templates(release: Tables) -> pl.DataFrame:
+    return top_templates(release, SHOWN)
 
 
 def publishers_view(release: Release) -> View:

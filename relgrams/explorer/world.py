@@ -12,13 +12,15 @@ def entities_view(release: Release, type: str = "") -> View:
 
 def entity_view(release: Release, id: str) -> View:
     """An entity's names, timeline and network, and its facts, incidents, quotations and articles."""
-    entity = lists.recounted(release, "entity", lists.one(release, "entity", id), "mentions", "documents")
+    entity = lists.one(release, "entity", id)
     entity_id = entity["entity_id"]
     facts = lists.fact_listing(release, about(entity_id))
     incidents = lists.incident_listing(release, lists.involving(release, entity_id))
     linked = summaries.linked_entities(release, entity_id, facts.rows)
     articles = lists.article_listing(release, entity_id)
     return entity | {
+        "mentions": articles.rows["mentions"].sum(),
+        "documents": articles.rows.height,
         "timeline": summaries.timeline(articles.rows["date"]),
         "highlights": summaries.highlights(facts.rows, incidents),
         "graph": summaries.entity_network(release, entity["name"], linked.rows),
@@ -43,9 +45,11 @@ def fact_view(release: Release, id: str) -> View:
         rule = lists.one(release, "rule", str(implied["rule_id"]))
         return _named(release, implied) | {"rule": rule["statement"], "premises": premises}
     fact = lists.recounted(release, "fact", lists.one(release, "fact", id), "mentions", "reports")
-    kept = lists.fact_listing(release, lists.having("fact_id", [fact["fact_id"]])).rows
     del fact["evidence"]
-    view = _named(release, fact) | {"rule": None, "sentences": evidence.reporting_sentences(release, kept)}
+    view = _named(release, fact) | {
+        "rule": None,
+        "sentences": evidence.reporting_sentences(release, fact["fact_id"]),
+    }
     ids = fact["relation_id"], fact["arg1_id"], fact["arg2_id"]
     if evidence.doubting_sentences(release.whole, *ids).rows.height:
         view["doubts"] = evidence.doubting_sentences(release, *ids)

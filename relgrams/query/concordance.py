@@ -4,8 +4,9 @@ One query scans them. The explorer, which answers many, has them indexed first.
 """
 
 import re
-from collections.abc import Iterable, Sequence
-from functools import reduce
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property, reduce
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -34,31 +35,52 @@ class Concordance:
         self._first_lines = articles.struct.unnest().select(
             doc_id="value", first_line=pl.col("len").cum_sum() - pl.col("len")
         )
+        self._tables = tables
         self._mentions = self.numbered(tables.table("entity_mentions")).select("entity_id", "line")
         self._index: dict[str, np.ndarray] | None = None
+        self._named: dict[int, np.ndarray] | None = None
+
+    @cached_property
+    def dates(self) -> pl.Series:
+        """Each article's day of publication."""
+        dated = self._first_lines.lazy().join(
+            self._tables.table("documents"), on="doc_id", how="left", maintain_order="left"
+        )
+        return dated.select("date").collect().to_series()
 
     def numbered(self, rows: pl.LazyFrame) -> pl.LazyFrame:
         """Rows that point at sentences, with each one's number here as `line`."""
         line = pl.col("first_line") + pl.col("sentence_no").cast(pl.UInt32)
-        return rows.join(self._first_lines.lazy(), on="doc_id").with_columns(line=line).drop("first_line")
+        return (
+            rows.join(self._first_lines.lazy(), on="doc_id", maintain_order="left")
+            .with_columns(line=line)
+            .drop("first_line")
+        )
+
+    def texts(self, rows: pl.DataFrame) -> pl.DataFrame:
+        """Rows that point at sentences, in order, with each one's `text`."""
+        lines = self.numbered(rows.lazy()).collect()["line"]
+        return rows.with_columns(self.sentences["text"][lines])
 
     def build_index(self) -> None:
-        self._mentions = self._mentions.collect().lazy()
-        tokens = pl.col("text").str.to_lowercase().str.extract_all(_TOKEN).list.unique()
+        self._named = _lines_of(self._mentions, "entity_id")
+        tokens = pl.col("text").str.to_lowercase().str.extract_all(_TOKEN)
         self._index = self._lines_by(tokens, skipped=_UNINDEXED)
 
     def naming(self, groups: Sequence[frozenset[int]]) -> list[np.ndarray]:
         """For each group of entities, the lines that name one of them. A line may come twice."""
         ids = [entity_id for group in groups for entity_id in group]
-        if not ids:
-            return [_NONE] * len(groups)
-        found = self._mentions.filter(pl.col("entity_id").is_in(ids)).collect()
-        return [found["line"].filter(found["entity_id"].is_in(list(group))).to_numpy() for group in groups]
+        named = self._named
+        if named is None:
+            named = (
+                _lines_of(self._mentions.filter(pl.col("entity_id").is_in(ids)), "entity_id") if ids else {}
+            )
+        return [_joined(named.get(entity_id, _NONE) for entity_id in group) for group in groups]
 
     def spelling(self, groups: Sequence[Sequence[str]]) -> list[np.ndarray]:
         """For each group of spellings, the lines that have one of them. A line may come twice."""
         if self._index is not None:
-            return [_joined(map(self._looked_up, group)) for group in groups]
+            return [self._looked_up(self._index, group) for group in groups]
         spellings = [spelling for group in groups for spelling in group]
         found = self._lines_by(pl.col("text").str.extract_all(pattern(spellings))) if spellings else {}
         # A match may hold a shorter one: "prime minister" has "minister".
@@ -67,18 +89,29 @@ class Concordance:
 
     def _lines_by(self, words: pl.Expr, skipped: Iterable[str] = ()) -> dict[str, np.ndarray]:
         rows = self.sentences.lazy().with_row_index("line").select("line", word=words).explode("word")
-        groups = rows.filter(~pl.col("word").is_in(list(skipped))).group_by("word").agg("line").collect()
-        ends = groups["line"].list.len().cum_sum().to_numpy()
-        return dict(zip(groups["word"], np.split(groups["line"].explode().to_numpy(), ends), strict=False))
+        return _lines_of(rows.filter(~pl.col("word").is_in(list(skipped))), "word")
 
-    def _looked_up(self, spelling: str) -> np.ndarray:
-        assert self._index is not None
-        tokens = [token for token in re.findall(_TOKEN, spelling.lower()) if token not in _UNINDEXED]
-        postings = [self._index.get(token, _NONE) for token in tokens] or [np.arange(len(self.size))]
-        lines = reduce(lambda few, many: few[np.isin(few, many)], sorted(postings, key=len))
-        if not len(lines) or (tokens == [spelling.lower()] and not _is_cased(spelling)):
-            return lines
-        return lines[self.sentences["text"][lines].str.contains(pattern([spelling])).arg_true()]
+    def _looked_up(self, index: Mapping[str, np.ndarray], spellings: Sequence[str]) -> np.ndarray:
+        """The index knows neither case nor order, so the lines with a phrase's words are then read."""
+        sure, likely = [], {}
+        for spelling in spellings:
+            tokens = [token for token in re.findall(_TOKEN, spelling.lower()) if token not in _UNINDEXED]
+            postings = [index.get(token, _NONE) for token in tokens] or [np.arange(len(self.size))]
+            lines = reduce(lambda few, many: few[np.isin(few, many, kind="table")], sorted(postings, key=len))
+            if tokens == [spelling.lower()] and not _is_cased(spelling):
+                sure.append(lines)
+            elif len(lines):
+                likely[spelling] = lines
+        if likely:
+            lines = pl.Series(_joined(likely.values())).unique().sort()
+            sure.append(lines.filter(self.sentences["text"][lines].str.contains(pattern(likely))).to_numpy())
+        return _joined(sure)
+
+
+def _lines_of(rows: pl.LazyFrame, key: str) -> dict[Any, np.ndarray]:
+    groups = rows.group_by(key).agg("line").collect()
+    ends = groups["line"].list.len().cum_sum().to_numpy()
+    return dict(zip(groups[key], np.split(groups["line"].explode().to_numpy(), ends), strict=False))
 
 
 def _joined(postings: Iterable[np.ndarray]) -> np.ndarray:

@@ -14,11 +14,18 @@ from relgrams.release.tables import Tables
 
 ENDINGS = {".graphml": "graphml", ".xml": "graphml", ".ttl": "turtle", ".csv": "neo4j", "": "neo4j"}
 FORMATS = ("graphml", "neo4j", "turtle")
-NAMESPACE = "urn:relgrams:"
+PREFIXES = {
+    "rg": "urn:relgrams:",
+    "rdf": "http://www.w3.org/1999/02/22-rdf-syntax-ns#",
+    "rdfs": "http://www.w3.org/2000/01/rdf-schema#",
+    "xsd": "http://www.w3.org/2001/XMLSchema#",
+}
 
 _ENTITY = ("type", "mentions", "geonames_id", "country", "latitude", "longitude")
-_FACT = ("statement", "probability", "mentions", "asserted", "first_seen", "last_seen")
+_FACT = ("statement", "complement", "probability", "mentions", "asserted", "first_seen", "last_seen")
 _INCIDENT = ("template_id", "date_from", "date_to", "place", "latitude", "longitude", "reports")
+_ESCAPES = {"\\": "\\\\", '"': '\\"', "\n": "\\n", "\r": "\\r"}
+"""All that Turtle forbids in a quoted string."""
 _NOT_XML = r"[\x00-\x08\x0b\x0c\x0e-\x1f\x{fffe}\x{ffff}]"
 
 
@@ -180,33 +187,46 @@ def _write_neo4j(graph: Graph, path: Path) -> None:
 
 
 def _write_turtle(graph: Graph, path: Path) -> None:
-    """Each edge is a triple, and is reified to carry its properties. A mere claim is only reified."""
-    from rdflib import RDF, RDFS, Literal, Namespace
-    from rdflib import Graph as Triples
+    """Each edge is reified to carry its properties. It is a triple too, unless it is a mere claim."""
+    source, predicate, target = (_resource(end) for end in ("source", "predicate", "target"))
+    asserted = pl.col("asserted") if "asserted" in graph.edges else pl.lit(True)
+    ends = {
+        "a": pl.lit("rdf:Statement"),
+        "rdf:subject": source,
+        "rdf:predicate": predicate,
+        "rdf:object": target,
+    }
+    labels = graph.edges.select(id="predicate", label="label").unique(maintain_order=True)
+    blocks = [
+        _described(graph.nodes, {"a": "rg:" + pl.col("kind").str.to_titlecase()}, "kind"),
+        _described(labels, {}),
+        graph.edges.filter(asserted).select(pl.format("{} {} {} .", source, predicate, target)).to_series(),
+        _described(graph.edges, ends, "source", "predicate", "target", "label"),
+    ]
+    with path.open("w", encoding="utf-8") as file:
+        file.writelines(f"@prefix {prefix}: <{address}> .\n" for prefix, address in PREFIXES.items())
+        file.writelines(f"{line}\n" for block in blocks for line in block)
 
-    ours, triples = Namespace(NAMESPACE), Triples(store="SimpleMemory")
 
-    def describe(subject: Any, properties: dict[str, Any]) -> None:
-        for name, value in properties.items():
-            triples.add((subject, RDFS.label if name == "label" else ours[name], Literal(value)))
+def _resource(column: str) -> pl.Expr:
+    return "rg:" + pl.col(column)
 
-    for node in _properties(graph.nodes):
-        subject = ours[node.pop("id")]
-        triples.add((subject, RDF.type, ours[node.pop("kind").title()]))
-        describe(subject, node)
-    for edge in _properties(graph.edges):
-        subject, triple = (
-            ours[edge.pop("id")],
-            tuple(ours[edge.pop(end)] for end in ("source", "predicate", "target")),
-        )
-        if edge.get("asserted", True):
-            triples.add(triple)  # type: ignore[arg-type]
-        triples.add((subject, RDF.type, RDF.Statement))
-        for role, end in zip((RDF.subject, RDF.predicate, RDF.object), triple, strict=True):
-            triples.add((subject, role, end))
-        describe(triple[1], {"label": edge.pop("label")})
-        describe(subject, edge)
-    with path.open("wb") as file:
-        file.write(f"@prefix rg: <{NAMESPACE}> .\n".encode())
-        # N-Triples is Turtle without the abbreviations, and finding those takes rdflib most of its time.
-        triples.serialize(file, "nt", encoding="utf-8")
+
+def _described(rows: pl.DataFrame, links: dict[str, pl.Expr], *unwritten: str) -> pl.Series:
+    """A line of Turtle a row: its `id`, its `links`, and its other columns as literals."""
+    literals = {
+        "rdfs:label" if name == "label" else f"rg:{name}": _literal(pl.col(name), dtype)
+        for name, dtype in rows.drop("id", *unwritten).schema.items()
+    }
+    pairs = (f"{name} " + value for name, value in (links | literals).items())
+    return rows.select(
+        pl.format("{} {} .", _resource("id"), pl.concat_str(pairs, separator=" ; ", ignore_nulls=True))
+    ).to_series()
+
+
+def _literal(values: pl.Expr, dtype: pl.DataType) -> pl.Expr:
+    text = values.cast(pl.String)
+    if dtype.is_integer() or dtype == pl.Boolean:
+        return text
+    kind = "^^xsd:double" if dtype.is_float() else "^^xsd:date" if dtype == pl.Date else ""
+    return '"' + text.str.replace_many(_ESCAPES) + f'"{kind}'

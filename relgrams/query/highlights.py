@@ -12,7 +12,7 @@ MOST_REPORTED = 2000
 
 def top_templates(release: Tables, count: int) -> pl.DataFrame:
     """With each one's leading tuples, as `tuple`, and those of them that `next` has counts for, as `counted`."""
-    top = release.table("templates").sort("rank").head(count).collect()
+    top = release.whole.table("templates").sort("rank").head(count).collect()
     members = rows_of(release.table("template_tuples"), top["template_id"]).sort("rank").collect()
     known = Counts(release.whole).listed(members["tuple_id"]).filter(pl.col("count") > 0)["tuple_id"]
     tuples = members.group_by("template_id").agg(
@@ -26,6 +26,7 @@ def top_facts(release: Tables, count: int) -> pl.DataFrame:
     """The most reported of the surest facts, no two of one relation or one first entity, with its name as `subject`."""
     return (
         release.table("facts")
+        .drop("evidence")
         .filter("asserted")
         .top_k(MOST_REPORTED, by=["mentions", "fact_id"])
         .sort(pl.col("probability") >= 0.9, "mentions", "statement", descending=[True, True, False])
@@ -33,7 +34,7 @@ def top_facts(release: Tables, count: int) -> pl.DataFrame:
         .unique("arg1_id", keep="first", maintain_order=True)
         .head(count)
         .join(
-            release.table("entities").select(arg1_id="entity_id", subject="name", subject_type="type"),
+            release.whole.table("entities").select(arg1_id="entity_id", subject="name", subject_type="type"),
             on="arg1_id",
             maintain_order="left",
         )

@@ -1,10 +1,13 @@
 """Incidents as an analyst's table: one wide row each, with a column a role."""
 
+from collections.abc import Callable
+
 import polars as pl
 
 from relgrams.english.conflict import PARTS_OF_AN_ATTACK
 from relgrams.english.lexicon import MUTUAL
 from relgrams.query.seeds import Seed
+from relgrams.query.sources import SENTENCE, rows_in, with_sources
 from relgrams.release.tables import Tables
 from relgrams.templates.predicates import SUBJECT, synonym_table
 
@@ -83,29 +86,26 @@ def wide_rows(tables: Tables, incidents: pl.DataFrame, *, by_role: bool) -> pl.D
         rows = rows.join(filled.select(kept), on="incident_id", how="left", maintain_order="left")
     rest = fillers.filter(~pl.col("column").is_in(names["column"].implode()).fill_null(False))
     if rest.height or not by_role:
-        number = pl.col("quantity").cast(pl.String).str.strip_suffix(".0")
-        worded = pl.concat_str(pl.col("role") + ":", number, "text", separator=" ", ignore_nulls=True)
         listed = rest.group_by("incident_id").agg(
-            worded.str.join("; ").alias(OTHER_ROLES if by_role else "participants")
+            worded_role(pl.col).str.join("; ").alias(OTHER_ROLES if by_role else "participants")
         )
         rows = rows.join(listed, on="incident_id", how="left", maintain_order="left")
-    sources = incidents.join(
-        _surest_reports(tables, incidents["incident_id"]), on="incident_id", how="left", maintain_order="left"
+    reports = surest_reports(tables, incidents["incident_id"])
+    sentences = rows_in(tables, "sentences", reports, [*SENTENCE, "text"]).rename({"text": "sentence"})
+    cited = with_sources(tables, reports).join(sentences.collect(), on=SENTENCE)
+    return rows.hstack(
+        incidents.join(cited, on="incident_id", how="left", maintain_order="left").select(TRAILING)
     )
-    return rows.hstack(sources.select(TRAILING))
 
 
-def _surest_reports(tables: Tables, incident_ids: pl.Series) -> pl.DataFrame:
-    reports = (
-        tables.rows("events", incident_ids, ["incident_id", "doc_id", "sentence_no", "probability"])
-        .sort(-pl.col("probability"), "sentence_no", "doc_id")
-        .unique("incident_id", keep="first")
-        .collect()
-    )
-    sentences = tables.rows("sentences", reports["doc_id"], ["doc_id", "sentence_no", "text"])
-    return (
-        reports.lazy()
-        .join(sentences.rename({"text": "sentence"}), on=["doc_id", "sentence_no"])
-        .join(tables.rows("documents", reports["doc_id"], ["doc_id", "url"]), on="doc_id")
-        .collect()
-    )
+def worded_role(field: Callable[[str], pl.Expr]) -> pl.Expr:
+    """A participant as "killed: 26 people". `field` gives each of its fields."""
+    number = field("quantity").cast(pl.String).str.strip_suffix(".0")
+    return pl.concat_str(field("role") + ":", number, field("text"), separator=" ", ignore_nulls=True)
+
+
+def surest_reports(tables: Tables, incident_ids: pl.Series) -> pl.DataFrame:
+    """The surest event of each incident. One that opens an article comes first, since it tells what happened."""
+    events = tables.rows("events", incident_ids, ["incident_id", *SENTENCE, "start", "end", "probability"])
+    order = events.sort(pl.col("sentence_no") > 1, -pl.col("probability"), "sentence_no", "doc_id", "start")
+    return order.unique("incident_id", keep="first").collect()

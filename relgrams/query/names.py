@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import product
 
 import numpy as np
 import polars as pl
@@ -32,7 +33,7 @@ class Entity:
     geonames_id: int | None
 
 
-def name_key(name: str) -> str:
+def without_initials(name: str) -> str:
     """`fold`, less any middle initial."""
     words = fold(name).split()
     return " ".join(word for n, word in enumerate(words) if len(word) > 1 or n in (0, len(words) - 1))
@@ -45,8 +46,13 @@ class Names:
         names = tables.table("entities").select(
             "entity_id", "mentions", name=pl.concat_list("name", "aliases")
         )
-        plain = pl.col("name").str.normalize("NFKD").str.to_lowercase().str.replace_all(r"[\p{Mn}.'’]", "")
-        self.rows = names.explode("name").unique(["entity_id", "name"]).with_columns(plain=plain).collect()
+        rows = names.explode("name").with_columns(plain=pl.col("name").str.to_lowercase()).collect()
+        plain, accented = pl.col("plain"), pl.col("plain").str.len_bytes() > pl.col("plain").str.len_chars()
+        unaccented = plain.str.normalize("NFKD").str.replace_all(r"[\p{Mn}’]", "")
+        rows = pl.concat(
+            [rows.remove(accented), rows.filter(accented).with_columns(unaccented)], rechunk=True
+        )
+        self.rows = rows.with_columns(plain.str.replace_many({".": "", "'": ""}))
         # One long text is searched ten times as fast as many short ones.
         self._text = self.rows["plain"].str.join("\n").item().encode()
         self._ends = (self.rows["plain"].str.len_bytes() + 1).cum_sum().to_numpy()
@@ -60,22 +66,27 @@ class Names:
 
 
 def entities_named(tables: Tables, names: Iterable[str]) -> dict[str, list[Entity]]:
-    """For each `name_key` of `names` that the corpus has, its entities, the most mentioned first."""
+    """For each of `names` that the corpus has, its entities, the most mentioned first."""
     names = list(names)
-    keys = set(map(name_key, names))
+    keys = set(map(without_initials, names))
     longest = {max(words, key=len) for name in [*keys, *names] if (words := name.lower().split())}
     near = tables.whole.once(Names).having(longest)
     # Of the thousands of names with "Trump" in them, few are short enough to be what was typed.
     near = near.filter(
         pl.col("plain").str.count_matches(" ") <= max((key.count(" ") for key in keys), default=0) + 3
     )
-    pairs = {(name_key(name), entity_id) for name, entity_id in near.select("name", "entity_id").iter_rows()}
-    pairs = {pair for pair in pairs if pair[0] in keys}
-    ids = pl.Series("entity_id", [entity_id for _, entity_id in pairs], pl.Int64)
-    entities = {entity.entity_id: entity for entity in _entities(tables, ids)}
+    spellings: dict[str, dict[int, set[str]]] = {key: {} for key in keys}
+    for name, entity_id in near.select("name", "entity_id").iter_rows():
+        spellings.get(without_initials(name), {}).setdefault(entity_id, set()).add(fold(name))
+    ids = pl.Series("entity_id", [entity_id for own in spellings.values() for entity_id in own], pl.Int64)
+    entities = sorted(_entities(tables, ids), key=lambda entity: (-entity.mentions, entity.entity_id))
     found: dict[str, list[Entity]] = {}
-    for key, entity_id in sorted(pairs, key=lambda pair: (-entities[pair[1]].mentions, pair)):
-        found.setdefault(key, []).append(entities[entity_id])
+    for name, entity in product(dict.fromkeys(names), entities):
+        key = without_initials(name)
+        own = spellings[key].get(entity.entity_id)
+        # An initial may be left out on either side, but "George H. W. Bush" is not "George W. Bush".
+        if own and (fold(name) in own or fold(name) == key or own == {key}):
+            found.setdefault(name, []).append(entity)
     return found
 
 
@@ -117,6 +128,12 @@ def respelt(tables: Tables, word: str) -> str | None:
     return near[0][0].title() if near and near[0][0] != typed else None
 
 
+def sound_alike(word: str, other: str) -> bool:
+    """Whether they differ only in vowels and doubled letters. `Johnston` may be no slip for `Johnson`."""
+    first, second = (re.sub(r"(.)\1+", r"\1", re.sub("[aeiouy]", "", fold(one))) for one in (word, other))
+    return first == second
+
+
 def find_entities(tables: Tables, name: str) -> list[Entity]:
     """The entities with this name or id, the likeliest first. Case, accents, initials and a typo do not matter."""
     name = valid_text(name)
@@ -124,7 +141,7 @@ def find_entities(tables: Tables, name: str) -> list[Entity]:
         ids = pl.Series("entity_id", [int(name)], pl.Int64)
         if found := _entities(tables, ids):
             return found
-    if found := entities_named(tables, [name]).get(name_key(name), []):
+    if found := entities_named(tables, [name]).get(name, []):
         return found
     words = name.split()
     guesses = [
@@ -174,14 +191,18 @@ def same(tables: Tables, first: str, second: str) -> pl.DataFrame:
 def _uses(tables: Tables, given: str) -> pl.DataFrame:
     """Each entity's `share` of the uses of `NAME`, or of `NAME@DOCUMENT`."""
     name, document = valid_text(given), ""
-    if "@" in name and name_key(name) not in entities_named(tables, [name]):
+    if "@" in name and name not in entities_named(tables, [name]):
         name, _, document = name.partition("@")
-    entities = entities_named(tables, [name]).get(name_key(name), [])
+    entities = entities_named(tables, [name]).get(name, [])
     ids = pl.Series("entity_id", [entity.entity_id for entity in entities], pl.Int64)
     uses = tables.rows("entity_mentions", ids, ["doc_id", "entity_id", "text"]).collect()
     if document:
         uses = uses.filter(doc_id=find_document(tables, document.strip()))
-    spellings = [text for text in uses["text"].drop_nulls().unique() if name_key(text) == name_key(name)]
+    spellings = [
+        text
+        for text in uses["text"].drop_nulls().unique()
+        if without_initials(text) == without_initials(name)
+    ]
     # A country may be named only by its adjective, and a release may leave the wording out.
     counts = (uses.filter(pl.col("text").is_in(spellings)) if spellings else uses).group_by("entity_id").len()
     return counts.select("entity_id", share=pl.col("len") / pl.col("len").sum())

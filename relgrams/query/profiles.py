@@ -7,7 +7,8 @@ import polars as pl
 
 from relgrams.errors import RelgramsError
 from relgrams.query.arguments import valid_text
-from relgrams.query.names import Entity, find_entities, name_key, names_like, places_within
+from relgrams.query.incidents import surest_reports, worded_role
+from relgrams.query.names import Entity, find_entities, names_like, places_within, without_initials
 from relgrams.query.sources import SENTENCE, with_sources
 from relgrams.release.tables import Tables
 
@@ -49,7 +50,9 @@ def the_entity(tables: Tables, name: str, likely_type: str = "") -> Entity:
     if others:
         listed = ", ".join(f"{other.name} ({other.entity_id})" for other in others[:SUGGESTED])
         log.warning("This is %s. %r also stands for: %s.", first.name, name, listed)
-    elif not name.isdecimal() and name_key(name) not in map(name_key, [first.name, *first.aliases]):
+    elif not name.isdecimal() and without_initials(name) not in map(
+        without_initials, [first.name, *first.aliases]
+    ):
         log.warning("The corpus never has %r; this is %s.", name, first.name)
     return first
 
@@ -143,10 +146,12 @@ def is_incident_of(tables: Tables, entity_ids: Collection[int], inner_places: Co
 
 
 def _incidents(tables: Tables, entity: Entity) -> pl.DataFrame:
-    field = pl.element().struct.field
-    number = field("quantity").cast(pl.String).str.strip_suffix(".0")
-    role = pl.concat_str(field("role") + ":", number, field("text"), separator=" ", ignore_nulls=True)
-    roles = pl.col("participants").list.eval(role).list.join("; ").replace("", None)
+    roles = (
+        pl.col("participants")
+        .list.eval(worded_role(pl.element().struct.field))
+        .list.join("; ")
+        .replace("", None)
+    )
     where = pl.concat_str("label", "place", separator=", in ", ignore_nulls=True)
     text = pl.concat_str(where, roles, separator=". ", ignore_nulls=True)
     own = is_incident_of(tables, [entity.entity_id], places_within(tables, [entity]))
@@ -162,13 +167,6 @@ def _incidents(tables: Tables, entity: Entity) -> pl.DataFrame:
         .rename({"incident_id": "id"})
         .with_columns(kind=pl.lit("incident"))
     )
-
-
-def surest_reports(tables: Tables, incident_ids: pl.Series) -> pl.DataFrame:
-    """The surest event of each incident. One that opens an article comes first, since it tells what happened."""
-    events = tables.rows("events", incident_ids, ["incident_id", *SENTENCE, "start", "end", "probability"])
-    order = events.sort(pl.col("sentence_no") > 1, -pl.col("probability"), "sentence_no", "doc_id", "start")
-    return order.unique("incident_id", keep="first").collect()
 
 
 def _quotes(tables: Tables, entity: Entity) -> pl.DataFrame:

@@ -2,6 +2,7 @@
 
 import logging
 import math
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,7 +11,8 @@ import polars as pl
 from relgrams.english.folding import fold
 from relgrams.errors import RelgramsError
 from relgrams.query.concordance import Concordance
-from relgrams.query.names import respelt
+from relgrams.query.names import respelt, sound_alike
+from relgrams.query.narrowing import chosen_articles, numbered_by_article, stand_ins
 from relgrams.query.sources import SENTENCE, SOURCE, with_sources
 from relgrams.query.terms import Term, terms_of, words_of
 from relgrams.release.tables import Tables
@@ -19,6 +21,7 @@ log = logging.getLogger(__name__)
 
 LOOSE = 0.7
 """What a word of like meaning, or a place inside the one that was named, counts for."""
+STRENGTHS = np.array([0, LOOSE, 1], np.float32)
 CONTEXT = 0.5
 """What a term counts for when it is elsewhere in the article."""
 COMPACT = 0.2
@@ -36,7 +39,7 @@ PARTIAL_MATCHES = 20
 
 @dataclass(frozen=True)
 class Matches:
-    """Where the typed words occur. Each array has a row a term, and holds how strongly the term is there."""
+    """Where the typed words occur. Each array has a row a term, and says which of `STRENGTHS` the term has there."""
 
     words: list[str]
     """As typed, with any slip in a name put right."""
@@ -45,6 +48,8 @@ class Matches:
     in_sentences: np.ndarray
     in_articles: np.ndarray
     in_openings: np.ndarray
+    favour: np.ndarray | None = None
+    """What each article adds to its sentences' scores."""
 
     @property
     def unknown(self) -> list[Term]:
@@ -53,12 +58,16 @@ class Matches:
 
     def scores(self, lines: np.ndarray) -> np.ndarray:
         """A term counts once in a sentence, so BM25 is the terms' weight over a function of the length."""
-        shares = np.array([term.weight for term in self.terms], np.float32)
-        shares /= shares.sum() or 1
-        own = np.einsum("t,tl->l", shares, self.in_sentences[:, lines])
-        around = np.einsum("t,ta->a", shares, self.in_articles)[self.concordance.article[lines]]
+        own, articles = self.shares(self.in_sentences[:, lines]), self.concordance.article[lines]
+        around = self.shares(self.in_articles)[articles]
         length = np.maximum(self.concordance.size[lines] / USUAL_BYTES, 0.5)
-        return own / (0.92 + 0.08 * length) + CONTEXT * (around - own)
+        favour = 0 if self.favour is None else self.favour[articles]
+        return own / (0.92 + 0.08 * length) + CONTEXT * (around - own) + favour
+
+    def shares(self, found: np.ndarray) -> np.ndarray:
+        """For each column of one of the arrays, the share of the terms' weight that it has."""
+        weights = np.array([term.weight for term in self.terms], np.float32)
+        return np.asarray(np.einsum("t,tl->l", weights / (weights.sum() or 1), STRENGTHS[found]))
 
     def best(self, lines: np.ndarray, top: int) -> pl.DataFrame:
         """The best of these sentences, in order, with their `line` and `score`."""
@@ -71,7 +80,8 @@ class Matches:
         return rows.with_columns(line=lines[order].astype(np.uint32), score=scores[order])
 
 
-def find_terms(tables: Tables, text: str) -> Matches:
+def find_terms(tables: Tables, text: str, *, guessing: bool = True) -> Matches:
+    """Unless `guessing`, a word is put right only if it sounds the same, or then completes a longer name."""
     words = words_of(text)
     found = _find(tables, words)
     slips = {
@@ -82,6 +92,10 @@ def find_terms(tables: Tables, text: str) -> Matches:
     if tables.narrowed and slips:  # a word that other articles have is no slip
         unknown = {term.place for term in _find(tables.whole, words).unknown}
         slips = {place: guess for place, guess in slips.items() if place in unknown}
+    if slips and not guessing:
+        terms = terms_of(tables, [slips.get(n, word) for n, word in enumerate(words)])
+        in_names = {term.place + n for term in terms if term.size > 1 for n in range(term.size)}
+        slips = {n: guess for n, guess in slips.items() if n in in_names or sound_alike(words[n], guess)}
     for place, guess in slips.items():
         log.warning("The corpus never has %r; this is %r.", words[place], guess)
     return _find(tables, [slips.get(n, word) for n, word in enumerate(words)]) if slips else found
@@ -92,31 +106,42 @@ def counted_lines(tables: Tables) -> np.ndarray:
     concordance = tables.whole.once(Concordance)
     if not tables.narrowed:
         return tables.table("sentences").select("counted").collect().to_series().to_numpy()
-    firsts = concordance.numbered(tables.table("documents").select("doc_id", sentence_no=0)).collect()["line"]
-    chosen = np.zeros(concordance.article_count, bool)
-    chosen[concordance.article[firsts]] = True
-    counted: np.ndarray = tables.whole.once(counted_lines) & chosen[concordance.article]
-    stand_ins = tables.table("sentences").drop_nulls("repeats_doc_id").filter("counted").select(SENTENCE)
-    counted[concordance.numbered(stand_ins).collect()["line"]] = True
+    chosen = tables.once(chosen_articles)
+    counted: np.ndarray = tables.whole.once(counted_lines) & chosen[tables.whole.once(_line_articles)]
+    counted[concordance.numbered(stand_ins(tables.whole, chosen).lazy()).collect()["line"]] = True
     return counted
 
 
+def _line_articles(tables: Tables) -> np.ndarray:
+    """The `article` of each sentence, as the filter numbers them."""
+    return (
+        numbered_by_article(tables, tables.table("sentences"))
+        .select("article")
+        .collect()
+        .to_series()
+        .to_numpy()
+    )
+
+
 def _find(tables: Tables, words: list[str]) -> Matches:
-    terms = terms_of(tables, words)
-    concordance, counted = tables.whole.once(Concordance), tables.once(counted_lines)
+    with ThreadPoolExecutor(1) as reader:  # Polars reads the sentences while Python reads its word lists
+        reading = reader.submit(tables.once, counted_lines)
+        terms = terms_of(tables, words)
+    counted, concordance = reading.result(), tables.whole.once(Concordance)
     spelt = concordance.spelling([group for term in terms for group in (term.like, term.sought)])
     named = concordance.naming([group for term in terms for group in (term.inner_places, term.entity_ids)])
-    in_sentences = np.zeros((len(terms), len(counted)), np.float32)
-    in_articles, in_openings = np.zeros((2, len(terms), concordance.article_count), np.float32)
+    in_sentences = np.zeros((len(terms), len(counted)), np.uint8)
+    in_articles, in_openings = np.zeros((2, len(terms), concordance.article_count), np.uint8)
     for n, term in enumerate(terms):
         count = 0
-        for group, strength in ((2 * n, LOOSE), (2 * n + 1, 1.0)):
+        for group, strength in ((2 * n, 1), (2 * n + 1, 2)):
             lines = np.concatenate([spelt[group], named[group]])
             lines = lines[counted[lines]]
             in_sentences[n, lines] = strength
             in_articles[n, concordance.article[lines]] = strength
             in_openings[n, concordance.article[lines[concordance.sentence_no[lines] < OPENING]]] = strength
             count = int(np.count_nonzero(in_sentences[n] == strength)) or count
+        term.sentences = count
         term.weight = math.log(1 + (np.count_nonzero(counted) - count + 0.5) / (count + 0.5))
     return Matches(words, terms, concordance, in_sentences, in_articles, in_openings)
 
@@ -138,7 +163,7 @@ def cited(tables: Tables, sentences: pl.DataFrame) -> pl.DataFrame:
 
 def best_sentences(found: Matches, top: int) -> pl.DataFrame:
     """The `top` sentences. All that have every term, and so are `complete`, come first."""
-    terms_in = np.count_nonzero(found.in_sentences, axis=0)
+    terms_in = (found.in_sentences > 0).sum(axis=0, dtype=np.uint8)
     complete = np.flatnonzero((terms_in == len(found.terms)) & (terms_in > 0))
     rows = _reread(found, found.best(complete, max(top, REREAD))).with_columns(complete=True)
     if rows.height < PARTIAL_MATCHES:

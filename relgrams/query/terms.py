@@ -17,7 +17,7 @@ from relgrams.english.titles import SHORT_TITLES, TITLES
 from relgrams.errors import RelgramsError
 from relgrams.query.arguments import valid_text
 from relgrams.query.concordance import pattern, python_regex
-from relgrams.query.names import Entity, entities_named, name_key, places_within
+from relgrams.query.names import Entity, entities_named, places_within, without_initials
 from relgrams.release.tables import Tables
 
 MOST_WORDS = 40
@@ -57,8 +57,9 @@ class Term:
     inner_places: frozenset[int] = frozenset()
     proper: bool = False
     """Whether it is a name, be it an entity's or not."""
+    sentences: int = 0
     weight: float = 1.0
-    """How rare it is in the corpus, once that is known."""
+    """How many sentences have it, and so how rare it is, once that is known."""
     _spans: dict[str, list[tuple[int, int]]] = field(default_factory=dict, repr=False)
 
     @property
@@ -114,7 +115,7 @@ def terms_of(tables: Tables, words: Sequence[str]) -> list[Term]:
     while start < len(words):
         term = None
         for end in range(len(words), start, -1):
-            entities = known.get(name_key(spans[start, end]), []) if (start, end) in spans else []
+            entities = known.get(spans[start, end], []) if (start, end) in spans else []
             if entities and (cased or _is_surely_name(words[start:end], entities[0])):
                 term = _name_term(tables, spans[start, end], start, end - start, entities, cased)
                 break
@@ -148,7 +149,7 @@ def _name_term(tables: Tables, text: str, place: int, size: int, entities: list[
     entities = [entity for entity in entities if entity.mentions * 20 >= entities[0].mentions]
     names = [name for entity in entities for name in (entity.name, *entity.aliases)]
     # A surname alone may be a relative's, so `entity_mentions` must say whose it is.
-    sure = [n for n in names if name_key(n) == name_key(text) or is_acronym(n) or " " in n]
+    sure = [n for n in names if without_initials(n) == without_initials(text) or is_acronym(n) or " " in n]
     adjectives = [word for word, country in nouns().places.items() if country in names]
     term = _word_term([text], 0, cased=False) if not cased and size == 1 else None
     spellings = [text, *(term.spellings if term else ()), *sure[:MOST_SPELLINGS], *adjectives]
@@ -170,9 +171,10 @@ def _word_term(words: Sequence[str], place: int, cased: bool) -> Term | None:
         return Term(word[1:-1], place, 1, [word[1:-1].strip()], proper=True)
     if word == "?" or _is_function_word(word, cased and place > 0):
         return None
-    text = pair if pair in _PHRASES else word
+    phrases = _PHRASES & {f"{first} {pair.partition(' ')[2]}" for first in lemmas_of(word.lower())}
+    text = pair if phrases else word
     lower = text.lower().replace("vice-", "vice ")
-    lemmas = frozenset([lower, *(listed_lemmas(lower) or lemmas_of(lower))])
+    lemmas = phrases or frozenset([lower, *(listed_lemmas(lower) or lemmas_of(lower))])
     standing = "run" in lemmas and pair.endswith(" for")
     like, converse = (CANDIDATES, frozenset[str]()) if standing else _like_lemmas(lemmas)
     proper = cased and place > 0 and word[0].isupper() and lower not in TITLES and not like

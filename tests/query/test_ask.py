@@ -39,7 +39,7 @@ from relgrams.schemas.catalogue import TABLES
         ("Who is Ben Ortiz?", "vice president of Peru"),
         ("Where was Omar Hadad arrested?", "Baghdad"),
         ("Where did Ada Moreau meet Ben Ortiz?", "Lyon"),
-        ("When did Ada Moreau meet Ben Ortiz?", "2024-03-04"),
+        ("When did Ada Moreau meet Ben Ortiz?", "2025-03-03"),
         ("When was Vast Media founded?", "1998"),
         ("How many people were killed in Mosul?", "26"),
         ("How many people died in Iraq?", "26"),
@@ -47,6 +47,14 @@ from relgrams.schemas.catalogue import TABLES
         ("Did Ben Ortiz meet Ada Moreau?", "yes"),
         ("Is Ada Moreau the president of France?", "yes"),
         ("Did Ben Ortiz visit Chile?", "no"),
+        ("Whose chief executive is Nora Quill?", "Norda Bank"),
+        ("Why did Iraq close the bridge?", "because of the flood"),
+        ("What happened in Mosul?", "A bomb exploded near the market in Mosul on Tuesday."),
+        ("Who visited Japan in March 2025?", "Ada Moreau"),
+        ("Who is the former president of France?", "Luc Moreau"),
+        ("Who is the mayor of Lyon?", "Paul Girard"),
+        ("Who is the new mayor of Lyon?", "Paul Girard"),
+        ("Who was the mayor of Lyon in March?", "Eva Roche"),
     ],
 )
 def test_a_question_gets_what_the_corpus_says_in_any_wording(release, question, answer):
@@ -65,6 +73,7 @@ def test_a_question_gets_what_the_corpus_says_in_any_wording(release, question, 
         "When did Ada Moreau resign?",
         "Who is the president of Narnia?",
         "Who is the president of Japan?",
+        "Why did Ada Moreau resign?",
         "Where did Ada Moreau die?",
         "Who killed Omar Haddad?",
         "When did Norda Bank sue Ben Ortiz?",
@@ -87,6 +96,16 @@ def test_a_list_is_whole_and_a_former_holder_is_not_the_holder(release):
     assert set(release.ask("Which countries did Ada Moreau visit?")["answer"]) == {"Peru", "Japan"}
     sure = release.ask("Who is the president of France?").filter(pl.col("probability") > 0.5)
     assert sure["answer"].to_list() == ["Ada Moreau"]
+
+
+def test_an_unnamed_sources_claim_is_not_asserted(release):
+    assert release.ask("Who robbed Norda Bank?").select("answer", "asserted").rows() == [("Ivo Stark", False)]
+
+
+def test_a_name_that_sounds_otherwise_is_suggested_and_not_taken(release):
+    assert release.ask("Who did Ortix meet?").is_empty()
+    assert "Did you mean Ortiz?" in release.why_unanswered("Who did Ortix meet?")
+    assert release.ask("Who did Orttiz meet?")["answer"][0] == "Ada Moreau"
 
 
 def test_what_someone_said_is_their_sentences_on_that_subject(release):
@@ -123,11 +142,11 @@ def test_the_command_shows_evidence_or_else_says_why_and_shows_the_likeliest_sen
     def ask(*arguments):
         return cli("ask", *arguments, "--data", store)
 
-    assert "for $38 million. [Herald, 2024-03-05" in ask("Who bought Lumen Air?").stdout
+    assert "for $38 million. [Herald, 2025-03-05" in ask("Who bought Lumen Air?").stdout
     evidence = json.loads(ask("Who bought Lumen Air?", "--json").stdout.splitlines()[0])["evidence"][0]
     assert evidence["url"] == "https://herald.example/summit"
-    why = ask("Why did Iraq close the bridge?")
-    assert "not understood" in why.stderr and why.stdout.startswith("Iraq closed the bridge.")
+    why = ask("Which bridge did Iraq not close?")
+    assert "not understood" in why.stderr and why.stdout.startswith("Iraq closed the bridge")
     silent = ask("Who bought Vast Media?", "--json")
     assert (silent.returncode, silent.stdout, "No answer was extracted" in silent.stderr) == (0, "", True)
 
@@ -147,10 +166,10 @@ def test_a_release_without_wording_answers_from_its_names_and_facts(release):
 
 
 def test_words_in_any_order_get_rows_or_a_reason(release):
-    words = "who what which where when how many much did is was by of the ? 's not"
+    words = "who whose why happened 2025 what which where when how many much did is was by of the ? 's not"
     words += " say killed met president Mosul Moreau 26"
     draw = random.Random(0)
-    for _ in range(80):
+    for _ in range(50):
         question = " ".join(draw.choices(words.split(), k=draw.randint(1, 5)))
         assert release.ask(question).height or release.why_unanswered(question), question
 

@@ -105,10 +105,10 @@ def test_a_spreadsheet_would_neither_round_an_id_nor_run_a_header():
 def test_a_duration_can_be_written_in_every_format(store, cli):
     query = [
         "sql",
-        "SELECT max(date) - min(date) AS span, CAST('a' AS BINARY) AS b FROM documents",
+        "SELECT max(date) - min(date) AS span, CAST('a' AS BINARY) AS b FROM documents WHERE publisher = 'Herald'",
         "--data",
         store,
     ]
-    assert list(csv.reader(io.StringIO(cli(*query, "--format", "csv").stdout)))[1] == ["P92D", "61"]
-    assert json.loads(cli(*query, "--json").stdout)["span"] == "P92D"
-    assert "92 days" in cli(*query).stdout
+    assert list(csv.reader(io.StringIO(cli(*query, "--format", "csv").stdout)))[1] == ["P7D", "61"]
+    assert json.loads(cli(*query, "--json").stdout)["span"] == "P7D"
+    assert "7 days" in cli(*query).stdout

@@ -16,10 +16,10 @@ def ids(release):
 @pytest.mark.parametrize(
     ("filter", "expected"),
     [
-        ({"since": "2024-03-12", "until": date(2024, 3, 20)}, {"visit", "mosul"}),
-        ({"since": "2024-03", "until": "2024-03", "publisher": "herald"}, {"summit", "visit"}),
+        ({"since": "2025-03-12", "until": date(2025, 3, 20)}, {"visit", "mosul"}),
+        ({"since": "2025-03", "until": "2025-03", "publisher": "herald"}, {"summit", "visit"}),
         ({"publisher": ["Gazette", "COURIER"]}, {"reprint", "mosul", "markup"}),
-        ({"sql": "section = 'Business' OR source_id = 'visit' -- why", "since": "2024-03-13"}, {"markup"}),
+        ({"sql": "section = 'Business' OR source_id = 'visit' -- why", "since": "2025-03-13"}, {"markup"}),
         ({"sql": pl.col("section") == "Business"}, {"markup"}),
         ({"sql": "doc_id IN (SELECT doc_id FROM sentences WHERE text LIKE '%Mosul%')"}, {"mosul"}),
         ({"publisher": "Nobody"}, set()),
@@ -30,8 +30,8 @@ def test_a_document_must_meet_every_condition(release, filter, expected):
 
 
 def test_filters_add_up_and_leave_the_release_as_it_was(release):
-    assert ids(release.where(publisher="Herald").where(until="2024-03-05")) == {"summit"}
-    assert len(ids(release)) == 53
+    assert ids(release.where(publisher="Herald").where(until="2025-03-05")) == {"summit"}
+    assert len(ids(release)) == 168
 
 
 @pytest.mark.parametrize(
@@ -51,19 +51,20 @@ def test_a_bad_filter_is_explained(release, filter, message):
 
 def test_a_filter_that_keeps_everything_changes_no_table(release):
     everything = release.where("doc_id IS NOT NULL")
-    for name in set(release.tables) - {"templates"}:  # it counts the articles that it was fitted to
+    # The one counts the articles that it was fitted to, and the other's rows are no documents.
+    for name in set(release.tables) - {"templates", "rejects"}:
         whole, narrowed = (side.table(name).collect() for side in (release, everything))
         assert narrowed.equals(whole), name
 
 
 def test_facts_entities_and_incidents_are_counted_again(release):
-    march = release.where(since="2024-03-12", until="2024-03-20")
+    march = release.where(since="2025-03-12", until="2025-03-20")
     president = (
         "SELECT mentions, first_seen FROM facts WHERE statement = 'Ada Moreau is the president of France'"
     )
     assert (release.sql(president).rows(), march.sql(president).rows()) == (
-        [(3, date(2024, 3, 5))],
-        [(1, date(2024, 3, 12))],
+        [(3, date(2025, 3, 5))],
+        [(1, date(2025, 3, 12))],
     )
     assert "Vast Media" not in march.table("entities").collect()["name"]
     assert set(march.table("incidents").collect()["place"].drop_nulls()) <= {
@@ -82,8 +83,8 @@ def test_a_reprint_belongs_to_its_own_publisher_and_date(release):
     assert gazette.next("?; meet; ?")["tuple"].equals(herald.next("?; meet; ?")["tuple"])
     assert gazette.search("Lumen Air")["publisher"].to_list() == ["Gazette"]
     answer = gazette.ask("Who bought Lumen Air?").row(0, named=True)
-    assert (answer["answer"], answer["first_seen"]) == ("Vast Media", date(2024, 4, 2))
-    assert release.where(since="2024-03").search("Lumen Air").height == 1
+    assert (answer["answer"], answer["first_seen"]) == ("Vast Media", date(2025, 4, 2))
+    assert release.where(since="2025-03").search("Lumen Air").height == 1
 
 
 def test_counts_of_the_whole_corpus_are_never_passed_off_as_filtered(release):
@@ -112,4 +113,6 @@ def test_every_query_takes_the_filter(store, cli, command):
 
 
 def test_an_unknown_publisher_gets_the_known_ones(store, cli):
-    assert "Wire, Courier, Herald" in cli("search", "Mosul", "--publisher", "Heral", "--data", store).stderr
+    assert (
+        "Courier, Herald, Gazette" in cli("search", "Mosul", "--publisher", "Heral", "--data", store).stderr
+    )

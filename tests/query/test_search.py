@@ -36,7 +36,7 @@ def test_search_finds_what_a_plain_scan_does(release):
 
 def test_a_sentence_has_its_source_and_a_reprint_is_not_listed_twice(release):
     assert release.search("Lumen Air").select("title", "publisher", "date", "url").rows() == [
-        ("The summit", "Herald", date(2024, 3, 5), "https://herald.example/summit")
+        ("The summit", "Herald", date(2025, 3, 5), "https://herald.example/summit")
     ]
 
 
@@ -73,6 +73,16 @@ def test_a_profile_has_names_then_facts_and_quotes_by_date(release):
     assert any("will open in June" in text for text in rows.filter(kind="quote")["text"])
     assert rows.remove(kind="name")["date"].drop_nulls().is_sorted()
     assert release.entity(str(rows["entity_id"][0])).equals(rows)
+
+
+def test_a_middle_initial_may_be_left_out_but_tells_namesakes_apart(release):
+    assert [
+        release.entity(name)["name"][0] for name in ("Mark T. Reed", "Mark J. Reed", "Ada M. Moreau")
+    ] == [
+        "Mark T. Reed",
+        "Mark J. Reed",
+        "Ada Moreau",
+    ]
 
 
 def test_a_place_has_the_incidents_within_it(release):

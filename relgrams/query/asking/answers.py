@@ -3,7 +3,6 @@
 `gathering` finds the likeliest sentences, each offers `candidates`, and `weighing` gives their probabilities.
 """
 
-import math
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -11,17 +10,20 @@ import numpy as np
 import polars as pl
 
 from relgrams.query.arguments import row_limit
-from relgrams.query.asking.candidates import candidates
 from relgrams.query.asking.gathering import gather
+from relgrams.query.asking.offers import offers_for
 from relgrams.query.asking.questions import NotUnderstood, as_question, parse
 from relgrams.query.asking.reader import Candidate
 from relgrams.query.asking.weighing import log_odds, pooled, probabilities
+from relgrams.query.concordance import Concordance
+from relgrams.query.names import respelt
 from relgrams.query.search import Matches, best_sentences, cited, find_terms
-from relgrams.query.sources import SENTENCE, rows_in, with_sources
+from relgrams.query.sources import SENTENCE, with_sources
 from relgrams.release.tables import Tables
 
 LEAST_PROBABILITY = 0.25
-LEAST_ODDS = math.log(LEAST_PROBABILITY / (1 - LEAST_PROBABILITY))
+LEAST_FIRST, LEAST_OF_THE_FAMOUS = 0.14, 0.33
+"""The first answer may be less likely, unless it tells of the famous what no clause does: the premise is then false."""
 UNSTATED, PARTLY_STATED, STATED = 0.5, 0.7, 0.99
 """The share of its probability that an answer keeps if no clause gives it; if none that does has all the
 question's names and most of its words; and otherwise."""
@@ -31,19 +33,14 @@ MOST_EVIDENCE = 10
 NONE_EXTRACTED = "No answer was extracted, though the articles may hold one."
 
 _GAPS = (
-    *("name_missing", "no_agent", "other_agent", "part_of_agent", "other_object", "other_preposition"),
-    *("incident", "hedged", "wrong_type", "unnamed"),
-)
+    "name_missing", "no_agent", "other_agent", "part_of_agent", "other_object", "other_preposition", "others_within",
+    "incident", "hedged", "wrong_type", "unnamed", "unnamed_choice", "office_narrowed", "other_time", "kind_why",
+    "kind_how",
+)  # fmt: skip
 """A clause with one of these features gives an answer only partly."""
 _ANOTHER_FACT = (
-    "passing_office",
-    "other_office",
-    "other_object",
-    "other_preposition",
-    "wrong_type",
-    "no_agent",
-    "name_missing",
-)
+    "passing_office", "other_office", "other_object", "other_preposition", "wrong_type", "no_agent", "name_missing",
+)  # fmt: skip
 """A fact with one of these features says something else than was asked, however likely it is."""
 
 EVIDENCE = pl.Struct(
@@ -87,20 +84,20 @@ class Asked:
 
 
 def ask(tables: Tables, text: str) -> Asked:
-    found = find_terms(tables, as_question(text))
+    found = find_terms(tables, as_question(text), guessing=False)
     try:
         question = parse(found.words, found.terms)
     except NotUnderstood as advice:
         return Asked(found, why_none=f"The question was not understood. {advice}")
-    if unknown := [term.text for term in found.unknown if term.proper or not term.text.isascii()]:
+    if unknown := [
+        t.text for t in found.unknown if t not in question.period and (t.proper or not t.text.isascii())
+    ]:
         where = "chosen articles never mention" if tables.narrowed else "corpus never mentions"
-        return Asked(found, why_none=f"No answer was extracted: the {where} {unknown[0]}.")
-    sentences, facts = gather(tables, question, found)
-    offers: dict[str | int, list[Candidate]] = {}
-    for sentence in sentences:
-        for candidate in candidates(question, sentence):
-            offers.setdefault(candidate.key, []).append(candidate)
-    return Asked(found, offers, facts, question.rivalry)
+        guess = respelt(tables, unknown[0])
+        advice = f" Did you mean {guess}?" if guess else ""
+        return Asked(found, why_none=f"No answer was extracted: the {where} {unknown[0]}.{advice}")
+    gathered = gather(tables, question, found)
+    return Asked(found, offers_for(question, gathered), gathered.facts, question.rivalry)
 
 
 class Reply(NamedTuple):
@@ -136,11 +133,14 @@ def _likely(asked: Asked) -> list[dict[str, Any]]:
         for _, offers in sorted(asked.offers.items(), key=lambda item: str(item[0]))
     ]
     odds = np.array([pooled(offers) for offers in scored])
-    if not scored or odds.max() < LEAST_ODDS:
+    if not scored:
         return []
     kept = np.array([max(_share_kept(offer) for _, offer in offers) for offers in scored])
     chances = probabilities(odds, asked.rivalry) * kept
     best, *others = np.argsort(-odds, kind="stable")
+    fame = min(scored[best][0][1].features["news_of_the_famous"] / 0.6, 1)
+    if chances[best] < LEAST_FIRST + fame * (LEAST_OF_THE_FAMOUS - LEAST_FIRST):
+        return []
     given = [_answer(scored[best], chances[best], asked.facts)]
     for n in others:
         # After the first, a guess would only name someone wrongly, and "a man" is the first again.
@@ -157,7 +157,7 @@ def _answer(scored: list[tuple[float, Candidate]], chance: float, facts: pl.Data
     best = min(offers, key=lambda offer: offer.features.get("bare_title", 0))
     # Evidence is what would nearly make the answer by itself.
     good = [offer for score, offer in scored if score >= min(top - 1, 0)]
-    speakers = {offer.sentence: offer.statement and offer.statement.attribution for offer in reversed(good)}
+    speakers = {offer.sentence: offer.attribution for offer in reversed(good)}
     sentences = list(dict.fromkeys(offer.sentence for offer in good))
     answer = {
         "answer": best.answer,
@@ -166,7 +166,7 @@ def _answer(scored: list[tuple[float, Candidate]], chance: float, facts: pl.Data
         "asserted": None in speakers.values(),
     }
     if top > 0 and (fact_id := _stated_fact(offers) or _restated_fact(best, facts)):
-        fact = facts.row(by_predicate=pl.col("fact_id") == fact_id, named=True)
+        fact = facts.row(facts["fact_id"].index_of(fact_id), named=True)
         sentences = [(sentence["doc_id"], sentence["sentence_no"]) for sentence in fact["evidence"]]
         sentences.sort(key=lambda key: key not in speakers)
         answer |= {name: fact[name] for name in ("fact_id", "probability", "asserted", "mentions")}
@@ -212,9 +212,9 @@ def _described(tables: Tables, rows: pl.DataFrame, most_evidence: int | None) ->
     sourced = with_sources(tables, rows.select("rank", "evidence").explode("evidence").unnest("evidence"))
     spans = sourced.group_by("rank").agg(cited=pl.len(), first_seen=pl.min("date"), last_seen=pl.max("date"))
     shown = sourced.group_by("rank", maintain_order=True).head(row_limit(most_evidence))
-    texts = rows_in(tables, "sentences", shown, [*SENTENCE, "text"]).collect()
     evidence = (
-        shown.join(texts, on=SENTENCE, how="left", maintain_order="left")
+        tables.whole.once(Concordance)
+        .texts(shown)
         .group_by("rank")
         .agg(evidence=pl.struct(field.name for field in EVIDENCE.fields))
     )

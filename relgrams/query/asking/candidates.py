@@ -9,34 +9,32 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from relgrams.english.lexicon import MUTUAL, SAYING
-from relgrams.english.questions import LOCATED, MEASURES, PLACE_PREPOSITIONS, PREPOSITIONS
+from relgrams.english.questions import LOCATED, PLACE_PREPOSITIONS, PREPOSITIONS
+from relgrams.query.asking.circumstances import explanations, happenings
 from relgrams.query.asking.fits import core, names_in
 from relgrams.query.asking.quantities import dates, numbers
-from relgrams.query.asking.questions import Kind, Question
+from relgrams.query.asking.questions import Kind
 from relgrams.query.asking.reader import Candidate, Reader
-from relgrams.query.asking.statements import Argument, Name, Sentence, Statement
+from relgrams.query.asking.statements import Argument, Name, Statement
 from relgrams.query.terms import share
 
 LONGEST_ANSWER = 80
 _REST_OF_PHRASE = re.compile(
     r"[^;:()—–]{3,}?(?=[;:()—–]|[,.](?!\d)| (?:on|in|after|and|but|that|when|which|during) )"
 )
+
+
 _RULED_OUT = (
     ("described_as_lesser",),
-    ("owner_elsewhere",),
-    ("names_apart", "no_agent"),
-    ("names_apart", "other_agent"),
-    ("names_apart", "told_of_others"),
-    ("unstated", "no_predicate", "verbal"),
-    ("unstated", "no_predicate", "kind_who"),
-    ("unnamed", "wrong_type", "kind_where"),
-    ("unnamed_choice", "wants_name"),
+    ("rarest_absent", "topic_elsewhere"),
+    ("office", "owner_elsewhere", "topic_elsewhere"),
+    ("office", "other_time"),
 )
-"""A candidate with all the features of one of these would name someone wrongly more often than not."""
+"""A candidate with all the features of one of these is about something else, whatever its other merits."""
 
 
-def candidates(question: Question, sentence: Sentence) -> Iterator[Candidate]:
-    reader = Reader(question, sentence)
+def candidates(reader: Reader) -> Iterator[Candidate]:
+    question = reader.question
     # "Pleaded not guilty" is no negated clause, and no answer to "Who pleaded guilty?".
     if question.kind in (Kind.SAID, Kind.WHETHER) or not reader.around.follows("not"):
         for candidate in _OFFERS[question.kind](reader):
@@ -55,7 +53,7 @@ def _participants(reader: Reader) -> Iterator[Candidate]:
         features = reader.standing(argument) | {"demonym": name.demonym and not question.focus}
         # The parser found the office's holder, and this name has no such title.
         if (
-            not (question.kind is Kind.WHO and question.nominal and reader.parsed)
+            not (question.kind is Kind.WHO and question.nominal and question.blank_first and reader.parsed)
             or features["described_by_office"]
         ):
             yield reader.unstated(argument.text, features, name.entity_id)
@@ -103,10 +101,7 @@ def _as_argument(reader: Reader, name: Name) -> Argument:
 
 def _things(reader: Reader) -> Iterator[Candidate]:
     yield from _participants(reader)
-    question = reader.question
-    if any(term.lemmas & MEASURES for term in [*question.focus, *question.predicates]):
-        yield from numbers(reader)
-    elif not question.focus:
+    if not reader.question.focus:
         yield from _completions(reader)
 
 
@@ -238,4 +233,7 @@ _OFFERS: dict[Kind, Callable[[Reader], Iterator[Candidate]]] = {
     Kind.WHETHER: _verdicts,
     Kind.DESCRIPTION: _descriptions,
     Kind.SAID: _sayings,
+    Kind.WHY: explanations,
+    Kind.HOW: explanations,
+    Kind.HAPPENED: happenings,
 }

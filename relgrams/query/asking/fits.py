@@ -1,5 +1,6 @@
 """Whether a statement says what a question asks, with each name in the role that the question gives it."""
 
+import math
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -7,7 +8,7 @@ from dataclasses import dataclass, replace
 from relgrams.english.lexicon import MUTUAL
 from relgrams.english.questions import FUNCTION_WORDS, LESSER, PREPOSITIONS
 from relgrams.english.titles import QUALIFIERS
-from relgrams.query.asking.questions import Kind, Question, Roles
+from relgrams.query.asking.questions import FORMER, Kind, Question, Roles
 from relgrams.query.asking.statements import Argument, Name, Sentence, Statement
 from relgrams.query.asking.surroundings import Features
 from relgrams.query.terms import Term, share
@@ -15,7 +16,6 @@ from relgrams.query.terms import Term, share
 WITHIN = 0.6
 """How well an argument matches a term that is only part of it: "Trump's lawyer", for Trump."""
 
-_FORMER = QUALIFIERS - {"outgoing", "acting", "interim", "caretaker", "incoming", "elect", "designate"}
 _AFTER_CORE = re.compile(rf" (?:{'|'.join(sorted(PREPOSITIONS - {'of'}))}|who|that|which|when|while) ")
 
 
@@ -87,7 +87,7 @@ def fit_of(question: Question, sentence: Sentence, statement: Statement) -> Fit 
 def _is_not_so(question: Question, statement: Statement) -> bool:
     """Nobody is named for what was denied or only planned, nor for an office that they do not hold."""
     unasked = _unasked(question, statement)
-    if unasked & LESSER or (unasked & _FORMER and not question.past):
+    if unasked & LESSER or (unasked & FORMER and not question.of_any_time):
         return True
     if statement.negated or statement.hedge == "denied":
         return question.kind is not Kind.WHETHER
@@ -130,10 +130,11 @@ def _is_about_others(question: Question, roles: Roles, sentence: Sentence, state
     """Whether it names someone else in a role for which the question has a name of its own."""
     agent, direct = statement.agent, _own_objects(statement)
     agent_fit = max((stands_for(term, sentence, [agent]) for term in roles.agent), default=1.0)
-    if agent and agent.kind == "name" and agent.type == "person" and agent_fit == WITHIN:
-        return len(roles.agent) == 1 and bool(
-            roles.agent[0].entity_ids
-        )  # "Trump's adviser Flynn" is not Trump
+    # "Trump's adviser" is not Trump, though "Iraq's soldiers" may stand for Iraq.
+    if agent and agent.type == "person" and agent_fit == WITHIN and len(roles.agent) == 1:
+        own = roles.agent[0].entity_ids
+        people = any(name.entity_id in own and name.type == "person" for name in names_in(sentence, agent))
+        return people or (agent.kind == "name" and bool(own))
     if not agent_fit:
         if agent and agent.kind == "name":
             return True
@@ -155,7 +156,11 @@ def _is_about_others(question: Question, roles: Roles, sentence: Sentence, state
 
 def _features(question: Question, roles: Roles, sentence: Sentence, statement: Statement) -> Features:
     def found(term: Term, arguments: Sequence[Argument]) -> float:
-        return 1.0 if term.spans_in(statement.wording) else stands_for(term, sentence, arguments)
+        return (
+            1.0
+            if term.spans_in(f"{statement.wording}; {statement.time or ''}")
+            else stands_for(term, sentence, arguments)
+        )
 
     agent_fit = max((stands_for(term, sentence, [statement.agent]) for term in roles.agent), default=1.0)
     others_fit = {term: found(term, statement.others) for term in roles.others}
@@ -173,12 +178,16 @@ def _features(question: Question, roles: Roles, sentence: Sentence, statement: S
         "from_noun": statement.from_noun,
         "fact": statement.fact_id is not None,
         "reworded": statement.reworded,
-        "passing_office": unasked & QUALIFIERS and not question.past,
-        "former_asked": question.successors and unasked & _FORMER,
+        "ended": statement.nominal and statement.past and not question.past,
+        "passing_office": unasked & QUALIFIERS and not question.of_any_time,
+        "former_asked": question.successors and unasked & FORMER,
         "other_office": unasked - QUALIFIERS,
     }
     missing = 1 - share(roles.others, {term: float(fit > 0) for term, fit in others_fit.items()})
-    return {name: float(bool(truth)) for name, truth in truths.items()} | {"others_missing": missing}
+    return {name: float(bool(truth)) for name, truth in truths.items()} | {
+        "others_missing": missing,
+        "reports": math.log(statement.reports) / 3,
+    }
 
 
 def _has_other_object(patient: list[Term], sentence: Sentence, statement: Statement) -> bool:

@@ -1,12 +1,13 @@
 """The sentences that may answer a question, each with all that was extracted from it."""
 
+from collections.abc import Iterable
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 
-from relgrams.english.inflection import forms_of
-from relgrams.english.questions import LOCATED
+from relgrams.query.asking.facts import cited_facts
 from relgrams.query.asking.questions import Kind, Question
 from relgrams.query.asking.statements import (
     CLAUSE,
@@ -16,58 +17,85 @@ from relgrams.query.asking.statements import (
     clause_statements,
     fact_statement,
 )
-from relgrams.query.search import Matches
-from relgrams.query.sources import SENTENCE, SentenceKey, rows_in, with_ends, with_sources
+from relgrams.query.search import STRENGTHS, Matches
+from relgrams.query.sources import SENTENCE, SentenceKey, rows_in, with_sources
 from relgrams.release.tables import Tables
 
 SENTENCES_READ = 60
-MOST_FACTS = 200
-USUAL_WORDING = 0.5
-"""A fact is put in other words only if they have this share of its relation's mentions. A general relation has
-"president of" among its rare wordings, and not all of its officials are presidents."""
+OPENING_FAVOUR, PERIOD_FAVOUR, NEWEST_FAVOUR = 0.2, 0.3, 0.3
+"""What is added to a sentence's score if its article opens with the terms, is of the period, or is the newest."""
+MONTH_DAYS, YEAR_DAYS = 30, 365
 
 
 class Gathered(NamedTuple):
     sentences: list[Sentence]
     facts: pl.DataFrame
     """Those that may answer it. One `restates` the question if its statement has all the terms."""
+    fame: dict[int, float]
+    """For each entity that the sentences name, the share of all articles that name it."""
 
 
 def gather(tables: Tables, question: Question, found: Matches) -> Gathered:
     # An article that lacks one of the question's names is about something else.
-    names = [term.proper and term not in question.successors for term in found.terms]
+    names = [term.proper and term in [*question.terms, *question.focus] for term in found.terms]
     with_names = np.asarray(found.in_articles[names].all(axis=0))
     on_topic = with_names[found.concordance.article] & found.in_sentences.any(axis=0)
-    likeliest = found.best(np.flatnonzero(on_topic), SENTENCES_READ)
-    if question.kind is Kind.SAID:
-        likeliest = _with_quotations(tables, question, found, on_topic, likeliest)
-    facts, cited = _facts(tables, question, found, on_topic)
-    sentences = _sentences(
-        tables, found, pl.concat([likeliest, cited.select(likeliest.columns)], how="vertical")
-    )
+    found = replace(found, favour=_favour(question, found))
+    likeliest = _likeliest(tables, question, found, on_topic)
+    facts, cited = cited_facts(tables, question, found, on_topic)
+    rows = pl.concat([likeliest, cited.select(likeliest.columns)], how="vertical")
+    sentences = _sentences(tables, question, found, rows)
     _add_extractions(tables, sentences, likeliest)
-    if question.kind in (Kind.WHEN, Kind.WHERE):
+    if question.kind in (Kind.WHEN, Kind.WHERE, Kind.HAPPENED):
         _add_incidents(tables, sentences, likeliest)
     if question.kind is Kind.SAID:
         _add_speakers(tables, sentences, likeliest)
-    for row in _without_rare_heads(cited).iter_rows(named=True):
-        statement = fact_statement(row)
-        if not statement.reworded or row["share"] >= USUAL_WORDING:
-            sentences[row["doc_id"], row["sentence_no"]].statements.append(statement)
-    return Gathered(list(sentences.values()), facts)
+    for row in cited.iter_rows(named=True):
+        sentences[row["doc_id"], row["sentence_no"]].statements.append(fact_statement(row))
+    return Gathered(list(sentences.values()), facts, _fame(tables, found, sentences.values()))
 
 
-def _without_rare_heads(cited: pl.DataFrame) -> pl.DataFrame:
-    """Less the rows with a rare head that the fact's wording lacks. A common office has tens of thousands."""
-    forms = {
-        head: [form for word in head.split() for form in forms_of(word)] for head in cited["head"].unique()
-    }
-    of_head = pl.col("head").replace_strict(forms, return_dtype=pl.List(pl.String))
-    shared = pl.col("wording").str.to_lowercase().str.split(" ").list.set_intersection(of_head)
-    return cited.filter((pl.col("share") >= USUAL_WORDING) | (shared.list.len() > 0)) if forms else cited
+def _fame(tables: Tables, found: Matches, sentences: Iterable[Sentence]) -> dict[int, float]:
+    ids = pl.Series("entity_id", [name.entity_id for one in sentences for name in one.names], pl.Int64)
+    counts = tables.whole.rows("entities", ids, ["entity_id", "documents"]).collect()
+    return dict(zip(counts["entity_id"], counts["documents"] / found.concordance.article_count, strict=True))
 
 
-def _sentences(tables: Tables, found: Matches, rows: pl.DataFrame) -> dict[SentenceKey, Sentence]:
+def _favour(question: Question, found: Matches) -> np.ndarray:
+    days = pl.col("date")
+    timely = (
+        -NEWEST_FAVOUR * _age(days, YEAR_DAYS)
+        if question.is_of_today
+        else PERIOD_FAVOUR * (question.in_period(days) & days.is_not_null()) * bool(question.period)
+    )
+    by_date = found.concordance.dates.to_frame().select(timely).to_series().to_numpy()
+    return np.asarray(by_date + OPENING_FAVOUR * found.shares(found.in_openings), np.float32)
+
+
+def _age(days: pl.Expr, least_span: int) -> pl.Expr:
+    """From 0 for the newest to under 1. Dates that span little differ little in age."""
+    old = (days.max() - days).dt.total_days()
+    return (old / (old.max() + least_span)).fill_null(0)
+
+
+def _likeliest(tables: Tables, question: Question, found: Matches, on_topic: np.ndarray) -> pl.DataFrame:
+    """The best sentences, and then the best of those that quote the speaker, or that report an incident."""
+    best = found.best(np.flatnonzero(on_topic), SENTENCES_READ)
+    if question.kind is Kind.SAID:
+        speakers = [i for term in question.roles(question.predicates[0]).agent[-1:] for i in term.entity_ids]
+        telling = tables.whole.rows("quotes", pl.Series("speaker_id", speakers, pl.Int64), SENTENCE)
+    elif question.kind is Kind.HAPPENED:
+        telling = tables.whole.table("events").drop_nulls("incident_id").select(SENTENCE)
+    else:
+        return best
+    lines = np.unique(found.concordance.numbered(telling).collect()["line"])
+    more = found.best(lines[on_topic[lines]], SENTENCES_READ // 2)
+    return pl.concat([best, more]).unique("line", maintain_order=True)
+
+
+def _sentences(
+    tables: Tables, question: Question, found: Matches, rows: pl.DataFrame
+) -> dict[SentenceKey, Sentence]:
     """Rows of `Matches.best`, with nothing extracted yet."""
     rows = with_sources(tables, rows.unique("line", maintain_order=True))
     lines = rows["line"].to_numpy()
@@ -76,16 +104,22 @@ def _sentences(tables: Tables, found: Matches, rows: pl.DataFrame) -> dict[Sente
         term.found_in(pl.col("title")).alias(str(n)) for n, term in enumerate(found.terms)
     )
     strengths = (
-        found.in_sentences[:, lines],
-        found.in_articles[:, articles],
-        found.in_openings[:, articles],
+        STRENGTHS[found.in_sentences[:, lines]],
+        STRENGTHS[found.in_articles[:, articles]],
+        STRENGTHS[found.in_openings[:, articles]],
         headlined.select(pl.all().is_not_null()).to_numpy().T,
     )
     by_term = [
         [dict(zip(found.terms, row, strict=True)) for row in values.T.tolist()] for values in strengths
     ]
     own = rows.select(
-        *SENTENCE, "start", pl.col("text", "title").fill_null(""), "date", pl.col("score") / pl.max("score")
+        *SENTENCE,
+        "start",
+        pl.col("text", "title").fill_null(""),
+        "date",
+        in_period=question.in_period(pl.col("date")),
+        age=_age(pl.col("date"), MONTH_DAYS),
+        against_best=pl.col("score") / pl.max("score"),
     )
     return {
         (doc_id, sentence_no): Sentence((doc_id, sentence_no), *values, *of_terms)
@@ -106,84 +140,18 @@ def _add_extractions(tables: Tables, sentences: dict[SentenceKey, Sentence], row
 
 def _add_incidents(tables: Tables, sentences: dict[SentenceKey, Sentence], rows: pl.DataFrame) -> None:
     events = rows_in(tables.whole, "events", rows, [*SENTENCE, "start", "incident_id"]).collect()
-    columns = ["incident_id", "date_from", "date_to", "place_id"]
-    incidents = tables.whole.rows("incidents", events["incident_id"], columns).collect()
-    for doc_id, sentence_no, start, _, first, last, place_id in events.join(
-        incidents, on="incident_id"
+    columns = ["incident_id", "reports", "date_from", "date_to", "place_id"]
+    reported = events.join(
+        tables.whole.rows("incidents", events["incident_id"], columns).collect(), on="incident_id"
+    )
+    for doc_id, sentence_no, start, incident_id, reports, first, last, place_id in reported.sort(
+        "start"
     ).rows():
-        sentences[doc_id, sentence_no].incidents[start] = Incident((first, last) if first else None, place_id)
+        incident = Incident(incident_id, reports, (first, last) if first else None, place_id)
+        sentences[doc_id, sentence_no].incidents[start] = incident
 
 
 def _add_speakers(tables: Tables, sentences: dict[SentenceKey, Sentence], rows: pl.DataFrame) -> None:
     quotes = rows_in(tables.whole, "quotes", rows, [*SENTENCE, "speaker_id"]).drop_nulls().collect()
     for doc_id, sentence_no, speaker_id in quotes.iter_rows():
         sentences[doc_id, sentence_no].speakers.add(speaker_id)
-
-
-def _with_quotations(
-    tables: Tables, question: Question, found: Matches, on_topic: np.ndarray, likeliest: pl.DataFrame
-) -> pl.DataFrame:
-    """Add the likeliest sentences that quote the speaker, be they named there or not."""
-    speakers = [i for term in question.roles(question.predicates[0]).agent[-1:] for i in term.entity_ids]
-    quotes = tables.whole.rows("quotes", pl.Series("speaker_id", speakers, pl.Int64), SENTENCE)
-    lines = np.unique(found.concordance.numbered(quotes).collect()["line"])
-    quoting = found.best(lines[on_topic[lines]], SENTENCES_READ // 2)
-    return pl.concat([likeliest, quoting]).unique("line", maintain_order=True)
-
-
-def _facts(
-    tables: Tables, question: Question, found: Matches, on_topic: np.ndarray
-) -> tuple[pl.DataFrame, pl.DataFrame]:
-    """The facts, stated or implied, that have one of the question's entities and can be put with its predicate.
-
-    Then a row for each way to put each of them, with that sentence of its evidence which best matches the question.
-    """
-    entity_ids = {entity_id for term in question.terms for entity_id in term.entity_ids}
-    lemmas = {lemma for term in question.predicates for lemma in term.lemmas | term.like_lemmas}
-    heads = lemmas | {lemma.split()[-1] for lemma in lemmas if question.nominal} or set(LOCATED)
-    if question.kind in (Kind.SAID, Kind.HOW_MANY, Kind.DESCRIPTION):
-        heads = set()
-    phrases = tables.whole.once(_phrases).filter(pl.col("head").is_in(heads))
-    about = pl.any_horizontal(pl.col("arg1_id", "arg2_id").is_in(entity_ids)) if entity_ids else pl.lit(True)
-    spelt = (term.found_in(pl.col("statement"), loosely=False).is_not_null() for term in question.terms)
-    restates = pl.all_horizontal(spelt) if entity_ids and heads else pl.lit(False)
-    facts = _with_implied(
-        tables, about, pl.col("relation_id").is_in(phrases["relation_id"].implode()) | restates
-    )
-    facts = facts.with_columns(restates=restates)
-    evidence = facts.lazy().select("fact_id", "evidence").explode("evidence").unnest("evidence")
-    evidence_lines = found.concordance.numbered(evidence).select("fact_id", "line").collect()
-    lines = np.unique(evidence_lines["line"])
-    best = (
-        found.best(lines[on_topic[lines]], len(lines))
-        .join(evidence_lines.sort("fact_id"), on="line", maintain_order="left_right")
-        .unique("fact_id", keep="first", maintain_order=True)
-        .head(MOST_FACTS)
-    )
-    rows = with_ends(tables, best.join(facts.drop("evidence"), on="fact_id"))
-    return facts, rows.join(phrases, on="relation_id").sort("fact_id", "phrase")
-
-
-def _phrases(tables: Tables) -> pl.DataFrame:
-    """Each way to put a relation, with its head's `share` of the relation's mentions."""
-    share = pl.sum("mentions").over("relation_id", "head") / pl.sum("mentions").over("relation_id")
-    columns = ["relation_id", "phrase", "head", "qualifier", "reversed"]
-    rows = tables.table("relation_phrases").select(*columns, share=share, phrase_wording="wording")
-    return rows.unique().collect()
-
-
-def _with_implied(tables: Tables, about: pl.Expr, chosen: pl.Expr) -> pl.DataFrame:
-    """The chosen facts and implied facts. The latter have their premises' evidence as their own."""
-    near = pl.collect_all(tables.table(name).filter(about) for name in ("facts", "implied_facts"))
-    facts, implied = (rows.filter(chosen) for rows in near)
-    if implied.is_empty():
-        return facts
-    links = implied.select("fact_id", premise="premises").explode("premise")
-    premises = tables.rows("facts", links["premise"].alias("fact_id"), ["fact_id", "asserted", "evidence"])
-    cited = (
-        links.join(premises.collect(), left_on="premise", right_on="fact_id", maintain_order="left")
-        .explode("evidence")
-        .group_by("fact_id")
-        .agg(pl.all("asserted"), "evidence")
-    )
-    return pl.concat([facts, implied.join(cited, on="fact_id")], how="diagonal_relaxed")

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from datetime import date
+from functools import partial
 
-from relgrams.english.numbers import CARDINALS, PLURAL_SCALES, SCALES
-from relgrams.query.asking.questions import Kind
+from relgrams.english.numbers import CARDINALS, PLURAL_SCALES, SCALES, value_of
 from relgrams.query.asking.reader import Candidate, Reader
 from relgrams.query.asking.surroundings import Features
 from relgrams.query.dates import Dates, in_iso
@@ -19,7 +20,7 @@ _NUMBER = re.compile(
     rf"(?<![\w.,:/-])(?P<sign>(?:US)?[$£€¥] ?)?(?:(?:half )?a (?=million|billion|thousand|hundred|dozen))?"
     rf"(?:\d+(?:[,.]\d+)*(?:bn|m|k)?|{_NUMBER_WORD})"
     rf"(?:(?:[ -]| of )(?:{_NUMBER_WORD}))*\b(?![:/]\d)"
-    r"(?P<unit> ?%| per ?cent| basis points| (?:dollar|euro|pound|yuan)s?)?",
+    r"(?P<unit> ?%| per ?cent| pct| basis points| (?:dollar|dlr|euro|pound|yuan)s?| yen)?",
     re.IGNORECASE,
 )
 _DURATION = re.compile(r"[ -](?:minute|hour|day|week|month|year|decade)s?\b")
@@ -68,12 +69,16 @@ def numbers(reader: Reader) -> Iterator[Candidate]:
             continue
         features, duration = _number_features(reader, number), _DURATION.match(text, number.end())
         answer = number[0] + (duration[0] if duration and measure == "long" else "")
-        yield reader.unstated(answer, features | {"other_answer": bool(reader.fits) and measure == "many"})
+        value = value_of(number[0].lower().replace("-", " ").split())
+        same = partial(replace, head=f"{value:.15g}" if value and answer == number[0] else "")
+        yield same(
+            reader.unstated(answer, features | {"other_answer": bool(reader.fits) and measure == "many"})
+        )
         for fit in reader.fits:
             for argument in fit.statement.arguments:
                 if 0 <= number.start() - argument.start < min(len(argument.text), COUNTED_WITHIN):
                     of_people = {"counts_focus": 1.0} if people and argument.type == "person" else {}
-                    yield reader.stated(fit, answer, features | of_people)
+                    yield same(reader.stated(fit, answer, features | of_people))
 
 
 def _number_features(reader: Reader, number: re.Match[str]) -> Features:
@@ -84,8 +89,8 @@ def _number_features(reader: Reader, number: re.Match[str]) -> Features:
     return reader.around.features(reader.around.range(start, end)) | {
         "number": 1.0,
         "counts_focus": counts or measure == question.measure != "many",
-        "wrong_type": measure != question.measure and not counts,
-        "percentage": number[0].endswith(("%", "cent")) and question.kind is Kind.HOW_MANY,
+        "wrong_type": question.measure not in (measure, "any") and not counts,
+        "percentage": number[0].endswith(("%", "cent", "pct")) and question.measure != "any",
         "of_a_total": text.endswith(("out of ", "of the "), 0, start),
         "after_name": bool(_AFTER_NAME.search(text[:start])) and not counts and measure != "much",
     }

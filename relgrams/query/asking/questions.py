@@ -2,31 +2,39 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cached_property
 from itertools import pairwise, takewhile
 
+import polars as pl
+
+from relgrams.english.calendar import MONTH_NUMBERS
 from relgrams.english.inflection import listed_lemmas
 from relgrams.english.nouns import class_of
 from relgrams.english.questions import (
     AUXILIARIES,
     FORMS_OF_BE,
     FUTURE,
+    LATEST,
+    LIGHT_VERBS,
+    MEASURES,
     NEGATIONS,
     PLANNING,
     PREPOSITIONS,
     SPEAKING,
     WH_WORDS,
 )
-from relgrams.english.titles import TITLES
+from relgrams.english.titles import QUALIFIERS, TITLES
 from relgrams.query.terms import Term
 
 BLANK = "?"
-_LIGHT_VERBS = {"carry", "commit", "launch", "make", "give", "hold", "take", "stage"}
+FORMER = QUALIFIERS - {"outgoing", "acting", "interim", "caretaker", "incoming", "elect", "designate"}
 _ORDER = re.compile(
     r"(?i:list|name) (?:all )?(?:the )?(?P<what>.+?)(?: (?P<link>who|that|which) (?P<rest>.+))?$"
 )
+_WHOSE = re.compile(rf"(?i:whose) (?P<what>.+?) (?P<rest>(?:{'|'.join(AUXILIARIES)}) .+?)\??$")
+_YEAR = re.compile(r"(19|20)\d\d")
 _HOW_MUCH = ("many", "much", "long", "old", "far", "big")
 
 
@@ -39,6 +47,9 @@ class Kind(StrEnum):
     WHETHER = "whether"
     SAID = "said"
     DESCRIPTION = "description"
+    WHY = "why"
+    HOW = "how"
+    HAPPENED = "happened"
 
 
 class NotUnderstood(Exception):
@@ -75,6 +86,35 @@ class Question:
     """Whether the answer would stand where the question starts, as in "Who owns Fox?"."""
     successors: Sequence[Term] = ()
     """Of an office, the holder before whom it is asked: "before ADAMA BARROW". They are not among the `terms`."""
+    period: Sequence[Term] = ()
+    """The year and the month that it asks about. Nor are these."""
+
+    @cached_property
+    def latest(self) -> bool:
+        return self.is_of_today and bool(LATEST & set(self.words))
+
+    @cached_property
+    def is_of_today(self) -> bool:
+        """Whether it asks who holds an office now, so that later articles know better."""
+        return (
+            self.kind is Kind.WHO
+            and self.nominal
+            and not (self.past or self.period or FORMER & set(self.words))
+        )
+
+    @cached_property
+    def of_any_time(self) -> bool:
+        """Whether a former holder of an office answers it."""
+        return self.past and not self.period
+
+    def in_period(self, days: pl.Expr) -> pl.Expr:
+        parts = (
+            days.dt.year() == int(term.text)
+            if term.text.isdecimal()
+            else days.dt.month() == _month(term.text)
+            for term in self.period
+        )
+        return pl.all_horizontal(pl.lit(True), *parts).fill_null(False)
 
     @cached_property
     def unreal(self) -> bool:
@@ -98,8 +138,8 @@ class Question:
 
     @property
     def measure(self) -> str:
-        """The word after `how`. "What share" asks how much."""
-        return self.words[self.words.index("how") + 1] if self.kind is Kind.HOW_MANY else "much"
+        """The word after `how`. "What is the toll?" may have any number for its answer."""
+        return self.words[self.words.index("how") + 1] if "how" in self.words[:2] else "any"
 
     @cached_property
     def neighbours(self) -> list[tuple[Term, Term, bool]]:
@@ -142,7 +182,9 @@ class Question:
 
 
 def as_question(text: str) -> str:
-    """ "List the countries that Trump banned" asks which countries."""
+    """ "List the countries that Trump banned" asks which countries, and "Whose son is he?" whom he is the son of."""
+    if whose := _WHOSE.match(text):
+        return f"Who {whose['rest']} the {whose['what']} of"
     if not (order := _ORDER.match(text)):
         return text
     what, link, rest = order["what"], order["link"], order["rest"] or ""
@@ -160,12 +202,33 @@ def parse(typed: list[str], terms: list[Term]) -> Question:
         raise NotUnderstood("Ask without `not`: the news seldom says what did not happen.")
     kind, opening = _kind(words)
     terms = [term for term in terms if term.place >= opening]
+    period = [term for term in terms if _is_period(term, words)] if len(terms) > 1 else []
+    question = _question(kind, opening, words, [term for term in terms if term not in period])
+    asked_for = [*question.focus[-1:], *(question.predicates if question.nominal else ())]
+    measured = question.kind is Kind.WHAT and any(term.lemmas & MEASURES for term in asked_for)
+    return replace(question, kind=Kind.HOW_MANY if measured else question.kind, period=period)
+
+
+def _month(word: str) -> int | None:
+    return MONTH_NUMBERS.get(word.lower())
+
+
+def _is_period(term: Term, words: list[str]) -> bool:
+    return bool(
+        _YEAR.fullmatch(term.text) or (_month(term.text) and words[term.place - 1] in ("in", "during"))
+    )
+
+
+def _question(kind: Kind, opening: int, words: list[str], terms: list[Term]) -> Question:
     focus = _focus(kind, words, terms, opening)
-    terms = [term for term in terms if term not in focus]
+    happening = [term for term in terms if term.lemmas & {"happen", "occur"}]
+    terms = [term for term in terms if term not in (happening or focus)]
     if not terms:
         raise NotUnderstood("Say what happened, as in: How many people were killed in Kabul?")
-    if kind is Kind.WHAT and any("happen" in term.lemmas for term in terms):
-        raise NotUnderstood("For what happened, see `relgrams incidents` and `relgrams entity`.")
+    if happening and kind is Kind.WHAT:
+        return Question(Kind.HAPPENED, words, terms, [], [], False, False)
+    if happening:  # in "When did the attack happen?" the noun says what was done
+        return Question(kind, words, terms, [], _head(words, terms), False, True)
 
     inverted = bool(AUXILIARIES & set(words[: terms[0].place]))
     speaking = [term for term in terms[1:] if term.lemmas & SPEAKING]
@@ -208,7 +271,7 @@ def _nominal(kind: Kind, words: list[str], terms: list[Term], focus: list[Term])
     asks_holder = asks_what and not asks_object
     successors = [term for term in terms[1:] if "before" in words[: term.place]]
     terms = [term for term in terms if term not in successors]
-    head = _head(words, terms[not asks_holder :])
+    head = _head(words, terms if asks_holder else terms[1:])
     return Question(kind, words, terms, focus, head, True, asks_holder, successors)
 
 
@@ -223,14 +286,15 @@ def _kind(words: list[str]) -> tuple[Kind, int]:
     first, second = [*words[start : start + 2], ""][:2]
     if first == "how" and second in _HOW_MUCH:
         return Kind.HOW_MANY, start + 2
-    if first in ("why", "how", "whose"):
-        raise NotUnderstood("Ask who, what, which, where, when, how many, or yes or no.")
+    if first == "whose" or (first == "how" and second not in AUXILIARIES):
+        raise NotUnderstood("Ask who, what, which, where, when, why, how, how many, or yes or no.")
     if first in AUXILIARIES:
         return Kind.WHETHER, 0
     if first in ("what", "which") and second in ("year", "month", "day", "date"):
         return Kind.WHEN, start + 2
-    kinds = {"who": Kind.WHO, "whom": Kind.WHO, "where": Kind.WHERE, "when": Kind.WHEN}
-    return kinds.get(first, Kind.WHAT), start + 1 if first in WH_WORDS else 0
+    if first in WH_WORDS:
+        return Kind({"whom": "who", "which": "what"}.get(first, first)), start + 1
+    return Kind.WHAT, 0
 
 
 def _focus(kind: Kind, words: list[str], terms: list[Term], opening: int) -> list[Term]:
@@ -250,7 +314,7 @@ def _focus(kind: Kind, words: list[str], terms: list[Term], opening: int) -> lis
 
 def _is_past(term: Term, participle: bool = False) -> bool:
     """Whether it looks like a verb's past: it is inflected, but by neither `-s` nor `-ing`."""
-    word = term.text.lower()
+    word = term.text.lower().split()[0]
     inflected = set(listed_lemmas(word)) - {word} and not word.endswith(("s", "ing", "men", "children"))
     unchanged = participle and word in ("hit", "hurt", "set", "cut", "put", "shut", "cast")
     return not term.proper and bool(
@@ -287,12 +351,12 @@ def _verbs(words: list[str], terms: list[Term], inverted: bool) -> list[Term]:
     if inverted and len(possible) > 1 and possible[0] is terms[0] and not _is_past(terms[0]):
         possible = possible[1:]
     # After "blocked", "ban" is a noun. After "carried out", "attack" is what was done.
-    elif possible and _is_past(possible[0]) and not possible[0].lemmas & _LIGHT_VERBS:
+    elif possible and _is_past(possible[0]) and not possible[0].lemmas & LIGHT_VERBS:
         return [term for term in possible if term is possible[0] or words[term.place - 1] == "to"]
     # In "sign the travel ban" the verb is over where its object starts.
     start = possible[0].place if possible else 0
     end = next(
         (n for n, word in enumerate(words) if n > start and word in ("the", "a", "an", "as")), len(words)
     )
-    light = bool(possible) and possible[0].lemmas & _LIGHT_VERBS
+    light = bool(possible) and possible[0].lemmas & LIGHT_VERBS
     return [term for term in possible if light or term.place < end][:3]

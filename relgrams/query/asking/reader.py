@@ -1,6 +1,7 @@
 """One sentence as read for one question, and the candidate answers that it gives, with their features."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -16,6 +17,8 @@ from relgrams.query.sources import SentenceKey
 from relgrams.query.terms import Term, share
 
 NAME_KINDS = {"person", "organization", "place"}
+TELLING = 16
+"""Terms of this weight in all hardly meet in a sentence by chance."""
 
 
 @dataclass(frozen=True)
@@ -28,6 +31,13 @@ class Candidate:
     """The clause or the fact that gives it, if one does."""
     head: str = ""
     """Its main noun, if it is no name. Candidates with one head give one answer."""
+
+    source: str | None = None
+    """With no `statement`, who says so. As a statement's `attribution`."""
+
+    @property
+    def attribution(self) -> str | None:
+        return self.statement.attribution if self.statement else self.source
 
     @property
     def key(self) -> int | str:
@@ -54,6 +64,7 @@ class Reader:
         if not sentence.text:  # a release without wording has only what was extracted
             in_article = strengths = strengths | dict.fromkeys(question.predicates, float(bool(self.parsed)))
         rarest = max(terms, key=lambda term: term.weight)
+        topic = [term for term in terms if term not in question.predicates]
         absent = [term for term in terms if term.proper and not strengths[term]]
         return {
             "verbal": not question.nominal and question.kind is not Kind.HOW_MANY,
@@ -62,6 +73,8 @@ class Reader:
             "names_apart": bool(sentence.text) and self.around.names_apart(),
             "loose_name": any(term.proper and 0 < strengths[term] < 1 for term in terms),
             f"kind_{question.kind}": 1.0,
+            "office": question.nominal and question.kind is Kind.WHO,
+            "circumstantial": question.kind in (Kind.WHEN, Kind.WHERE, Kind.WHY, Kind.HOW),
             "in_sentence": share(terms, strengths),
             "in_article": share(terms, in_article),
             "in_opening": share(terms, sentence.in_opening),
@@ -72,10 +85,25 @@ class Reader:
             "bonds": self.around.bonds(),
             "early": 1 / (1 + sentence.key[1] / OPENING),
             "against_best": sentence.against_best,
+            "other_time": not (sentence.in_period or all(strengths[term] for term in question.period)),
+            "old": sentence.age * question.is_of_today,
+            "latest": question.latest,
+            "topic_elsewhere": any(
+                not (strengths[t] or sentence.in_opening[t] or sentence.in_headline[t]) for t in topic
+            ),
+            "by_chance": max(1 - sum(term.weight * strengths[term] for term in terms) / TELLING, 0),
+            "rarest_absent": not in_article[rarest],
             "no_focus": 1 - share(question.focus, strengths),
             "name_elsewhere": bool(absent),
             "no_predicate": bool(question.predicates) and not any(strengths[t] for t in question.predicates),
         }
+
+    def other_holders(self) -> Iterator[int]:
+        """The entities that hold the office that is asked about, but elsewhere, or formerly, or as a deputy."""
+        fitting = [fit.statement for fit in self.fits]
+        for one in self.parsed:
+            if one.nominal and one.agent and one.agent.entity_id and one not in fitting:
+                yield one.agent.entity_id
 
     def stated(self, fit: Fit, answer: str, features: Features, entity_id: int | None = None) -> Candidate:
         """From a clause or a fact that fits the question."""
@@ -93,7 +121,15 @@ class Reader:
             "other_answer": any(fit.asked for fit in self.fits),
             "hedged": doubted and not self.question.unreal,
         }
-        return Candidate(answer, self.sentence.key, self.shared | parse | features, entity_id)
+        return Candidate(
+            answer, self.sentence.key, self.shared | parse | features, entity_id, source=self._source
+        )
+
+    @cached_property
+    def _source(self) -> str | None:
+        """Who is the source of a clause with the predicate, or else of any clause but a title."""
+        clauses = self.parsed or [one for one in self.sentence.statements if not one.from_noun]
+        return next((one.attribution for one in clauses if one.attribution is not None), None)
 
     @cached_property
     def _is_told_of_others(self) -> bool:
@@ -141,6 +177,7 @@ class Reader:
             return {
                 "unnamed_choice": not named,
                 "wants_name": bool(wanted),
+                "narrow_focus": not lemmas & KINDS_OF_NAME.keys(),
                 "wrong_type": unfit,
                 "right_type": type_ in wanted and not unfit,
             }

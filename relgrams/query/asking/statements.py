@@ -9,7 +9,6 @@ from typing import Any, NamedTuple
 
 import polars as pl
 
-from relgrams.english.inflection import forms_of
 from relgrams.english.questions import FORMS_OF_BE, PREPOSITIONS
 from relgrams.query.dates import Dates
 from relgrams.query.sources import SENTENCE, SentenceKey
@@ -19,7 +18,7 @@ _ARGUMENT = ("phrase", "entity_id", "type", "kind", "start", "end")
 CLAUSE = (
     *(*SENTENCE, "predicate_no", "clause_no", "rule", "verb", "voice", "preposition", "object"),
     *("arg1", "arg2", "rel_text", "qualifier", "negated", "hedge", "attribution", "speaker_id"),
-    *("time", "date_from", "date_to", "trigger_start"),
+    *("time", "date_from", "date_to", "trigger_start", "tense"),
     *(f"{arg}_{part}" for arg in ("arg1", "arg2") for part in _ARGUMENT),
 )
 
@@ -51,7 +50,9 @@ class Statement:
     qualifier: str | None = None
     negated: bool = False
     hedge: str | None = None
+    past: bool = False
     attribution: str | None = None
+    """Who says so, if the article does not. It is empty for an unnamed source."""
     speaker_id: int | None = None
     dates: Dates | None = None
     time: str | None = None
@@ -61,6 +62,8 @@ class Statement:
     from_noun: bool = False
     """Whether only a noun such as "the murder" speaks of it."""
     fact_id: int | None = None
+    reports: int = 1
+    """Of a fact, how many articles report it."""
     reworded: bool = False
     """Whether it puts a fact in other words than the fact's own."""
 
@@ -78,6 +81,8 @@ class Name(NamedTuple):
 
 
 class Incident(NamedTuple):
+    incident_id: int
+    reports: int
     dates: Dates | None
     place_id: int | None
 
@@ -91,6 +96,10 @@ class Sentence:
     text: str
     headline: str
     date: date | None
+    in_period: bool
+    """Whether it was published when the question says."""
+    age: float
+    """From 0, for the newest of the sentences that were found, to nearly 1."""
     against_best: float
     """Its score in the search, as a share of the best one's."""
     strengths: Mapping[Term, float]
@@ -154,32 +163,29 @@ def _statements(tuples: list[dict[str, Any]], sentence: Sentence) -> Iterable[St
         nominal = first["verb"] in ("be", "become") and bool(noun) and agent is not None
         dated = next(((row["date_from"], row["date_to"]) for row in rows if row["date_from"]), None)
         yield Statement(
-            noun if nominal else first["verb"],
-            nominal,
-            agent,
-            others,
-            " ".join(dict.fromkeys(row["rel_text"] or "" for row in rows)),
-            first["qualifier"],
-            first["negated"],
-            first["hedge"],
-            first["attribution"],
-            first["speaker_id"],
-            dated,
-            next((row["time"] for row in rows if row["date_from"]), None),
-            first["trigger_start"],
-            first["rule"] in ("nominal", "event"),
+            predicate=noun if nominal else first["verb"],
+            nominal=nominal,
+            agent=agent,
+            others=others,
+            wording=" ".join(dict.fromkeys(row["rel_text"] or "" for row in rows)),
+            past=first["tense"] == "past",
+            attribution=first["attribution"] or ("" if first["hedge"] == "claimed" else None),
+            dates=dated,
+            time=next((row["time"] for row in rows if row["date_from"]), None),
+            start=first["trigger_start"],
+            from_noun=first["rule"] in ("nominal", "event"),
+            **{name: first[name] for name in ("qualifier", "negated", "hedge", "speaker_id")},
         )
 
 
 def fact_statement(row: Mapping[str, Any]) -> Statement:
-    """A fact, in the words of one of its relation's phrases. `row` has the columns of both, and of its two ends."""
-    head, words = row["head"], row["phrase"].split()
+    """A fact, in the words of one of its relation's phrases. `row` is one of `facts.cited_facts`."""
+    head, words, worded = row["head"], row["phrase"].split(), row["phrase_wording"].lower().split()
     passive = words[0] == "be" and head != "be"
+    nominal = not passive and worded[0] in FORMS_OF_BE and head.split()[-1] in worded
     preposition = words[-1] if words[-1] in PREPOSITIONS and not head.endswith(f" {words[-1]}") else None
     modifiers, _, rest = row["phrase"].removeprefix("be " * passive).partition(head)
     own_object = rest.removesuffix(preposition or "").strip()
-    worded = row["phrase_wording"].lower().split()
-    nominal = not passive and worded[0] in FORMS_OF_BE and head.split()[-1] in worded
     first, second = (
         Argument(row[arg], row[arg], row[f"{arg}_id"], row[f"{arg}_type"], "name", 0, 0)
         for arg in (("arg2", "arg1") if row["reversed"] else ("arg1", "arg2"))
@@ -187,16 +193,16 @@ def fact_statement(row: Mapping[str, Any]) -> Statement:
     others = [second._replace(preposition=preposition)]
     if own_object and not nominal:  # "acquire business of"
         others.insert(0, Argument(own_object, own_object, None, None, "pronoun", 0, 0))
-    reworded = not set(forms_of(head.split()[-nominal])) & set((row.get("wording") or "").lower().split())
     return Statement(
         modifiers + head if nominal else head,
         nominal,
         None if passive else first,
         [first, *others] if passive else others,
-        row["phrase"] if reworded else f"{row['phrase']} {row['wording']}",
+        f"{row['phrase']} {row['wording'] or ''}",
         row["qualifier"],
         attribution=None if row["asserted"] else "",
         dates=(row["date_from"], row["date_to"]) if row["date_from"] else None,
         fact_id=row["fact_id"],
-        reworded=reworded,
+        reports=row["reports"] or 1,
+        reworded=row["reworded"],
     )

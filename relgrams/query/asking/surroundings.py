@@ -5,7 +5,8 @@ from bisect import bisect_left
 from collections.abc import Iterable
 from functools import cached_property
 
-from relgrams.english.questions import LESSER, PREPOSITIONS
+from relgrams.english.nouns import class_of
+from relgrams.english.questions import FUNCTION_WORDS, LATEST, LESSER, PREPOSITIONS, REPORTING, UNDECIDED
 from relgrams.english.titles import QUALIFIERS
 from relgrams.query.asking.questions import Kind, Question
 from relgrams.query.asking.statements import Sentence
@@ -22,10 +23,8 @@ LONGEST_TITLE = 7
 
 _TOKEN = re.compile(r"\d[\d,.]*\d|\w+|[,;:()—–\"“”]|['’]s\b| - ")
 _BREAKS = frozenset([*',;:()—–"“”', " - "])
-_SPEAKING = frozenset(["said", "says", "told", "tells", "reported", "wrote", "according", "added"])
-_OPEN = frozenset("will would could may might if should plans plan expected next scheduled".split())  # noqa: SIM905
 _ENDS_TITLE = (
-    _BREAKS | _SPEAKING | (PREPOSITIONS - {"of", "to", "for", "at"}) | {"and", "that", "who", "when"}
+    _BREAKS | REPORTING | (PREPOSITIONS - {"of", "to", "for", "at"}) | {"and", "that", "who", "when"}
 )
 
 
@@ -82,13 +81,21 @@ class Surroundings:
             "near_focus": NEAR / (NEAR + _gap(span, self.of(self.question.focus[-1:]))),
             "same_stretch": self._share_in(self._stretch(span)),
             "possessor": after[:1] in (["'s"], ["’s"]),
-            "speaker": bool(_SPEAKING.intersection(before[-2:] + after[:1])),
+            "asked_owner": self.question.stranded == "of" and self._owns_term(span),
+            "speaker": bool(REPORTING.intersection(before[-2:] + after[:1])),
             "after_preposition": bool(PREPOSITIONS.intersection(before[-1:])),
             "asked_preposition": self.question.stranded in before[-2:],
         }
         if self._anchors:
             features |= self._to_predicate(span, min(self._anchors, key=lambda place: _gap(span, [place])))
         return features
+
+    def _owns_term(self, span: Range) -> bool:
+        """As in "Podesta's emails", and "the emails of Podesta"."""
+        places = self.of(term for term in self.question.terms if not term.proper)
+        if self.words[span[1] : span[1] + 1] in (["'s"], ["’s"]):
+            return any(0 < first - span[1] <= 3 for first, _ in places)
+        return any(0 < span[0] - last <= 4 and self.words[last] in ("of", "for", "to") for _, last in places)
 
     def _to_predicate(self, span: Range, predicate: Range) -> Features:
         ahead = span[0] < predicate[0]
@@ -103,7 +110,7 @@ class Surroundings:
             "wrong_side": sided and agent != self.question.blank_first,
             "breaks_between": min(sum(word in _BREAKS for word in between), 3) / 3,
             "name_between": any(gap[0] <= name[0] < gap[1] and not self.is_term(name) for name in names),
-            "open": bool(_OPEN.intersection(leading)) and not self.question.unreal,
+            "open": bool(UNDECIDED.intersection(leading)) and not self.question.unreal,
         }
 
     def description(self, span: Range) -> Features:
@@ -116,14 +123,33 @@ class Surroundings:
             "described": self._share_in(best) * question.nominal,
             "described_in_passing": self._share_in(best) * (not question.nominal),
             "described_by_office": has_office,
+            "described_as_doer": not question.nominal and self._names_doer(best),
+            "office_narrowed": has_office and self._is_narrowed(best),
             "wholly_described": has_office and self._share_in(best) > 0.99,
             "described_as_lesser": has_office and bool(words & LESSER),
-            "described_as_former": has_office and bool(words & QUALIFIERS) and not question.past,
+            "described_as_former": has_office and bool(words & QUALIFIERS) and not question.of_any_time,
+            "described_as_new": has_office
+            and question.latest
+            and bool(LATEST & set(self.words[slice(*best)])),
             "former_asked": has_office and bool(question.successors) and bool(words & QUALIFIERS),
             "described_by_focus": any(
                 _overlaps(place, self.of(question.focus[-1:])) for place in (span, *self._descriptions(span))
             ),
         }
+
+    def _names_doer(self, stretch: Range) -> bool:
+        """Whether the predicate stands there as a noun: "the winner", for "Who won?"."""
+        places = (place for place in self.of(self.question.predicates) if _overlaps(stretch, [place]))
+        return any(class_of(self.words[last - 1]) == "person" for _, last in places)
+
+    def _is_narrowed(self, stretch: Range) -> bool:
+        """Whether a word that was not asked stands between an owner and the office: "the German operetta king"."""
+        office = next(
+            first for first, last in self.of(self.question.predicates) if _overlaps(stretch, [(first, last)])
+        )
+        asked = [place for place in self.of(self.question.terms) if stretch[0] <= place[0] < office]
+        between = range(max((last for _, last in asked), default=office), office)
+        return any(self.words[n] not in FUNCTION_WORDS | QUALIFIERS | {"’s"} for n in between)
 
     def _descriptions(self, span: Range) -> Iterable[Range]:
         start, end = span

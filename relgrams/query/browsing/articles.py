@@ -8,7 +8,7 @@ from relgrams.grams.counts import Counts
 from relgrams.grams.levels import PARTS, in_words
 from relgrams.query.batches import Batch
 from relgrams.query.browsing.evidence import EVENT, spans_of, with_roles
-from relgrams.query.names import entities_named, name_key
+from relgrams.query.names import entities_named
 from relgrams.query.release import Release
 from relgrams.release.tables import Tables
 
@@ -80,7 +80,7 @@ def _known_names(tables: Tables, names: pl.DataFrame) -> pl.DataFrame:
     same = set(tables.rows("entities", names["entity_id"], ["entity_id"]).collect().to_series())
     named = entities_named(tables, names["full_name"].unique()) if names.height else {}
     ids = [
-        own if own in same else next((entity.entity_id for entity in named.get(name_key(name), [])), None)
+        own if own in same else next((entity.entity_id for entity in named.get(name, [])), None)
         for own, name in names.select("entity_id", "full_name").iter_rows()
     ]
     return names.with_columns(entity_id=pl.Series(ids, dtype=pl.Int64))

@@ -5,6 +5,7 @@ from functools import partial
 import polars as pl
 
 from relgrams.grams.levels import PARTS
+from relgrams.query.arguments import MOST_ROWS
 from relgrams.query.browsing.listing import Listing
 from relgrams.query.concordance import Concordance
 from relgrams.query.neighbours import find_pattern, occurrences
@@ -60,18 +61,22 @@ def with_sentences(tables: Tables, rows: pl.DataFrame) -> pl.DataFrame:
     )
 
 
-def fact_sentences(tables: Tables, facts: pl.DataFrame) -> pl.DataFrame:
-    """One row for each sentence in these facts' `evidence`, in order, with the two names marked."""
-    cited = facts.select("fact_id", "evidence").explode("evidence").drop_nulls().unnest("evidence")
+def fact_sentences(tables: Tables, fact_ids: pl.Series, most: int = MOST_ROWS) -> pl.DataFrame:
+    """One row for each of the first sentences in these facts' `evidence`, in order, with the two names marked."""
+    facts = tables.whole.rows("facts", fact_ids, ["fact_id", "evidence"])
+    cited = facts.explode("evidence").drop_nulls().unnest("evidence")
+    if tables.narrowed:
+        cited = cited.join(tables.table("documents").select("doc_id"), on="doc_id", maintain_order="left")
+    first = cited.filter(pl.int_range(pl.len()).over("fact_id") < most).collect()
     keys = ["fact_id", *SENTENCE]
-    mentions = tables.whole.rows("mentions", facts["fact_id"], ["fact_id", *MENTION]).collect()
+    mentions = tables.whole.rows("mentions", fact_ids, ["fact_id", *MENTION]).collect()
     plainest = mentions.sort("attribution", "arg1_start").unique(keys, keep="first")
-    rows = cited.unique(keys, maintain_order=True).join(plainest, on=keys, how="left", maintain_order="left")
+    rows = first.unique(keys, maintain_order=True).join(plainest, on=keys, how="left", maintain_order="left")
     return rows.select(*keys, "attribution", spans=spans_of("arg1", "arg2"))
 
 
-def reporting_sentences(tables: Tables, facts: pl.DataFrame) -> Listing:
-    return sentence_listing(tables, fact_sentences(tables, facts).drop("fact_id"))
+def reporting_sentences(tables: Tables, fact_id: int) -> Listing:
+    return sentence_listing(tables, fact_sentences(tables, pl.Series("fact_id", [fact_id])).drop("fact_id"))
 
 
 def doubting_sentences(tables: Tables, relation_id: int, first: int, second: int) -> Listing:

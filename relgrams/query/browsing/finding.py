@@ -115,7 +115,7 @@ def _has(column: str, term: Term, *, loosely: bool = True) -> pl.Expr:
 
 def _facts(tables: Tables, terms: Sequence[Term]) -> pl.Expr:
     """Those with every term. The entities come first, since they leave few statements to read."""
-    facts = tables.once(lists.ordered_facts).select("fact_id", "arg1_id", "arg2_id", "statement")
+    facts = tables.whole.table("facts").select("fact_id", "arg1_id", "arg2_id", "statement").collect()
     for term in sorted(terms, key=lambda term: (not term.entity_ids, -term.weight)):
         at_an_end = pl.any_horizontal(pl.col("arg1_id", "arg2_id").is_in(list(term.entity_ids)))
         facts = facts.filter(at_an_end if term.entity_ids else _has("statement", term))

@@ -11,10 +11,16 @@ from relgrams.errors import RelgramsError
 from relgrams.query.arguments import date_range
 from relgrams.query.browsing.evidence import fact_sentences, ordered_quotes, span, with_sentences
 from relgrams.query.browsing.listing import Listing
-from relgrams.query.incidents import wide_rows
+from relgrams.query.incidents import surest_reports, wide_rows
 from relgrams.query.names import Entity, places_within
-from relgrams.query.narrowing import entity_articles
-from relgrams.query.profiles import incident_entities, is_incident_of, surest_reports, the_entity
+from relgrams.query.narrowing import (
+    article_events,
+    entity_articles,
+    fact_articles,
+    numbered_by_article,
+    of_chosen,
+)
+from relgrams.query.profiles import incident_entities, is_incident_of, the_entity
 from relgrams.query.release import Release
 from relgrams.query.sources import SENTENCE, SOURCE, with_ends, with_sources
 from relgrams.release.tables import Tables, rows_of
@@ -22,6 +28,7 @@ from relgrams.release.tables import Tables, rows_of
 log = logging.getLogger(__name__)
 
 EVERY = pl.lit(True)
+LIKELY = pl.col("probability") >= 0.5
 KINDS = {
     "article": ("documents", "doc_id"),
     "entity": ("entities", "entity_id"),
@@ -87,28 +94,32 @@ def happened(tables: Tables, place: Entity | None, first: str, last: str) -> pl.
     )
 
 
-def ordered_facts(tables: Tables) -> pl.DataFrame:
-    """The likely facts first, and among those the most reported."""
-    rows = tables.table("facts").with_columns(sentences=pl.col("evidence").list.len())
-    return rows.sort(
-        pl.col("probability") >= 0.5, "sentences", "probability", "fact_id", descending=True
-    ).collect()
+def fact_sizes(tables: Tables) -> pl.DataFrame:
+    """How many `sentences` report each fact."""
+    return of_chosen(tables, fact_articles).group_by("fact_id").agg(pl.sum("sentences"))
 
 
 def fact_listing(tables: Tables, chosen: pl.Expr = EVERY) -> Listing:
-    """Each has its best sentence as `evidence`."""
+    """The likely facts first, and among those the most reported. Each has its best sentence as `evidence`."""
+    rows = (
+        tables.table("facts")
+        .drop("evidence")
+        .filter(chosen)
+        .join(tables.once(fact_sizes).lazy(), on="fact_id")
+    )
+    order = rows.sort(LIKELY, "sentences", "probability", "fact_id", descending=True)
     sorts = {
         "sentences": "sentences",
         "probability": "probability",
         "first_seen": "date",
         "statement": "words",
     }
-    return Listing(tables.once(ordered_facts).filter(chosen), sorts, partial(_described_facts, tables))
+    return Listing(order.collect(), sorts, partial(_described_facts, tables))
 
 
 def _described_facts(tables: Tables, facts: pl.DataFrame) -> pl.DataFrame:
-    best = fact_sentences(tables, facts.with_columns(pl.col("evidence").list.head(1)))
-    rows = with_ends(tables, facts.drop("evidence")).drop("arg1_type", "arg2_type")
+    best = fact_sentences(tables, facts["fact_id"], most=1)
+    rows = with_ends(tables, facts).drop("arg1_type", "arg2_type")
     return _with_evidence(tables, rows, best, "fact_id")
 
 
@@ -124,14 +135,10 @@ def implied_listing(tables: Tables, chosen: pl.Expr) -> Listing:
     return Listing(rows.collect(), {"probability": "probability", "statement": "words"})
 
 
-def ordered_incidents(tables: Tables) -> pl.DataFrame:
-    order = ["reports", "date_from", "incident_id"]
-    return tables.table("incidents").sort(order, descending=True, nulls_last=True).collect()
-
-
 def incident_listing(tables: Tables, chosen: pl.Expr = EVERY, *, by_role: bool = False) -> Listing:
     """The most reported first. Its file is that of `relgrams incidents`."""
-    rows = tables.once(ordered_incidents).filter(chosen)
+    order = ["reports", "date_from", "incident_id"]
+    rows = tables.table("incidents").filter(chosen).sort(order, descending=True, nulls_last=True).collect()
     sorts = {"reports": "articles", "date_from": "date", "place": "place"}
     return Listing(
         rows, sorts, partial(_described_incidents, tables), partial(wide_rows, tables, by_role=by_role)
@@ -160,12 +167,17 @@ def _main_roles_first(tables: Tables, incidents: pl.DataFrame) -> pl.DataFrame:
     return incidents.update(ordered, on="incident_id")
 
 
+def template_articles(tables: Tables) -> pl.DataFrame:
+    return tables.once(article_events).group_by("template_id", "article").len("events")
+
+
 def counted_templates(tables: Tables) -> pl.DataFrame:
     """`templates`, with how many `articles`, `event_count` events and `incident_count` incidents each has."""
     events = (
-        tables.table("events")
+        of_chosen(tables, template_articles)
+        .lazy()
         .group_by("template_id")
-        .agg(articles=pl.n_unique("doc_id"), event_count=pl.len())
+        .agg(articles=pl.len(), event_count=pl.sum("events"))
     )
     incidents = tables.table("incidents").group_by("template_id").agg(incident_count=pl.len())
     return (
@@ -196,13 +208,9 @@ def nested_template(release: Release, template_id: str) -> pl.DataFrame:
     return cast(Release, release.whole).templates(template_id).join(counts, on="template_id")
 
 
-def ordered_entities(tables: Tables) -> pl.DataFrame:
-    return tables.table("entities").sort("documents", "mentions", "entity_id", descending=True).collect()
-
-
 def entity_listing(tables: Tables, chosen: pl.Expr = EVERY) -> Listing:
-    rows = tables.once(ordered_entities).filter(chosen)
-    return Listing(rows, {"documents": "articles", "name": "name", "type": "type"})
+    rows = tables.table("entities").filter(chosen).sort("documents", "mentions", "entity_id", descending=True)
+    return Listing(rows.collect(), {"documents": "articles", "name": "name", "type": "type"})
 
 
 def relation_listing(tables: Tables, chosen: pl.Expr = EVERY) -> Listing:
@@ -212,20 +220,18 @@ def relation_listing(tables: Tables, chosen: pl.Expr = EVERY) -> Listing:
 
 
 def ordered_articles(tables: Tables) -> pl.DataFrame:
-    rows = tables.table("documents").select("doc_id", *SOURCE, "duplicate_of")
+    rows = numbered_by_article(tables, tables.table("documents").select("doc_id", *SOURCE, "duplicate_of"))
     return rows.sort("date", "doc_id", descending=True, nulls_last=True).collect()
 
 
 def article_listing(tables: Tables, entity_id: int | None = None) -> Listing:
     """All articles, or those that name an entity, the newest first."""
-    rows, sorts = (
-        tables.once(ordered_articles),
-        {"date": "date", "publisher": "publisher", "title": "headline"},
-    )
-    if entity_id is None:
-        return Listing(rows, sorts)
-    named = tables.whole.once(entity_articles).filter(entity_id=entity_id).drop("entity_id")
-    return Listing(rows.join(named, on="doc_id", maintain_order="left"), sorts | {"mentions": "mentions"})
+    rows = of_chosen(tables, ordered_articles)
+    sorts = {"date": "date", "publisher": "publisher", "title": "headline"}
+    if entity_id is not None:
+        named = tables.whole.once(entity_articles).filter(entity_id=entity_id).drop("entity_id")
+        rows, sorts = rows.join(named, on="article", maintain_order="left"), sorts | {"mentions": "mentions"}
+    return Listing(rows.drop("article"), sorts)
 
 
 def value_listing(values: pl.Series) -> Listing:
@@ -273,8 +279,5 @@ def neighbour_listing(neighbours: pl.DataFrame) -> Listing:
     return Listing(neighbours.select(*shown, *SENTENCE), {"count": "count", "probability": "probability"})
 
 
-SHARED = (
-    *(ordered_facts, ordered_incidents, ordered_entities, ordered_articles),
-    *(counted_templates, ordered_quotes, entity_articles, incident_entities),
-)
+SHARED = (ordered_articles, ordered_quotes, counted_templates, fact_sizes, entity_articles, incident_entities)
 """What many pages are cut from, and so is worth deriving before the first is asked for."""

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import polars as pl
 
 from relgrams.query.browsing.listing import Listing
-from relgrams.query.browsing.lists import ordered_entities
+from relgrams.query.browsing.lists import LIKELY, fact_sizes
 from relgrams.query.sources import with_ends
 from relgrams.release.tables import Tables
 
@@ -53,7 +53,8 @@ def publishers(tables: Tables) -> pl.DataFrame:
 
 
 def suggested_names(tables: Tables) -> list[str]:
-    return tables.once(ordered_entities)["name"].head(SUGGESTED_NAMES).unique(maintain_order=True).to_list()
+    top = tables.table("entities").select("name", "documents").sort("documents", "name", descending=True)
+    return top.head(SUGGESTED_NAMES).collect()["name"].unique(maintain_order=True).to_list()
 
 
 def timeline(dates: pl.Series) -> list[dict[str, Any]]:
@@ -88,9 +89,9 @@ def incident_charts(incidents: pl.DataFrame) -> dict[str, Any]:
 
 
 def linked_entities(tables: Tables, entity_id: int, facts: pl.DataFrame) -> Listing:
-    """The entities that share one of these likely `facts` with an entity, the most reported first."""
+    """The entities that share one of these `facts` with an entity, the most reported first. A claim links none."""
     forward = pl.col("arg1_id") == entity_id
-    likely = with_ends(tables, facts.drop("evidence").filter(pl.col("probability") >= 0.5))
+    likely = with_ends(tables, facts.filter(LIKELY, "asserted"))
     rows = (
         likely.group_by(
             entity_id=pl.when(forward).then("arg2_id").otherwise("arg1_id"),
@@ -108,11 +109,10 @@ def entity_network(tables: Tables, name: str, linked: pl.DataFrame) -> dict[str,
     place = {entity_id: n for n, entity_id in enumerate(drawn["entity_id"], 1)}
     among = (
         tables.table("facts")
-        .filter(
-            pl.all_horizontal(pl.col("arg1_id", "arg2_id").is_in(list(place))), pl.col("probability") >= 0.5
-        )
+        .filter(pl.all_horizontal(pl.col("arg1_id", "arg2_id").is_in(list(place))), LIKELY, "asserted")
+        .join(tables.once(fact_sizes).lazy(), on="fact_id")
         .group_by("arg1_id", "arg2_id")
-        .agg(pl.col("evidence").list.len().sum())
+        .agg(pl.sum("sentences"))
         .sort("arg1_id", "arg2_id")
     )
     spokes = [Edge(0, n, weight) for n, weight in enumerate(drawn["sentences"], 1)]
@@ -138,7 +138,7 @@ def template_network(tables: Tables, members: list[dict[str, Any]]) -> dict[str,
 def highlights(facts: pl.DataFrame, incidents: Listing) -> list[dict[str, Any]]:
     """The most reported facts, by their first report, and the most reported incidents, in order of date."""
     stated = (
-        facts.filter(pl.col("probability") >= 0.5)
+        facts.filter(LIKELY)
         .drop_nulls("first_seen")
         .head(HIGHLIGHTS)
         .select("asserted", kind=pl.lit("fact"), id="fact_id", date_from="first_seen", text="statement")

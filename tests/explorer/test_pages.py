@@ -3,6 +3,7 @@
 import io
 import re
 import shutil
+from collections import Counter
 from datetime import date
 from html import unescape
 from urllib.parse import parse_qs, urlsplit
@@ -18,41 +19,17 @@ from relgrams.query.browsing.lists import one
 from relgrams.query.browsing.summaries import verbs_in_order
 from relgrams.query.dates import in_words
 from relgrams.release.tables import Tables
-from tests import newsroom
-from tests.running import pointer, run, served, table
+from tests.running import pointer, served, table
+from tests.written import BROWSED, with_written
 
+PLAIN_LISTS = ("/templates", "/incidents", "/facts", "/relations", "/articles", "/publishers")
+"""Other pages have all the markup of these."""
 MARKUP = '<img src=x onerror="alert(1)"> Police arrested the <b>driver</b>. A bomb exploded near the bank.'
-WRITTEN = [
-    {
-        "id": "summit",
-        "date": "2025-03-05",
-        "publisher": "Herald",
-        "title": "=1+1 <summit",
-        "url": "https://herald.example/summit",
-        "text": "French President Ada Moreau visited Peru on Monday. "
-        '"The pipeline will open in June," Moreau said. '
-        "A bomb exploded near the market in Mosul on Tuesday. The blast killed 26 people in Mosul. "
-        "Selim Doğançay founded Vast Media in 1998.",
-    },
-    {
-        "id": "claim",
-        "date": "2025-03-12",
-        "publisher": "Courier",
-        "title": "A visit in doubt",
-        "url": "javascript:alert(1)",
-        "text": "Ben Ortiz said that Ada Moreau visited Peru. Ada Moreau did not visit Peru in January. "
-        "Ada Moreau, the president of France, praised the plan.",
-    },
-]
 
 
 @pytest.fixture(scope="module")
-def store(built, tmp_path_factory):
-    """`built`, and a second release that has the written articles too."""
-    folder = tmp_path_factory.mktemp("explorer")
-    shutil.copytree(built, folder / "data")
-    run(folder / "data", newsroom.save(folder / "written.jsonl", WRITTEN))
-    return folder / "data"
+def store(built):
+    return with_written(built)
 
 
 @pytest.fixture(scope="module")
@@ -63,24 +40,22 @@ def web(store):
 
 @pytest.fixture(scope="module")
 def ids(store):
-    facts = table(store, "facts").filter(pl.col("statement").str.contains("Moreau visit"))
+    facts = table(store, "facts").filter(pl.col("statement").str.contains("Lund visit"))
     return {
         "fact": facts["fact_id"].item(),
         "entity": facts["arg1_id"].item(),
         "relation": facts["relation_id"].item(),
         "template": table(store, "events").filter(verb="kill")["template_id"][0],
-        "incident": table(store, "incidents").filter(place="Mosul")["incident_id"][0],
-        "article": table(store, "documents").filter(source_id="summit")["doc_id"].item(),
+        "incident": table(store, "incidents").filter(place="Aleppo")["incident_id"][0],
+        "article": table(store, "documents").filter(source_id="trip")["doc_id"].item(),
     }
 
 
 @pytest.fixture(scope="module")
 def addresses(ids):
     """One of each kind of page."""
-    plain = "templates incidents entities facts relations articles publishers release article".split()
     return [
-        "/",
-        *(f"/{name}" for name in plain),
+        *("/", "/entities", "/release", "/article", *PLAIN_LISTS),
         *(f"/{name}?id={id}" for name, id in ids.items()),
         "/search?q=Who+is+the+chairman+of+Norvale+Corp%3F",
         "/tuple?q=Bombs%3B+exploded+near%3B+%3F",
@@ -140,16 +115,14 @@ def test_search_forgives_accents_typos_and_loose_words(web):
     for typed in ("selim dogancay", "Selim Doğançay", "Selim Dogancey"):
         assert view(web, "search", q=typed)["entities"][0]["name"] == "Selim Doğançay"
     assert "Dogancey" in view(web, "search", q="Selim Dogancey")["notices"][0]
-    assert "Ada Moreau" in view(web, "search", q="president of France")["facts"][0]["statement"]
+    assert "Rita Lund" in view(web, "search", q="president of Chile")["facts"][0]["statement"]
     assert view(web, "search", q="terrorist killing")["templates"]
-    found = view(web, "search", q="killed in Mosul")
-    assert ({row["place"] for row in found["incidents"]}, found["answers"]) == ({"Mosul"}, [])
+    found = view(web, "search", q="killed in Aleppo")
+    assert ({row["place"] for row in found["incidents"]}, found["answers"]) == ({"Aleppo"}, [])
 
 
 def test_a_claim_is_not_reported_by_the_publisher_that_only_passes_it_on(web, ids):
-    asserted = [
-        view(web, "fact", id=ids["fact"], publisher=name)["asserted"] for name in ("Herald", "Courier")
-    ]
+    asserted = [view(web, "fact", id=ids["fact"], publisher=name)["asserted"] for name in ("Post", "Tribune")]
     assert asserted == [True, False]
 
 
@@ -157,7 +130,7 @@ def test_a_tuples_view_agrees_with_the_tables(store, web):
     found = view(web, "tuple", q="police; arrest; ?")
     rows = table(store, "extractions").filter(pl.col("position").is_not_null(), arg1="police", rel="arrest")
     assert found["count"] == rows.height == sum(period["count"] for period in found["timeline"])
-    assert found["values"] == {"arg2": [{"value": "suspect", "count": rows.height}]}
+    assert {row["value"]: row["count"] for row in found["values"]["arg2"]} == Counter(rows["arg2"])
     assert marked(found["sentences"][0]["pieces"])[:2] == ["Police", "arrested"]
 
 
@@ -224,20 +197,20 @@ def test_every_page_bears_a_filter_that_leaves_nothing(web, addresses):
 def test_a_fact_opens_its_sentences_with_their_sources_and_speakers(web, ids):
     found = view(web, "fact", id=ids["fact"])
     sources = {(row["publisher"], row["date"], row["speaker"]) for row in found["sentences"]}
-    assert sources == {("Herald", "2025-03-05", None), ("Courier", "2025-03-12", "Ben Ortiz")}
+    assert sources == {("Post", "2026-03-05", None), ("Tribune", "2026-03-12", "Tom Vega")}
     assert [row["negated"] for row in found["doubts"]] == [True]
     html = web.get("/fact", params={"id": ids["fact"]}).text
     assert set(re.findall(r'<blockquote class="(\w*)"', html)) == {"", "claimed", "hedged"}
-    assert 'href="https://herald.example/summit"' in html
+    assert 'href="https://post.example/trip"' in html
     assert ('href="javascript' in html, "<summit" in html) == (False, False)
-    assert len(view(web, "fact", id=ids["fact"], publisher="herald")["sentences"]) == 1
+    assert len(view(web, "fact", id=ids["fact"], publisher="post")["sentences"]) == 1
 
 
 def test_an_answer_opens_all_its_sentences(web):
-    question = "How many people were killed in Mosul?"
+    question = "How many people were killed in Aleppo?"
     answer = view(web, "search", q=question)["answers"][0]["answer"]
     (sentence,) = view(web, "answer", q=question, answer=answer)["sentences"]
-    assert sentence["sentence"] == "The blast killed 26 people in Mosul."
+    assert sentence["sentence"] == "The blast killed 31 people in Aleppo."
 
 
 def test_a_templates_events_mark_their_fillers(web, ids):
@@ -253,15 +226,13 @@ def test_no_two_roles_on_a_page_look_alike(web, ids):
 
 def test_a_pasted_article_looks_like_a_stored_one_and_its_links_work(web, ids):
     stored = view(web, "article", id=ids["article"])
-    pasted = web.post("/article?format=json", data={"text": WRITTEN[0]["text"]}).json()
+    pasted = web.post("/article?format=json", data={"text": BROWSED[0]["text"]}).json()
     assert (
-        " ".join("".join(p["text"] for p in s["pieces"]) for s in stored["sentences"]) == WRITTEN[0]["text"]
+        " ".join("".join(p["text"] for p in s["pieces"]) for s in stored["sentences"]) == BROWSED[0]["text"]
     )
     assert findings(pasted) == findings(stored)
     assert all(findings(stored))
-    html = web.post(
-        "/article", data={"text": f"Zed Quill juggled oranges in Oslo. {WRITTEN[0]['text']}"}
-    ).text
+    html = web.post("/article", data={"text": "Zed Quill juggled in Oslo. Rita Lund visited Kenya."}).text
     assert [address for address in links_in(html) if web.get(address).is_error] == []
     assert view(web, "article", text="Police arrested the driver.")["tuples"]
 
@@ -326,15 +297,16 @@ def test_a_dead_end_says_what_to_do(web, address, advice):
 def test_every_page_fits_a_phone_is_accessible_and_loads_nothing_from_elsewhere(web, page, addresses):
     from axe_playwright_python.sync_playwright import Axe
 
-    url, asked = str(web.base_url), []
+    url, asked, axe = str(web.base_url), [], Axe()
     page.on("request", lambda request: asked.append(request.url))
     for address in addresses:
         assert page.goto(url + address).status == 200, address
         assert page.evaluate("document.documentElement.scrollWidth") <= 360, address
         assert page.evaluate("document.documentElement.scrollHeight") < 12_000, address
         assert page.evaluate("[...document.images].every(image => image.naturalWidth > 0)"), address
-        violations = Axe().run(page).response["violations"]
-        assert [(rule["id"], rule["nodes"][0]["html"]) for rule in violations] == [], address
+        if address not in PLAIN_LISTS:
+            violations = axe.run(page).response["violations"]
+            assert [(rule["id"], rule["nodes"][0]["html"]) for rule in violations] == [], address
     charts = {name for address in asked for name in parse_qs(urlsplit(address).query).get("chart", [])}
     assert charts == {"timeline", "places", "graph", "traces"}
     assert [address for address in asked if not address.startswith(url)] == []
@@ -346,7 +318,7 @@ def test_a_reader_pages_sorts_filters_and_downloads(store, web, page):
     page.get_by_text(f"{PAGE + 1} to {2 * PAGE} of {table(store, 'documents').height}").wait_for()
     page.get_by_role("link", name="headline").click()
     page.get_by_text("Filter by date and publisher").click()
-    page.get_by_label("Published from").fill("2025-03-01")
+    page.get_by_label("Published from").fill("2026-03-01")
     page.get_by_role("button", name="Apply").click()
     page.get_by_text("1 to 2 of 2").wait_for()
     with page.expect_download() as download:
@@ -354,25 +326,25 @@ def test_a_reader_pages_sorts_filters_and_downloads(store, web, page):
     rows = pl.read_csv(io.BytesIO(download.value.path().read_bytes()))
     assert rows["title"].to_list() == ["'=1+1 <summit", "A visit in doubt"]
 
-    page.get_by_label("Publisher").select_option("Courier")
+    page.get_by_label("Publisher").select_option("Tribune")
     page.get_by_role("button", name="Apply").click()
     page.get_by_text("1 to 1 of 1").wait_for()
     page.get_by_role("link", name="Entities").click()
-    page.get_by_role("link", name="Ben Ortiz").wait_for()
-    assert page.get_by_role("link", name="Mosul").count() == 0
+    page.get_by_role("link", name="Tom Vega").wait_for()
+    assert page.get_by_role("link", name="Aleppo").count() == 0
 
 
 def test_a_reader_picks_a_place_on_the_map_and_a_day_in_the_chart(web, page):
     page.goto(f"{web.base_url}/incidents")
-    page.get_by_label("In or at").fill("mosul")
+    page.get_by_label("In or at").fill("aleppo")
     page.get_by_role("button", name="Choose").click()
-    page.wait_for_url(re.compile("place=mosul"))
-    page.locator(".narrow a", has_text="Mosul").click()
+    page.wait_for_url(re.compile("place=aleppo"))
+    page.locator(".narrow a", has_text="Aleppo").click()
     page.wait_for_url(re.compile(r"place=\d"))
-    page.locator(".narrow a", has_text="4 Mar 2025").click()
-    page.wait_for_url(re.compile("first=2025-03-04&last=2025-03-04"))
-    assert page.get_by_label("In or at").input_value() == "Mosul"
-    assert all("Mosul" in text for text in page.locator(".told").all_inner_texts() or [""])
+    page.locator(".narrow a", has_text="3 Mar 2026").click()
+    page.wait_for_url(re.compile("first=2026-03-03&last=2026-03-03"))
+    assert page.get_by_label("In or at").input_value() == "Aleppo"
+    assert all("Aleppo" in text for text in page.locator(".told").all_inner_texts() or [""])
 
 
 def test_a_reader_searches_by_keyboard_and_pastes_with_no_trace_in_the_address(web, page):
@@ -397,7 +369,7 @@ def test_an_id_of_the_previous_release_opens_the_row_that_took_its_place(store, 
         {"kind": ["entity"], "previous_id": ["7"], "id": [str(ids["entity"])], "overlap": [1.0]}
     )
     tables = Tables({"entities": release.table("entities"), "id_changes": moved}, {})
-    assert one(tables, "entity", "7")["name"] == "Ada Moreau"
+    assert one(tables, "entity", "7")["name"] == "Rita Lund"
     assert "took its place" in caplog.text
 
 
