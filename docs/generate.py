@@ -85,11 +85,7 @@ def tables_page() -> Iterator[str]:
     for table in main:
         yield from _main_table(table, shared)
     yield "## Model internals\n"
-    yield "".join(
-        f"- **{table.name}** ({code(table.schema.names())}): {table.row}.\n"
-        for table in published
-        if not table.main
-    )
+    yield "".join(f"- **{table.name}**: {table.row}.\n" for table in published if not table.main)
     yield VIEWS_INTRODUCTION
     context = pl.SQLContext({table.name: table.empty() for table in published})
     views = ([f"`{name}`", code(context.execute(query).collect_schema())] for name, query in VIEWS.items())
@@ -133,10 +129,14 @@ def commands_page() -> Iterator[str]:
     yield COMMANDS_INTRODUCTION
     for panel in dict.fromkeys(option.panel for option in shared):
         yield f"## {panel or 'Shared options'}\n"
+        listed = [one for one in shared if one.panel == panel]
         if panel:
             users = (name for name, own in options.items() if any(option.panel == panel for option in own))
             yield f"These are options of {code(users)}.\n"
-        yield markdown_table(["Option", "Meaning"], (one[:2] for one in shared if one.panel == panel))
+        if panel == "Reading files":
+            yield f"Each is a [setting](settings.md#reading): {', '.join(one.written for one in listed)}.\n"
+        else:
+            yield markdown_table(["Option", "Meaning"], (one[:2] for one in listed))
     for name, command in commands.items():
         common = ", ".join(one.written for one in options[name] if one in shared and not one.panel)
         yield f"## {name}\n"
