@@ -7,17 +7,15 @@ text's id, where the quotation starts, and a hash of the speaker's name. The sto
 """
 
 import argparse
-import hashlib
 import json
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 import polars as pl
-from numpy.typing import NDArray
-from scipy.optimize import minimize
 from sklearn.feature_extraction import DictVectorizer
 
+from benchmarks.choices import fit_choices, short_hash
 from benchmarks.stored import ID_LENGTH, stored_parses, texts_of
 from relgrams.extraction.analysis import Analysis, analyse
 from relgrams.extraction.name import Name
@@ -46,7 +44,7 @@ class Told(SpeakerChoice):
     def choose(self, quotation: Quotation, tag: TokenAt | None) -> tuple[Name, float] | None:
         start, _, _ = written_out([each.sentence for each in self._analyses], quotation)
         options = self.options(quotation, tag)
-        hashes = {hashlib.sha256(who.encode()).hexdigest()[:6] if who else "none": who for who in options}
+        hashes = {short_hash(who) if who else "none": who for who in options}
         speaker = hashes.get(self.labels.get((self.text_id, start), ""))
         if speaker is not None:
             self.examples.append(Example(self.text_id, options, speaker))
@@ -64,26 +62,16 @@ def examples(parses: pl.DataFrame, labels: dict[tuple[str, int], str]) -> list[E
 
 
 def fit(found: list[Example]) -> dict[str, float]:
-    """Conditional logistic regression: the probabilities of a quotation's options sum to 1."""
     vectorizer = DictVectorizer()
     features = vectorizer.fit_transform(
         dict.fromkeys(signs, 1) for each in found for signs in each.options.values()
     )
-    group = np.repeat(np.arange(len(found)), [len(each.options) for each in found])
+    questions = np.repeat(np.arange(len(found)), [len(each.options) for each in found])
     right = np.array([who == each.speaker for each in found for who in each.options])
-
-    def loss(weights: NDArray[np.float64]) -> tuple[float, NDArray[np.float64]]:
-        odds = np.exp(features @ weights)
-        chances = odds / np.bincount(group, odds)[group]
-        value = PENALTY * weights @ weights - np.log(chances[right]).sum()
-        return value, features.T @ (chances - right) + 2 * PENALTY * weights
-
-    best = minimize(loss, np.zeros(features.shape[1]), jac=True, method="L-BFGS-B").x.round(2)
-    return {
-        name: weight
-        for name, weight in zip(vectorizer.feature_names_, best.tolist(), strict=True)
-        if abs(weight) >= 0.05
-    }
+    weights = zip(
+        vectorizer.feature_names_, fit_choices(features, questions, right, PENALTY).tolist(), strict=True
+    )
+    return {name: weight for name, weight in weights if abs(weight) >= 0.05}
 
 
 def report(found: list[Example]) -> None:

@@ -31,14 +31,31 @@ KNOWN_NAMES = Table(
 
 SHORT_NAMES = Table(
     "short_names",
-    "a surname or given name, and a person whom it may stand for",
+    "a short name, and an entity that it may stand for",
     (
-        _KEY,
+        _KEY.but(name="short"),
         _ENTITY_KEY,
+        Column("personal", pl.Boolean, "Whether the entity is a person."),
         GENDER,
-        Column("texts", pl.Int64, "The texts of the fitted sample that use it for this person.", low=0),
+        Column("cut", pl.String, "Which part of the full name it is."),
+        Column("dropped", pl.String, "What kind of words it leaves out; may be empty."),
+        Column("uses", pl.Int64, "The texts of the fitted sample that use it for this entity.", low=0),
+        Column("texts", pl.Int64, "Those that name the entity.", low=0),
+        Column("alone", pl.Int64, "Those that have it with no fuller name.", low=0),
     ),
-    key=("key", "entity_key"),
+    key=("short", "entity_key"),
+    published=False,
+)
+
+COMPANIONS = Table(
+    "companions",
+    "an entity, and another entity or a month that its texts often have",
+    (
+        _ENTITY_KEY,
+        Column("companion", pl.String, "The other entity's key, or the month."),
+        Column("weight", pl.Float64, "How much it tells. An entity's weights sum to less than 1.", low=0, high=1),
+    ),
+    key=("entity_key", "companion"),
     published=False,
 )
 
@@ -153,6 +170,7 @@ TABLES = (
     TEXT_NAMES,
     KNOWN_NAMES,
     SHORT_NAMES,
+    COMPANIONS,
     NATIONAL_BODIES,
     DOCUMENT_ENTITIES,
     ENTITIES,

@@ -16,7 +16,7 @@ INSTITUTIONS = word_set(
     "center centre chamber church college commission committee congress constitution council court department embassy "
     "federation force forces foundation fund guard government house institute league ministry museum navy office "
     "organisation organization parliament party patrol police republic reserve school senate service state society "
-    "union university"
+    "treasury union university"
 )
 """Nouns that head the name of a body."""
 

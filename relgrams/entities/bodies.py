@@ -19,8 +19,8 @@ from relgrams.english.proper import (
 from relgrams.english.words import word_set
 from relgrams.entities.gazetteer import describe
 from relgrams.entities.places import locate
-from relgrams.entities.things import Alias
 from relgrams.entities.usage import AGREEMENT, Usage
+from relgrams.entities.variants import Alias
 from relgrams.schemas.entities import NATIONAL_BODIES
 
 LEAST_OWNED = 0.02
@@ -34,7 +34,7 @@ SURE = 2 / 3
 _LOCAL = word_set(
     "city town county district municipal school police fire sheriffs hall main street highway north south east west"
 )
-_OF_STATES = NATIONAL | word_set("army navy government cabinet")
+_OF_STATES = NATIONAL | word_set("army navy government cabinet treasury")
 """After a country, any other single word may make a name of its own: `American University`."""
 
 

@@ -1,46 +1,93 @@
 """The stage that learns, from a sample of the corpus, which names are one entity."""
 
 from itertools import chain, pairwise
+from typing import NamedTuple
 
 import polars as pl
 from scipy.cluster.hierarchy import DisjointSet
 
 from relgrams.english.folding import name_key
 from relgrams.english.names import personal_words
-from relgrams.entities.bodies import find_bodies, national_bodies, portable_aliases
+from relgrams.entities.bodies import Body, find_bodies, national_bodies, portable_aliases
 from relgrams.entities.keys import with_keys
+from relgrams.entities.linking import local_names, with_known_names
 from relgrams.entities.people import run_on_names, same_people
 from relgrams.entities.settings import EntitySettings
-from relgrams.entities.surnames import short_names, with_surnames_as_people
-from relgrams.entities.things import (
-    TEXTS_A_WITNESS,
+from relgrams.entities.short_forms import list_companions, list_short_names
+from relgrams.entities.short_names import may_always_mean, rate_short_names
+from relgrams.entities.usage import Contexts, Usage, usages_of
+from relgrams.entities.variants import (
+    TEXTS_A_DECLARATION,
     Alias,
     join_aliases,
     same_but_for_acronyms,
     same_groups,
     same_spellings,
 )
-from relgrams.entities.usage import Contexts, Usage, usages_of
 from relgrams.schemas.entities import KNOWN_NAMES
 from relgrams.stage_kinds import fitted
 
 LEAST_SHARE = 0.1
 """A name gives its entity's id only if it is at least this common beside the commonest."""
+MOSTLY = 0.6
+"""A short name joins an entity for good if it stands for it in this share of its texts."""
+
+_COLUMNS = (
+    "doc_id",
+    "date",
+    "start",
+    "key",
+    "form",
+    "form_key",
+    "local_name",
+    "type",
+    "gender",
+    "declared",
+    "detached",
+)
+_USES = {"short": pl.String, "key": pl.String, "uses": pl.Int64}
+
+
+class JoinedNames(NamedTuple):
+    local: pl.DataFrame
+    """A row for each text and name, with its entity. `doc_id` numbers the texts."""
+    known: pl.DataFrame
+    uses: pl.DataFrame
+    """How many texts use each `short` key for a `key`."""
+    bodies: list[Body]
+    usages: dict[str, Usage]
 
 
 @fitted
 def fit_names(
     documents: pl.LazyFrame, text_names: pl.LazyFrame, *, entities: EntitySettings
 ) -> dict[str, pl.DataFrame]:
-    """Join the spellings, abbreviations and aliases of each entity, and learn whom each surname stands for."""
-    texts = documents.group_by("text_id").agg(pl.col("date").min()).sort("text_id").with_row_index("text_no")
-    names = with_keys(text_names, entities).join(texts, on="text_id")
-    detached = {name_key(name) for group in entities.split for name in group[1:]}
-    detached -= {name_key(group[0]) for group in entities.split}
-    in_texts = names.group_by("text_no", "key").agg(
-        pl.col("type", "gender", "date").sort_by("start").first(), name=pl.col("local_name").min()
-    )
-    usages = usages_of(in_texts.collect())
+    """Join the spellings, abbreviations and aliases of each entity, and learn what each short name may stand for."""
+    local, known, uses, bodies, usages = join_names(documents, text_names, entities)
+    shorts = list_short_names(local.filter(~pl.col("detached")), uses)
+    companions = list_companions(local, shorts["entity_key"])
+    merged = _merged(_usual_meanings(local, shorts, companions), known, usages, entities)
+    moved = known.join(merged, on="key", suffix="_now")
+    entity_now = pl.col("entity_key").replace(dict(moved.select("entity_key", "entity_key_now").iter_rows()))
+    known = pl.concat([known.join(merged, on="key", how="anti"), merged])
+    shorts = shorts.with_columns(entity_now).sort("uses", "texts", "cut", "dropped", "personal", "gender")
+    companions = companions.with_columns(entity_now).sort("weight")
+    return {
+        "known_names": known,
+        "national_bodies": national_bodies(bodies, known),
+        "short_names": shorts.unique(["short", "entity_key"], keep="last"),
+        "companions": companions.unique(["entity_key", "companion"], keep="last"),
+    }
+
+
+def join_names(documents: pl.LazyFrame, text_names: pl.LazyFrame, settings: EntitySettings) -> JoinedNames:
+    """The entities that spellings, articles' own aliases and the settings give."""
+    texts = documents.group_by("text_id").agg(pl.col("date").min()).sort("text_id").with_row_index("doc_id")
+    names = with_keys(text_names, settings).join(texts, on="text_id").select(_COLUMNS).collect().lazy()
+    detached = {name_key(name) for group in settings.split for name in group[1:]}
+    detached -= {name_key(group[0]) for group in settings.split}
+    local = local_names(names).collect()
+    usages = usages_of(local)
     free = {key: usage for key, usage in usages.items() if key not in detached and key[0] != "="}
     shortened = _shortened(names.filter(~pl.col("detached")))
 
@@ -55,19 +102,40 @@ def fit_names(
     bodies = find_bodies(free, groups)
     for one, other in list(same_but_for_acronyms(free, groups)):
         groups.merge(one, other)
-    for joined in entities.join:
+    for joined in settings.join:
         for one, other in pairwise(map(name_key, joined)):
             groups.add(one)
             groups.add(other)
             groups.merge(one, other)
 
-    known = _known_names(groups, usages, entities)
-    shorts = short_names(known, free, of_people)
-    return {
-        "known_names": with_surnames_as_people(known, shorts, free),
-        "national_bodies": national_bodies(bodies, known),
-        "short_names": shorts,
-    }
+    known = _known_names(groups, usages, settings)
+    uses = pl.DataFrame([(each.short, each.full, each.texts) for each in shortened], _USES, orient="row")
+    return JoinedNames(with_known_names(local, known), known, uses, bodies, usages)
+
+
+def _usual_meanings(local: pl.DataFrame, shorts: pl.DataFrame, companions: pl.DataFrame) -> pl.DataFrame:
+    """Each `entity_key` of a short name with the `candidate` that it stands for in most of its texts."""
+    asked = local.with_columns(
+        settled=pl.col("settled") | (pl.col("personal") & ~pl.col("key").str.contains(" "))
+    )
+    options = rate_short_names(asked, shorts, companions).filter(may_always_mean())
+    votes = options.group_by("entity_key", "candidate").agg(pl.col("probability").sum().round(4))
+    agreed = votes.join(local.group_by("entity_key").len(), on="entity_key").filter(
+        pl.col("probability") > MOSTLY * pl.col("len")
+    )
+    return agreed.select("entity_key", "candidate")
+
+
+def _merged(
+    pairs: pl.DataFrame, known: pl.DataFrame, usages: dict[str, Usage], settings: EntitySettings
+) -> pl.DataFrame:
+    """The new rows of `known_names` for the entities that these pairs join."""
+    touched = known.filter(pl.col("entity_key").is_in([*pairs["entity_key"], *pairs["candidate"]]))
+    groups = DisjointSet(touched["key"])
+    for one, other in chain(touched.select("key", "entity_key").iter_rows(), pairs.iter_rows()):
+        if one in groups and other in groups:
+            groups.merge(one, other)
+    return _known_names(groups, usages, settings)
 
 
 def _shortened(names: pl.LazyFrame) -> list[Alias]:
@@ -75,9 +143,9 @@ def _shortened(names: pl.LazyFrame) -> list[Alias]:
     rows = (
         names.filter(pl.col("form_key") != pl.col("key"))
         .group_by("form_key", "key")
-        .agg(pl.col("form").min(), pl.col("text_no").n_unique(), pl.col("declared").any())
+        .agg(pl.col("form").min(), pl.col("doc_id").n_unique(), pl.col("declared").any())
         .sort("form_key", "key")
-        .select("form", "form_key", "key", "text_no", "declared")
+        .select("form", "form_key", "key", "doc_id", "declared")
     )
     return [Alias(*row) for row in rows.collect().iter_rows()]
 
@@ -85,7 +153,7 @@ def _shortened(names: pl.LazyFrame) -> list[Alias]:
 def _is_other_name(alias: Alias, usages: dict[str, Usage]) -> bool:
     """Whether a person's alias is a full name too, and not one that is far better known by itself."""
     texts = len(usages[alias.short].texts) if alias.short in usages else 0
-    return len(personal_words(alias.short)) > 1 and texts <= TEXTS_A_WITNESS * alias.texts
+    return len(personal_words(alias.short)) > 1 and texts <= TEXTS_A_DECLARATION * alias.texts
 
 
 def _known_names(groups: DisjointSet, usages: dict[str, Usage], settings: EntitySettings) -> pl.DataFrame:

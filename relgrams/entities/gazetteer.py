@@ -242,6 +242,9 @@ def _overshadowed(names: pl.DataFrame, places: pl.DataFrame) -> pl.DataFrame:
         pl.col("people") >= CHIEF_TOWN_SHARE * pl.col("population")
     )
     behind_town = divisions.join(towns, on=["key", "nation"]).filter(is_chief | pl.col("well_known"))
+    is_lesser = pl.col("kind") == "county"
+    famous = towns.filter("well_known").select("key")
+    behind_town = pl.concat([behind_town, divisions.filter(is_lesser).join(famous, on="key")], how="diagonal")
     larger = shared.filter(pl.col("kind").is_in(["country", "region"])).join(
         behind_town, on=["key", "geonames_id"], how="anti"
     )

@@ -2,40 +2,83 @@
 
 import polars as pl
 
+from relgrams.english.names import HONORIFIC_GENDERS, is_given_name, personal_words
 from relgrams.entities.gazetteer import describe
 from relgrams.entities.places import locate
 from relgrams.entities.places_within import places_within
-from relgrams.entities.surnames import LocalName, link_people
+from relgrams.entities.short_forms import WELL_KNOWN
+from relgrams.entities.short_names import NAME, is_link, rate_short_names
 
 
-def link_names(names: pl.DataFrame, known_names: pl.LazyFrame, short_names: pl.LazyFrame) -> pl.DataFrame:
-    """For each `doc_id` and `key` of the mentions, its `entity_key`, `name`, `type` and `settled`."""
-    firsts = pl.col("local_name", "type", "gender", "detached").sort_by("start").first()
-    local = names.lazy().group_by("doc_id", "key").agg(firsts)
-    surnames = short_names.filter(pl.col("texts") > 0).select("key", surname=True).unique()
-    # The corpus overrules the tagger, except that a known surname may be a person's whatever else it is.
-    often = pl.col("types").list.contains(pl.col("type"))
-    personal = pl.col("surname").fill_null(False) | pl.col("gender").is_not_null()
-    personal |= often & (pl.col("types").list.first() == "place")
-    plausible = ((pl.col("type") == "place") & often) | ((pl.col("type") == "person") & personal)
-    rows = (
-        local.join(known_names, on="key", how="left")
-        .join(surnames, on="key", how="left")
-        .with_columns(
-            entity_key=pl.coalesce("entity_key", "key"),
-            name=pl.coalesce("name", "local_name"),
-            type=pl.when(plausible).then("type").otherwise(pl.coalesce(pl.col("types").list.first(), "type")),
-            settled=pl.col("detached") | pl.col("chosen").fill_null(False),
-            personal=(pl.col("types").list.first() == "person").fill_null(True),
-        )
-        .select(*LocalName._fields, "personal", "local_name")
-        .collect()
+def local_names(names: pl.LazyFrame) -> pl.LazyFrame:
+    """One row for each `doc_id` and `key` of the mentions."""
+    firsts = pl.col("local_name", "type", "gender", "detached", "date").get(pl.col("start").arg_min())
+    return names.group_by(NAME).agg(firsts, pl.col("start").min(), mentions=pl.len())
+
+
+def with_known_names(local: pl.DataFrame, known_names: pl.DataFrame) -> pl.DataFrame:
+    """Add `entity_key`, `name`, `personal` and `settled`, and correct `type`."""
+    kind, usual = pl.col("type"), pl.col("types").list.first()
+    # The corpus overrules the tagger, except where the name is often of that type, or has a title.
+    often = pl.col("types").list.contains(kind)
+    plausible = ((kind == "place") & often) | (
+        (kind == "person") & (pl.col("gender").is_not_null() | (often & (usual == "place")))
     )
-    people = rows.filter(pl.col("type") == "person")
-    linked = pl.DataFrame(
-        link_people(people, known_names, short_names), rows.select(LocalName._fields).schema, orient="row"
+    rows = local.join(known_names, on="key", how="left").with_columns(
+        entity_key=pl.coalesce("entity_key", "key"),
+        name=pl.coalesce("name", "local_name"),
+        type=pl.when(plausible).then(kind).otherwise(pl.coalesce(usual, kind)),
+        settled=pl.col("detached") | pl.col("chosen").fill_null(False),
     )
-    return pl.concat([rows.filter(pl.col("type") != "person").select(LocalName._fields), linked])
+    namesake = (kind == "person") & (usual != "person") & ~pl.col("settled")  # "Mr Jordan" is not the country
+    return rows.with_columns(
+        entity_key=pl.when(namesake).then(pl.format("{}|person", "key")).otherwise("entity_key"),
+        name=pl.when(namesake).then("local_name").otherwise("name"),
+        personal=kind == "person",
+    ).drop("types", "chosen")
+
+
+def link_names(
+    names: pl.DataFrame, known_names: pl.DataFrame, short_names: pl.DataFrame, companions: pl.DataFrame
+) -> pl.DataFrame:
+    """For each `doc_id` and `key` of the mentions, its `entity_key`, `name`, `local_name`, `type` and `settled`."""
+    local = with_known_names(local_names(names.lazy()).collect(), known_names)
+    options = rate_short_names(local, short_names, companions)
+    chosen = options.filter(is_link()).select(*NAME, "candidate")
+    called = pl.concat(
+        [
+            known_names.select("name", candidate="key", type=pl.col("types").list.first()),
+            local.sort("name", "type").select("name", candidate="entity_key", type="type"),
+        ]
+    ).unique("candidate", keep="first")
+    rows = local.join(chosen.join(called, on="candidate"), on=NAME, how="left", suffix="_chosen")
+    adrift = _adrift(rows.filter(pl.col("candidate").is_null()), options)
+    return rows.join(adrift, on=NAME, how="left").select(
+        *NAME,
+        "settled",
+        entity_key=pl.coalesce("candidate", "own_key", "entity_key"),
+        name=pl.coalesce("name_chosen", "name"),
+        local_name=pl.coalesce("name_chosen", "local_name"),
+        type=pl.coalesce("type_chosen", "type"),
+    )
+
+
+def _adrift(names: pl.DataFrame, options: pl.DataFrame) -> pl.DataFrame:
+    """The `own_key` of each bare surname or given name in doubt, which is an entity of its document alone.
+
+    A word that nobody else bears, or that mostly stands alone, is a name in its own right: `Adele`.
+    """
+    people = names.filter("personal", ~pl.col("settled"))
+    bare = {key: words[0] for key in people["key"].unique() if len(words := personal_words(key)) == 1}
+    vague = [key for key, word in bare.items() if is_given_name(word) or key.split()[0] in HONORIFIC_GENDERS]
+    borne = options.filter("personal").group_by(NAME).agg(pl.col("texts").sum(), pl.col("alone").max())
+    own_right = pl.col("alone") >= pl.max_horizontal(2 * pl.col("texts"), WELL_KNOWN)
+    return (
+        people.filter(pl.col("key").is_in(list(bare)))
+        .join(borne, on=NAME, how="left")
+        .filter(pl.when(pl.col("texts").is_null()).then(pl.col("key").is_in(vague)).otherwise(~own_right))
+        .select(*NAME, own_key=pl.format("{}|{}", "key", "doc_id"))
+    )
 
 
 def link_places(mentions: pl.DataFrame) -> pl.DataFrame:

@@ -18,8 +18,8 @@ from relgrams.english.names import (
     split_generation,
 )
 from relgrams.english.spellings import spellings
-from relgrams.entities.things import Alias
-from relgrams.entities.usage import AGREEMENT, Contexts, Usage
+from relgrams.entities.usage import Contexts, Usage
+from relgrams.entities.variants import Alias
 
 _SOUNDS = (("dzh|dj", "j"), ("ph", "f"), ("x", "ks"), ("kh|gh|ck|q", "k"), ("dh", "d"), ("ou|oo|o", "u"),
            ("w", "v"), ("y|ee", "i"), (r"(.)\1+", r"\1"))  # fmt: skip
@@ -43,18 +43,24 @@ def same_people(usages: dict[str, Usage], contexts: Contexts) -> Iterator[tuple[
         words, generation = split_generation(personal_words(key))
         if usage.type == "person" and len(words) > 1 and key.split()[0] not in HONORIFIC_GENDERS:
             name = FullName(key, tuple(words), generation)
+            # Only "Jr" is sure to be used whenever a namesake is near.
+            generation = "jr" * (generation == "jr")
             blocks["ends", generation, _sounds(words[-1])].append(name)
             blocks["starts", generation, _sounds(words[0]), _sounds(words[-1])[:1]].append(name)
     fuller: dict[FullName, set[FullName]] = defaultdict(set)
     for block in blocks.values():
         for one, other in combinations(sorted(block, key=_fullness), 2):
+            if one.generation != other.generation and not _is_lone_heir(one, other, block, usages, contexts):
+                continue
             if one.words == other.words:
                 yield one.key, other.key
             elif _may_be(one, other) and _used_alike(one, other, usages, contexts):
                 if len(one.words) == len(other.words) and all(map(_same_word, one.words, other.words)):
                     yield one.key, other.key
-                elif len(one.words) == len(other.words) or not _stand_apart(
-                    usages[one.key], usages[other.key]
+                elif (
+                    len(one.words) == len(other.words)
+                    or one.generation != other.generation
+                    or not _stand_apart(usages[one.key], usages[other.key])
                 ):
                     fuller[one].add(other)
     # "George Walker Bush" spells out "George W. Bush", so it is as full, and no "George Herbert Walker Bush".
@@ -73,7 +79,8 @@ def same_people(usages: dict[str, Usage], contexts: Contexts) -> Iterator[tuple[
         texts = {name: len(usages[name.key].texts) for name in sorted(names, key=_fullness)}
         likeliest = max(texts, key=texts.__getitem__)
         usual = [name for name in texts if _may_be(*sorted((name, likeliest), key=_fullness))]
-        if sum(map(texts.__getitem__, usual)) >= AGREEMENT * sum(texts.values()):
+        rivals = sum(texts.values()) - sum(map(texts.__getitem__, usual))
+        if rivals < 3 and rivals * FAR_BETTER_KNOWN < texts[likeliest]:
             yield short.key, likeliest.key
 
 
@@ -110,6 +117,15 @@ def run_on_names(usages: dict[str, Usage], aliases: Iterable[Alias]) -> Iterator
                 yield key, known
 
 
+def _is_lone_heir(
+    one: FullName, other: FullName, block: list[FullName], usages: dict[str, Usage], contexts: Contexts
+) -> bool:
+    """Whether a `Tom Ray III` may be the plain `Tom Ray`: the same stories name him, and no other generation."""
+    generations = {name.generation for name in block if name.words[0] == one.words[0]} - {""}
+    junior = f"{one.words[0]} {one.words[-1]} jr" in usages or f"{' '.join(one.words)} jr" in usages
+    return len(generations) == 1 and not junior and bool(contexts.agree(one.key, other.key))
+
+
 def _fullness(name: FullName) -> tuple[int, int, str]:
     return len(name.words), len(name.key), name.key
 
@@ -131,7 +147,10 @@ def _used_alike(one: FullName, other: FullName, usages: dict[str, Usage], contex
     if len(surnames) > 1 and surnames <= spellings().names.keys():
         return False
     agree = contexts.agree(one.key, other.key)
-    return len(set(map(_sounds, surnames))) == 1 if agree is None else agree
+    given = (one.words[0], other.words[0])
+    if agree is None:
+        return len(set(map(_sounds, surnames))) == 1 and not (_is_clipped(*given) and not is_nickname(*given))
+    return agree
 
 
 def _may_be(one: FullName, other: FullName) -> bool:
@@ -148,9 +167,18 @@ def _may_be(one: FullName, other: FullName) -> bool:
 
 
 def _same_given_name(one: str, other: str) -> bool:
+    return (
+        _is_clipped(one, other)
+        or _same_word(one, other)
+        or is_nickname(one, other)
+        or is_nickname(other, one)
+    )
+
+
+def _is_clipped(one: str, other: str) -> bool:
+    """`Jerry` may be `Jerrold`."""
     short, full = sorted((one, other), key=len)
-    clipped = len(short) > 4 and short[-1] == "y" and full.startswith(short[:-1])  # Jerry, Jerrold
-    return clipped or _same_word(one, other) or is_nickname(one, other) or is_nickname(other, one)
+    return len(short) > 4 and short[-1] == "y" and len(full) > len(short) and full.startswith(short[:-1])
 
 
 def _same_middle_name(one: str, other: str) -> bool:

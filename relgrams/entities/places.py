@@ -14,6 +14,7 @@ import polars as pl
 from relgrams.english.nouns import place_of
 from relgrams.english.spellings import spellings
 from relgrams.entities.gazetteer import gazetteer, name_key
+from relgrams.entities.usage import AGREEMENT
 
 WEIGHTS = Path(__file__).with_suffix(".json")
 """Fitted by `benchmarks/places_fit.py`."""
@@ -22,6 +23,9 @@ ROUNDS = 3
 
 SURE = 0.5
 """A name stays unresolved unless its places in one region are together more likely than this."""
+
+VOTE = 3
+"""The other documents that must agree on a place for it to stand where a document leaves it in doubt."""
 
 LARGE_TOWN = 200_000
 """A smaller place whose name has another meaning, such as Mars or Hope, is doubted."""
@@ -68,7 +72,23 @@ def locate(mentions: pl.DataFrame) -> pl.Series:
         .filter(~pl.col("nested") | (vouched_for & ~pl.col("common_word")))
         .select(*_NAME, "geonames_id")
     )
+    chosen = pl.concat([chosen, _usual_places(rated, chosen)])
     return keyed.select(_NAME).join(chosen, on=_NAME, how="left", maintain_order="left")["geonames_id"]
+
+
+def _usual_places(rated: pl.DataFrame, chosen: pl.DataFrame) -> pl.DataFrame:
+    """For a name that its own document leaves in doubt, the place that the other documents agree on."""
+    usual = (
+        chosen.group_by("key", "geonames_id")
+        .len()
+        .filter(pl.col("len") >= VOTE, pl.col("len") >= AGREEMENT * pl.col("len").sum().over("key"))
+    )
+    doubted = rated.filter(~pl.col("nested")).join(chosen, on=_NAME, how="anti")
+    likeliest = doubted.sort("probability", "geonames_id").unique(_NAME, keep="last")
+    agreed = likeliest.join(usual, on=["key", "geonames_id"]).filter(
+        pl.len().over("key") <= 2 * pl.col("len")
+    )
+    return agreed.select(*_NAME, "geonames_id")
 
 
 @cache

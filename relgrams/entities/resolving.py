@@ -24,6 +24,7 @@ def resolve(
     text_names: pl.LazyFrame,
     known_names: pl.LazyFrame,
     short_names: pl.LazyFrame,
+    companions: pl.LazyFrame,
     national_bodies: pl.LazyFrame,
     *,
     entities: EntitySettings,
@@ -31,8 +32,10 @@ def resolve(
     """Give each document the names, tuples and quotes of its text, with their entities."""
     texts = documents.select("doc_id", "text_id", "date")
     names = with_keys(text_names, entities).join(texts, on="text_id").sort("doc_id", "start").collect()
-    linked = link_names(names, known_names, short_names)
-    located = link_places(names.drop("type").join(linked, on=["doc_id", "key"], maintain_order="left"))
+    linked = link_names(names, *pl.collect_all([known_names, short_names, companions]))
+    located = link_places(
+        names.drop("type", "local_name").join(linked, on=["doc_id", "key"], maintain_order="left")
+    )
     mentions = (
         link_bodies(located, national_bodies, known_names)
         .with_columns(entity_id=content_id("entity_key"))

@@ -82,9 +82,7 @@ def resolve_parses(
         found["clauses"],
         found["quotations"],
         found["text_names"],
-        fitted["known_names"].lazy(),
-        fitted["short_names"].lazy(),
-        fitted["national_bodies"].lazy(),
+        **{name: rows.lazy() for name, rows in fitted.items()},
         entities=settings,
     )
 

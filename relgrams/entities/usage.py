@@ -59,9 +59,9 @@ class Usage:
 
 
 def usages_of(names: pl.DataFrame) -> dict[str, Usage]:
-    """From one row for each `text_no` and `key`, with `name`, `type`, `gender` and `date`. Keys are in order."""
+    """From one row for each `doc_id` and `key`, with `local_name`, `type`, `gender` and `date`. Keys are in order."""
     usages: dict[str, Usage] = defaultdict(Usage)
-    rows = names.sort("key", "text_no").select("key", "text_no", "name", "type", "gender", "date")
+    rows = names.sort("key", "doc_id").select("key", "doc_id", "local_name", "type", "gender", "date")
     for key, text_no, name, kind, gender, day in rows.iter_rows():
         usage = usages[key]
         usage.texts.append(text_no)

@@ -28,6 +28,7 @@ _KNOWN_AS = re.compile(
     r"(?: the)?|[,(] (?:which is )?also called(?: the)?"
 )
 _KNOWN_BY_KIND = frozenset({"court", "committee", "commission", "department", "agency", "council"})
+_KOREAS = ("north korea", "south korea")
 _QUOTES = frozenset({"``", "''"})
 
 
@@ -220,6 +221,8 @@ def _short_forms(full: Name, key: str) -> Iterator[str]:
             yield words[-1]  # "the Court"
         if "of" in words[2:] or (words[1] == "of" and words[0] in INSTITUTIONS):
             yield " ".join(words[: words.index("of", 1)])
+    if key in _KOREAS:
+        yield words[0]  # "the North"
     owner, rest = split_owner(full.text)
     if owner and (
         is_generic(rest)
@@ -237,6 +240,8 @@ def _is_team(words: list[str]) -> bool:
 
 def _may_shorten(short: Name, full: Name, *, introduced: bool) -> bool:
     """`China` is never short for `China Airlines`."""
+    if fold(full.text) in _KOREAS:
+        return True
     if short.demonym or is_place_word(short.text) or (short.type == "place" and not is_generic(short.text)):
         return False
     return (

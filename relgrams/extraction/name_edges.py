@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+from relgrams.english.folding import LEGAL_FORMS
 from relgrams.english.names import is_given_name
 from relgrams.english.nouns import class_of, nouns
 from relgrams.english.proper import INSTITUTIONS, LINKS, is_common, is_generic, is_place_word, is_shouted
@@ -20,6 +21,7 @@ _UNNAMED_TITLES = TITLES - word_set("king pope bishop major prince judge justice
 """Some titles are surnames too."""
 _PREFIXES = word_set("Co Inter Non Anti Trans Counter")
 _SUFFIXES = word_set("led era like style run built born made held won type esque area")
+_PARTNERS = [[link, rest] for link in ("and", "&") for rest in ("Co", "Co.", "Company", "Sons")]
 _DAMAGED = re.compile(r" (?:[A-Z]\w?\ufffd|[\ufffd?]+[a-z])")
 """A next word that lost a letter, and may be the rest of the name."""
 
@@ -48,6 +50,10 @@ def mend_edges(sentence: Sentence, spans: list[NameSpan]) -> list[NameSpan]:
             span = NameSpan(first, span.last, kind, span.confidence)
         if span.type == "person":
             span.first += _opens_with_calling(sentence, span)
+        if sentence.words[span.last + 1 : span.last + 3] in _PARTNERS:
+            span.last, span.type = span.last + 2, "organization"
+            if mended and _is_partner(sentence, mended[-1], span):
+                span.first = mended.pop().first
         span.last = _end_of_word(sentence, span)
         span.last = _end_of_list(sentence, span)
         mended.append(span)
@@ -74,6 +80,8 @@ def _is_no_name(sentence: Sentence, span: NameSpan) -> bool:
     following = words[span.last + 1] if span.last + 1 < len(words) else ""
     if span.first == span.last:
         word = words[span.first]
+        if word.lower().rstrip(".") in LEGAL_FORMS and not word.isupper():
+            return True
         if word.lower() in _UNNAMED_TITLES or (following == ":" and is_shouted(word)):
             return True
     after_office = (
@@ -106,6 +114,17 @@ def _are_one(sentence: Sentence, before: NameSpan, span: NameSpan) -> bool:
         is_place_word(name) and name not in nouns().countries for name in (owner, place)
     )
     return (shared and is_generic(body)) or is_place_word(" ".join([first[-1], "and", *second]))
+
+
+def _is_partner(sentence: Sentence, before: NameSpan, span: NameSpan) -> bool:
+    """`Goldman, Sachs and Co`: one word, a comma, and one word."""
+    adjoins = before.first == before.last == span.first - 2 and sentence.words[before.last + 1] == ","
+    return (
+        adjoins
+        and span.last == span.first + 2
+        and sentence.lemma(before.first - 1) != ","
+        and before.type != "place"
+    )
 
 
 def _opens_with_calling(sentence: Sentence, span: NameSpan) -> bool:

@@ -139,6 +139,30 @@ def test_a_name_that_ran_on_and_a_mistyped_surname_are_the_well_known_persons():
     assert corpus.count("Zora Quill", "Zora Quill Opinion", "Quill") == 1
 
 
+def test_a_surname_of_two_well_known_people_goes_by_the_articles_other_names():
+    farmer = "[Tom Quill|person] of [Norda|organization] met [Lumen|organization]. Later [Quill|person] left."
+    banker = "[Ann Quill|person] of [Datix|organization] met [Vexo|organization]. Later [Quill|person] left."
+    corpus = Corpus(
+        *[farmer, banker] * 6, "[Vexo|organization] and [Datix|organization] praised [Quill|person]."
+    )
+    assert corpus.id_of("Quill", 12) == corpus.id_of("Ann Quill")
+
+
+def test_a_name_that_fits_a_father_and_a_son_is_not_always_the_commoners():
+    father = "[George H. W. Ray|person] of [Norda|organization] met [Lumen|organization]."
+    son = "[George W. Ray|person] of [Datix|organization] met [Vexo|organization]."
+    corpus = Corpus(
+        *[father] * 3, *[son] * 13, "[Norda|organization] and [Lumen|organization] met [George Ray|person]."
+    )
+    assert corpus.id_of("George Ray") != corpus.id_of("George W. Ray")
+
+
+def test_a_name_that_mostly_stands_for_one_body_is_that_bodys():
+    story = "The [{}|organization] sued [Norda|organization] and [Datix|organization]."
+    corpus = Corpus(*[story.format("Quillon Foundation")] * 5, story.format("Quillon"))
+    assert corpus.count("Quillon", "Quillon Foundation") == 1
+
+
 def test_a_husband_is_not_his_well_known_wife():
     corpus = Corpus(*KNOWN, "They praised Mr [Quill|person] today.")
     assert corpus.id_of("Quill", 5) != corpus.id_of("Zora Quill")

@@ -4,29 +4,23 @@ import math
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from itertools import combinations
+from itertools import combinations, pairwise
 from typing import NamedTuple
 
 from scipy.cluster.hierarchy import DisjointSet
 
-from relgrams.english.folding import is_acronym
+from relgrams.english.folding import is_acronym, name_key
 from relgrams.english.nouns import place_of
+from relgrams.english.other_names import OTHER_NAMES
 from relgrams.english.proper import INSTITUTIONS, NATIONAL, is_common
 from relgrams.entities.usage import AGREEMENT, Usage
 
-TEXTS_A_WITNESS = 10
+TEXTS_A_DECLARATION = 10
 """One article can vouch for a short name that this many others use. Past that it takes two."""
 
 _RESPELLINGS = {"isation": "ization", "centre": "center", "defence": "defense", "programme": "program",
                 "dept": "department", "qaida": "qaeda"}  # fmt: skip
 _RESPELT = re.compile(rf"(?:{'|'.join(_RESPELLINGS)})\b")
-_NICKNAMES = (
-    ("gop", "republican"),
-    ("gop", "republican party"),
-    ("dems", "democrats"),
-    ("fed", "federal reserve"),
-)
-"""Words of English that no rule of spelling gives, and that no article stops to explain."""
 _OF_PARTIES = ("democrat", "democratic", "republican", "labour")
 _INVERTED = re.compile(r"(department|ministry|university) (?:of|for) (?:the )?(.+)")
 
@@ -72,12 +66,19 @@ def same_but_for_acronyms(usages: dict[str, Usage], entities: DisjointSet) -> It
 
 def same_groups(usages: dict[str, Usage]) -> Iterator[tuple[str, str]]:
     """`Muslims` is the plural of `Muslim`, and `Democrats` and `Democratic` stand for the `Democratic Party`."""
-    yield from (pair for pair in _NICKNAMES if all(key in usages for key in pair))
+    for names in OTHER_NAMES:
+        yield from pairwise(
+            key for key in names if key in usages and (usages[key].type != "person" or " " in key)
+        )
     for key, usage in usages.items():
         if " " in key and usage.type == "organization":  # "Homeland Security", "House Judiciary"
             fuller = (f"{key} committee", f"{key} department", f"department of {key}")
             if len(found := [full for full in fuller if _is_common(full, [usage], usages)]) == 1:
                 yield key, found[0]
+        *before, last = usage.name.split()
+        if before and usage.type != "person" and (home := place_of(last) or place_of(last.removesuffix("s"))):
+            places = [name_key(" ".join([*before, home]))]  # "West German"
+            yield from ((key, place) for place in places if place in usages and usages[place].type == "place")
         if " " in key or usage.type in ("person", "place") or is_acronym(usage.name):
             continue
         singular = key.removesuffix("s")
@@ -109,31 +110,38 @@ def join_aliases(aliases: list[Alias], usages: dict[str, Usage], entities: Disjo
     for alias in aliases:
         spelt_out[alias.short] += alias.texts * _abbreviates(alias)
 
-    def one_witness_is_enough(alias: Alias) -> bool:
+    def one_article_is_enough(alias: Alias) -> bool:
         """Not for "a deal with the EU, known as TTIP", where other articles give each name its own meaning."""
         stands_alone = spelt_out[alias.short] > 0 or texts(alias.short) > 1
         if stands_alone and spelt_out[alias.short] + spelt_out[alias.full] > 1:
             return False
-        return min(texts(alias.short), texts(alias.full)) <= TEXTS_A_WITNESS
+        return min(texts(alias.short), texts(alias.full)) <= TEXTS_A_DECLARATION
 
     expansions: dict[str, list[Alias]] = defaultdict(list)
     for alias in aliases:
         entities.add(alias.short)
         if _abbreviates(alias) or not alias.declared:
             expansions[alias.short].append(alias)
-        elif alias.texts > 1 or one_witness_is_enough(alias):
+        elif alias.texts > 1 or one_article_is_enough(alias):
             entities.merge(alias.short, alias.full)
+    # "Christian Democrats" lies within both "Christian Democratic Union" and "Christian Democratic Appeal".
+    acronyms = Counter(alias.full for alias in aliases if _abbreviates(alias))
     for found in expansions.values():
         for one, other in combinations(found, 2):
-            if is_acronym(one.form) and _is_within(one.full, other.full):
+            shorter = min(one.full, other.full, key=len)
+            if (
+                is_acronym(one.form)
+                and _is_within(one.full, other.full)
+                and (acronyms[shorter] < 2 or one.texts > 2 < other.texts)
+            ):
                 entities.merge(one.full, other.full)
     for short, found in expansions.items():
         votes: Counter[str] = Counter()
         for alias in found:
             votes[entities[alias.full]] += alias.texts
-        full, witnesses = votes.most_common(1)[0]
-        vouched = witnesses >= _witnesses_needed(found[0], texts(short))
-        if vouched and witnesses >= AGREEMENT * votes.total() and not _is_own(short, usages):
+        full, articles = votes.most_common(1)[0]
+        vouched = articles >= _articles_needed(found[0], texts(short))
+        if vouched and articles >= AGREEMENT * votes.total() and not _is_own(short, usages):
             entities.merge(short, full)
 
 
@@ -141,7 +149,7 @@ def _abbreviates(alias: Alias) -> bool:
     return is_acronym(alias.form) and " " in alias.full
 
 
-def _witnesses_needed(alias: Alias, texts: int) -> float:
+def _articles_needed(alias: Alias, texts: int) -> float:
     """An ordinary word or a pair of letters has many meanings, and `Bank` has none of its own."""
     if alias.short in INSTITUTIONS - NATIONAL:
         return math.inf
@@ -150,7 +158,7 @@ def _witnesses_needed(alias: Alias, texts: int) -> float:
     ambiguous = len(alias.short) == 2 or (
         " " not in alias.short and is_common(alias.short) and not is_acronym(alias.form)
     )
-    return 2 if texts > (1 if ambiguous else TEXTS_A_WITNESS) else 1
+    return 2 if texts > (1 if ambiguous else TEXTS_A_DECLARATION) else 1
 
 
 def _is_own(key: str, usages: dict[str, Usage]) -> bool:
