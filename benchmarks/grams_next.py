@@ -1,22 +1,22 @@
-"""Print the top ten of `next` for random queries, to be labelled; or, with --fit, fit its weights to the demo's labels.
+"""Print the top ten of `next` for random queries, to be labelled; or, with --fit, fit its weights to labels.
 
 `grams_next.tsv` says, for the ids of a pattern and of a neighbour, whether the neighbour is an event that a reader
-would see as closely related to the pattern. It is model-labelled.
+would see as closely related to the pattern. It is model-labelled, for patterns of the demo corpus and of AllSides.
 """
 
 import argparse
 from pathlib import Path
 
 import polars as pl
-from sklearn.linear_model import LogisticRegression
-from sklearn.model_selection import GroupKFold, cross_val_predict
 
 import relgrams
+from benchmarks.events_fit import examples
+from benchmarks.templates_fit import refit
 from relgrams.english.verb_classes import LIGHT_VERBS, SPEECH_VERBS, STATE_VERBS
 from relgrams.grams.levels import in_words
 from relgrams.grams.paper import DELTA
-from relgrams.query.neighbours import MIN_RELEVANCE, NextQuery, surroundings
-from relgrams.query.relevance import WEIGHTS
+from relgrams.query.neighbours import NextQuery, surroundings
+from relgrams.query.relevance import RELATED
 from relgrams.release.tables import rows_of
 
 QUERY_DOCUMENTS = 10
@@ -41,43 +41,39 @@ def draw(release: relgrams.Release, size: int, seed: int) -> pl.Series:
     return patterns.sort().sample(min(size, len(patterns)), seed=seed)
 
 
-def fit(release: relgrams.Release) -> None:
+def labelled(release: relgrams.Release) -> pl.DataFrame:
+    """The features of the labelled neighbours that this release has."""
     labels = pl.read_csv(Path(__file__).with_suffix(".tsv"), separator="\t")
     patterns = rows_of(release.table("tuples"), labels["pattern_id"].alias("tuple_id"))
     described = []
     for pattern_id, text in patterns.select("tuple_id", in_words()).collect().rows():
         query = NextQuery(text, "after", "relevance", 10, 10, None, False, False, False, DELTA)
         found = surroundings(release, query).relevance_features()
-        described.append(found.join(labels.filter(pattern_id=pattern_id), on="tuple_id"))
-    rows = pl.concat(described).sort("pattern_id", "tuple_id")
-    given, related = rows.select(pl.col(WEIGHTS).cast(pl.Float64)).to_numpy(), rows["related"].to_numpy()
-    model = LogisticRegression(C=30, fit_intercept=False, max_iter=1000)
-    held_out = cross_val_predict(
-        model, given, related, groups=rows["pattern_id"].to_numpy(), cv=GroupKFold(5), method="predict_proba"
-    )
-    listed = held_out[:, 1] >= MIN_RELEVANCE
-    print(
-        f"Of {rows.height:,} rows, {listed.sum()} would be listed; {related[listed].mean():.2f} of those are related."
-    )
-    print(dict(zip(WEIGHTS, model.fit(given, related).coef_[0].round(2).tolist(), strict=True)))
+        rows = found.join(labels.filter(pattern_id=pattern_id), on="tuple_id")
+        described.append(examples(RELATED, rows, right=pl.col("related") == 1, fold=pl.col("pattern_id")))
+    return pl.concat(described)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("store")
+    parser.add_argument("stores", nargs="+")
     parser.add_argument("--fit", action="store_true")
+    parser.add_argument("--write", action="store_true", help="with --fit, replace the product's weights")
     parser.add_argument("--queries", type=int, default=20)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--by", default="relevance")
     options = parser.parse_args()
-    release = relgrams.open(options.store)
+    releases = map(relgrams.open, options.stores)
     if options.fit:
-        fit(release)
+        refit(RELATED, pl.concat(map(labelled, releases)), write=options.write)
         return
-    for pattern in draw(release, options.queries, options.seed):
-        print(
-            f"{pattern}:", *release.next(pattern, by=options.by, top=10, examples=False)["tuple"], flush=True
-        )
+    for release in releases:
+        for pattern in draw(release, options.queries, options.seed):
+            print(
+                f"{pattern}:",
+                *release.next(pattern, by=options.by, top=10, examples=False)["tuple"],
+                flush=True,
+            )
 
 
 if __name__ == "__main__":

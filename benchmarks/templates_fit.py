@@ -46,7 +46,7 @@ def step_examples(candidates: pl.DataFrame) -> pl.DataFrame:
 def refit(model: Model, rows: pl.DataFrame, *, write: bool) -> None:
     text = json.dumps({model.name: fit(model, rows, category_scale=VERB_SCALE)}, indent=1, ensure_ascii=False)
     if write:
-        Path(logistic.__file__).with_name(model.file).write_text(text + "\n", "utf-8")
+        Path(logistic.__file__).parent.joinpath(model.file).write_text(text + "\n", "utf-8")
 
 
 def main() -> None:

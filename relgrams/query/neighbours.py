@@ -1,9 +1,9 @@
 """What follows, precedes or accompanies a pattern: the paper's Table 1."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache, partial
 
 import polars as pl
 
@@ -21,8 +21,8 @@ log = logging.getLogger(__name__)
 STEPS = {"after": (1,), "before": (-1,), "around": (1, -1)}
 STORED = {1: ("first_no", "second_no", FOLLOWED), -1: ("second_no", "first_no", PRECEDED)}
 """For each step, what in `layer_pairs` holds the pattern, its neighbour and their count."""
-SAMPLE_ARTICLES = 500
-"""Relevance, values and examples come from the pattern's windows in so many articles: those with the least ids."""
+SAMPLE_OCCURRENCES = 300
+"""Relevance, values and examples come from the windows of about so many: those in the articles with the least ids."""
 MIN_RELEVANCE = 0.75
 VALUES = 3
 SENTENCE = ["doc_id", "sentence_no"]
@@ -74,29 +74,35 @@ class Surroundings:
     levels: Sequence[str]
     offsets: Sequence[int]
 
-    @cached_property
-    def articles(self) -> pl.Series:
-        return self.anchors["doc_id"].unique().sort()
-
     @property
     def sampled(self) -> bool:
-        return len(self.articles) > SAMPLE_ARTICLES
+        return self.anchors.height > SAMPLE_OCCURRENCES
+
+    @cached_property
+    def sample_articles(self) -> pl.Series:
+        return self.anchors["doc_id"].bottom_k(SAMPLE_OCCURRENCES).unique()
 
     @cached_property
     def sample(self) -> pl.DataFrame:
-        """The windows in `SAMPLE_ARTICLES` at most."""
-        return self.windows(self.articles.head(SAMPLE_ARTICLES))
+        return self.windows(self.sample_articles)
 
     def windows(self, keys: pl.Series) -> pl.DataFrame:
         """The tuples at each `offset` from an `anchor`, among the extractions of some `doc_id`s or `rel`s."""
-        anchors = rows_of(self.anchors.lazy(), keys) if keys.name == "doc_id" else self.anchors.lazy()
-        places = (
-            anchors.select("anchor", "doc_id", "position")
-            .join(pl.LazyFrame({"offset": self.offsets}, {"offset": pl.Int32}), how="cross")
-            .with_columns(pl.col("position") + pl.col("offset"))
+        rows = self.tables.rows("extractions", keys, NEIGHBOUR).drop_nulls("position")
+        rows = (rows if keys.name == "doc_id" else rows_of(rows, self.anchors["doc_id"])).collect()
+        anchors = rows_of(
+            self.anchors.lazy().select("anchor", "doc_id", "position"), rows["doc_id"]
+        ).collect()
+        # Articles are numbered, and laid so far apart that no window spans two.
+        articles = pl.concat([rows["doc_id"], anchors["doc_id"]]).rank("dense").cast(pl.Int64) * 2**32
+        places = articles + pl.concat([rows["position"], anchors["position"]])
+        reached = (
+            anchors.select("anchor", place=places[rows.height :])
+            .join(pl.DataFrame({"offset": self.offsets}), how="cross")
+            .with_columns(pl.col("place") + pl.col("offset"))
+            .join(pl.DataFrame({"place": places[: rows.height]}).with_row_index("row"), on="place")
         )
-        rows = self.tables.rows("extractions", keys, NEIGHBOUR).join(places, on=["doc_id", "position"])
-        return generalize(rows.collect(), self.levels)
+        return generalize(rows[reached["row"]].hstack(reached.select("anchor", "offset")), self.levels)
 
     def occurrences_of(self, ids: pl.Series) -> pl.DataFrame:
         """Some tuples' rows in the sample's windows; of any that it lacks, in all windows."""
@@ -107,19 +113,20 @@ class Surroundings:
     def everywhere(self, ids: pl.Series | None) -> pl.DataFrame:
         """All the windows, or some tuples' rows in them."""
         if ids is None:
-            return self.windows(self.articles) if self.sampled else self.sample
+            return self.windows(self.anchors["doc_id"]) if self.sampled else self.sample
         if not self.sampled:
             return rows_of(self.sample.lazy(), ids).collect()
         relations = self.tables.whole.rows("layer_tuples", ids, ["rel"]).collect().to_series()
         return rows_of(self.windows(relations).lazy(), ids).collect()
 
     def relevance_features(self) -> pl.DataFrame:
-        return features(self.tables, self.pattern, self.anchors, self.sample)
+        anchors = rows_of(self.anchors.lazy(), self.sample_articles).collect()
+        return features(self.tables, self.pattern, anchors, self.sample)
 
 
 def surroundings(tables: Tables, query: NextQuery) -> Surroundings:
     pattern, tuple_id = find_pattern(tables, query.text)
-    anchors = occurrences(tables, pattern, query.text, ANCHOR).collect().with_row_index("anchor")
+    anchors = tables.once(_anchors)(pattern, query.text)
     if anchors.is_empty() and not tables.narrowed:
         raise _unknown(tables, query.text)
     level = level_of(pattern.arg1, pattern.arg2)
@@ -131,18 +138,12 @@ def surroundings(tables: Tables, query: NextQuery) -> Surroundings:
 def neighbours(tables: Tables, query: NextQuery) -> pl.DataFrame:
     """The top neighbours of a pattern, with their counts, values and examples."""
     near = surroundings(tables, query)
-    judged = relevance(near.relevance_features())
-    # A tuple that one article of a mere sample holds may have been pruned.
-    repeated = judged.filter(pl.col("articles") > int(near.sampled))
-    related = (
-        _related(repeated, min(len(near.articles), SAMPLE_ARTICLES)).head(query.top)
-        if query.by == "relevance"
-        else judged.clear()
-    )
+    judged = near.relevance_features().select("tuple_id", "event", "articles", relevance=relevance())
+    related = _related(judged, len(near.sample_articles)).head(query.top * (query.by == "relevance"))
     scored = _scored(near, _counted(near, query, related["tuple_id"] if related.height else None), query)
     rows = scored.join(judged, on="tuple_id", how="left").with_columns(pl.col("relevance").fill_null(0))
     rows = rows.sort(list(dict.fromkeys([query.by, *RANKINGS, "tuple_id"])), descending=True)
-    rows = (rows.filter("tells_an_event") if query.events else rows).head(query.top)
+    rows = (rows.drop_nulls("event") if query.events else rows).head(query.top)
 
     given, side = near.anchors.height, query.direction
     if scored.is_empty():
@@ -174,24 +175,24 @@ def _group(tables: Tables, pattern: Pattern) -> Sequence[str]:
 
 
 def _related(judged: pl.DataFrame, articles: int) -> pl.DataFrame:
-    """For each verb, the commonest of its events that are relevant enough.
+    """For each event, the commonest of its tuples that are relevant enough, best first.
 
     Failing those, the best one, and any in half of the pattern's `articles`: a small corpus shows little else.
     """
-    events = judged.filter("tells_an_event").sort("relevance", "tuple_id", descending=True)
-    related = events.filter(pl.col("relevance") >= MIN_RELEVANCE)
+    ranked = judged.sort("relevance", "articles", "tuple_id", descending=True)
+    related = ranked.filter(pl.col("relevance") >= MIN_RELEVANCE)
     if related.is_empty():
-        related = events.filter((pl.int_range(pl.len()) == 0) | (2 * pl.col("articles") >= articles))
-    return related.filter(pl.int_range(pl.len()).over("verb") == pl.col("articles").arg_max().over("verb"))
+        related = ranked.filter((pl.int_range(pl.len()) == 0) | (2 * pl.col("articles") >= max(articles, 3)))
+    return related.filter(pl.int_range(pl.len()).over("event") == pl.col("articles").arg_max().over("event"))
 
 
 def _counted(near: Surroundings, query: NextQuery, among: pl.Series | None) -> pl.DataFrame:
     """Each neighbour's `count`, `documents` and `own_count` on each side; or those of some ids alone."""
-    # Most of a rare pattern's pairs are pruned, and its windows have all been read anyway.
-    rare = query.by == "relevance" and not near.sampled
+    # A few tuples are counted sooner than found among the stored pairs, and a rare pattern's may have been pruned.
+    afresh = among is not None or query.recount or near.tables.narrowed
     paired = set(near.levels) <= set(_group(near.tables, near.pattern))
-    if near.tuple_id is not None and paired and not (rare or query.recount or near.tables.narrowed):
-        stored = _stored(near.tables, near.tuple_id, query, among)
+    if near.tuple_id is not None and paired and not afresh:
+        stored = _stored(near.tables, near.tuple_id, query)
         if stored.height:
             return stored
     return _recounted(near.tables, near.everywhere(among))
@@ -204,7 +205,7 @@ def find_pattern(tables: Tables, text: str) -> tuple[Pattern, int | None]:
         if typed.arg1 is None and typed.arg2 is None:
             raise RelgramsError('A pattern needs a relation or an argument, as in "bomb; explode; ?".')
         return typed, None
-    known = resolve(text, Counts(tables.whole))
+    known = tables.whole.once(_resolver)(text)
     if known.is_empty():
         raise _unknown(tables, text)
     pattern = Pattern(*known.select(PARTS).row(0))
@@ -213,32 +214,42 @@ def find_pattern(tables: Tables, text: str) -> tuple[Pattern, int | None]:
     return pattern, known["tuple_id"].item()
 
 
+def _anchors(tables: Tables) -> Callable[[Pattern, str], pl.DataFrame]:
+    """A page asks for both sides of one pattern."""
+
+    @lru_cache(maxsize=2)
+    def anchors(pattern: Pattern, text: str) -> pl.DataFrame:
+        return occurrences(tables, pattern, text, ANCHOR).collect().with_row_index("anchor")
+
+    return anchors
+
+
+def _resolver(tables: Tables) -> Callable[[str], pl.DataFrame]:
+    """A page asks about one pattern several times."""
+    return lru_cache(maxsize=16)(partial(resolve, counts=Counts(tables)))
+
+
 def _unknown(tables: Tables, text: str) -> UnknownTuple:
     return UnknownTuple(text, near_matches(text, tables.table("unigrams")))
 
 
-def _stored(tables: Tables, tuple_id: int, query: NextQuery, among: pl.Series | None) -> pl.DataFrame:
+def _stored(tables: Tables, tuple_id: int, query: NextQuery) -> pl.DataFrame:
     """The neighbours that `layer_pairs` has. Counts only grow, from layer to layer and with `k`."""
     counts, own = Counts(tables), pl.Series("tuple_id", [tuple_id])
-    listed = counts.listed(own if among is None else pl.concat([own, among]))
+    listed = counts.listed(own)
     sides = []
     for step in STEPS[query.direction]:
         mine, other, tally = STORED[step]
-        pairs = rows_of(tables.table("layer_pairs"), listed.filter(tuple_id=tuple_id)["tuple_no"].alias(mine))
-        if among is not None:
-            pairs = rows_of(pairs, listed["tuple_no"].alias(other))
+        pairs = rows_of(tables.table("layer_pairs"), listed["tuple_no"].alias(mine))
         sides.append(
             pairs.filter(pl.col("k") <= query.k, tally.is_not_null())
             .select(pl.col("documents").cast(pl.Int64), tuple_no=other, count=tally, side=step)
             .collect()
         )
     found = pl.concat(sides)
-    if among is None:
-        named = rows_of(tables.table("layer_tuples"), found["tuple_no"])
-        named = named.filter(level=query.level) if query.level else named
-        listed = counts.listed(named.select("tuple_id").collect().to_series())
-    else:
-        listed = rows_of(listed.lazy(), among).collect()
+    named = rows_of(tables.table("layer_tuples"), found["tuple_no"])
+    named = named.filter(level=query.level) if query.level else named
+    listed = counts.listed(named.select("tuple_id").collect().to_series())
     totals = listed.select("tuple_id", "tuple_no", own_count=pl.max("count").over("tuple_id"))
     return (
         found.join(totals, on="tuple_no")
@@ -262,6 +273,8 @@ def occurrences(tables: Tables, pattern: Pattern, text: str, columns: Sequence[s
     if pattern.rel is not None:
         needed = list(dict.fromkeys([*columns, "position", *TYPED_PARTS]))
         rows = tables.rows("extractions", pl.Series("rel", [pattern.rel]), needed)
+    if pattern.rel is not None and pattern.arg1 is None and pattern.arg2 is None:
+        return rows.drop_nulls("position").select(columns)
     forms = rows.drop_nulls("position").with_columns(
         *at_level(level_of(pattern.arg1, pattern.arg2)), words=pl.struct(ARGUMENTS)
     )

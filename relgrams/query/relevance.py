@@ -1,63 +1,94 @@
 """The probability that a neighbour is an event related to a pattern: the default ranking of `next`.
 
-It is a logistic model, whose weights `benchmarks/next_fit.py` fits to model-labelled neighbours.
+It is a logistic model, whose weights `benchmarks/grams_next.py` fits to model-labelled neighbours. A rare pattern's
+counts say little, so it also compares words: by their contexts in the corpus, and by their pretrained vectors.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
-import numpy.typing as npt
 import polars as pl
 
 from relgrams.english.verb_classes import LIGHT_VERBS, SPEECH_VERBS, STATE_VERBS
-from relgrams.grams.counts import Counts
+from relgrams.english.word_vectors import Vectors, noun_vectors, unit, verb_vectors
 from relgrams.grams.levels import ARGUMENTS
 from relgrams.grams.patterns import Pattern
 from relgrams.release.tables import Tables
 from relgrams.schemas.grams import LEVELS
+from relgrams.templates.logistic import Model
 
-Floats = npt.NDArray[np.float64]
-
-WEIGHTS = {
-    "bias": -5.49,
-    # How many more articles than chance would give have the neighbour's verb, or its word, beside the pattern.
-    "verb_lift": 1.47,
-    "word_lift": 0.99,
-    # The share of those articles in which the verb has one of the pattern's arguments.
-    "shares_argument": 1.53,
-    # Cosines of contexts.
-    "sense_to_sense": 2.83,
-    "pattern_to_verb": 4.1,
-    "pattern_to_word": 3.07,
-    # The neighbour's word is the pattern's own; or its level has none.
-    "own_word": 0.68,
-    "no_word": 1.38,
-}
 TRUST = 5
 """A context is halved for a word that only so many documents hold."""
 WORDLESS_LEVELS = [level for level, kinds in LEVELS.items() if "word" not in kinds]
 ARTICLES = pl.n_unique("doc_id")
 
+_WORDLESS = pl.col("wordless")
+_CHANCES = pl.col("clauses").log() / 2
 
-class Contexts:
+RELATED = Model(
+    "related",
+    {
+        # Cosines, of the pattern's part to the neighbour's. The topic is what its windows have beyond chance.
+        **{
+            name: pl.col(f"context_{name}")
+            for name in ("verb_to_verb", "noun_to_verb", "both_to_noun", "topic_to_noun")
+        },
+        **{
+            f"meaning_{name}": pl.col(f"meaning_{name}")
+            for name in ("verb_to_both", "noun_to_both", "topic_to_noun")
+        },
+        "wordless_meaning": _WORDLESS * pl.col("meaning_verb_to_both"),
+        "wordless_topic": _WORDLESS * pl.col("context_topic_to_verb"),
+        # These two are the same for all of a pattern's neighbours, and say how high its cosines run anyway.
+        "own_verb_to_noun": pl.col("meaning_own"),
+        "own_both_to_topic": pl.col("meaning_focus"),
+        "verb_articles": pl.col("verb_articles").log(),
+        "noun_articles": pl.col("noun_articles").log(),
+        "noun_lift": pl.col("noun_lift"),
+        "common_verb": (1e4 * pl.col("verb_share")).log1p() / 2,
+        "common_noun": (1e4 * pl.col("noun_share")).log1p() / 2,
+        "chances": _CHANCES,
+        "wordless_chances": _WORDLESS * _CHANCES,
+        "wordless": _WORDLESS,
+        "shares_argument": pl.col("sharing") / (pl.col("verb_articles") + 1),
+        "same_template": pl.col("same_template"),
+        "has_template": pl.col("template_id").is_not_null(),
+        "own_noun": pl.col("own_noun"),
+        "own_noun_and_like_verb": pl.col("own_noun") * pl.col("meaning_both_to_verb"),
+        "less_like_part": ~_WORDLESS * pl.min_horizontal("meaning_both_to_verb", "meaning_both_to_noun"),
+        "one_article": pl.col("articles") == 1,
+        "negated": pl.col("rel").str.starts_with("not "),
+    },
+    file=str(Path(__file__).with_suffix(".json")),
+)
+"""Whether a reader would see a close relation between the pattern and the neighbour."""
+
+
+def relevance() -> pl.Expr:
+    """The probability for a row of `features`. A tuple such as (?; die; ) only repeats one that has the subject."""
+    return pl.when(_WORDLESS | pl.col("noun").is_not_null()).then(RELATED.probability()).otherwise(0)
+
+
+class WordContexts:
     """Vectors by word, each shortened as its word is rare. An unknown word's is zero."""
 
     def __init__(self, rows: pl.DataFrame, width: int) -> None:
-        self._words = rows["word"]
+        self._rows = {word: row for row, word in enumerate(rows["word"].to_list())}
         trust = (rows["documents"] / (rows["documents"] + TRUST)).to_numpy()
-        self._vectors = (
-            _unit(rows["context"].list.to_array(width).to_numpy().astype(np.float64)) * trust[:, None]
-        )
+        vectors = unit(rows["context"].list.to_array(width).to_numpy().astype(np.float64)) * trust[:, None]
+        self._vectors = np.pad(vectors, [(0, 1), (0, 0)])
 
-    def mean(self, words: pl.Series) -> Floats:
-        counts = words.alias("word").value_counts()
-        times = self._words.to_frame().join(counts, on="word", how="left", maintain_order="left")["count"]
-        return times.fill_null(0).to_numpy() @ self._vectors / max(len(words), 1)
+    def __call__(self, words: Sequence[str]) -> Vectors:
+        return self._vectors[[self._rows.get(word, -1) for word in words]]
 
-    def likeness(self, column: str, vector: Floats) -> pl.Expr:
-        """The product of each word's context with the direction of `vector`."""
-        products = pl.Series(self._vectors @ _unit(vector))
-        return pl.col(column).replace_strict(self._words, products, default=0.0)
+
+class Space(NamedTuple):
+    """The ways to vectors that can be compared."""
+
+    verbs: Callable[[Sequence[str]], Vectors]
+    nouns: Callable[[Sequence[str]], Vectors]
 
 
 class Lexicon:
@@ -65,104 +96,149 @@ class Lexicon:
 
     def __init__(self, tables: Tables) -> None:
         words = tables.table("word_contexts").collect()
-        self.verbs, self.nouns = (
-            Contexts(words.filter(is_verb=kind), _width(words)) for kind in (True, False)
-        )
-        self.verb_shares = words.filter("is_verb").select(
-            verb="word", share=pl.col("count") / pl.sum("count")
-        )
-        senses = (
+        verbs, nouns = words.filter("is_verb"), words.filter(~pl.col("is_verb"))
+        width = len(words["context"][0]) if words.height else 1
+        self.spaces = {
+            "context": Space(WordContexts(verbs, width), WordContexts(nouns, width)),
+            "meaning": Space(verb_vectors, noun_vectors),
+        }
+        templates = (
             tables.table("triggers")
             .sort("stories", "sense")
             .unique("verb", keep="last")
-            .select("sense", word="verb")
-            .join(tables.table("verb_senses").select("sense", "context", documents="stories"), on="sense")
-            .collect()
+            .join(tables.table("verb_senses").select("sense", "template_id"), on="sense")
+            .select("verb", "template_id")
         )
-        self.senses = Contexts(senses, _width(senses))
-        """Each verb's commonest sense."""
+        share = pl.col("count") / max(verbs["count"].sum(), 1)
+        self.nouns = nouns.select(noun="word", noun_share=share)
+        self.verbs = verbs.select(verb="word", verb_share=share).join(
+            templates.collect(), on="verb", how="full", coalesce=True
+        )
 
 
-def relevance(features: pl.DataFrame) -> pl.DataFrame:
-    """Each tuple's `verb` and `articles`, whether it `tells_an_event`, and its `relevance`: 0 if it does not."""
-    odds = pl.sum_horizontal(pl.col(name) * weight for name, weight in WEIGHTS.items())
-    probability = pl.when("tells_an_event").then(1 / (1 + (-odds).exp())).otherwise(0)
-    return features.select("tuple_id", "verb", "articles", "tells_an_event", relevance=probability.round(6))
+class Words(NamedTuple):
+    """Verbs and nouns, each a frame of the words and their weights."""
+
+    verbs: pl.DataFrame
+    nouns: pl.DataFrame
+
+    def vectors(self, space: Space) -> tuple[Vectors, Vectors]:
+        verb, noun = (
+            rows["weight"].to_numpy() @ vectors_of(rows.to_series().to_list())
+            for rows, vectors_of in zip(self, space, strict=True)
+        )
+        return verb, noun
 
 
 def features(tables: Tables, pattern: Pattern, anchors: pl.DataFrame, beside: pl.DataFrame) -> pl.DataFrame:
-    """A column for each of the `WEIGHTS`, for each tuple that is `beside` the pattern's `anchors`."""
+    """Each tuple that is `beside` the pattern's `anchors` and tells of another `event`, with what `RELATED` reads."""
     lexicon = tables.whole.once(Lexicon)
-    own_words = pl.Series([word for word in (pattern.arg1, pattern.arg2) if word], dtype=pl.String)
-    own_verbs = anchors["verb"].unique()
-    dull = [*SPEECH_VERBS, *STATE_VERBS, *LIGHT_VERBS, *(own_verbs if len(own_verbs) == 1 else ())]
-    vague = _either(
-        lambda arg: (pl.col(arg) == pl.col(f"{arg}_word")) & pl.col(f"{arg}_kind").is_in(["pronoun", "value"])
+    nouns = [word for word in (pattern.arg1, pattern.arg2) if word and not word.startswith("<")]
+    own = Words(
+        anchors["verb"].value_counts(name="weight", normalize=True).sort("verb"),
+        pl.DataFrame(
+            {"noun": nouns, "weight": [1.0] * len(nouns)}, {"noun": pl.String, "weight": pl.Float64}
+        ),
     )
-    kept = (
-        pl.when(pl.col(arg) == pl.col(f"{arg}_word"), pl.col(arg) != "").then(arg) for arg in ("arg2", "arg1")
-    )
-    beside = beside.with_columns(word=pl.coalesce(kept))
-    clauses = beside.n_unique(["doc_id", "position"])
-    tuples = (
-        beside.group_by("tuple_id")
-        .agg(
-            pl.min("verb", "word"),
-            articles=ARTICLES,
-            vague=vague.mean(),
-            no_word=pl.col("level").is_in(WORDLESS_LEVELS).any(),
-        )
-        .join(_verb_evidence(lexicon, anchors, beside, clauses), on="verb")
-        .join(_word_evidence(Counts(tables.whole), beside, clauses), on="word", how="left")
-        .with_columns(
-            pl.col("word_lift").fill_null(0),
-            bias=1.0,
-            own_word=pl.col("word").is_in(own_words.implode()).fill_null(False),
-            tells_an_event=~pl.col("verb").is_in(dull) & (pl.col("vague") < 0.5),
+    rows = _event_rows(beside, pattern, anchors)
+    tuples = _counted(lexicon, rows, anchors, clauses=beside.n_unique(["doc_id", "position"]))
+    topic = Words(
+        *(
+            tuples.select(part, weight=pl.col(f"{part}_lift").clip(0) ** 2)
+            .filter(pl.col("weight") > 0)
+            .unique()
+            .sort(part)
+            for part in ("verb", "noun")
         )
     )
-    context = lexicon.verbs.mean(anchors["verb"]) + lexicon.nouns.mean(own_words) * len(own_words)
+    templates = own.verbs.join(lexicon.verbs, on="verb")["template_id"].drop_nulls()
     return tuples.with_columns(
-        sense_to_sense=lexicon.senses.likeness("verb", lexicon.senses.mean(anchors["verb"])),
-        pattern_to_verb=lexicon.verbs.likeness("verb", context),
-        pattern_to_word=lexicon.nouns.likeness("word", context) * ~pl.col("own_word"),
+        *(
+            pl.Series(f"{name}_{compared}", cosines.round(6))
+            for name, space in lexicon.spaces.items()
+            for compared, cosines in _cosines(space, own, topic, tuples).items()
+        ),
+        same_template=pl.col("template_id").is_in(templates.implode()),
+        own_noun=pl.col("noun").is_in(own.nouns["noun"].implode()),
     )
 
 
-def _lift(clauses: int) -> pl.Expr:
-    return ((pl.col("articles") + 1) / (clauses * pl.col("share").fill_null(0) + 1)).log()
+def _event_rows(beside: pl.DataFrame, pattern: Pattern, anchors: pl.DataFrame) -> pl.DataFrame:
+    """The rows that tell of another `event`, each with the `noun` or name that its tuple keeps, if it keeps one.
+
+    A light verb tells of one only with its object: `hold hearing`.
+    """
+    own_verbs = anchors["verb"].unique() if pattern.rel else []
+    kept = {arg: (pl.col(arg) == pl.col(f"{arg}_word")) & (pl.col(arg) != "") for arg in ARGUMENTS}
+    noun, kind = (
+        pl.coalesce(pl.when(kept[arg]).then(arg + suffix) for arg in reversed(ARGUMENTS))
+        for suffix in ("", "_kind")
+    )
+    verb, light = pl.col("verb"), pl.col("verb").is_in(LIGHT_VERBS)
+    with_object = kept["arg2"] & (pl.col("arg2_kind") == "noun") & (pl.col("rel") == verb) & (verb != "have")
+    return beside.filter(
+        ~verb.is_in([*SPEECH_VERBS, *STATE_VERBS, *own_verbs]),
+        ~light | with_object,
+        ~kind.is_in(["pronoun", "value"]).fill_null(False),
+    ).with_columns(noun=noun, event=pl.when(light).then(verb + " " + noun).otherwise(verb))
 
 
-def _verb_evidence(
-    lexicon: Lexicon, anchors: pl.DataFrame, beside: pl.DataFrame, clauses: int
-) -> pl.DataFrame:
+def _counted(lexicon: Lexicon, rows: pl.DataFrame, anchors: pl.DataFrame, *, clauses: int) -> pl.DataFrame:
+    """Each tuple's `articles`, and those of its verb and of its noun beside what chance gives in so many `clauses`."""
+
+    def lift(part: str) -> pl.Expr:
+        return ((pl.col(f"{part}_articles") + 1) / (clauses * pl.col(f"{part}_share").fill_null(0) + 1)).log()
+
     own = anchors.select("anchor", own1="arg1", own2=pl.col("arg2").replace("", None))
-    shares = _either(lambda arg: pl.any_horizontal(pl.col("own1", "own2") == pl.col(f"{arg}_word")))
+    shares = pl.any_horizontal(pl.col("own1", "own2") == pl.col(f"{arg}_word") for arg in ARGUMENTS)
+    told = (
+        rows.lazy()
+        .join(own.lazy(), on="anchor")
+        .with_columns(shares=shares, doc_id=pl.col("doc_id").rank("dense"))
+    )
+    verbs = told.group_by("verb").agg(
+        verb_articles=ARTICLES, sharing=pl.col("doc_id").filter("shares").n_unique()
+    )
+    nouns = told.group_by("noun").agg(noun_articles=ARTICLES)
     return (
-        beside.join(own, on="anchor")
-        .with_columns(shares=shares)
-        .group_by("verb")
-        .agg(articles=ARTICLES, sharing=pl.col("doc_id").filter("shares").n_unique())
-        .join(lexicon.verb_shares, on="verb", how="left")
-        .select(
-            "verb", verb_lift=_lift(clauses), shares_argument=pl.col("sharing") / (pl.col("articles") + 1)
+        told.group_by("tuple_id")
+        .agg(pl.min("verb", "noun", "rel", "event", "level"), articles=ARTICLES)
+        .join(verbs.join(lexicon.verbs.lazy(), on="verb", how="left"), on="verb")
+        .join(nouns.join(lexicon.nouns.lazy(), on="noun", how="left"), on="noun", how="left")
+        .with_columns(
+            verb_lift=lift("verb"),
+            noun_lift=lift("noun"),
+            clauses=clauses,
+            wordless=pl.col("level").is_in(WORDLESS_LEVELS),
         )
+        .collect(engine="in-memory")
     )
 
 
-def _word_evidence(counts: Counts, beside: pl.DataFrame, clauses: int) -> pl.DataFrame:
-    words = beside.drop_nulls("word").group_by("word").agg(articles=ARTICLES)
-    share = counts.arguments(words["word"]).sum_horizontal() / max(counts.size("any_any")[1], 1)
-    return words.with_columns(share=share).select("word", word_lift=_lift(clauses))
+def _cosines(space: Space, own: Words, topic: Words, tuples: pl.DataFrame) -> dict[str, Vectors]:
+    """How like each part of the pattern, and its topic, is to each part of each tuple."""
+    verb, noun = own.vectors(space)
+    pattern = {
+        "verb": verb,
+        "noun": noun,
+        "both": unit(verb + noun),
+        "topic": unit(np.add(*topic.vectors(space))),
+    }
+    directions = np.stack([*pattern.values()], axis=1)
+    verbs, nouns = _vectors(space.verbs, tuples["verb"]), _vectors(space.nouns, tuples["noun"].fill_null(""))
+    to_verb, to_noun, both = verbs @ directions, nouns @ directions, verbs + nouns
+    to_both = (to_verb + to_noun) / np.sqrt(np.einsum("ij,ij->i", both, both)).clip(1e-9)[:, None]
+    return {
+        **{
+            f"{one}_to_{other}": cosines[:, column]
+            for column, one in enumerate(pattern)
+            for other, cosines in (("verb", to_verb), ("noun", to_noun), ("both", to_both))
+        },
+        "own": np.full(tuples.height, verb @ noun),
+        "focus": np.full(tuples.height, pattern["both"] @ pattern["topic"]),
+    }
 
 
-def _width(rows: pl.DataFrame) -> int:
-    return len(rows["context"][0]) if rows.height else 1
-
-
-def _either(condition: Callable[[str], pl.Expr]) -> pl.Expr:
-    return pl.any_horizontal(map(condition, ARGUMENTS)).fill_null(False)
-
-
-def _unit(vectors: Floats) -> Floats:
-    return vectors / np.linalg.norm(vectors, axis=-1, keepdims=True).clip(1e-9)
+def _vectors(vectors_of: Callable[[Sequence[str]], Vectors], words: pl.Series) -> Vectors:
+    """Each distinct word is looked up once."""
+    return vectors_of(words.unique().sort().to_list())[words.rank("dense").to_numpy() - 1]

@@ -53,11 +53,20 @@ def test_the_default_ranking_leaves_out_an_event_that_follows_everything(tmp_pat
     release = released(told, tmp_path)
     events = release.next("blast; kill; ?", by="probability", events=True)
     best = events.group_by("rel").agg(pl.max("relevance")).sort("relevance")
-    assert best.height == 4 and best["rel"][0] == "watch"
+    assert best.filter(pl.col("relevance") > 0)["rel"][0] == "watch"
     assert "watch" not in release.next("blast; kill; ?")["rel"]
 
 
-def test_guesses_and_a_lack_of_events_are_announced(tmp_path, caplog):
+def test_of_two_events_seen_once_the_one_that_english_relates_leads(tmp_path):
+    told = [["jury;convict;killer", "chef;bake;cake", "judge;sentence;killer", "court;hold;hearing"], *TOLD]
+    rows = released(told, tmp_path).next("?; convict; killer", by="association", events=True)
+    relevance = dict(rows.select("tuple", "relevance").rows())
+    assert relevance["(judge; sentence; ?)"] > 3 * relevance["(chef; bake; ?)"]
+    assert "(?; hold; hearing)" in relevance and "(court; hold; ?)" not in relevance
+
+
+def test_guesses_and_a_lack_of_events_are_announced(tmp_path, caplog, monkeypatch):
+    monkeypatch.setattr(neighbours, "MIN_RELEVANCE", 1)
     tiny = released([["bomb;explode;", "blast;kill;people", "official;say;"]], tmp_path)
     assert tiny.next("bomb; explode; ?")["rel"].to_list() == ["kill"]
     assert set(tiny.next("blast; kill; ?")["rel"]) == {"say"}
@@ -128,7 +137,7 @@ def test_layers_and_a_sample_of_articles_change_no_count(release, by, tmp_path, 
         return set(rows.select("tuple", "count", "documents", "probability", "association").rows())
 
     whole = counts(release, recount=True)
-    monkeypatch.setattr(neighbours, "SAMPLE_ARTICLES", 30)
+    monkeypatch.setattr(neighbours, "SAMPLE_OCCURRENCES", 30)
     layered = counts(released(TOLD, tmp_path, cuts=[60, 90]))
     assert layered == counts(release) and (by == "relevance" or whole > layered)
 
@@ -172,7 +181,7 @@ def test_an_unknown_tuple_gets_near_matches(release, typed, near):
 
 
 def test_a_change_of_pattern_or_an_empty_answer_is_announced(release, caplog):
-    assert release.next("riot police; arrest; ?")["given"][0] == "(police; arrest; ?)"
+    assert release.next("riot police; arrest; ?", by="probability")["given"][0] == "(police; arrest; ?)"
     assert release.next("?; appeal; ?").is_empty()
     assert release.next("?; try; ?", since="2030-01-01").is_empty()
     changed, last, undated = caplog.messages
