@@ -50,6 +50,7 @@ START = {
     "office_narrowed": -1.5, "unstated and no_predicate and kind_who": -2,
     "unnamed and wrong_type and kind_where": -2, "rarest_absent": -1, "unnamed_choice and wants_name": -1,
     "circumstantial and other_parse": -1, "described_as_doer": 1.5, "fame": -1,
+    "overlong": -1.5,
 }  # fmt: skip
 """The weights that the fit is drawn to. Any other is drawn to 0."""
 

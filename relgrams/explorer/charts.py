@@ -79,7 +79,6 @@ def draw(chart: Chart) -> str:
         "autosize": "none",
         "background": "white",
     }
-    # As text, the map's outlines reach Vega in half the time.
     return vl_convert.vegalite_to_svg(
         json.dumps(whole | {"config": THEME} | chart.spec), allowed_base_urls=[]
     )
@@ -90,11 +89,14 @@ def _timeline(bars: list[View], width: int) -> Chart:
     inner = {"width": width - AXES["left"] - AXES["right"], "height": height - AXES["top"] - AXES["bottom"]}
     first, end = bars[0]["date"], bars[-1]["until"]
     days, filled = (end - first).days, [bar for bar in bars if bar["count"]]
+    step = math.ceil(len(bars) / (width // 100))
+    bar_days = (bars[0]["until"] - first).days
     dates = {
         "grid": False,
-        "labelBound": 12,
-        "tickCount": min(days, width // 110),
-        "format": "%-d %b %Y" if days < 200 else "%b %Y",
+        "labelBound": 40,
+        "labelFlush": False,
+        "values": [str(bar["date"]) for bar in bars[step // 2 :: step]],
+        "format": "%-d %b %Y" if bar_days < 28 else "%b %Y" if bar_days < 365 else "%Y",
     }
     counts = {"tickCount": min(max(bar["count"] for bar in bars), 4), "format": ",d"}
     spec = inner | {
@@ -127,7 +129,8 @@ def _timeline(bars: list[View], width: int) -> Chart:
 
 @cache
 def _countries() -> Spec:
-    outlines = json.loads(Path(__file__).with_name("pages").joinpath("countries.json").read_bytes())
+    """As text, which Vega-Lite passes on without copying every point."""
+    outlines = Path(__file__).with_name("pages").joinpath("countries.json").read_text(encoding="utf-8")
     return {"values": outlines, "format": {"type": "topojson", "feature": "countries"}}
 
 

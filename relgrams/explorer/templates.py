@@ -28,7 +28,7 @@ def template_view(release: Release, id: str, place: str = "", first: str = "", l
             "stages": summaries.verbs_in_order(template["steps"]),
             "role_columns": summaries.commonest_roles(template["slots"], charted["incidents"].rows),
             "graph": summaries.template_network(release, template["tuples"]),
-            "events": evidence.event_listing(release, "template_id", template_id),
+            "events": evidence.event_listing(release, template_id),
             "steps": Listing(lists.inner_rows(nested, "steps"), {"probability": "probability"}),
             "slots": Listing(lists.inner_rows(nested, "slots"), {"label": "words"}),
             "tuples": Listing(lists.inner_rows(nested, "tuples"), {"tuple": "words"}),
@@ -59,5 +59,5 @@ def incident_view(release: Release, id: str) -> View:
     incident = lists.recounted(release, "incident", lists.one(release, "incident", id), "reports")
     return incident | {
         "template": lists.one(release, "template", incident["template_id"])["label"],
-        "events": evidence.event_listing(release, "incident_id", incident["incident_id"]),
+        "sentences": evidence.report_listing(release, incident["incident_id"]),
     }

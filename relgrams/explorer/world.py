@@ -1,6 +1,6 @@
 """The views of entities, facts and relations."""
 
-from relgrams.explorer.view import View
+from relgrams.explorer.view import PREVIEW, View
 from relgrams.query.browsing import evidence, lists, summaries
 from relgrams.query.profiles import about
 from relgrams.query.release import Release
@@ -22,6 +22,7 @@ def entity_view(release: Release, id: str) -> View:
         "mentions": articles.rows["mentions"].sum(),
         "documents": articles.rows.height,
         "timeline": summaries.timeline(articles.rows["date"]),
+        "publishers": lists.value_listing(articles.rows["publisher"]).rows.head(PREVIEW).to_dicts(),
         "highlights": summaries.highlights(facts.rows, incidents),
         "graph": summaries.entity_network(release, entity["name"], linked.rows),
         "linked": linked,

@@ -23,13 +23,13 @@ def top_templates(release: Tables, count: int) -> pl.DataFrame:
 
 
 def top_facts(release: Tables, count: int) -> pl.DataFrame:
-    """The most reported of the surest facts, no two of one relation or one first entity, with its name as `subject`."""
+    """The most reported of the surest facts, no two of one relation or one `subject`. Where things are comes last."""
     return (
         release.table("facts")
         .drop("evidence")
         .filter("asserted")
         .top_k(MOST_REPORTED, by=["mentions", "fact_id"])
-        .sort(pl.col("probability") >= 0.9, "mentions", "statement", descending=[True, True, False])
+        .sort(pl.col("probability") < 0.9, pl.col("wording") == "is in", -pl.col("mentions"), "statement")
         .unique("relation_id", keep="first", maintain_order=True)
         .unique("arg1_id", keep="first", maintain_order=True)
         .head(count)

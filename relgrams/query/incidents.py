@@ -5,6 +5,7 @@ from collections.abc import Callable
 import polars as pl
 
 from relgrams.english.conflict import PARTS_OF_AN_ATTACK
+from relgrams.english.event_nouns import EVENT_NOUNS
 from relgrams.english.lexicon import MUTUAL
 from relgrams.query.seeds import Seed
 from relgrams.query.sources import SENTENCE, rows_in, with_sources
@@ -13,6 +14,8 @@ from relgrams.templates.predicates import SUBJECT, synonym_table
 
 MOST_ROLES = 12
 """Rarer roles share one column."""
+NEARLY = 0.9
+"""An event with this share of the greatest probability is among the surest."""
 OTHER_ROLES = "other participants"
 FIXED = ("incident_id", "label", "date_from", "date_to", "place", "latitude", "longitude", "reports")
 TRAILING = ("sentence", "url", "doc_id", "sentence_no", "template_id", "place_id")
@@ -82,20 +85,25 @@ def wide_rows(tables: Tables, incidents: pl.DataFrame, *, by_role: bool) -> pl.D
                 .alias(f"{name} (number)"),
             )
         )
-        kept = [column.name for column in filled if column.count()]
-        rows = rows.join(filled.select(kept), on="incident_id", how="left", maintain_order="left")
+        kept = pl.DataFrame([_whole_if_possible(column) for column in filled if column.count()])
+        rows = rows.join(kept, on="incident_id", how="left", maintain_order="left")
     rest = fillers.filter(~pl.col("column").is_in(names["column"].implode()).fill_null(False))
     if rest.height or not by_role:
         listed = rest.group_by("incident_id").agg(
             worded_role(pl.col).str.join("; ").alias(OTHER_ROLES if by_role else "participants")
         )
         rows = rows.join(listed, on="incident_id", how="left", maintain_order="left")
-    reports = surest_reports(tables, incidents["incident_id"])
+    reports = surest_reports(tables, incidents)
     sentences = rows_in(tables, "sentences", reports, [*SENTENCE, "text"]).rename({"text": "sentence"})
     cited = with_sources(tables, reports).join(sentences.collect(), on=SENTENCE)
     return rows.hstack(
         incidents.join(cited, on="incident_id", how="left", maintain_order="left").select(TRAILING)
     )
+
+
+def _whole_if_possible(column: pl.Series) -> pl.Series:
+    is_whole = column.dtype.is_float() and ((column % 1 == 0) & (column.abs() < 2**53)).all()
+    return column.cast(pl.Int64) if is_whole else column
 
 
 def worded_role(field: Callable[[str], pl.Expr]) -> pl.Expr:
@@ -104,8 +112,18 @@ def worded_role(field: Callable[[str], pl.Expr]) -> pl.Expr:
     return pl.concat_str(field("role") + ":", number, field("text"), separator=" ", ignore_nulls=True)
 
 
-def surest_reports(tables: Tables, incident_ids: pl.Series) -> pl.DataFrame:
-    """The surest event of each incident. One that opens an article comes first, since it tells what happened."""
-    events = tables.rows("events", incident_ids, ["incident_id", *SENTENCE, "start", "end", "probability"])
-    order = events.sort(pl.col("sentence_no") > 1, -pl.col("probability"), "sentence_no", "doc_id", "start")
-    return order.unique("incident_id", keep="first").collect()
+def surest_reports(tables: Tables, incidents: pl.DataFrame) -> pl.DataFrame:
+    """An event for each incident: a sure one, with the incident's greatest number and a verb, near an article's top."""
+    columns = ["incident_id", "event_id", *SENTENCE, "start", "end", "trigger", "probability"]
+    events = tables.rows("events", incidents["incident_id"], columns).collect()
+    greatest = pl.col("participants").list.eval(pl.element().struct.field("quantity")).list.max()
+    numbered = events.join(incidents.select("incident_id", quantity=greatest).drop_nulls(), on="incident_id")
+    numbers = tables.whole.rows("event_arguments", numbered["doc_id"], ["event_id", "quantity"]).collect()
+    agreeing = numbered.join(numbers, on=["event_id", "quantity"])["event_id"]
+    order = events.sort(
+        ~pl.col("event_id").is_in(agreeing.implode()),
+        pl.col("probability") < NEARLY * pl.max("probability").over("incident_id"),
+        pl.col("trigger").str.to_lowercase().str.strip_suffix("s").is_in(list(EVENT_NOUNS)),
+        *("sentence_no", "start", "doc_id"),
+    )
+    return order.unique("incident_id", keep="first").select("incident_id", *SENTENCE, "start", "end")

@@ -53,7 +53,7 @@ def the_entity(tables: Tables, name: str, likely_type: str = "") -> Entity:
     elif not name.isdecimal() and without_initials(name) not in map(
         without_initials, [first.name, *first.aliases]
     ):
-        log.warning("The corpus never has %r; this is %s.", name, first.name)
+        log.warning("No article has %r, so this is %s.", name, first.name)
     return first
 
 
@@ -158,12 +158,13 @@ def _incidents(tables: Tables, entity: Entity) -> pl.DataFrame:
     found = (
         tables.table("incidents")
         .filter(own)
-        .select("incident_id", "date_from", "reports", text=text)
+        .select("incident_id", "date_from", "reports", "participants", text=text)
         .collect()
     )
-    surest = surest_reports(tables, found["incident_id"]).drop("start", "end")
+    surest = surest_reports(tables, found).drop("start", "end")
     return (
-        found.join(surest, on="incident_id")
+        found.drop("participants")
+        .join(surest, on="incident_id")
         .rename({"incident_id": "id"})
         .with_columns(kind=pl.lit("incident"))
     )

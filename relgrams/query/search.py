@@ -24,6 +24,10 @@ LOOSE = 0.7
 STRENGTHS = np.array([0, LOOSE, 1], np.float32)
 CONTEXT = 0.5
 """What a term counts for when it is elsewhere in the article."""
+SUBJECT = 0.2
+"""What it adds when the article opens with it."""
+LEAD = 0.15
+"""The share that is added to an article's first sentence. Later ones get less."""
 COMPACT = 0.2
 """The most that is added, as a share, when the terms stand close together."""
 TOGETHER = 0.3
@@ -48,7 +52,7 @@ class Matches:
     in_sentences: np.ndarray
     in_articles: np.ndarray
     in_openings: np.ndarray
-    favour: np.ndarray | None = None
+    favour: np.ndarray | float = 0
     """What each article adds to its sentences' scores."""
 
     @property
@@ -59,10 +63,12 @@ class Matches:
     def scores(self, lines: np.ndarray) -> np.ndarray:
         """A term counts once in a sentence, so BM25 is the terms' weight over a function of the length."""
         own, articles = self.shares(self.in_sentences[:, lines]), self.concordance.article[lines]
-        around = self.shares(self.in_articles)[articles]
+        by_article = (
+            CONTEXT * self.shares(self.in_articles) + SUBJECT * self.shares(self.in_openings) + self.favour
+        )
+        lead = LEAD * OPENING / (OPENING + self.concordance.sentence_no[lines])
         length = np.maximum(self.concordance.size[lines] / USUAL_BYTES, 0.5)
-        favour = 0 if self.favour is None else self.favour[articles]
-        return own / (0.92 + 0.08 * length) + CONTEXT * (around - own) + favour
+        return np.asarray(own * (1 / (0.92 + 0.08 * length) - CONTEXT + lead) + by_article[articles])
 
     def shares(self, found: np.ndarray) -> np.ndarray:
         """For each column of one of the arrays, the share of the terms' weight that it has."""
@@ -97,7 +103,7 @@ def find_terms(tables: Tables, text: str, *, guessing: bool = True) -> Matches:
         in_names = {term.place + n for term in terms if term.size > 1 for n in range(term.size)}
         slips = {n: guess for n, guess in slips.items() if n in in_names or sound_alike(words[n], guess)}
     for place, guess in slips.items():
-        log.warning("The corpus never has %r; this is %r.", words[place], guess)
+        log.warning("No article has %r, so this is about %r.", words[place], guess)
     return _find(tables, [slips.get(n, word) for n, word in enumerate(words)]) if slips else found
 
 

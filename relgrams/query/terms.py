@@ -55,6 +55,8 @@ class Term:
     """Verbs that say the same with another subject: `die`, for `kill`."""
     entity_ids: frozenset[int] = frozenset()
     inner_places: frozenset[int] = frozenset()
+    aliases: Sequence[str] = ()
+    """All its entities' names. Some may be a namesake's too."""
     proper: bool = False
     """Whether it is a name, be it an entity's or not."""
     sentences: int = 0
@@ -161,6 +163,7 @@ def _name_term(tables: Tables, text: str, place: int, size: int, entities: list[
         lemmas=term.lemmas if term else frozenset(),
         entity_ids=frozenset(entity.entity_id for entity in entities),
         inner_places=frozenset(places_within(tables, entities)),
+        aliases=names,
         proper=True,
     )
 

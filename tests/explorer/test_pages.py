@@ -16,7 +16,7 @@ import relgrams
 from relgrams.explorer.article import LONGEST_ARTICLE
 from relgrams.explorer.view import PAGE, pieces
 from relgrams.query.browsing.lists import one
-from relgrams.query.browsing.summaries import verbs_in_order
+from relgrams.query.browsing.summaries import timeline, verbs_in_order
 from relgrams.query.dates import in_words
 from relgrams.release.tables import Tables
 from tests.running import pointer, served, table
@@ -213,6 +213,18 @@ def test_an_answer_opens_all_its_sentences(web):
     assert sentence["sentence"] == "The blast killed 31 people in Aleppo."
 
 
+def test_an_incident_lists_each_sentence_once_with_all_its_roles(store, web, ids):
+    events = table(store, "events").filter(incident_id=ids["incident"])
+    sentences = view(web, "incident", id=ids["incident"])["sentences"]
+    assert [row["sentence_no"] for row in sentences] == sorted(set(events["sentence_no"]))
+    assert set(events["trigger"]) <= {text for row in sentences for text in marked(row["pieces"])}
+
+
+def test_a_date_far_from_the_rest_is_left_off_a_timeline():
+    days = [date(1945, 8, 6), None, *(date(2024, 3, day) for day in range(1, 21))]
+    assert [bar["count"] for bar in timeline(pl.Series(days))] == [1] * 20
+
+
 def test_a_templates_events_mark_their_fillers(web, ids):
     event = view(web, "template", id=ids["template"])["events"][0]
     assert {role["text"] for role in event["roles"]} | {event["trigger"]} == set(marked(event["pieces"]))
@@ -326,6 +338,7 @@ def test_a_reader_pages_sorts_filters_and_downloads(store, web, page):
     rows = pl.read_csv(io.BytesIO(download.value.path().read_bytes()))
     assert rows["title"].to_list() == ["'=1+1 <summit", "A visit in doubt"]
 
+    page.get_by_text("Only articles from 2026-03-01").click()
     page.get_by_label("Publisher").select_option("Tribune")
     page.get_by_role("button", name="Apply").click()
     page.get_by_text("1 to 1 of 1").wait_for()

@@ -93,7 +93,7 @@ def test_a_place_has_the_incidents_within_it(release):
 def test_a_misspelt_name_is_put_right_aloud_and_an_unknown_one_is_an_error(store, cli, release):
     result = cli("entity", "Ada", "Moreu", "--data", store, "--json")
     assert json.loads(result.stdout.splitlines()[0])["name"] == "Ada Moreau"
-    assert "this is Ada Moreau" in result.stderr
+    assert "so this is Ada Moreau" in result.stderr
     assert "Named as" in cli("entity", "Ada Moreau", "--data", store).stdout
     for name, message in [("Vast", "Near matches: Vast Media"), ("", "No entity"), ("😀 (", "No entity")]:
         with pytest.raises(RelgramsError, match=message):

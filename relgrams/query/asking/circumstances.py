@@ -15,7 +15,7 @@ _OPENERS = {
     kind: re.compile(rf"\b({'|'.join(sorted(words, key=len, reverse=True))}) (?=\S)")
     for kind, words in ((Kind.WHY, REASONS), (Kind.HOW, MEANS))
 }
-_REST_OF_CLAUSE = re.compile(r".{3,200}?(?=[;:(—–]| - |, (?![\w-]+(?:,| and ))|\.?[\"”]?$)")
+_REST_OF_CLAUSE = re.compile(r".{3,200}?(?=[;:(—–]| --? |, (?![\w-]+(?:,| and ))|\.?[\"”]?$)")
 
 
 def explanations(reader: Reader) -> Iterator[Candidate]:

@@ -22,8 +22,8 @@ from relgrams.query.sources import SENTENCE, SentenceKey, rows_in, with_sources
 from relgrams.release.tables import Tables
 
 SENTENCES_READ = 60
-OPENING_FAVOUR, PERIOD_FAVOUR, NEWEST_FAVOUR = 0.2, 0.3, 0.3
-"""What is added to a sentence's score if its article opens with the terms, is of the period, or is the newest."""
+PERIOD_FAVOUR = NEWEST_FAVOUR = 0.3
+"""What is added to a sentence's score if its article is of the period that is asked about, or is the newest."""
 MONTH_DAYS, YEAR_DAYS = 30, 365
 
 
@@ -40,7 +40,8 @@ def gather(tables: Tables, question: Question, found: Matches) -> Gathered:
     names = [term.proper and term in [*question.terms, *question.focus] for term in found.terms]
     with_names = np.asarray(found.in_articles[names].all(axis=0))
     on_topic = with_names[found.concordance.article] & found.in_sentences.any(axis=0)
-    found = replace(found, favour=_favour(question, found))
+    if question.is_of_today or question.period:
+        found = replace(found, favour=_favour(question, found))
     likeliest = _likeliest(tables, question, found, on_topic)
     facts, cited = cited_facts(tables, question, found, on_topic)
     rows = pl.concat([likeliest, cited.select(likeliest.columns)], how="vertical")
@@ -66,10 +67,9 @@ def _favour(question: Question, found: Matches) -> np.ndarray:
     timely = (
         -NEWEST_FAVOUR * _age(days, YEAR_DAYS)
         if question.is_of_today
-        else PERIOD_FAVOUR * (question.in_period(days) & days.is_not_null()) * bool(question.period)
+        else PERIOD_FAVOUR * question.in_period(days)
     )
-    by_date = found.concordance.dates.to_frame().select(timely).to_series().to_numpy()
-    return np.asarray(by_date + OPENING_FAVOUR * found.shares(found.in_openings), np.float32)
+    return found.concordance.dates.to_frame().select(timely).to_series().to_numpy()
 
 
 def _age(days: pl.Expr, least_span: int) -> pl.Expr:

@@ -17,6 +17,7 @@ from relgrams.query.sources import SentenceKey
 from relgrams.query.terms import Term, share
 
 NAME_KINDS = {"person", "organization", "place"}
+LONG_SENTENCE = 250
 TELLING = 16
 """Terms of this weight in all hardly meet in a sentence by chance."""
 
@@ -91,6 +92,7 @@ class Reader:
             "topic_elsewhere": any(
                 not (strengths[t] or sentence.in_opening[t] or sentence.in_headline[t]) for t in topic
             ),
+            "overlong": min(max(len(sentence.text) / LONG_SENTENCE - 1, 0), 1),
             "by_chance": max(1 - sum(term.weight * strengths[term] for term in terms) / TELLING, 0),
             "rarest_absent": not in_article[rarest],
             "no_focus": 1 - share(question.focus, strengths),

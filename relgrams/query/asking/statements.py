@@ -18,7 +18,7 @@ _ARGUMENT = ("phrase", "entity_id", "type", "kind", "start", "end")
 CLAUSE = (
     *(*SENTENCE, "predicate_no", "clause_no", "rule", "verb", "voice", "preposition", "object"),
     *("arg1", "arg2", "rel_text", "qualifier", "negated", "hedge", "attribution", "speaker_id"),
-    *("time", "date_from", "date_to", "trigger_start", "tense"),
+    *("speaker_name", "time", "date_from", "date_to", "trigger_start", "tense"),
     *(f"{arg}_{part}" for arg in ("arg1", "arg2") for part in _ARGUMENT),
 )
 
@@ -169,7 +169,8 @@ def _statements(tuples: list[dict[str, Any]], sentence: Sentence) -> Iterable[St
             others=others,
             wording=" ".join(dict.fromkeys(row["rel_text"] or "" for row in rows)),
             past=first["tense"] == "past",
-            attribution=first["attribution"] or ("" if first["hedge"] == "claimed" else None),
+            attribution=(first["attribution"] and (first["speaker_name"] or first["attribution"]))
+            or ("" if first["hedge"] == "claimed" else None),
             dates=dated,
             time=next((row["time"] for row in rows if row["date_from"]), None),
             start=first["trigger_start"],

@@ -14,6 +14,7 @@ from relgrams.query.sources import SENTENCE, SOURCE, rows_in, with_sources
 from relgrams.release.tables import Tables
 
 BY_SOURCE = {"date": "date", "publisher": "publisher"}
+SURE = 0.8
 SPAN = pl.Struct({"start": pl.Int32, "end": pl.Int32, "mark": pl.String})
 SPEAKER = ["attribution", "speaker_name", "speaker_id"]
 EVENT = [
@@ -137,15 +138,29 @@ def quote_listing(tables: Tables, speaker_id: int) -> Listing:
     return Listing(counted, BY_SOURCE, sources=partial(with_sources, tables))
 
 
-def event_listing(tables: Tables, key: str, id: str | int) -> Listing:
-    """The events of a `template_id` or an `incident_id`, the surest first."""
-    events = (
-        tables.rows("events", pl.Series(key, [id]), EVENT)
-        .sort("probability", "event_id", descending=True)
-        .collect()
-    )
+def event_listing(tables: Tables, template_id: str) -> Listing:
+    """A template's events. The likely come first, and of those the ones that open an article."""
+    events = tables.rows("events", pl.Series("template_id", [template_id]), EVENT)
+    order = events.sort(pl.col("probability") < SURE, "sentence_no", -pl.col("probability"), "event_id")
     sorts = BY_SOURCE | {"probability": "probability"}
-    return Listing(events, sorts, partial(_described_events, tables), sources=partial(with_sources, tables))
+    return Listing(
+        order.collect(), sorts, partial(_described_events, tables), sources=partial(with_sources, tables)
+    )
+
+
+def report_listing(tables: Tables, incident_id: int) -> Listing:
+    """The sentences that report an incident, the oldest first, each with the roles of all its events."""
+    events = tables.rows("events", pl.Series("incident_id", [incident_id]), EVENT).sort("start").collect()
+
+    def described(sentences: pl.DataFrame) -> pl.DataFrame:
+        own = _described_events(tables, sentences.join(events, on=SENTENCE, maintain_order="left_right"))
+        merged = (
+            pl.col(name).explode().drop_nulls().unique(maintain_order=True) for name in ("roles", "spans")
+        )
+        return own.group_by(SENTENCE, maintain_order=True).agg(pl.exclude("roles", "spans").first(), *merged)
+
+    rows = with_sources(tables, events.select(SENTENCE).unique()).sort("date", *SENTENCE, nulls_last=True)
+    return Listing(rows, BY_SOURCE, described)
 
 
 def _described_events(tables: Tables, events: pl.DataFrame) -> pl.DataFrame:

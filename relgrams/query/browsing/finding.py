@@ -16,6 +16,7 @@ from relgrams.query.asking import answers
 from relgrams.query.browsing import lists
 from relgrams.query.browsing.evidence import BY_SOURCE, SPAN, sentence_listing, with_sentences
 from relgrams.query.browsing.listing import Listing
+from relgrams.query.concordance import python_regex
 from relgrams.query.names import ids_named_like
 from relgrams.query.profiles import is_incident_of
 from relgrams.query.search import best_sentences, find_terms
@@ -45,7 +46,7 @@ def find(tables: Tables, text: str) -> Findings:
     asks = is_question or (" of " in text and ";" not in text)
     asked = answers.ask(tables, text) if asks else answers.Asked(find_terms(tables, text))
     terms = asked.matches.terms
-    words = [term for term in terms if not term.proper]
+    words = [term for term in terms if not (term.proper or is_question)]
     answered = answers.answers(tables, asked)
     sentences = best_sentences(asked.matches, MOST_ROWS).select("score", "complete", *SENTENCE)
     return Findings(
@@ -166,12 +167,16 @@ def _with_terms_marked(tables: Tables, terms: Sequence[Term], rows: pl.DataFrame
 
 
 def _marked(terms: Sequence[Term], rows: pl.DataFrame) -> pl.DataFrame:
-    spans = [
-        [
-            {"start": offset + start, "end": offset + end, "mark": "rel"}
-            for term in terms
-            for start, end in term.spans_in(sentence or "")
-        ]
-        for sentence, offset in rows.select("sentence", "sentence_start").iter_rows()
-    ]
+    """With `spans` for the terms, and for a row's `answer` if that is less than its sentence."""
+    typed = python_regex(word for term in terms for word in (*term.spellings, *term.like, *term.aliases))
+    spans = []
+    for row in rows.iter_rows(named=True):
+        text, offset, answer = row["sentence"] or "", row["sentence_start"], row.get("answer")
+        marks = {"rel": typed}
+        if answer and answer.split() != text.split():
+            marks["arg2"] = python_regex([answer, *answer.split()[-1:] * bool(row["entity_id"])])
+        found = ((mark, match) for mark, regex in marks.items() for match in regex.finditer(text))
+        spans.append(
+            [{"start": offset + m.start(), "end": offset + m.end(), "mark": mark} for mark, m in found]
+        )
     return rows.with_columns(spans=pl.Series(spans, dtype=pl.List(SPAN)))

@@ -147,7 +147,7 @@ def incident_listing(tables: Tables, chosen: pl.Expr = EVERY, *, by_role: bool =
 
 def _described_incidents(tables: Tables, incidents: pl.DataFrame) -> pl.DataFrame:
     """Each with the surest sentence that reports it, as `evidence`."""
-    reports = surest_reports(tables, incidents["incident_id"]).select(
+    reports = surest_reports(tables, incidents).select(
         "incident_id", *SENTENCE, spans=pl.concat_list(span("start", "end", pl.lit("trigger")))
     )
     return _with_evidence(tables, _main_roles_first(tables, incidents), reports, "incident_id")

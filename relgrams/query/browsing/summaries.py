@@ -14,6 +14,7 @@ HIGHLIGHTS = 3
 """Of facts, and again of incidents."""
 ROLE_COLUMNS = 3
 SUGGESTED_NAMES = 150
+TAIL = 0.1
 PERIODS = {"1d": 90, "1w": 600, "1mo": 3000}
 """The most days that a timeline spans in bars of each width. A longer one has a bar a year."""
 
@@ -58,8 +59,14 @@ def suggested_names(tables: Tables) -> list[str]:
 
 
 def timeline(dates: pl.Series) -> list[dict[str, Any]]:
-    """The `count` of dates in each period from `date` to before `until`, with the empty periods between."""
-    known = dates.drop_nulls().alias("date").to_frame()
+    """The `count` of dates in each period from `date` to before `until`, with the empty periods between.
+
+    Dates far from the rest are left out, since one in 1945 would squeeze the news into a single bar.
+    """
+    day = pl.col("date").cast(pl.Int32)
+    first, last = day.quantile(TAIL), day.quantile(1 - TAIL)
+    reach = last - first + 31
+    known = dates.drop_nulls().alias("date").to_frame().filter(day.is_between(first - reach, last + reach))
     if known.is_empty():
         return []
     days = known.select((pl.max("date") - pl.min("date")).dt.total_days()).item()
@@ -70,19 +77,12 @@ def timeline(dates: pl.Series) -> list[dict[str, Any]]:
 
 
 def incident_charts(incidents: pl.DataFrame) -> dict[str, Any]:
-    """A `timeline` and the `places` of incidents, and how many each of them has room for."""
-    # One long-ago date, such as 1945, would squeeze the news into a single bar.
-    dates = incidents.drop_nulls("date_from").filter(
-        (pl.col("date_to") - pl.col("date_from")).dt.total_days() <= 31
-    )
-    day = pl.col("date_from").cast(pl.Int32)
-    reach = 3 * (day.quantile(0.75) - day.quantile(0.25)) + 31
-    charted = dates.filter(day.is_between(day.quantile(0.25) - reach, day.quantile(0.75) + reach))
+    """A `timeline` and the `places` of incidents, and how many of them are `located`."""
+    dates = incidents.filter((pl.col("date_to") - pl.col("date_from")).dt.total_days() <= 31)
     located = incidents.drop_nulls("latitude")
     places = located.group_by("place", "place_id", "latitude", "longitude").len("count")
     return {
-        "timeline": timeline(charted["date_from"]),
-        "charted": charted.height,
+        "timeline": timeline(dates["date_from"]),
         "places": places.sort("count", "place", "place_id", descending=[True, False, False]).to_dicts(),
         "located": located.height,
     }
@@ -117,10 +117,9 @@ def entity_network(tables: Tables, name: str, linked: pl.DataFrame) -> dict[str,
     )
     spokes = [Edge(0, n, weight) for n, weight in enumerate(drawn["sentences"], 1)]
     rim = [Edge(place[first], place[second], weight) for first, second, weight in among.collect().iter_rows()]
-    return network(
-        [Node(name), *(Node(*row) for row in drawn.select("name", "statement", "entity_id").rows())],
-        spokes + rim,
-    )
+    rim = [edge._replace(weight=min(edge.weight, spokes[0].weight)) for edge in rim]
+    nodes = drawn.select("name", pl.col("statement").str.replace(name, "…", literal=True), "entity_id")
+    return network([Node(name), *(Node(*row) for row in nodes.rows())], spokes + rim)
 
 
 def template_network(tables: Tables, members: list[dict[str, Any]]) -> dict[str, Any]:
