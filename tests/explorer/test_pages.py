@@ -129,7 +129,9 @@ def test_a_claim_is_not_reported_by_the_publisher_that_only_passes_it_on(web, id
 def test_a_tuples_view_agrees_with_the_tables(store, web):
     found = view(web, "tuple", q="police; arrest; ?")
     rows = table(store, "extractions").filter(pl.col("position").is_not_null(), arg1="police", rel="arrest")
-    assert found["count"] == rows.height == sum(period["count"] for period in found["timeline"])
+    assert found["count"] == rows.height
+    early = view(web, "tuple", q="police; arrest; ?", until="2024-02")
+    assert 0 < early["count"] == sum(period["count"] for period in early["timeline"])
     assert {row["value"]: row["count"] for row in found["values"]["arg2"]} == Counter(rows["arg2"])
     assert marked(found["sentences"][0]["pieces"])[:2] == ["Police", "arrested"]
 
