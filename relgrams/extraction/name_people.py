@@ -19,6 +19,7 @@ from relgrams.extraction.sentence import Sentence
 _REIGNING = word_set("pope king queen prince princess emperor")
 """Their holders go by a given name, so the title is a part of the full one."""
 _SPOUSES = word_set("wife husband widow widower spouse marry couple mother father son daughter")
+_RELATIVES = _SPOUSES | word_set("brother sister nephew niece uncle aunt cousin grandson granddaughter")
 _HEADS_OF_STATE = word_set("president chancellor minister premier")
 """The news names these by their surnames alone, even in a story about a relative."""
 
@@ -35,6 +36,8 @@ class Mention:
     sentence_no: int
     title: str
     """The title or honorific before it, in lower case and without a stop."""
+    relative: Name | None
+    """The `Tom Ray` of `Ray, the brother of Tom Ray`."""
 
     @property
     def gender(self) -> str | None:
@@ -109,9 +112,20 @@ def _mentions(sentences: list[Sentence]) -> list[Mention]:
                         generation,
                         sentence.sentence_no,
                         title,
+                        _relative(sentence, name),
                     )
                 )
     return mentions
+
+
+def _relative(sentence: Sentence, name: Name) -> Name | None:
+    noun = sentence.kid(name.head, "appos")
+    if sentence.lemma(noun) not in _RELATIVES:
+        return None
+    last = sentence.last(noun)
+    return next(
+        (each for each in sentence.names if name.last < each.first <= last and each.type == "person"), None
+    )
 
 
 def _people(mentions: list[Mention]) -> list[Person]:
@@ -225,6 +239,8 @@ def _is_famous_namesake(mentions: list[Mention], person: Person) -> bool:
 
 def _bearer(mention: Mention, bearers: list[Person], genders: set[str | None]) -> Person | None:
     """The one person whom the honorific or title leaves."""
+    if mention.relative:
+        bearers = [each for each in bearers if each.text != mention.relative.text]
     if mention.gender:
         disputed = {"he", "she"} <= genders
         bearers = [each for each in bearers if each.gender == mention.gender or not (each.gender or disputed)]

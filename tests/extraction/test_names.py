@@ -151,3 +151,8 @@ def test_a_persons_gender_comes_from_an_honorific_before_a_given_name():
 
 def test_a_list_of_people_is_nobodys_name():
     assert set(names("They met [Clara Voss Tom Quill|p] there.")["text"]) <= {"Clara Voss", "Tom Quill"}
+
+
+def test_a_surname_is_not_the_relative_whom_it_is_described_by():
+    found = names("[Bill Ray|p] fell ill. [Ray|p], the brother of [Tom Ray|p], died.")
+    assert found["full_name"].to_list() == ["Bill Ray", "Bill Ray", "Tom Ray"]
