@@ -19,7 +19,7 @@ from benchmarks.stored import ID_LENGTH
 from relgrams.entities.fitting import join_names
 from relgrams.entities.settings import EntitySettings
 from relgrams.entities.short_forms import list_companions, list_short_names
-from relgrams.entities.short_names import SURE, WEIGHTS, candidates, features
+from relgrams.entities.short_names import SURE, WEIGHTS, candidates, features, with_likeness
 
 LABELS = Path(__file__).with_suffix(".tsv")
 FOLDS = 5
@@ -35,7 +35,8 @@ def options_in(store: Path) -> pl.DataFrame:
     local, _, uses, *_ = join_names(documents.lazy(), names, EntitySettings())
     shorts = list_short_names(local, uses)
     texts = documents.select(pl.col("text_id").unique().sort()).with_row_index("doc_id")
-    return candidates(local, shorts, list_companions(local, shorts["entity_key"])).join(texts, on="doc_id")
+    companions = list_companions(local, shorts["entity_key"])
+    return with_likeness(candidates(local, shorts), local, companions).join(texts, on="doc_id")
 
 
 def labelled(options: pl.DataFrame) -> pl.DataFrame:

@@ -14,7 +14,7 @@ from relgrams.entities.linking import local_names, with_known_names
 from relgrams.entities.people import run_on_names, same_people
 from relgrams.entities.settings import EntitySettings
 from relgrams.entities.short_forms import list_companions, list_short_names
-from relgrams.entities.short_names import may_always_mean, rate_short_names
+from relgrams.entities.short_names import usual_meanings
 from relgrams.entities.usage import Contexts, Usage, usages_of
 from relgrams.entities.variants import (
     TEXTS_A_DECLARATION,
@@ -29,8 +29,6 @@ from relgrams.stage_kinds import fitted
 
 LEAST_SHARE = 0.1
 """A name gives its entity's id only if it is at least this common beside the commonest."""
-MOSTLY = 0.6
-"""A short name joins an entity for good if it stands for it in this share of its texts."""
 
 _COLUMNS = (
     "doc_id",
@@ -66,7 +64,7 @@ def fit_names(
     local, known, uses, bodies, usages = join_names(documents, text_names, entities)
     shorts = list_short_names(local.filter(~pl.col("detached")), uses)
     companions = list_companions(local, shorts["entity_key"])
-    merged = _merged(_usual_meanings(local, shorts, companions), known, usages, entities)
+    merged = _merged(usual_meanings(local, shorts, companions), known, usages, entities)
     moved = known.join(merged, on="key", suffix="_now")
     entity_now = pl.col("entity_key").replace(dict(moved.select("entity_key", "entity_key_now").iter_rows()))
     known = pl.concat([known.join(merged, on="key", how="anti"), merged])
@@ -111,19 +109,6 @@ def join_names(documents: pl.LazyFrame, text_names: pl.LazyFrame, settings: Enti
     known = _known_names(groups, usages, settings)
     uses = pl.DataFrame([(each.short, each.full, each.texts) for each in shortened], _USES, orient="row")
     return JoinedNames(with_known_names(local, known), known, uses, bodies, usages)
-
-
-def _usual_meanings(local: pl.DataFrame, shorts: pl.DataFrame, companions: pl.DataFrame) -> pl.DataFrame:
-    """Each `entity_key` of a short name with the `candidate` that it stands for in most of its texts."""
-    asked = local.with_columns(
-        settled=pl.col("settled") | (pl.col("personal") & ~pl.col("key").str.contains(" "))
-    )
-    options = rate_short_names(asked, shorts, companions).filter(may_always_mean())
-    votes = options.group_by("entity_key", "candidate").agg(pl.col("probability").sum().round(4))
-    agreed = votes.join(local.group_by("entity_key").len(), on="entity_key").filter(
-        pl.col("probability") > MOSTLY * pl.col("len")
-    )
-    return agreed.select("entity_key", "candidate")
 
 
 def _merged(

@@ -7,7 +7,7 @@ from relgrams.entities.gazetteer import describe
 from relgrams.entities.places import locate
 from relgrams.entities.places_within import places_within
 from relgrams.entities.short_forms import WELL_KNOWN
-from relgrams.entities.short_names import NAME, is_link, rate_short_names
+from relgrams.entities.short_names import NAME, link_short_names
 
 
 def local_names(names: pl.LazyFrame) -> pl.LazyFrame:
@@ -43,8 +43,8 @@ def link_names(
 ) -> pl.DataFrame:
     """For each `doc_id` and `key` of the mentions, its `entity_key`, `name`, `local_name`, `type` and `settled`."""
     local = with_known_names(local_names(names.lazy()).collect(), known_names)
-    options = rate_short_names(local, short_names, companions)
-    chosen = options.filter(is_link()).select(*NAME, "candidate")
+    options = link_short_names(local, short_names, companions)
+    chosen = options.filter("linked").select(*NAME, "candidate")
     called = pl.concat(
         [
             known_names.select("name", candidate="key", type=pl.col("types").list.first()),

@@ -147,24 +147,28 @@ def candidates(mentions: pl.DataFrame) -> pl.DataFrame:
     # A town that the gazetteer has further names for is what those names mostly mean.
     renown = size + 3 * pl.col("well_known").fill_null(False)
     behind = renown.max().over(_NAME) - renown
-    return found.with_columns(
-        behind=behind / 10,
-        famous=famous & (behind == 0),
-        behind_famous=famous * behind / 10,
-        common_word=pl.col("key").is_in([key for key in keys if key in words.common]) & obscure,
-        other_name=pl.col("key").is_in([key for key in keys if key in words.names]) & obscure,
-        cell=pl.when(is_local).then(_cell(0)),
-        staggered_cell=pl.when(is_local).then(_cell(0.5)),
-        listed=1,
-        size=size / 10,
-        largest=behind == 0,
-        is_wide=kind.is_in(_WIDE),
-        is_region=kind == "region",
-        is_county=kind == "county",
-        people_of_part=pl.col("demonym") & ~kind.is_in(_WIDE),
-        town_in_dateline=pl.col("dateline") & (kind == "city"),
-        several_words=pl.col("key").str.contains(" "),
-    ).sort(*_NAME, "geonames_id")
+    return (
+        found.with_columns(
+            behind=behind / 10,
+            famous=famous & (behind == 0),
+            behind_famous=famous * behind / 10,
+            common_word=pl.col("key").is_in([key for key in keys if key in words.common]) & obscure,
+            other_name=pl.col("key").is_in([key for key in keys if key in words.names]) & obscure,
+            cell=pl.when(is_local).then(_cell(0)),
+            staggered_cell=pl.when(is_local).then(_cell(0.5)),
+            listed=1,
+            size=size / 10,
+            largest=behind == 0,
+            is_wide=kind.is_in(_WIDE),
+            is_region=kind == "region",
+            is_county=kind == "county",
+            people_of_part=pl.col("demonym") & ~kind.is_in(_WIDE),
+            town_in_dateline=pl.col("dateline") & (kind == "city"),
+            several_words=pl.col("key").str.contains(" "),
+        )
+        .sort(*_NAME, "geonames_id")
+        .with_columns(doc_hash=pl.col("doc_id").hash(), name_hash=pl.struct(_NAME).hash())
+    )
 
 
 def _is_acronym() -> pl.Expr:
@@ -224,14 +228,14 @@ def _with_qualifiers(found: pl.DataFrame, mentions: pl.DataFrame) -> pl.DataFram
 
 def rate(found: pl.DataFrame, weights: Mapping[str, float]) -> pl.DataFrame:
     """The candidates with all their features and their `probability`."""
-    rated = _with_context(found.with_columns(probability=1 / pl.len().over(_NAME)))
+    rated = _with_context(found.with_columns(probability=1 / pl.len().over("name_hash")))
     for round_no in range(ROUNDS):
         rated = _with_context(rated) if round_no else rated
         odds = pl.sum_horizontal(
             pl.col(name).cast(pl.Float64) * weight for name, weight in weights.items()
         ).exp()
         # Rounding keeps the order of a sum's terms from deciding anything.
-        rated = rated.with_columns(probability=(odds / (1 + odds.sum().over(_NAME))).round(6))
+        rated = rated.with_columns(probability=(odds / (1 + odds.sum().over("name_hash"))).round(6))
     return rated
 
 
@@ -239,7 +243,7 @@ def _with_context(rated: pl.DataFrame) -> pl.DataFrame:
     """How many of the document's other names are expected to share each candidate's county, region and so on."""
 
     def others(level: str, mass: pl.Expr) -> pl.Expr:
-        shared = mass.sum().over("doc_id", level) - mass.sum().over(*_NAME, level)
+        shared = mass.sum().over("doc_hash", level) - mass.sum().over("name_hash", level)
         return pl.when(pl.col(level).is_not_null()).then(shared.clip(0)).otherwise(0)
 
     mass, kind = pl.col("probability"), pl.col("kind")

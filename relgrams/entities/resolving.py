@@ -42,44 +42,43 @@ def resolve(
         .lazy()
     )
 
-    rows = clauses.join(texts, on="text_id")
-    rows = rows.join(sentences.select("doc_id", "sentence_no", "counted"), on=["doc_id", "sentence_no"])
-    rows = _with_entities(rows.collect(), mentions).lazy()
+    named = _first_mentions(mentions)
+    # The rows of clauses are wide, so they are joined once.
+    counted = sentences.select(*_SENTENCE, "counted").join(texts, on="doc_id")
+    rows = _with_entities(clauses.join(counted, on=["text_id", "sentence_no"]).collect(), named).lazy()
     forms = mentions.group_by("doc_id", "entity_id", "form")
     return {
         "entity_mentions": mentions,
         "document_entities": forms.agg(pl.col("name", "type", "geonames_id").min(), mentions=pl.len()),
-        "quotes": _with_entities(quotations.join(texts, on="text_id").collect(), mentions).lazy(),
+        "quotes": _with_entities(quotations.join(texts, on="text_id").collect(), named).lazy(),
         "extractions": number_tuples(with_dates(rows), pl.col("counted")),
     }
 
 
-def _with_entities(rows: pl.DataFrame, mentions: pl.LazyFrame) -> pl.DataFrame:
-    """Add the entity of each full name. The rows are wide, so only their keys are sorted."""
+def _first_mentions(mentions: pl.LazyFrame) -> pl.DataFrame:
+    """Each full name's entity in each sentence. An `Iraqi` or the `Iraqis` who do something are not Iraq."""
+    named = mentions.filter(~pl.col("demonym"), ~pl.col("nested")).sort("sentence_no", "start")
+    firsts = named.select(*_SENTENCE, "full_name", "entity_id").unique(
+        [*_SENTENCE, "full_name"], keep="first", maintain_order=True
+    )
+    return firsts.collect()
+
+
+def _with_entities(rows: pl.DataFrame, named: pl.DataFrame) -> pl.DataFrame:
+    """Add the entity of each full name.
+
+    A full name has one entity in its document, unless the user has split its forms. So the nearest mention decides.
+    """
     for name, entity_id in _IDS.items():
         if name in rows:
-            found = _entities_of(rows.lazy(), mentions, name, entity_id).collect()
-            rows = rows.join(found, on=[*_SENTENCE, name], how="left", maintain_order="left")
+            asked = rows.select(*_SENTENCE, full_name=name).with_row_index().drop_nulls().sort("sentence_no")
+            found = asked.join_asof(
+                named,
+                on="sentence_no",
+                by=["doc_id", "full_name"],
+                strategy="nearest",
+                check_sortedness=False,
+            )
+            ids = pl.Series(entity_id, dtype=pl.Int64).extend_constant(None, rows.height)
+            rows = rows.with_columns(ids.scatter(found["index"], found["entity_id"]))
     return rows
-
-
-def _entities_of(rows: pl.LazyFrame, mentions: pl.LazyFrame, name: str, entity_id: str) -> pl.LazyFrame:
-    """The entity of each sentence's full names in column `name`.
-
-    A full name has one entity in its document, unless the user has split its forms. So the nearest mention
-    decides. An `Iraqi` or the `Iraqis` who do something are not Iraq, and have no entity.
-    """
-    named = mentions.filter(~pl.col("demonym"), ~pl.col("nested")).select(
-        "doc_id", "sentence_no", "start", **{name: "full_name", entity_id: "entity_id"}
-    )
-    firsts = named.sort("sentence_no", "start").unique(
-        ["doc_id", "sentence_no", name], keep="first", maintain_order=True
-    )
-    asked = rows.select(*_SENTENCE, name).drop_nulls().unique().sort("sentence_no")
-    return asked.join_asof(
-        firsts.drop("start"),
-        on="sentence_no",
-        by=["doc_id", name],
-        strategy="nearest",
-        check_sortedness=False,
-    )

@@ -16,7 +16,7 @@ MOST_CANDIDATES = 6
 """The entities that are kept for each short name."""
 WELL_KNOWN = 5
 """In texts. Such a person's short names are listed though the sample never has them alone."""
-COMPANION_TEXTS = 25
+COMPANION_TEXTS = 20
 MOST_COMPANIONS = 25
 UNSEEN = 5
 """The weight of the companions that the sample did not show, so that one alone does not tell much."""

@@ -10,6 +10,7 @@ from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 
+import numpy as np
 import polars as pl
 
 from relgrams.english.names import HONORIFIC_GENDERS, is_given_name
@@ -21,45 +22,71 @@ from relgrams.entities.usage import AGREEMENT
 WEIGHTS = Path(__file__).with_suffix(".json")
 """Fitted by `benchmarks/short_names_fit.py`."""
 SURE = 0.75
+SURE_AMONG_RELATIVES = 0.85
+"""Where an article names two people of one surname, it may use that for both."""
+ECLIPSE = 40
+"""An entity that its article does not name is no option beside one that this many times more texts name."""
+VOTING_TEXTS = 20
+MOSTLY, OFTEN = 0.5, 0.3
+"""Shares of a short name's texts."""
 
 NAME = ["doc_id", "key"]
-_OPTION = [*NAME, "candidate"]
+_NAME = "name_no"
 _STATE_CODE = re.compile("(?!US|UK)[A-Z]{2}")
 _HONORIFIC = rf"^(?:{'|'.join(HONORIFIC_GENDERS)}) "
 
 
-def rate_short_names(
+def link_short_names(
     names: pl.DataFrame, short_names: pl.DataFrame, companions: pl.DataFrame
 ) -> pl.DataFrame:
-    """The rows of `candidates`, each with its `probability`."""
-    return rate(candidates(names, short_names, companions), _weights())
+    """The rows of `candidates`, with whether the name is `linked` to each in its own document."""
+    found = candidates(names, short_names).filter(_may_link().any().over(_NAME))
+    rated = rate(with_likeness(found, names, companions), _weights())
+    relatives = (pl.col("personal") & (pl.col("mentions") > 0)).sum().over(_NAME) > 1
+    sure = pl.col("probability") >= pl.when(relatives).then(SURE_AMONG_RELATIVES).otherwise(SURE)
+    chance, elsewhere = pl.col("probability"), ["key", "candidate"]
+    usual = (chance > MOSTLY) & (chance.mean().over(elsewhere).round(4) >= SURE_AMONG_RELATIVES) & ~relatives
+    return rated.with_columns(linked=(sure | usual) & _may_link())
 
 
-def is_surname() -> pl.Expr:
-    """Of the rows of `candidates`: or a given name, or any one word of a person's name."""
-    return pl.col("personal") & ~pl.col("short").str.contains(" ")
+def _may_link() -> pl.Expr:
+    """A name that many texts use alone, such as `House`, is too likely a thing of its own. A surname is not."""
+    alone, personal = pl.col("alone"), pl.col("personal")
+    introduced = ((pl.col("introduced") < pl.col("start")) & ~pl.col("common")).fill_null(False)
+    rare = (alone <= pl.col("texts")) & ((alone < 2 * WELL_KNOWN) | personal | introduced)
+    return rare | (personal & ~pl.col("short").str.contains(" "))
 
 
-def is_link() -> pl.Expr:
-    """Whether a name stands for this candidate in its own document.
+def usual_meanings(names: pl.DataFrame, short_names: pl.DataFrame, companions: pl.DataFrame) -> pl.DataFrame:
+    """Each `entity_key` of a short name, with the `candidate` that it stands for in most of its texts.
 
-    A name that many texts use alone, such as `House`, is too likely a thing of its own.
+    A surname has none, since others may bear it, and nor has a name as general as `Armed Forces`.
     """
-    alone = pl.col("alone")
-    introduced = (pl.col("introduced") < pl.col("start")) & ~pl.col("common")
-    unsettled = (alone <= pl.col("texts")) & (
-        (alone < 2 * WELL_KNOWN) | pl.col("personal") | introduced.fill_null(False)
-    )
-    return (pl.col("probability") >= SURE) & (is_surname() | unsettled)
+    several, common, cut = pl.col("short").str.contains(" "), pl.col("common"), pl.col("cut")
+    joinable = (pl.col("alone") <= 3 * pl.col("texts")) & (several | ~pl.col("personal"))
+    asked = _voters(names, short_names.filter(joinable)["short"])
+    found = with_likeness(candidates(asked, short_names, within=False), names, companions)
+    options = rate(found, _weights()).join(asked.select(*NAME, "stands_for"), on=NAME)
+
+    by_kind = (cut == "start") & (pl.col("dropped") == "kind")
+    general = common & (pl.col("generic") | (pl.col("dropped") == "place"))
+    namesakes = pl.col("personal") & (pl.col("personal").sum().over(_NAME) > 1)
+    town = (pl.col("type") == "place") & (cut == "start")
+    apt = options.filter(joinable, several | ~common, by_kind | ~(general | town), ~namesakes)
+    # "Yale" is "Yale University" on less evidence.
+    needed = pl.when(by_kind & ~common & (pl.col("type") == "organization")).then(OFTEN).otherwise(MOSTLY)
+    share = (pl.col("probability") * pl.col("stands_for") / pl.col("alone")).sum()
+    shares = apt.group_by("entity_key", "candidate").agg(share=share.round(4), needed=needed.max())
+    agreed = shares.filter(pl.col("share") > pl.col("needed")).sort("share", "candidate")
+    return agreed.unique("entity_key", keep="last").select("entity_key", "candidate")
 
 
-def may_always_mean() -> pl.Expr:
-    """Whether a name may be joined to this candidate for good. A surname never is, since others may bear it."""
-    by_kind = (pl.col("cut") == "start") & (pl.col("dropped") == "kind")
-    several = pl.col("short").str.contains(" ")
-    telling = ~pl.col("common") | by_kind | (several & (pl.col("dropped") != "place") & ~pl.col("generic"))
-    rivals = pl.col("personal") & (pl.col("personal").sum().over(NAME) > 1)
-    return ~is_surname() & ~rivals & telling & (pl.col("alone") <= 3 * pl.col("texts"))
+def _voters(names: pl.DataFrame, keys: pl.Series) -> pl.DataFrame:
+    """All but a few texts of each of these keys are `settled`. Each of the few `stands_for` so many."""
+    step = (pl.len().over("key") - 1) // VOTING_TEXTS + 1
+    votes = pl.col("key").is_in(keys.implode()) & (pl.int_range(pl.len()).over("key") % step == 0)
+    drawn = names.sort("doc_id").with_columns(settled=pl.col("settled") | ~votes)
+    return drawn.with_columns(stands_for=pl.len().over("key") / (~pl.col("settled")).sum().over("key"))
 
 
 @cache
@@ -67,38 +94,42 @@ def _weights() -> dict[str, float]:
     return dict(json.loads(WEIGHTS.read_bytes()))
 
 
-def candidates(names: pl.DataFrame, short_names: pl.DataFrame, companions: pl.DataFrame) -> pl.DataFrame:
-    """A row for each entity that each name may stand for, from the sample and from the name's own document.
+def candidates(names: pl.DataFrame, short_names: pl.DataFrame, *, within: bool = True) -> pl.DataFrame:
+    """A row for each entity that each name may stand for, from the sample and `within` its own document.
 
     `names` has a row for each `doc_id` and `key`, with its `entity_key` so far, `local_name`, `type`, `personal`,
     `gender`, `mentions`, first `start`, `date`, and whether it is `settled`.
     """
-    asked = names.filter(~pl.col("settled")).select(
-        *NAME, "entity_key", "local_name", "type", "start", own_gender="gender", own_mentions="mentions",
+    asked = names.filter(~pl.col("settled")).with_row_index(_NAME).select(
+        _NAME, *NAME, "entity_key", "local_name", "type", "start", own_gender="gender", own_mentions="mentions",
         short=pl.col("key").str.replace(_HONORIFIC, ""),
     )  # fmt: skip
-    listed = short_names.rename({"entity_key": "candidate"})
-    forms = short_forms(names).filter(pl.col("short").is_in(asked["short"].unique().implode()))
-    beside = names.join(forms, on=["key", "personal"]).select(
-        "doc_id", "short", "cut", "dropped", "personal", "gender", candidate="entity_key"
-    )
     present = names.group_by("doc_id", candidate="entity_key").agg(
         pl.col("mentions").sum(), introduced=pl.col("start").min()
     )
-    near = asked.join(beside, on=["doc_id", "short"]).filter(pl.col("candidate") != pl.col("entity_key"))
-    both = [asked.join(listed, on="short"), near.sort("cut", "dropped", "gender")]
-    found = pl.concat(both, how="diagonal").unique(_OPTION, keep="first")
-    found = found.join(_words(found["local_name"]), on="local_name").filter(_may_be_meant())
-    return (
-        found.join(present, on=["doc_id", "candidate"], how="left")
-        .join(_likeness(found, names, companions), on=["doc_id", "candidate"], how="left")
-        .with_columns(pl.col("alone").max().over(NAME))
-        .with_columns(
-            pl.col("uses", "alone", "mentions", "likeness").fill_null(0), pl.col("texts").fill_null(1)
-        )
+    options = [asked.join(short_names.rename({"entity_key": "candidate"}), on="short")]
+    options += [_beside(asked, names)] if within else []
+    found = pl.concat(options, how="diagonal").unique(["name_no", "candidate"], keep="first")
+    found = (
+        found.join(_words(found["local_name"]), on="local_name")
+        .filter(_may_be_meant())
+        .join(present, on=["doc_id", "candidate"], how="left")
+        .with_columns(pl.col("alone").max().over(_NAME))
+        .with_columns(pl.col("uses", "alone", "mentions").fill_null(0), pl.col("texts").fill_null(1))
         .filter(_is_no_other())
-        .sort(_OPTION)
     )
+    eclipsed = (pl.col("mentions") == 0) & (pl.col("texts").max().over(_NAME) > ECLIPSE * pl.col("texts"))
+    return found.filter(~eclipsed)
+
+
+def _beside(asked: pl.DataFrame, names: pl.DataFrame) -> pl.DataFrame:
+    """The options that each name's own document gives, which the sample may lack."""
+    forms = short_forms(names).filter(pl.col("short").is_in(asked["short"].unique().implode()))
+    full = names.join(forms, on=["key", "personal"]).select(
+        "doc_id", "short", "cut", "dropped", "personal", "gender", candidate="entity_key"
+    )
+    near = asked.join(full, on=["doc_id", "short"]).filter(pl.col("candidate") != pl.col("entity_key"))
+    return near.sort("cut", "dropped", "gender")
 
 
 def _words(written: pl.Series) -> pl.DataFrame:
@@ -140,7 +171,7 @@ def _is_no_other() -> pl.Expr:
     """`Vexo` is not `Vexo Brasil`, the well-known `Tom Ray` is not the rarer `Tom Ray Jr.`, and an article that keeps
     `John Ray` from `John Quincy Ray` knows better."""
     texts, cut, dropped = pl.col("texts"), pl.col("cut"), pl.col("dropped")
-    overshadowed = pl.max_horizontal("alone", texts.max().over(NAME)) > 3 * texts
+    overshadowed = pl.max_horizontal("alone", texts.max().over(_NAME)) > 3 * texts
     present = pl.col("mentions") > 0
     namesake = (
         pl.when(dropped == "generation")
@@ -150,20 +181,36 @@ def _is_no_other() -> pl.Expr:
     return ~namesake & ~((cut == "start") & (dropped == "place"))
 
 
-def _likeness(found: pl.DataFrame, names: pl.DataFrame, companions: pl.DataFrame) -> pl.DataFrame:
-    """The weight of each candidate's companions that the document has, less the short name itself."""
-    pairs = found.group_by("doc_id", "candidate").agg(own=pl.col("entity_key").min())
-    shared = (
-        pairs.lazy()
-        .join(companions.lazy(), left_on="candidate", right_on="entity_key")
-        .filter(pl.col("companion") != pl.col("own"))
-        .join(contexts(names).lazy(), on=["doc_id", "companion"], how="semi")
+def with_likeness(found: pl.DataFrame, names: pl.DataFrame, companions: pl.DataFrame) -> pl.DataFrame:
+    """Add the weight of each candidate's companions that the document has, except the short name itself."""
+    # Hashes are quicker to join than keys.
+    wanted = companions.filter(pl.col("entity_key").is_in(found["candidate"].unique().implode()))
+    listed = wanted.select(pl.col("entity_key", "companion").hash(), "weight")
+    found = found.sort(_NAME, "candidate").with_row_index("option")
+    pairs = found.select(
+        "option",
+        pl.col("doc_id").hash(),
+        own=pl.col("entity_key").hash(),
+        entity_key=pl.col("candidate").hash(),
     )
-    return shared.group_by("doc_id", "candidate").agg(likeness=pl.col("weight").sum().round(4)).collect()
+    shared = (
+        pairs.join(listed, on="entity_key")
+        .filter(pl.col("companion") != pl.col("own"))
+        .join(contexts(names).select(pl.all().hash()), on=["doc_id", "companion"], how="semi")
+        .group_by("option")
+        .agg(likeness=pl.col("weight").sum().round(4))
+    )
+    return found.join(shared, on="option", how="left", maintain_order="left").with_columns(
+        pl.col("likeness").fill_null(0)
+    )
 
 
 def features() -> dict[str, pl.Expr]:
-    """Each counts once for all candidates, and once more for people."""
+    """Each sign counts once for all candidates, and once more for people."""
+    return _signs() | {f"person_{name}": sign * pl.col("personal") for name, sign in _signs().items()}
+
+
+def _signs() -> dict[str, pl.Expr]:
     counts = ("uses", "texts", "alone", "mentions")
     uses, texts, alone, mentions = (pl.col(name).cast(pl.Float64) for name in counts)
     present, kind, cut = mentions > 0, pl.col("type"), pl.col("cut")
@@ -174,23 +221,23 @@ def features() -> dict[str, pl.Expr]:
         "listed": pl.lit(1),
         "uses": uses.log1p(),
         "used": uses > 0,
-        "share_of_uses": uses / (uses.sum().over(NAME) + 1),
-        "usual": (uses >= WELL_KNOWN) & (uses >= AGREEMENT * uses.sum().over(NAME)),
+        "share_of_uses": uses / (uses.sum().over(_NAME) + 1),
+        "usual": (uses >= WELL_KNOWN) & (uses >= AGREEMENT * uses.sum().over(_NAME)),
         "texts": texts.log() / 2,
-        "share_of_texts": texts / texts.sum().over(NAME),
+        "share_of_texts": texts / texts.sum().over(_NAME),
         "alone": alone.log1p() / 2,
         "commoner_than_full": (alone / texts).log1p(),
         "present": present,
         "present_and_first": (pl.col("introduced") < pl.col("start")).fill_null(False),
         "present_once": mentions == 1,
-        "only_present": present & (present.sum().over(NAME) == 1),
-        "share_of_mentions": mentions / (mentions.sum().over(NAME) + 1),
-        "absent_beside_another": ~present & present.any().over(NAME),
+        "only_present": present & (present.sum().over(_NAME) == 1),
+        "share_of_mentions": mentions / (mentions.sum().over(_NAME) + 1),
+        "absent_beside_another": ~present & present.any().over(_NAME),
         "absent_and_rare": ~present & (texts < 3),
         "absent_but_repeated": ~present * pl.col("own_mentions").log(),
         "likeness": likeness.sqrt(),
         "likeness_if_absent": likeness.sqrt() * ~present,
-        "behind_in_likeness": likeness.max().over(NAME).sqrt() - likeness.sqrt(),
+        "behind_in_likeness": likeness.max().over(_NAME).sqrt() - likeness.sqrt(),
         "repeated": pl.col("own_mentions").log(),
         "several_words": several,
         "several_words_present": several & present,
@@ -208,14 +255,16 @@ def features() -> dict[str, pl.Expr]:
         },
         "less_generation": pl.col("dropped") == "generation",
     }
-    signs = {name: sign.cast(pl.Float64) for name, sign in signs.items()}
-    return signs | {f"person_{name}": sign * pl.col("personal") for name, sign in signs.items()}
+    return {name: sign.cast(pl.Float64) for name, sign in signs.items()}
 
 
 def rate(found: pl.DataFrame, weights: Mapping[str, float]) -> pl.DataFrame:
-    terms = found.lazy().select(**{name: sign for name, sign in features().items() if name in weights})
-    total = terms.select(pl.sum_horizontal(pl.col(name) * weight for name, weight in weights.items()).exp())
-    odds = pl.col("odds")
+    signs = found.select(**_signs())
+    shared, of_people = (
+        signs.to_numpy() @ np.array([weights.get(prefix + name, 0) for name in signs.columns])
+        for prefix in ("", "person_")
+    )
     # Rounding keeps the order of a sum's terms from deciding anything.
-    rated = found.with_columns(odds=total.collect().to_series())
-    return rated.with_columns(probability=(odds / (1 + odds.sum().over(NAME))).round(6))
+    odds = pl.Series(np.exp((shared + of_people * found["personal"].to_numpy()).round(6)), dtype=pl.Float64)
+    rated = found.with_columns(odds=odds)
+    return rated.with_columns(probability=(pl.col("odds") / (1 + pl.col("odds").sum().over(_NAME))).round(6))

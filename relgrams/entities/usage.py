@@ -76,7 +76,7 @@ def usages_of(names: pl.DataFrame) -> dict[str, Usage]:
 class Contexts:
     """Compares two names by the other names of their articles."""
 
-    TEXTS = 50
+    TEXTS = 12
     """Enough of a name's texts to know its context."""
     LEAST_COSINE = 0.08
 
@@ -100,8 +100,9 @@ class Contexts:
 
     def _vector(self, name: str) -> dict[str, float]:
         if name not in self._vectors:
+            step = (len(self._usages[name].texts) - 1) // self.TEXTS + 1
             counts = Counter(
-                chain.from_iterable(self._keys[text] for text in self._usages[name].texts[: self.TEXTS])
+                chain.from_iterable(self._keys[text] for text in self._usages[name].texts[::step])
             )
             del counts[name]
             self._vectors[name] = {
