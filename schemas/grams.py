@@ -141,7 +141,7 @@ ARGUMENT_COUNTS = Table(
 
 MARKER_COUNTS = Table(
     "marker_counts",
-    "a marker to where a sentence stands in an article",
+    "a word or form that hints where a sentence stands, as `meanwhile` does",
     (
         Column(
             "marker",
@@ -159,7 +159,7 @@ MARKER_COUNTS = Table(
 
 SHAPE_COUNTS = Table(
     "shape_counts",
-    "two shapes of sentence, one right after the other",
+    "two adjacent forms of sentence, such as a quotation and then `he said`",
     (
         Column("first_shape", pl.String, "How the earlier sentence starts, quotes and attributes."),
         Column("second_shape", pl.String, "The same of the later."),

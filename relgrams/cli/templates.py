@@ -1,5 +1,6 @@
 """`relgrams templates`, `incidents` and `events`."""
 
+from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby
 from operator import itemgetter
@@ -23,6 +24,7 @@ app = typer.Typer()
 LISTED = 20
 BRIEF = 6
 """Tuples, and roles, of each template in a list."""
+MOST_ROLES = 30
 
 
 @app.command()
@@ -59,20 +61,28 @@ def _template_lines(template: dict[str, Any], *, brief: bool) -> Iterator[str]:
     tuples, slots = template["tuples"], template["slots"]
     if brief:
         yield "   " + " ".join(member["tuple"] for member in tuples[:BRIEF])
-        slots = slots[:BRIEF]
     else:
         yield f"\n  Tuples of {template['template_id']}, with the commonest values of their open slots"
         yield from _aligned([(member["tuple"], _open_values(member)) for member in tuples])
         yield "\n  Roles"
-    yield from _aligned([(slot["label"], f"<{slot['type']}>", ", ".join(slot["values"])) for slot in slots])
+    shown = slots[: BRIEF if brief else MOST_ROLES]
+    yield from _aligned([(slot["label"], f"<{slot['type']}>", ", ".join(slot["values"])) for slot in shown])
+    if len(shown) < len(slots) and not brief:
+        yield f"     and {len(slots) - len(shown)} rarer ones, which --json lists"
     if template["steps"] and not brief:
         yield "\n  Steps"
         yield from _aligned(
-            [
-                (step["first_verb"], "then", step["second_verb"], f"{step['probability']:.2f}")
-                for step in template["steps"]
-            ]
+            [(verb, "then", ", ".join(later)) for verb, later in _later_verbs(template["steps"])]
         )
+
+
+def _later_verbs(steps: list[dict[str, Any]]) -> list[tuple[str, list[str]]]:
+    """Each verb with those that follow it. The more follow a verb, the earlier it stands."""
+    followers = Counter(step["first_verb"] for step in steps)
+    later: dict[str, list[str]] = {verb: [] for verb, _ in followers.most_common()}
+    for step in sorted(steps, key=lambda step: -followers[step["second_verb"]]):
+        later[step["first_verb"]].append(step["second_verb"])
+    return list(later.items())
 
 
 def _open_values(member: dict[str, Any]) -> str:

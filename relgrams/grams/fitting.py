@@ -1,7 +1,6 @@
 """The stage that fits the default language model, on documents that are taken out of the counts meanwhile."""
 
 from collections.abc import Mapping
-from math import ceil
 
 import numpy as np
 import polars as pl
@@ -22,8 +21,7 @@ from relgrams.stage_kinds import fitted
 HELD_OUT_SHARE = 0.2
 MOST_HELD_OUT = 600
 # Markers are common words, whose habits are known long before this many documents.
-MOST_MARKER_DOCUMENTS = 8000
-MARKER_BATCH = 4000
+MOST_MARKER_DOCUMENTS = 4000
 FITTED_SENTENCES = 30
 """Of one held-out document."""
 FITTED_TUPLES = 15_000
@@ -72,10 +70,7 @@ def fit_language_model(
     texts = sentences.select("doc_id", "sentence_no", "text")
     held_texts = rows_of(texts, held).collect().sort("doc_id", "sentence_no")
 
-    batches = range(max(1, ceil(len(rest) / MARKER_BATCH)))
-    markers = [
-        count_markers(rows_of(texts, rest.slice(n * MARKER_BATCH, MARKER_BATCH)).collect()) for n in batches
-    ]
+    markers = [count_markers(rows_of(texts, rest).collect())]
     tables = {
         "layer_tuples": layer_tuples,
         "layer_pairs": layer_pairs,

@@ -68,6 +68,7 @@ def role_label(slots: Sequence[Slot]) -> str:
     if slot == OBJECT and len(parts) == 1:
         slot = _prepositional_verbs().get(verb, slot)
     if slot not in (SUBJECT, OBJECT):
+        family = THING if family == ACTOR and slot in ("in", "into", "inside") else family
         return f"{_inflected(verb, passive=True)} {slot} {_AFTER_PREPOSITION.get(family, 'what')}"
     shown = parts if len(parts) <= LABEL_VERBS else parts[: LABEL_VERBS - 1]
     all_passive = all(passive for _, passive in shown)

@@ -4,42 +4,33 @@ import polars as pl
 
 from relgrams.grams.levels import ARGUMENTS, PARTS, in_words
 from relgrams.templates.members import LEADING_VERBS, REACH, best_first
+from relgrams.templates.predicates import UNSAID
+from relgrams.templates.steps import in_order
 from relgrams.templates.tallies import commonest
 
 TUPLE_VALUES = 5
+SYNONYM_STORIES = 5
 
 
 def templates_of(senses: pl.DataFrame, steps: pl.DataFrame, clauses: pl.DataFrame) -> pl.DataFrame:
-    """The rows of `templates`. A label has its verbs in the order of the `steps`."""
+    """The rows of `templates`. A label has its verbs in the order that they happen."""
     senses = best_first(senses).drop_nulls("template_id")
-    ends = pl.concat(
-        steps.select("template_id", verb=end, lateness=pl.lit(sign))
-        for end, sign in (("first_verb", -1), ("second_verb", 1))
-    )
-    leading = (
-        senses.filter("leading")
-        .join(
-            ends.group_by("template_id", "verb").mean(),
-            on=["template_id", "verb"],
-            how="left",
-            maintain_order="left",
-        )
-        .sort(pl.col("lateness").fill_null(0), maintain_order=True)
-    )
-    return ranked_templates(
-        leading, clauses.join(senses.select("sense", "template_id", member="verb"), on="sense")
-    )
+    occurrences = clauses.join(senses.select("sense", "template_id", member="verb"), on="sense")
+    return ranked_templates(in_order(senses.filter("leading"), steps), occurrences)
 
 
 def member_tuples(senses: pl.DataFrame, tuples: pl.DataFrame) -> pl.DataFrame:
-    """The templates' tuples in order: each sense's commonest, then its synonyms'."""
+    """The templates' tuples in order: each sense's own, then one for each of its other verbs that is not rare."""
     members = best_first(senses).drop_nulls("template_id").filter(pl.col("leading") | (pl.col("weight") > 0))
-    commonest_of_sense = pl.col("sense").is_first_distinct()
+    own = pl.col("sense").is_first_distinct()
+    synonym = (
+        pl.col("counted") & (pl.col("object") != UNSAID) & pl.struct("sense", "verb").is_first_distinct()
+    )
     return (
         members.select("sense", "template_id", "weight")
         .join(tuples, on="sense", maintain_order="left_right")
-        .filter(commonest_of_sense | (pl.col("counted") & (pl.col("stories") > 1)))
-        .sort(~commonest_of_sense, maintain_order=True)
+        .filter(own | (synonym & (pl.col("stories") >= SYNONYM_STORIES)))
+        .sort(~own, maintain_order=True)
     )
 
 

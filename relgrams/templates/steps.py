@@ -109,6 +109,19 @@ def steps_of(sample: Sample, senses: pl.DataFrame, sentences: pl.LazyFrame) -> p
     )
 
 
+def in_order(verbs: pl.DataFrame, steps: pl.DataFrame) -> pl.DataFrame:
+    """Rows with a `template_id` and a `verb`, in the order that the `steps` among them give."""
+    for end in VERBS:
+        steps = steps.join(verbs, left_on=["template_id", end], right_on=["template_id", "verb"], how="semi")
+    ends = pl.concat(
+        steps.select("template_id", verb=end, lateness=sign * pl.col("probability"))
+        for end, sign in zip(VERBS, (-1, 1), strict=True)
+    )
+    lateness = ends.group_by("template_id", "verb").agg(exact_sum(pl.col("lateness")))
+    placed = verbs.join(lateness, on=["template_id", "verb"], how="left", maintain_order="left")
+    return placed.sort(pl.col("lateness").fill_null(0), maintain_order=True)
+
+
 def step_candidates(sample: Sample, senses: pl.DataFrame, sentences: pl.LazyFrame) -> pl.DataFrame:
     """Two verbs of a template that some article has together, in either order, with the evidence for and against."""
     verbs = (

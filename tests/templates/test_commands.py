@@ -21,7 +21,7 @@ def test_the_list_shows_each_template_with_its_tuples_and_roles(ask):
 def test_a_seed_shows_one_template_with_the_values_of_its_open_slots(ask):
     lines = ask("templates", "?; convict; ?").stdout.splitlines()
     assert any("(?; convict; <person>)" in line and "jury" in line for line in lines)
-    assert ["convict", "then", "sentence"] in [line.split()[:3] for line in lines]
+    assert any(line.split()[:2] == ["convict", "then"] and "sentence" in line for line in lines)
 
 
 def test_json_has_one_line_a_template(ask):
