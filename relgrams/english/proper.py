@@ -51,6 +51,7 @@ def is_title(word: str) -> bool:
     return word in BEFORE_NAMES or singular in BEFORE_NAMES or class_of(word) == "person"
 
 
+@lru_cache(maxsize=50_000)
 def demonym_place(name: str) -> str | None:
     """`Iraq` for `Iraqi` and `Iraqis`."""
     places = nouns().places
@@ -58,12 +59,14 @@ def demonym_place(name: str) -> str | None:
     return place if place != name else None
 
 
+@lru_cache(maxsize=50_000)
 def is_place_word(name: str) -> bool:
     """Whether a name is a country's, a state's or a well-known place's, or their people's."""
     known = nouns().classes.get(name.replace(".", "")) == "place" and not (name.istitle() and is_common(name))
     return known or is_region(name) or demonym_place(name) is not None
 
 
+@lru_cache(maxsize=50_000)
 def is_generic(name: str) -> bool:
     """Whether a name only says what kind of body it is, as `Foreign Ministry` does."""
     words = name.lower().split()

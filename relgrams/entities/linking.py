@@ -52,8 +52,8 @@ def link_names(
         ]
     ).unique("candidate", keep="first")
     rows = local.join(chosen.join(called, on="candidate"), on=NAME, how="left", suffix="_chosen")
-    adrift = _adrift(rows.filter(pl.col("candidate").is_null()), options)
-    return rows.join(adrift, on=NAME, how="left").select(
+    in_doubt = _in_doubt(rows.filter(pl.col("candidate").is_null()), options)
+    return rows.join(in_doubt, on=NAME, how="left").select(
         *NAME,
         "settled",
         entity_key=pl.coalesce("candidate", "own_key", "entity_key"),
@@ -63,7 +63,7 @@ def link_names(
     )
 
 
-def _adrift(names: pl.DataFrame, options: pl.DataFrame) -> pl.DataFrame:
+def _in_doubt(names: pl.DataFrame, options: pl.DataFrame) -> pl.DataFrame:
     """The `own_key` of each bare surname or given name in doubt, which is an entity of its document alone.
 
     A word that nobody else bears, or that mostly stands alone, is a name in its own right: `Adele`.

@@ -21,6 +21,8 @@ TEXTS_A_DECLARATION = 10
 _RESPELLINGS = {"isation": "ization", "centre": "center", "defence": "defense", "programme": "program",
                 "dept": "department", "qaida": "qaeda"}  # fmt: skip
 _RESPELT = re.compile(rf"(?:{'|'.join(_RESPELLINGS)})\b")
+_WELL_KNOWN = {key for names in OTHER_NAMES for key in names if len(key) <= 3}
+"""Articles spell out only the rare meanings of such initials, as `Australian Federal Police (AFP)`."""
 _OF_PARTIES = ("democrat", "democratic", "republican", "labour")
 _INVERTED = re.compile(r"(department|ministry|university) (?:of|for) (?:the )?(.+)")
 
@@ -132,7 +134,7 @@ def join_aliases(aliases: list[Alias], usages: dict[str, Usage], entities: Disjo
             if (
                 is_acronym(one.form)
                 and _is_within(one.full, other.full)
-                and (acronyms[shorter] < 2 or one.texts > 2 < other.texts)
+                and (acronyms[shorter] < 2 or min(one.texts, other.texts) > 2)
             ):
                 entities.merge(one.full, other.full)
     for short, found in expansions.items():
@@ -141,7 +143,12 @@ def join_aliases(aliases: list[Alias], usages: dict[str, Usage], entities: Disjo
             votes[entities[alias.full]] += alias.texts
         full, articles = votes.most_common(1)[0]
         vouched = articles >= _articles_needed(found[0], texts(short))
-        if vouched and articles >= AGREEMENT * votes.total() and not _is_own(short, usages):
+        if (
+            vouched
+            and articles >= AGREEMENT * votes.total()
+            and not _is_own(short, usages)
+            and short not in _WELL_KNOWN
+        ):
             entities.merge(short, full)
 
 

@@ -41,7 +41,7 @@ class Analysis:
         """Who says a clause; `NO_ARGUMENT` if the article does."""
         own = self.named[clause.speaker] if clause else NO_ARGUMENT
         reported = clause and clause.speaker in self.in_quotes and own.head not in ("i", "we")
-        if own.name or reported:
+        if own.name or reported or not self.quoted:
             return own
         token = clause.verb if clause else len(self.sentence.words) // 2
         quoted = (speaker for (first, last), speaker in self.quoted if first <= token <= last)

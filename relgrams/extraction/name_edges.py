@@ -49,7 +49,7 @@ def mend_edges(sentence: Sentence, spans: list[NameSpan]) -> list[NameSpan]:
             kind = "place" if is_place_word(sentence.spelled(first, span.last)) else "organization"
             span = NameSpan(first, span.last, kind, span.confidence)
         if span.type == "person":
-            span.first += _opens_with_calling(sentence, span)
+            span.first += _opens_with_occupation(sentence, span)
         if sentence.words[span.last + 1 : span.last + 3] in _PARTNERS:
             span.last, span.type = span.last + 2, "organization"
             if mended and _is_partner(sentence, mended[-1], span):
@@ -127,7 +127,7 @@ def _is_partner(sentence: Sentence, before: NameSpan, span: NameSpan) -> bool:
     )
 
 
-def _opens_with_calling(sentence: Sentence, span: NameSpan) -> bool:
+def _opens_with_occupation(sentence: Sentence, span: NameSpan) -> bool:
     """`Striker Tom Ray`."""
     if span.last - span.first < 2:
         return False

@@ -10,6 +10,7 @@ from relgrams.english.names import (
     personal_words,
     split_generation,
 )
+from relgrams.english.nouns import is_region
 from relgrams.english.proper import is_common, is_place_word
 from relgrams.english.titles import BEFORE_NAMES, HONORIFICS
 from relgrams.english.words import word_set
@@ -92,6 +93,9 @@ def _mentions(sentences: list[Sentence]) -> list[Mention]:
     for sentence in sentences:
         headline = sentence is sentences[0] and len(sentences) > 1 and sentence.words[-1][-1].isalnum()
         for name in sentence.names:
+            if _is_address(sentence, name):
+                name.type = "place"
+                continue
             before = sentence.words[name.first - 1].lower().rstrip(".") if name.first else ""
             title = before if before in BEFORE_NAMES else ""
             words, generation = split_generation(personal_words(name_key(name.text)))
@@ -116,6 +120,14 @@ def _mentions(sentences: list[Sentence]) -> list[Mention]:
                     )
                 )
     return mentions
+
+
+def _is_address(sentence: Sentence, name: Name) -> bool:
+    """`In Clinton, Iowa`."""
+    region = sentence.name_at.get(name.last + 2)
+    if not region or name.first < name.last or sentence.words[name.last + 1] != ",":
+        return False
+    return sentence.lemma(name.first - 1) in ("in", "near", "outside") and is_region(region.text)
 
 
 def _relative(sentence: Sentence, name: Name) -> Name | None:

@@ -157,7 +157,8 @@ def _surface(sentence: Sentence, span: Span | None, default: str) -> tuple[str, 
     """The text of a span, and where it starts and ends in the document."""
     if span is None:
         return default, None, None
-    start, end = sentence.points(span)
+    first, last = span
+    start, end = (sentence.offsets[first], sentence.ends[last]) if first == last else sentence.points(span)
     return sentence.text[start:end], sentence.start + start, sentence.start + end
 
 

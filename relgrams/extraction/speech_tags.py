@@ -173,7 +173,11 @@ def _lead_in(analysis: Analysis, first: int) -> int | None:
         clause = clause.governor
     if clause and clause in before:
         # In `Lee said the firm had said it was "..."`, the words are Lee's.
-        return clause.speaker if 0 <= clause.speaker not in analysis.in_quotes else _subject(analysis, clause)
+        return (
+            clause.speaker
+            if clause.speaker >= 0 and clause.speaker not in analysis.in_quotes
+            else _subject(analysis, clause)
+        )
     name = sentence.name_at.get(last - 1)
     labels = name and sentence.words[last] == ":" and not any(verb < first for verb in analysis.clauses)
     return name.head if name and labels and name.type == "person" else None

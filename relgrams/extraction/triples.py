@@ -1,6 +1,7 @@
 """A tuple as tokens of its sentence, before its arguments are resolved."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 from relgrams.extraction.clauses import Clause
@@ -22,8 +23,13 @@ class Relation(NamedTuple):
 
     @property
     def text(self) -> str:
-        words = ("be" if self.passive else "", self.verb, self.complement, self.preposition)
-        return " ".join(filter(None, words))
+        return _spelt_out(self)
+
+
+@lru_cache(maxsize=1 << 15)
+def _spelt_out(relation: Relation) -> str:
+    words = ("be" if relation.passive else "", relation.verb, relation.complement, relation.preposition)
+    return " ".join(filter(None, words))
 
 
 @dataclass(slots=True)

@@ -115,6 +115,12 @@ def test_an_acronym_of_two_bodies_joins_neither():
     assert corpus.id_of("FSA", 0) == corpus.id_of("Food Safety Agency")
 
 
+def test_well_known_initials_keep_their_meaning_where_no_article_spells_them_out():
+    police = "The [Australian Federal Police|organization] ([AFP|organization]) met."
+    corpus = Corpus(police, police, *about("AFP", "Agence France-Presse", kind="organization"))
+    assert corpus.id_of("AFP", 2) == corpus.id_of("Agence France-Presse") != corpus.id_of("AFP", 0)
+
+
 def test_a_country_is_no_university():
     corpus = Corpus(
         "The [University of Sheffield|organization] thanked the [US|organization].",

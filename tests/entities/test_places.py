@@ -85,7 +85,12 @@ def test_a_firm_names_a_place_only_if_its_article_does_too():
     assert corpus.mentions.filter("nested")["doc_id", "text"].rows() == [("1", "Denver")]
 
 
-def test_a_documents_places_do_not_depend_on_the_others():
+def test_a_town_in_doubt_is_the_one_on_which_other_documents_agree():
+    found = locate(mentions("[Springfield] voted", *["[Springfield], [Missouri] voted"] * 3))
+    assert found[0] == found[1] is not None
+
+
+def test_a_place_that_its_document_settles_does_not_depend_on_the_others():
     texts = ["[Paris] and [Lyon]", "[Paris], [Texas]", "[Dallas] or [Georgia]"]
     alone = [place for text in texts for place in locate(mentions(text))]
     assert locate(mentions(*texts).reverse()).reverse().to_list() == alone

@@ -156,3 +156,8 @@ def test_a_list_of_people_is_nobodys_name():
 def test_a_surname_is_not_the_relative_whom_it_is_described_by():
     found = names("[Bill Ray|p] fell ill. [Ray|p], the brother of [Tom Ray|p], died.")
     assert found["full_name"].to_list() == ["Bill Ray", "Bill Ray", "Tom Ray"]
+
+
+def test_a_town_before_its_state_is_not_the_articles_person_of_that_name():
+    found = names("[Ann Clinton|p] spoke. Later [Clinton|p] stopped in [Clinton|p], [Iowa|l].")
+    assert found["full_name", "type"].rows()[1:3] == [("Ann Clinton", "person"), ("Clinton", "place")]
