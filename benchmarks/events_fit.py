@@ -1,10 +1,11 @@
-"""Fit the logistic models of events, roles and links to the model-labelled rows of `events_labels/`.
+"""Fit the logistic models of events, roles, links and claims to the model-labelled rows of `events_labels/`.
 
     python -m benchmarks.events_fit STORE... [--data DATA] [--write]
 
 The rows are from the demo corpus, AllSides, ECB+ and MUC-4's `dev`; each store gives those of its own texts. With
 `--data`, ECB+'s own chains label more links. An argument's verdict is `right`, `role` (the event is right but the
-filler is not) or `event` (the sentence tells of no such event).
+filler is not) or `event` (the sentence tells of no such event). Each model's rows rest on the models before it, so
+after a change of features, run it until the losses hold still.
 """
 
 import argparse
@@ -21,25 +22,29 @@ from sklearn.model_selection import GroupKFold, cross_val_predict
 
 import relgrams
 from benchmarks.events_ecbplus import read_mentions
+from relgrams.english.vectors import DIMENSIONS, word_vectors
 from relgrams.templates import logistic
 from relgrams.templates.accounts import Article, accounts_of
 from relgrams.templates.candidates import Fitted, candidates
+from relgrams.templates.claims import CLAIM, claims_of
 from relgrams.templates.comparisons import paired
 from relgrams.templates.events import events_of
 from relgrams.templates.linking import ACROSS_ARTICLES, in_order, pairs_across_articles
 from relgrams.templates.logistic import NUMBERS, Model, Weights
 from relgrams.templates.predicates import PREDICATE, Predicates
 from relgrams.templates.probability import EVENT, ROLE
-from relgrams.templates.reports import IN_ARTICLE, pairs_in_articles, reports_of
+from relgrams.templates.reports import IN_ARTICLE, in_reports, pairs_in_articles, reports_of
 from relgrams.templates.stories import keywords_of, rarities_of, words_of
 
 LABELS = Path(__file__).with_name("events_labels")
 BINS = [0.3, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95]
 CATEGORY_SCALE = 0.8
 """A category's values are scaled by this, which shrinks their weights more than the numbers'."""
+TEXT_SCALE = 0.07
 CHAINED_PAIRS = 1500
 LEAST_ROWS, LEAST_WEIGHT = 3, 0.1
-MODELS = (EVENT, ROLE, IN_ARTICLE, ACROSS_ARTICLES)
+MODELS = (EVENT, ROLE, IN_ARTICLE, CLAIM, ACROSS_ARTICLES)
+SCALES = {model.name: CATEGORY_SCALE for model in MODELS} | {CLAIM.name: CATEGORY_SCALE / 2}
 READ = (*Fitted._fields, *Article._fields, "concurrent_senses")
 
 Tables = Mapping[str, pl.LazyFrame]
@@ -48,12 +53,14 @@ Tables = Mapping[str, pl.LazyFrame]
 def examples(model: Model, rows: pl.DataFrame, *, right: pl.Expr, fold: pl.Expr) -> pl.DataFrame:
     """The rows' features. Those with one `fold` are held out together."""
     categories = (value.alias(name) for name, value in model.categories.items())
-    return rows.select(*model.number_columns(), *categories, right=right, fold=fold.cast(pl.String))
+    return rows.select(
+        *model.number_columns(), *categories, *model.word_columns(), right=right, fold=fold.cast(pl.String)
+    )
 
 
 def fit(model: Model, rows: pl.DataFrame, *, category_scale: float = CATEGORY_SCALE) -> Weights:
     """A model's weights. Prints how often the rows of each cross-validated probability are right."""
-    rows, numbers = rows.sort(pl.all()), ["bias", *model.numbers]
+    rows, numbers = rows.sort(pl.exclude(list(model.texts))), ["bias", *model.numbers]
     values = [
         (name, value)
         for name in model.categories
@@ -61,7 +68,8 @@ def fit(model: Model, rows: pl.DataFrame, *, category_scale: float = CATEGORY_SC
         if count >= LEAST_ROWS
     ]
     marks = (category_scale * rows[name].eq_missing(value).to_numpy() for name, value in values)
-    features = sparse.csr_array(np.column_stack([rows.select(numbers).to_numpy(), *marks]))
+    vectors = (TEXT_SCALE * text_vectors(rows[name]) for name in model.texts)
+    features = sparse.csr_array(np.column_stack([rows.select(numbers).to_numpy(), *marks, *vectors]))
     right, regression = rows["right"].to_numpy(), LogisticRegression(C=1, fit_intercept=False, max_iter=1000)
     # Agreement never counts against a link, nor disagreement for one. A feature that would is left out.
     signs = np.zeros(features.shape[1])
@@ -70,7 +78,7 @@ def fit(model: Model, rows: pl.DataFrame, *, category_scale: float = CATEGORY_SC
     while (contrary := signs * regression.fit(features, right).coef_[0] < 0).any():
         features = features @ sparse.diags_array(1.0 - contrary)
     held_out = cross_val_predict(
-        regression, features, right, groups=rows["fold"].to_numpy(), cv=GroupKFold(8), method="predict_proba"
+        regression, features, right, groups=rows["fold"].to_numpy(), cv=GroupKFold(5), method="predict_proba"
     )[:, 1]
     print(
         f"{model.name}: {rows.height:,} rows, {right.mean():.0%} right, loss {log_loss(right, held_out):.3f}"
@@ -83,10 +91,23 @@ def fit(model: Model, rows: pl.DataFrame, *, category_scale: float = CATEGORY_SC
     fitted = regression.fit(features, right).coef_[0]
     weights: Weights = {NUMBERS: dict(zip(numbers, fitted.round(2).tolist(), strict=False))}
     weights |= {name: {} for name in model.categories}
-    for (name, value), weight in zip(values, (category_scale * fitted[len(numbers) :]).round(2), strict=True):
+    for (name, value), weight in zip(
+        values, (category_scale * fitted[len(numbers) :]).round(2), strict=False
+    ):
         if abs(weight) >= LEAST_WEIGHT:
             weights[name][value] = float(weight)
+    dimensions = (TEXT_SCALE * fitted[len(numbers) + len(values) :]).round(4).reshape(-1, DIMENSIONS)
+    for name, vector in zip(model.texts, dimensions.tolist(), strict=True):
+        weights[name] = {str(number): weight for number, weight in enumerate(vector)}
     return weights
+
+
+def text_vectors(words: pl.Series) -> np.ndarray:
+    known = word_vectors()
+    rows = words.to_frame("word").with_row_index("row").with_columns(size=pl.col("word").list.len())
+    rows = rows.explode("word").join(known.words.to_frame("word").with_row_index("code"), on="word")
+    shares = (rows["size"].to_numpy() ** -0.5, (rows["row"].to_numpy(), rows["code"].to_numpy()))
+    return sparse.csr_array(shares, (len(words), len(known.words))) @ known.rows
 
 
 def labels_of(name: str, tables: Tables) -> pl.DataFrame:
@@ -152,33 +173,60 @@ def link_examples(
     return examples(model, rows, right=pl.col("same"), fold=pl.col("doc_id"))
 
 
-def examples_of(tables: Tables, data: Path | None) -> dict[str, pl.DataFrame]:
-    """The labelled rows of one store, for each model. Each model's rows rest on the weights of those before it."""
-    model = Fitted(*(tables[name].collect() for name in Fitted._fields))
-    texts = tables["sentences"], tables["extractions"], tables["entity_mentions"]
-    found, articles = events_of(*texts, model), Article(*(tables[name] for name in Article._fields))
-    concurrent, links = tables["concurrent_senses"].collect(), labels_of("links", tables)
-    events = accounts_of(found, articles)
-    members = events.select("doc_id", "start", "event_id").with_row_index("account")
-    chains = (
-        chain_labels(data, tables, members)
-        if data
-        else members.select("event_id", chain=pl.lit(None, pl.String))
-    )
+def report_examples(
+    events: pl.DataFrame, concurrent: pl.DataFrame, chains: pl.DataFrame, labels: pl.DataFrame
+) -> pl.DataFrame:
+    members = events.select("doc_id", "start", "event_id", account=pl.int_range(pl.len()))
     members = members.join(chains, on="event_id", how="left")
+    return link_examples(IN_ARTICLE, pairs_in_articles(events, concurrent), members, labels)
 
-    reports, report_ids = reports_of(found, articles, concurrent)
+
+def incident_examples(
+    reports: pl.DataFrame,
+    keywords: pl.LazyFrame,
+    events: pl.DataFrame,
+    chains: pl.DataFrame,
+    labels: pl.DataFrame,
+) -> pl.DataFrame:
+    """`events` have their `report_id`."""
+    reports, alike = in_order(reports.lazy(), keywords)
+    numbered = reports.select("report_id").with_row_index("account")
+    members = events.select("doc_id", "start", "event_id", "report_id").join(numbered, on="report_id")
+    members = members.join(chains, on="event_id", how="left")
+    labelled = pl.col("doc_id").is_in(pl.concat([labels["doc_id"], labels["doc_id_right"]]).implode())
+    known = members.filter(labelled | pl.col("chain").is_not_null())["account"].implode()
+    pairs = pairs_across_articles(reports, alike).filter(
+        pl.col("one").is_in(known), pl.col("other").is_in(known)
+    )
+    return link_examples(ACROSS_ARTICLES, paired(reports.drop("claims"), pairs), members, labels)
+
+
+def claim_examples(claims: pl.DataFrame, labels: pl.DataFrame) -> pl.DataFrame:
+    rows = examples(CLAIM, claims, right=pl.lit(None), fold=pl.col("doc_id")).drop("right")
+    key = [*PREDICATE, "start", "slot"]
+    return rows.hstack(claims.select(key)).join(labels.select(*key, "right"), on=key).drop(key)
+
+
+def examples_of(tables: Tables, data: Path | None) -> dict[str, pl.DataFrame]:
+    """The labelled rows of one store, for each model."""
+    model = Fitted(*(tables[name].collect() for name in Fitted._fields))
+    arguments, links, claims = (labels_of(name, tables) for name in ("arguments", "links", "claims"))
+    articles = Article(*(tables[name] for name in Article._fields))
+    found, concurrent = events_of(*articles[1:], model), tables["concurrent_senses"].collect()
+    events = accounts_of(found, articles)
+    chains = (
+        chain_labels(data, tables, events)
+        if data
+        else events.select("event_id", chain=pl.lit(None, pl.String))
+    )
+    reported = in_reports(events, concurrent)
     words = words_of(tables["sentences"], tables["entity_mentions"])
-    keywords = keywords_of(words, rarities_of(words))
-    reports, alike = in_order(reports.lazy(), keywords.lazy())
-    numbered = reports.select("report_id").with_row_index("account").join(report_ids, on="report_id")
-    across = paired(reports, pairs_across_articles(reports, alike))
-    return argument_examples(candidates(*texts, model), labels_of("arguments", tables)) | {
-        IN_ARTICLE.name: link_examples(
-            IN_ARTICLE, pairs_in_articles(events, concurrent), members.cast({"account": pl.Int64}), links
-        ),
-        ACROSS_ARTICLES.name: link_examples(
-            ACROSS_ARTICLES, across, members.drop("account").join(numbered, on="event_id"), links
+    keywords = keywords_of(words, rarities_of(words)).lazy()
+    return argument_examples(candidates(*articles[1:], model), arguments) | {
+        IN_ARTICLE.name: report_examples(events, concurrent, chains, links),
+        CLAIM.name: claim_examples(claims_of(reported, found.arguments), claims),
+        ACROSS_ARTICLES.name: incident_examples(
+            reports_of(reported, found.arguments), keywords, reported, chains, links
         ),
     }
 
@@ -191,7 +239,12 @@ def main() -> None:
     given = parser.parse_args()
     releases = map(relgrams.open, given.stores)
     found = [examples_of({name: release.table(name) for name in READ}, given.data) for release in releases]
-    weights = {model.name: fit(model, pl.concat(rows[model.name] for rows in found)) for model in MODELS}
+    weights = {
+        model.name: fit(
+            model, pl.concat(rows[model.name] for rows in found), category_scale=SCALES[model.name]
+        )
+        for model in MODELS
+    }
     if given.write:
         text = json.dumps(weights, indent=1, ensure_ascii=False)
         Path(logistic.__file__).with_name(logistic.WEIGHTS_FILE).write_text(text + "\n", "utf-8")

@@ -243,15 +243,10 @@ PARTICIPANT = {
     "entity_id": pl.Int64,
     "quantity": pl.Float64,
 }
-REPORTED = {
+CLAIMED = {
     **{name: kind for name, kind in PARTICIPANT.items() if name != "text"},
-    **{
-        "head": pl.String,
-        "sense": pl.String,
-        "acts": pl.Boolean,
-        "trigger_start": pl.Int32,
-        "confidence": pl.Float64,
-    },
+    **{"slot": pl.String, "head": pl.String, "date_from": pl.Date, "date_to": pl.Date, "sense": pl.String},
+    **{"acts": pl.Boolean, "trigger_start": pl.Int32, "confidence": pl.Float64},
 }
 REPORT_ID = EVENT_ID.but(name="report_id", meaning="The report, as the id of its first event.")
 
@@ -286,6 +281,7 @@ ARTICLE_REPORTS = Table(
         Column("heads", _HASHES, "The nouns of its other arguments."),
         Column("numbers", _HASHES, "Its arguments' quantities."),
         Column("dead", _HASHES, "The people, named in full, who die in it."),
+        Column("modifiers", _HASHES, "The capitalized words beside its triggers."),
         Column("names_nearby", _HASHES, "The entities of its sentences."),
         Column("nouns_nearby", _HASHES, "The nouns of its sentences."),
         Column("size", pl.Int32, "How many events it has.", low=1),
@@ -296,17 +292,26 @@ ARTICLE_REPORTS = Table(
         Column("exclusive", pl.Boolean, "Whether another patient would make it another happening."),
         Column("plural", pl.Boolean, "Whether only plural nouns tell of it."),
         Column("counted", pl.Boolean, "Whether one of its sentences is no reprint."),
-        *DATES,
-        PLACE_ID,
         PROBABILITY,
-        Column(
-            "senses",
-            pl.List(pl.String),
-            "The senses of the events that give its date, place and participants.",
-        ),
-        Column("participants", pl.List(pl.Struct(REPORTED)), "Their arguments, less date and place."),
+        Column("senses", pl.List(pl.String), "The senses of its events."),
+        Column("claims", pl.List(pl.Struct(CLAIMED)), "The dates, places and participants that they give."),
     ),
     key=("doc_id", "report_id"),
+    references=(TO_DOCUMENT,),
+    published=False,
+)
+
+REPORT_LINKS = Table(
+    "report_links",
+    "two reports of different articles that may tell of one happening",
+    (
+        DOC_ID,
+        REPORT_ID,
+        REPORT_ID.but(name="other_id", meaning="The other report."),
+        PROBABILITY.but(meaning="That they do.", low=0),
+        Column("one_death", pl.Boolean, "Whether the same named person dies in both."),
+    ),
+    key=("doc_id", "report_id", "other_id"),
     references=(TO_DOCUMENT,),
     published=False,
 )
@@ -435,6 +440,7 @@ TABLES = (
     ARTICLE_REPORTS,
     ARTICLE_KEYWORDS,
     EVENT_ARGUMENTS,
+    REPORT_LINKS,
     INCIDENTS,
     REPORT_INCIDENTS,
     EVENTS,

@@ -169,6 +169,8 @@ def _weekday(parts: _Parts, context: _Context) -> Days | None:
     if "week_step" in parts:
         monday = _shifted("week", _STEPS[parts["week_step"]], context.today).first
         return _period("day", monday + timedelta(WEEKDAYS.index(parts["weekday"])))
+    if ahead == 1 and context.tense == "past" and "step" not in parts:
+        return None  # Six days ago is `last Tuesday`. This is an article that was updated after its date.
     candidates = [_shifted("day", ahead + step, context.today) for step in (-7, 0, 7)]
     return _choose(candidates, parts.get("step"), context)
 

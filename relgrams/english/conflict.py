@@ -18,19 +18,3 @@ COMBATANTS = word_set(
 )
 """Whoever bears arms, and their units."""
 MILITARY_POSTS = word_set("garrison barrack position checkpoint outpost")
-VIOLENT_WORDS = word_set(
-    "bomb bombing bomber explosion explosive suicide gun gunman gunmen gunfire rifle knife machete bullet missile "
-    "rocket mortar artillery airstrike warplane drone chemical deadly fatal fatally killed killing kill dead died "
-    "death wounded injured casualty casualties victim survivor terror terrorist terrorism militant rebel insurgent "
-    "jihadist troop soldier police arrested suspect injury injuries shot stabbed beaten violent violence mosque"
-)
-QUARREL_WORDS = word_set(
-    "tweet tweeted twitter speech remark comment interview ad debate campaign candidate rival opponent critic "
-    "criticism criticized personal political verbal insult rhetoric media press journalist democrat republican "
-    "senator sen rep lawmaker party judge calling called democracy freedom right policy record cyber hacker computer"
-)
-FIGURATIVE_MODIFIERS = word_set(
-    "heart cardiac panic asthma anxiety cyber hacking phishing verbal personal political partisan legal court twitter "
-    "media charm custody budget trade primary uphill"
-)
-"""After one of these an attack, an arrest or a battle is no act of force."""

@@ -89,9 +89,30 @@ PARTICIPLES = _verbs(
     "injured=injure damaged=damage destroyed=destroy bombed=bomb burned=burn captured=capture arrested=arrest "
     "detained=detain hijacked=hijack stolen=steal"
 )
+CASUALTIES = _verbs("dead=die deceased=die fatality=die killed=kill wounded=wound injured=injure")
+"""These stand for people: `among the dead was the mayor`."""
+OPERATIVES = word_set(
+    "member guerrilla commando rebel fighter militant terrorist gunman soldier troop unit column cell squad force "
+    "insurgent bomber helicopter warplane jet"
+)
+"""What these do, their organization does."""
+CRIMES = word_set(
+    "attack assault ambush murder kill slay assassinate massacre kidnap abduct bomb shoot stab behead poison rape "
+    "torture sabotage hijack burn shell bombard rob steal hack"
+)
+"""The verbs of the nouns that somebody may be blamed for."""
+BLAMING = {
+    "for": word_set("responsible blame convict sentence indict"),
+    "of": word_set("accuse suspect convict guilty"),
+    "with": word_set("charge"),
+    "in": word_set("implicate involve participate"),
+}
+"""The words that, with each preposition, say who committed a crime."""
+ATTRIBUTING = {"attribute": "to", "blame": "on"}
+"""These have the crime as their object, and whoever committed it after the preposition."""
 UNREALIZING = word_set(
     "plan plot prevent foil thwart threaten deny demand seek propose fear attempt call consider avert avoid risk "
-    "face prepare warn cancel postpone urge threat"
+    "face prepare warn cancel postpone urge threat warrant order"
 )
 """An event that is the object of one of these has not happened."""
 

@@ -6,6 +6,7 @@ from relgrams.extraction.appositions import appositions, noun_triples
 from relgrams.extraction.clauses import Clause, find_clauses
 from relgrams.extraction.dated import dated_triples
 from relgrams.extraction.furniture import mark_furniture
+from relgrams.extraction.members import member_triples
 from relgrams.extraction.names import mark_names
 from relgrams.extraction.nominals import nominal_triples
 from relgrams.extraction.quotations import Quotation, quoted_tokens
@@ -68,6 +69,7 @@ def _analyse_sentence(sentence: Sentence, in_quotes: set[int], referents: Refere
     triples = noun_triples(sentence, apposed, clauses) + nominal_triples(sentence, clauses)
     for clause in clauses.values():
         triples += clause_triples(sentence, clause)
+    triples += member_triples(sentence, triples)
     triples += dated_triples(sentence, clauses, triples)
 
     tokens = {token for clause in clauses.values() for token in (clause.speaker, clause.subject)}

@@ -3,18 +3,29 @@
 These look back at an event instead of telling it, so they are not core. They help to fill templates.
 """
 
-from relgrams.english.event_nouns import EVENT_NOUNS, PARTICIPLES, UNREALIZING
+from dataclasses import replace
+
+from relgrams.english.event_nouns import (
+    ATTRIBUTING,
+    BLAMING,
+    CASUALTIES,
+    CRIMES,
+    EVENT_NOUNS,
+    OPERATIVES,
+    PARTICIPLES,
+    UNREALIZING,
+)
 from relgrams.english.lexicon import IDIOMS, LIGHT_VERBS, LOCATING
-from relgrams.english.nouns import class_of
 from relgrams.extraction.appositions import enclosing_clause, noun_hedge
 from relgrams.extraction.clauses import Clause
 from relgrams.extraction.heads import is_time
+from relgrams.extraction.members import after_preposition, class_at, people_from
 from relgrams.extraction.sentence import Sentence
 from relgrams.extraction.stance import is_denied
 from relgrams.extraction.times import noun_time
 from relgrams.extraction.triples import Relation, Triple
 
-_TRIGGERS = frozenset({*EVENT_NOUNS, *PARTICIPLES, *PARTICIPLES.values(), "dead"})
+_TRIGGERS = frozenset({*EVENT_NOUNS, *PARTICIPLES, *PARTICIPLES.values(), *CASUALTIES, "kill"})
 _DEFINITE = frozenset({"the", "this", "that", "these", "those"})
 
 
@@ -29,6 +40,15 @@ def nominal_triples(sentence: Sentence, clauses: dict[int, Clause]) -> list[Trip
         clause = enclosing_clause(sentence, token, clauses)
         if lemma in EVENT_NOUNS and _is_event_noun(sentence, token):
             triples += _noun_triples(sentence, token, clause)
+        elif clause and (listed := _casualties(sentence, token)):
+            verb = CASUALTIES[sentence.words[token].lower()]
+            relation = Relation(verb, passive=verb != "die")
+            for one in listed:
+                spans = (sentence.phrase(one), (token, token), None)
+                stance = (clause.negated, clause.hedge)
+                triples.append(
+                    Triple("nominal", one, relation, -1, *spans, token, clause, *stance, core=False)
+                )
         elif lemma == "dead":
             triples += _deaths(sentence, token, clause) if clause else []
         elif sentence.deps[token] == "amod" and (verb := PARTICIPLES.get(sentence.words[token].lower())):
@@ -37,6 +57,21 @@ def nominal_triples(sentence: Sentence, clauses: dict[int, Clause]) -> list[Trip
             if clause:
                 triples.append(Triple("nominal", noun, relation, -1, *spans, token, clause, core=False))
     return triples
+
+
+def _casualties(sentence: Sentence, word: int) -> list[int]:
+    """The people in `among the dead was`, `the wounded include` and `identified the dead men as`."""
+    if sentence.words[word].lower() not in CASUALTIES:
+        return []
+    noun = sentence.heads[word] if sentence.deps[word] in ("amod", "acl") else word
+    head = sentence.heads[noun]
+    if sentence.lemmas[head] == "among" and sentence.lemmas[verb := sentence.heads[head]] == "be":
+        return people_from(sentence, max(sentence.kid(verb, "nsubj"), sentence.kid(verb, "attr")))
+    if sentence.lemmas[head] == "include" and sentence.deps[noun] == "nsubj":
+        return people_from(sentence, sentence.kid(head, "dobj"))
+    if sentence.lemmas[head] in ("identify", "name"):
+        return people_from(sentence, after_preposition(sentence, head, "as"))
+    return []
 
 
 def _deaths(sentence: Sentence, dead: int, clause: Clause) -> list[Triple]:
@@ -88,11 +123,36 @@ def _noun_triples(sentence: Sentence, noun: int, clause: Clause | None) -> list[
     triples = [triple("nominal", one, Relation(verb), other) for one in agents for other in patients or [-1]]
     if not agents:
         triples = [triple("nominal", other, Relation(verb, passive=True), -1) for other in patients]
+    if not agents and verb in CRIMES:
+        triples += [
+            replace(triple("nominal", one, Relation(verb), -1), hedge=hedge or "claimed")
+            for one in _blamed(sentence, noun, clause)
+        ]
     adjuncts = [(word, item) for word, item in after.items() if word in LOCATING]
-    adjuncts += [("with", kid) for kid in _compounds(sentence, noun) if _class(sentence, kid) == "weapon"]
+    adjuncts += [("with", kid) for kid in _compounds(sentence, noun) if class_at(sentence, kid) == "weapon"]
     return triples + [
         triple("event", noun, Relation(verb, word), item) for word, item in adjuncts or [("", -1)]
     ]
+
+
+def _blamed(sentence: Sentence, noun: int, clause: Clause | None) -> list[int]:
+    """Those who are said to be responsible for a crime, accused of it or behind it."""
+    if clause is None or clause.negated or clause.hedge not in ("", "claimed"):
+        return []
+    head, lemmas, deps = sentence.heads[noun], sentence.lemmas, sentence.deps
+    word, whoever = sentence.heads[head], -1
+    if lemmas[head] in ATTRIBUTING and deps[noun] in ("dobj", "nsubjpass"):
+        whoever = after_preposition(sentence, head, ATTRIBUTING[lemmas[head]])
+    elif lemmas[head] == "behind" and lemmas[word] == "be" and word == clause.verb:
+        whoever = clause.subject
+    elif lemmas[word] in BLAMING.get(lemmas[head], ()) and not is_denied(sentence, word):
+        if sentence.kid(word, "dobj") >= 0:
+            whoever = sentence.kid(word, "dobj")
+        elif deps[word] in ("acl", "amod") and sentence.heads[word] < word:
+            whoever = sentence.heads[word]
+        elif sentence.tags[word] in ("JJ", "VBN") or lemmas[word] == "participate":
+            whoever = clause.subject if clause.verb in (word, sentence.heads[word]) else -1
+    return sentence.conjuncts(whoever) if whoever >= 0 else []
 
 
 def _prepositions(sentence: Sentence, noun: int) -> dict[str, int]:
@@ -109,11 +169,6 @@ def _compounds(sentence: Sentence, noun: int) -> list[int]:
     return [kid for kid in sentence.kids[noun] if sentence.deps[kid] == "compound"]
 
 
-def _class(sentence: Sentence, token: int) -> str:
-    name = sentence.name_at.get(token)
-    return name.type if name else class_of(sentence.lemmas[token])
-
-
 def _participants(sentence: Sentence, noun: int, after: dict[str, int]) -> tuple[list[int], list[int]]:
     """The agents and the patients. `The city's attack` and `Tuesday's` name neither; `the hospital attack` does."""
     known, owner = EVENT_NOUNS[sentence.lemmas[noun]], sentence.kid(noun, "poss")
@@ -121,13 +176,36 @@ def _participants(sentence: Sentence, noun: int, after: dict[str, int]) -> tuple
     patient = next((after[word] for word in known.patient_after if word in after), -1)
     if owner >= 0 and not is_time(sentence, owner) and known.owner:
         if known.owner == "patient" and patient < 0:
-            patient = owner if _class(sentence, owner) != "place" else -1
-        elif agent < 0 and (patient >= 0 or _class(sentence, owner) != "place"):
+            patient = owner if class_at(sentence, owner) != "place" else -1
+        elif agent < 0 and (patient >= 0 or class_at(sentence, owner) != "place"):
             agent = owner
+    if agent < 0 and known.verb in CRIMES and known.owner == "agent":
+        agent = next((kid for kid in sentence.kids[noun] if kid < noun and _is_armed(sentence, kid)), -1)
+    if patient < 0 and known.patient_after and sentence.lemmas[sentence.heads[noun]] == "of":
+        patient = _target(sentence, sentence.heads[sentence.heads[noun]]) if known.verb in CRIMES else -1
     if patient < 0 and known.patient_after and known.owner == "agent":
-        patient = next((kid for kid in _compounds(sentence, noun) if _class(sentence, kid) == "building"), -1)
+        patient = next(
+            (kid for kid in _compounds(sentence, noun) if class_at(sentence, kid) == "building"), -1
+        )
     agents, patients = (sentence.conjuncts(token) if token >= 0 else [] for token in (agent, patient))
     return agents, patients
+
+
+def _is_armed(sentence: Sentence, modifier: int) -> bool:
+    """`A rebel attack` names its agent. `A terrorist attack` says only what kind it is."""
+    return (
+        sentence.lemmas[modifier] in OPERATIVES
+        and class_at(sentence, modifier) == "person"
+        and (sentence.lemmas[modifier] != "terrorist")
+    )
+
+
+def _target(sentence: Sentence, noun: int) -> int:
+    """The school in `the school was the target of`, where `noun` is `target`; otherwise -1."""
+    if sentence.lemmas[noun] not in ("target", "victim") or sentence.deps[noun] != "attr":
+        return -1
+    subject = sentence.kid(sentence.heads[noun], "nsubj")
+    return subject if subject >= 0 and sentence.tags[subject][0] != "W" else -1
 
 
 def _is_definite(sentence: Sentence, noun: int) -> bool:

@@ -79,12 +79,18 @@ def _whole_date(sentence: Sentence, span: Span) -> Span:
     ):
         return first, last + 2
     after = sentence.tags[last + 1 : last + 4]
+    if lemmas[last] in MONTHS and after[:2] == [",", "CD"] and _is_year(sentence, last + 2):
+        return first, last + 2
     if lemmas[last] in WEEKDAYS and after == [",", "NNP", "CD"] and lemmas[last + 2] in MONTHS:
         last += 3
     dated = (
         last > first and lemmas[last - 1] in MONTHS and sentence.tags[last : last + 3] == ["CD", ",", "CD"]
     )
-    return first, last + 2 if dated and len(lemmas[last + 2]) == 4 and is_time(sentence, last + 2) else last
+    return first, last + 2 if dated and _is_year(sentence, last + 2) else last
+
+
+def _is_year(sentence: Sentence, token: int) -> bool:
+    return len(sentence.lemmas[token]) == 4 and is_time(sentence, token)
 
 
 def is_misread_date(sentence: Sentence, token: int) -> bool:

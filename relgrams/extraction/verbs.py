@@ -1,12 +1,8 @@
 """The tuples that a clause states: one for its object, and one for each preposition."""
 
-from dataclasses import replace
-
 from relgrams.english.lexicon import MUTUAL, SHARING
-from relgrams.english.words import word_set
 from relgrams.extraction.clauses import Clause
 from relgrams.extraction.complements import Complement, Predicate
-from relgrams.extraction.heads import of_object
 from relgrams.extraction.sentence import Sentence, Span
 from relgrams.extraction.stance import is_denied
 from relgrams.extraction.triples import Triple, joint
@@ -15,7 +11,6 @@ MOST_COMBINATIONS = 64
 """Past this many pairs of joined subjects and joined objects, the subjects stay together."""
 
 _Item = tuple[int, Span]
-_OPERATIVES = word_set("member guerrilla commando rebel fighter militant terrorist gunman soldier troop unit")
 _NOUN_TAGS = frozenset(
     {"NN", "NNS", "NNP", "NNPS", "PRP", "PRP$", "CD", "DT", "JJ", "JJS", "JJR", "VBG", "FW", "$"}
 )
@@ -51,7 +46,7 @@ def clause_triples(sentence: Sentence, clause: Clause) -> list[Triple]:
                         clause.verb, clause, clause.negated or denied, clause.hedge, clause.time, core, own_object,
                     )
                 )  # fmt: skip
-    return triples + _for_organization(sentence, triples[0]) if triples else []
+    return triples
 
 
 def _partners(sentence: Sentence, items: list[_Item], place: int, others: int) -> list[_Item]:
@@ -61,17 +56,6 @@ def _partners(sentence: Sentence, items: list[_Item], place: int, others: int) -
     if len(items) == 1 and sentence.tags[items[0][0]] in ("NN", "NNP"):
         return items
     return [items[place]] if len(items) == others else []
-
-
-def _for_organization(sentence: Sentence, triple: Triple) -> list[Triple]:
-    """`Members of the FMLN attacked` restated as `the FMLN attacked`."""
-    noun = triple.arg1
-    if noun < 0 or sentence.lemmas[noun] not in _OPERATIVES:
-        return []
-    name = sentence.name_at.get(of_object(sentence, noun)) or sentence.name_at.get(noun - 1)
-    if name is None or name.type != "organization" or name is sentence.name_at.get(noun):
-        return []
-    return [replace(triple, pattern="member", arg1=name.head, arg1_span=(name.first, name.last), core=False)]
 
 
 def _joined(sentence: Sentence, token: int) -> list[int]:
@@ -198,4 +182,4 @@ def _turned_active(
                         object=subjects[0][0],
                     )
                 )
-    return triples + _for_organization(sentence, triples[0]) if triples else []
+    return triples

@@ -21,6 +21,12 @@ CENTRAL_SHARE = 0.3
 
 _SUBORDINATE = rf"(?i)\b(?:{'|'.join(sorted(SUBORDINATING))})\b|\d{{4}}"
 _PERFECT = r"(?i)\bha(?:s|ve) (?:been )?(?:\w+ and )?(?:\w+ly )?$"
+_IN_A_CAPTION = pl.col("sentence").str.contains(
+    r"(?i)\b(?:hide caption|photos?:|(?:file|ap) photo|getty images)"
+) | ((pl.col("tense") == "present") & pl.col("sentence").str.contains(r"\p{L}\.? \d\d?, \d{4}\b")).fill_null(
+    False
+)
+"""A caption's date and place are those of its picture, which may be of any year and any happening."""
 ACTS = (pl.col("slot") == SUBJECT) & pl.col("transitive") & ~pl.col("mutual")
 
 
@@ -38,7 +44,7 @@ def accounts_of(found: Predicates, articles: Article) -> pl.DataFrame:
     phrase = pl.col("noun_phrase").str.to_lowercase()
     plural = pl.col("trigger").str.to_lowercase().str.ends_with("s") & ~pl.col("noun").str.ends_with("s")
     events = (
-        found.clauses.filter(~pl.col("hedged"))
+        found.clauses.filter(~pl.col("hedged"), ~_IN_A_CAPTION)
         .with_columns(
             start="trigger_start",
             kind=pl.col("sense_verb").replace(HAPPENING_OF),
@@ -80,6 +86,7 @@ def accounts_of(found: Predicates, articles: Article) -> pl.DataFrame:
     return (
         events.join(places, on="geonames_id", how="left")
         .join(_clues(events, found.arguments), on="event_id", how="left")
+        .join(_modifiers(events), on="event_id", how="left")
         .join(_sentence_clues(events, articles), on=SENTENCE, how="left")
         .sort(PREDICATE)
         .with_columns(
@@ -94,9 +101,13 @@ def accounts_of(found: Predicates, articles: Article) -> pl.DataFrame:
             day_being_told=day.forward_fill().over("doc_id"),
             rivals=(pl.max_horizontal(distinct).clip(1) - 1),
             first_of_kind=pl.struct("doc_id", "kind").is_first_distinct(),
+            rival_modifiers=pl.col("modifiers")
+            .list.min()
+            .drop_nulls()
+            .n_unique()
+            .over("doc_id", "violent", "topic"),
             of_kind=pl.len().over("doc_id", "kind"),
         )
-        .drop("sentence", "noun_phrase", "noun", "time", "trigger")
     )
 
 
@@ -144,7 +155,12 @@ def takes_part() -> pl.Expr:
     central = (
         slot.is_in([SUBJECT, OBJECT]) | (pl.col("family") == "<weapon>") | (pl.col("share") >= CENTRAL_SHARE)
     )
-    return central & ~slot.is_in([DATE, PLACE]) & (pl.col("about").is_null() | (slot != SUBJECT))
+    return (
+        central
+        & ~pl.col("hedged")
+        & ~slot.is_in([DATE, PLACE])
+        & (pl.col("about").is_null() | (slot != SUBJECT))
+    )
 
 
 def _clues(events: pl.DataFrame, arguments: pl.DataFrame) -> pl.DataFrame:
@@ -153,21 +169,33 @@ def _clues(events: pl.DataFrame, arguments: pl.DataFrame) -> pl.DataFrame:
     fillers = arguments.filter(takes_part()).join(
         events.select("event_id", "mutual", "transitive"), on="event_id"
     )
-    acts = ACTS
-    dies = pl.col("sense").is_in(["kill", "die"]) & ~acts & person & pl.col("head").str.contains(" ")
+    dies = pl.col("sense").is_in(["kill", "die"]) & ~ACTS & person & pl.col("head").str.contains(" ")
     fillers = fillers.with_columns(word=content_id("last_word")).with_columns(
         name=pl.when(person & pl.col("entity_id").is_not_null()).then("word").otherwise("entity_id")
     )
     clues = fillers.select(
         "event_id",
-        patients=pl.when(~acts, slot.is_in([SUBJECT, OBJECT])).then("name"),
-        agents=pl.when(acts).then(pl.coalesce("name", "word")),
-        heads=pl.when(~acts, pl.col("name").is_null()).then("word"),
+        patients=pl.when(~ACTS, slot.is_in([SUBJECT, OBJECT])).then("name"),
+        agents=pl.when(ACTS).then(pl.coalesce("name", "word")),
+        heads=pl.when(~ACTS, pl.col("name").is_null()).then("word"),
         numbers=pl.col("quantity").cast(pl.Int64, strict=False),
         dead=pl.when(dies).then("entity_id"),
-        referents=pl.when(~acts, pl.col("quantity").is_null()).then("referent"),
+        referents=pl.when(~ACTS, pl.col("quantity").is_null()).then("referent"),
     )
     return clues.group_by("event_id").agg(pl.all().drop_nulls().unique())
+
+
+def _modifiers(events: pl.DataFrame) -> pl.DataFrame:
+    """The capitalized words beside each trigger, which tell `the Sandy Hook massacre` from `the Orlando massacre`."""
+    offset = pl.col("trigger_start") - pl.col("sentence_start")
+    after = pl.col("sentence").str.slice(offset).str.extract(r"^(\S+(?: [^\s,]+){0,5})")
+    words = pl.concat_str("noun_phrase", after, separator=" ", ignore_nulls=True).str.extract_all(
+        r" \p{Lu}\p{Ll}+"
+    )
+    rows = events.select("event_id", word=words).explode("word").drop_nulls()
+    return (
+        rows.with_columns(word=content_id("word")).group_by("event_id").agg(modifiers=pl.col("word").unique())
+    )
 
 
 def _sentence_clues(events: pl.DataFrame, articles: Article) -> pl.DataFrame:

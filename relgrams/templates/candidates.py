@@ -7,11 +7,20 @@ import polars as pl
 from scipy import sparse
 
 from relgrams.english.conflict import HARM_VERBS
+from relgrams.english.verb_classes import SPEECH_VERBS
 from relgrams.ids import content_id
 from relgrams.templates.circumstances import with_circumstances
 from relgrams.templates.contexts import context_matrix
 from relgrams.templates.members import REACH, best_first
-from relgrams.templates.predicates import OBJECT, PREDICATE, SENTENCE, SUBJECT, Predicates, predicates_of
+from relgrams.templates.predicates import (
+    IS_NAMED_PERSON,
+    OBJECT,
+    PREDICATE,
+    SENTENCE,
+    SUBJECT,
+    Predicates,
+    predicates_of,
+)
 from relgrams.templates.roles import SLOT, with_slot_families
 from relgrams.templates.senses import TRIGGER
 
@@ -35,20 +44,33 @@ def candidates(
         Predicates(known.drop_nulls("template_id"), found.arguments), extractions, sentences, entity_mentions
     )
     after = pl.col("sentence").str.slice(pl.col("trigger_end") - pl.col("sentence_start"), 20)
+    before = pl.col("sentence").str.head(pl.col("trigger_start") - pl.col("sentence_start")).str.tail(20)
     clauses = (
         _with_context_features(clauses, known, senses)
         .join(
-            _argument_features(found.arguments.join(clauses, on=PREDICATE, how="semi")),
+            _argument_features(found.arguments.join(clauses, on=PREDICATE, how="semi"), extractions),
             on=PREDICATE,
             how="left",
         )
         .with_columns(
-            event_id=content_id(*PREDICATE), next_word=after.str.extract(r"^ (\w+)").str.to_lowercase()
+            event_id=content_id(*PREDICATE),
+            next_word=after.str.extract(r"^ (\w+)").str.to_lowercase(),
+            previous_word=before.str.extract(r"(\w+)[ -]$").str.to_lowercase(),
         )
     )
     of_clause = clauses.select(
         *PREDICATE,
-        *("event_id", "sense", "listed", "trigger_end", "sentence", "sentence_start"),
+        *(
+            "event_id",
+            "sense",
+            "listed",
+            "object",
+            "verb",
+            "sense_verb",
+            "trigger_end",
+            "sentence",
+            "sentence_start",
+        ),
         gerund=pl.col("trigger").str.to_lowercase().str.ends_with("ing"),
     )
     roles = model.sense_slots.select(*SLOT, "template_id", "slot_id", "share", role="label")
@@ -59,22 +81,47 @@ def candidates(
         .agg(name_confidence=pl.min("confidence"))
     )
     arguments = arguments.join(names.collect(), on=["doc_id", "end"], how="left")
-    return Predicates(clauses, _with_position_features(arguments, known))
+    return Predicates(clauses, _with_position_features(_with_namesakes(arguments, entity_mentions), known))
 
 
-def _argument_features(arguments: pl.DataFrame) -> pl.DataFrame:
+def _with_namesakes(arguments: pl.DataFrame, entity_mentions: pl.LazyFrame) -> pl.DataFrame:
+    """Add whether a bare surname `has_namesake`: two in its article, or one in its own sentence."""
+    people = entity_mentions.filter(pl.col("type") == "person", pl.col("text").str.contains(" "))
+    words = people.select(*SENTENCE, "entity_id", written=pl.col("text").str.split(" ")).explode("written")
+    bearers = words.group_by("doc_id", "written").agg(bearers=pl.n_unique("entity_id"), lines="sentence_no")
+    namesake = (pl.col("bearers") > 1) | pl.col("lines").list.contains(pl.col("sentence_no"))
+    return (
+        arguments.join(bearers.collect(), on=["doc_id", "written"], how="left", maintain_order="left")
+        .with_columns(has_namesake=namesake)
+        .drop("bearers", "lines")
+    )
+
+
+def _argument_features(arguments: pl.DataFrame, extractions: pl.LazyFrame) -> pl.DataFrame:
+    """What a clause's arguments say of its sense. Whoever `speaks` in the article mostly attacks in words."""
     slot, counted = pl.col("slot"), pl.col("quantity").is_not_null()
-    rows = arguments.select(
+    speakers = (
+        extractions.filter(pl.col("verb").is_in(SPEECH_VERBS))
+        .select("doc_id", entity_id="arg1_entity_id", speaks=True)
+        .unique()
+    )
+    noun = pl.when(pl.col("kind") != "name").then("last_word")
+    sides = {
+        f"{side}_{name}": pl.when(slot == side).then(value)
+        for side in (SUBJECT, OBJECT)
+        for name, value in {
+            "head": noun,
+            "type": pl.concat_str("kind", "type", separator=" "),
+            "speaks": IS_NAMED_PERSON & pl.col("speaks"),
+        }.items()
+    }
+    rows = arguments.join(speakers.collect(), on=["doc_id", "entity_id"], how="left").select(
         *PREDICATE,
+        **sides,
         definite_object=(slot == OBJECT) & ((pl.col("kind") == "name") | counted),
         has_evidence=pl.col("type").is_in(["weapon", "building", "vehicle"]) | counted,
-        subject_head=pl.when(slot == SUBJECT).then("last_word"),
-        subject_type=pl.when(slot == SUBJECT).then("type"),
-        object_type=pl.when(slot == OBJECT).then("type"),
     )
-    return rows.group_by(PREDICATE).agg(
-        pl.any("definite_object", "has_evidence"), pl.min("subject_head", "subject_type", "object_type")
-    )
+    return rows.group_by(PREDICATE).agg(pl.all().max())
 
 
 def _with_position_features(arguments: pl.DataFrame, clauses: pl.DataFrame) -> pl.DataFrame:

@@ -21,6 +21,7 @@ _LOCATING = rf"(?i){_AT}(?:{_AREA}|{_BEYOND_A_COMMA}(?:(?:north|south|east|west)
 # In an undated article these name a day all the same. `At a time` and `second` name none.
 _RELATIVE = rf"(?i)\b(?:{'|'.join(sorted(DATES))}|last|next|this|ago)\b"
 _LASTING = r"(?i)^(?:for|to|within|since|until|till|by|over|after|before|from|every|each) "
+_ACCUSED_OF = r"(?i)\b(?:(?:accused|suspected|suspicion) of|charged with|(?:arrested|indicted|trial) for) $"
 _MEASURE = r"(?i)^.*\b(?:kg|kilos?|kilograms?|pounds?|tons?|tonnes?|sticks?|rounds?|charges?) of "
 
 _MENTION_START, _TRIGGER_START = pl.col("mention_start"), pl.col("trigger_start")
@@ -39,6 +40,7 @@ def with_circumstances(
     clauses = clauses.with_columns(
         trigger=pl.col("sentence").str.slice(offset, pl.col("trigger_end") - _TRIGGER_START)
     )
+    clauses = _with_deaths_granted(clauses)
     mentions = (
         entity_mentions.filter(~pl.col("nested"))
         .select(
@@ -61,10 +63,35 @@ def with_circumstances(
     )
     fillers = found.arguments.join(clauses, on=PREDICATE, how="semi").filter(IS_PARTICIPANT)
     arguments = pl.concat(
-        [_quoted(fillers, mentions).with_columns(inherited=False), _dates(clauses), places],
+        [_quoted(_apart(fillers, mentions), mentions).with_columns(inherited=False), _dates(clauses), places],
         how="diagonal_relaxed",
     )
     return Predicates(clauses.sort(PREDICATE), arguments)
+
+
+def _with_deaths_granted(clauses: pl.DataFrame) -> pl.DataFrame:
+    """`Charged with murdering her` doubts who did it, and not that she was killed. Its subject stays `alleged`."""
+    before = pl.col("sentence").str.head(_TRIGGER_START - pl.col("sentence_start"))
+    granted = (pl.col("hedge") == "claimed") & (pl.col("sense") == "kill") & before.str.contains(_ACCUSED_OF)
+    return clauses.with_columns(hedged=pl.col("hedged") & ~granted.fill_null(False))
+
+
+def _apart(fillers: pl.DataFrame, mentions: pl.DataFrame) -> pl.DataFrame:
+    """`Trump and Kim met` has one subject in the parse, and here has two."""
+    joint = (pl.col("kind") == "name") & pl.col("entity_id").is_null() & pl.col("head").str.contains(" and ")
+    names = mentions.filter(~pl.col("demonym"), pl.col("type") != "other")
+    parties = (
+        fillers.filter(joint)
+        .join(names, on=[*SENTENCE, "type"], suffix="_own")
+        .filter(pl.col("start_own").is_between("start", "end", closed="left"))
+        .with_columns(
+            *(pl.col(f"{name}_own").alias(name) for name in ("start", "end", "text", "entity_id")),
+            phrase="text_own",
+            head=pl.col("full_name").str.to_lowercase(),
+            last_word=pl.col("full_name").str.to_lowercase().str.extract(r"(\S+)$"),
+        )
+    )
+    return pl.concat([fillers.filter(~joint), parties.select(fillers.columns)])
 
 
 def _with_governing_dates(clauses: pl.DataFrame, arguments: pl.DataFrame) -> pl.DataFrame:

@@ -7,7 +7,7 @@ from relgrams.templates.grouping import NEAR_DEGREES
 NEWS_DAYS = 7
 """What happened longer than this before its article is background."""
 
-CLUES = ("patients", "agents", "heads", "numbers", "dead", "names_nearby", "nouns_nearby")
+CLUES = ("patients", "agents", "heads", "numbers", "dead", "modifiers", "names_nearby", "nouns_nearby")
 """Lists of hashes. Whoever resigns, dies or meets is a patient, since that tells one such event from another."""
 
 
@@ -71,7 +71,7 @@ COMPARISONS = {
     "places_unmapped": ~_MAPPED & ~_SAME_PLACE,
     **{
         name: value
-        for clue in ("patients", "agents", "heads", "numbers")
+        for clue in ("patients", "agents", "heads", "numbers", "modifiers")
         for name, value in _agreement(clue).items()
     },
     "two_patients": pl.col("shared_patients") > 1,

@@ -2,15 +2,14 @@
 
 import polars as pl
 
-from relgrams.english.conflict import FORCE_VERBS
 from relgrams.english.event_nouns import VAGUE_NUMBERS
 from relgrams.stage_kinds import partitioned
-from relgrams.templates.accounts import Article
+from relgrams.templates.accounts import Article, accounts_of
 from relgrams.templates.candidates import Fitted, candidates
 from relgrams.templates.circumstances import DATE, PLACE
 from relgrams.templates.predicates import IS_NAMED_PERSON, PREDICATE, SUBJECT, Predicates
-from relgrams.templates.probability import EVENT, ROLE
-from relgrams.templates.reports import reports_of
+from relgrams.templates.probability import DOES_VIOLENCE, EVENT, ROLE
+from relgrams.templates.reports import in_reports, reports_of
 from relgrams.templates.roles import SLOT
 from relgrams.templates.settings import EventSettings
 from relgrams.templates.stories import keywords_of, words_of
@@ -20,16 +19,9 @@ LEAST_PROBABILITY = 0.5
 SETTING_PROBABILITY = 0.75
 """A date or a place that may be another clause's is not the event's."""
 _VAGUE = rf"(?i)\b(?:{'|'.join(sorted(VAGUE_NUMBERS))})\b"
-_BARE_ACCUSATION = (
-    IS_NAMED_PERSON
-    & (pl.col("slot") == SUBJECT)
-    & pl.col("verb").is_in(FORCE_VERBS)
-    & ~pl.col("has_evidence")
-).fill_null(False)
-"""A named person who attacks or hits, in a clause with no weapon, building, vehicle or count.
-
-The event model leans on the words around a clause, and so takes a quarrel about a shooting for violence.
-"""
+ACCUSATION_CONFIDENCE = 0.93
+"""To name a person wrongly as violent is far worse than to miss one who is."""
+_ACCUSES = (IS_NAMED_PERSON & DOES_VIOLENCE).fill_null(False)
 
 
 @partitioned
@@ -50,13 +42,14 @@ def find_events(
     model = Fitted(triggers.collect(), verb_senses.collect(), sense_slots.collect())
     found = events_of(sentences, extractions, entity_mentions, model)
     articles = Article(documents, sentences, extractions, entity_mentions)
-    reports, report_ids = reports_of(found, articles, concurrent_senses.collect())
+    reported = in_reports(accounts_of(found, articles), concurrent_senses.collect())
+    report_ids = reported.select("event_id", "report_id")
     return {
         "article_events": found.clauses.join(report_ids, on="event_id", how="left").with_columns(
             start="trigger_start", end="trigger_end"
         ),
         "event_arguments": found.arguments.filter(pl.col("confidence") >= templates_events.min_confidence),
-        "article_reports": reports,
+        "article_reports": reports_of(reported, found.arguments),
         "article_keywords": keywords_of(words_of(sentences, entity_mentions), word_rarities.collect()),
     }
 
@@ -76,12 +69,13 @@ def events_of(
         pl.col("probability") >= LEAST_PROBABILITY
     )
     arguments = (
-        found.arguments.join(
-            events.select(*PREDICATE, "verb", "hedged", "probability", "has_evidence"), on=PREDICATE
+        found.arguments.join(events.select(*PREDICATE, "hedged", "probability"), on=PREDICATE)
+        .with_columns(
+            fits=ROLE.probability(),
+            hedged=pl.col("hedged") | (pl.col("alleged") & (pl.col("slot") == SUBJECT)).fill_null(False),
         )
-        .filter(~_BARE_ACCUSATION)
-        .with_columns(fits=ROLE.probability())
         .with_columns(confidence=(pl.col("probability") * pl.col("fits")).round(4))
+        .filter(~_ACCUSES | (pl.col("confidence") >= ACCUSATION_CONFIDENCE))
         .with_columns(pl.when(~pl.col("text").str.contains(_VAGUE)).then(pl.col("quantity", "bound")))
         .drop("sentence", "between")
         .sort("confidence", "end", *SLOT, "clause_no", "side")

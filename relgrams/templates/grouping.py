@@ -62,15 +62,19 @@ class Accounts(NamedTuple):
     mutual: Array
 
 
+def both_ways(links: pl.DataFrame) -> pl.DataFrame:
+    """Each link from `one` to the `other`, and back."""
+    return pl.concat([links, links.with_columns(one="other", other="one")])
+
+
 def group(accounts: pl.DataFrame, links: pl.DataFrame, *thresholds: Threshold) -> list[Array]:
     """For each threshold, from the highest down, the number of the first account of each account's group.
 
     `links` have the numbers of `one` and `other` account, a `probability` and `one_death`.
     """
     count, numbers = accounts.height, np.arange(accounts.height)
-    turned = links.select("probability", "one_death", one="other", other="one")
     ends = (
-        pl.concat([links.select(turned.columns), turned])
+        both_ways(links.select("one", "other", "probability", "one_death"))
         .cast({"one": pl.Int64, "other": pl.Int64})
         .sort("one", "other")
     )

@@ -3,63 +3,89 @@
 import polars as pl
 
 from relgrams.schemas.templates import PARTICIPANT
+from relgrams.templates.circumstances import DATE, PLACE
 from relgrams.templates.grouping import Threshold, group
-from relgrams.templates.linking import in_order, links_of, pairs_across_articles
 
 INCIDENT = "incident_id"
-STRONG, WEAK = Threshold(link=0.88, mean=0.75), Threshold(link=0.6, mean=0.6)
+STRONG, WEAK = Threshold(link=0.88, mean=0.75), Threshold(link=0.7, mean=0.6)
 """Reports that are strongly linked fill a row together. A weak link only adds to its `reports`."""
-LEAST_PROBABILITY = PARTICIPANT_CONFIDENCE = 0.8
+LEAST_CELL = 0.8
+"""A cell that is less likely than this to be right is left empty."""
+WITNESSES = 2
+"""A second article bears a claim out. More add little, since they are misread alike."""
 CORROBORATED_FROM = 4
 LABEL_VERBS = LEAD_SENTENCES = 3
+
+_GROUPED = (
+    "published",
+    "first_day",
+    "last_day",
+    "areas",
+    "latitude",
+    "longitude",
+    "patients",
+    "mutual",
+    "exclusive",
+)
 
 
 def join_incidents(
     article_reports: pl.LazyFrame,
-    article_keywords: pl.LazyFrame,
+    report_links: pl.LazyFrame,
     verb_senses: pl.LazyFrame,
     entities: pl.LazyFrame,
 ) -> dict[str, pl.DataFrame]:
     """`incidents`, and the incident of each report that has one."""
-    reports, alike = in_order(article_reports, article_keywords)
-    strong, weak = group(reports, links_of(reports, pairs_across_articles(reports, alike)), STRONG, WEAK)
-    reports = reports.with_columns(reports["report_id"].gather(weak).alias(INCIDENT), core=strong)
+    reports = _grouped(article_reports, report_links)
     cores = _cores(reports)
+    claims = _claims(cores, article_reports)
+    slot = pl.col("slot")
+    participants = _participants(claims.filter(~slot.is_in([DATE, PLACE])), entities)
     incidents = (
         reports.group_by(INCIDENT)
         .agg(
-            reports=pl.col("doc_id").filter("counted").n_unique().clip(1),
+            reports=pl.col("doc_id").filter("counted").n_unique(),
             undated=pl.col("published").is_null().all(),
+            opening=pl.min("opening"),
         )
-        .join(
-            cores.group_by(INCIDENT).agg(pl.max("probability"), pl.any("named"), pl.min("opening")),
-            on=INCIDENT,
-        )
-        .join(_dates(cores), on=INCIDENT, how="left")
-        .join(_places(cores, entities), on=INCIDENT, how="left")
-        .filter(_is_definite())
+        .join(_dates(claims.filter(slot == DATE)), on=INCIDENT, how="left")
+        .join(_places(claims.filter(slot == PLACE), entities), on=INCIDENT, how="left")
+        .join(participants, on=INCIDENT, how="left")
+        .with_columns(pl.col("participants").fill_null([]))
+        .filter(pl.col("reports") > 0, _is_definite())
     )
-    cores = cores.join(incidents, on=INCIDENT, how="semi")
+    kinds = _kinds(cores.join(incidents, on=INCIDENT, how="semi"), verb_senses.collect())
     return {
-        "incidents": incidents.join(_kinds(cores, verb_senses.collect()), on=INCIDENT)
-        .join(_participants(cores, entities), on=INCIDENT, how="left")
-        .with_columns(pl.col("participants").fill_null([])),
+        "incidents": incidents.join(kinds, on=INCIDENT),
         "report_incidents": reports.select("doc_id", "report_id", INCIDENT).join(
             incidents, on=INCIDENT, how="semi"
         ),
     }
 
 
+def _grouped(article_reports: pl.LazyFrame, report_links: pl.LazyFrame) -> pl.DataFrame:
+    """The reports in order of telling, each with its `article`, its incident and its strong group, or `core`."""
+    reports = (
+        article_reports.select("doc_id", "report_id", "start", "opening", "counted", "senses", *_GROUPED)
+        .sort("published", "doc_id", "start", nulls_last=True)
+        .collect()
+    )
+    numbers = reports.lazy().select("report_id").with_row_index("one")
+    links = (
+        report_links.select("report_id", "other_id", "one_death", pl.col("probability").cast(pl.Float64))
+        .join(numbers, on="report_id")
+        .join(numbers.select(other_id="report_id", other="one"), on="other_id")
+        .select("one", "other", "one_death", "probability")
+    )
+    strong, weak = group(reports, links.collect(), STRONG, WEAK)
+    return reports.with_columns(
+        reports["report_id"].gather(weak).alias(INCIDENT), core=strong, article=pl.col("doc_id").rle_id()
+    )
+
+
 def _cores(reports: pl.DataFrame) -> pl.DataFrame:
     """The reports that fill an incident's row: its best-attested strong group."""
-    filler = pl.element().struct
-    is_named = filler["entity_id"].is_not_null() & (filler["confidence"] >= PARTICIPANT_CONFIDENCE)
-    reports = reports.select(
-        *(INCIDENT, "core", "article", "date_from", "date_to", "place_id", "areas", "probability"),
-        *("opening", "senses", "participants"),
-        named=pl.col("participants").list.eval(is_named).list.any(),
-    )
-    known = pl.sum_horizontal(pl.col("date_from", "place_id").count() > 0)
+    known = pl.sum_horizontal(pl.col("first_day", "latitude").count() > 0)
     best = (
         reports.group_by(INCIDENT, "core")
         .agg(support=known + pl.n_unique("article"))
@@ -69,29 +95,48 @@ def _cores(reports: pl.DataFrame) -> pl.DataFrame:
     return reports.join(best, on="core", how="semi")
 
 
-def _dates(reports: pl.DataFrame) -> pl.DataFrame:
+def _claims(reports: pl.DataFrame, article_reports: pl.LazyFrame) -> pl.DataFrame:
+    """The reports' claims that are likely enough, each with the number of `articles` that make it."""
+    claim = (INCIDENT, "slot", "role", "entity_id", "head", "date_from", "date_to")
+    claims = (
+        article_reports.select("report_id", "claims")
+        .join(reports.lazy().select("report_id", INCIDENT, "article"), on="report_id")
+        .explode("claims")
+        .unnest("claims")
+        .drop_nulls("slot")
+        .with_columns(head=pl.when(pl.col("entity_id").is_null()).then("head"))
+        .collect()
+    )
+    doubts = (
+        claims.group_by(*claim, "article")
+        .agg(doubt=1 - pl.max("confidence"))
+        .group_by(claim)
+        .agg(pl.col("doubt").sort().head(WITNESSES).product(), articles=pl.len())
+        .filter(pl.col("doubt") <= 1 - LEAST_CELL)
+    )
+    claims = claims.join(doubts, on=claim, nulls_equal=True)
+    # Articles that agree on `people` do not bear out each other's numbers.
+    return claims.with_columns(quantity=pl.when(pl.col("confidence") >= LEAST_CELL).then("quantity"))
+
+
+def _dates(claims: pl.DataFrame) -> pl.DataFrame:
     """The shortest range of days that the reports give. Of equals, the commonest, and then the first reported."""
-    span = (INCIDENT, "date_from", "date_to")
     return (
-        reports.drop_nulls("date_from")
-        .group_by(span)
-        .agg(pl.min("article"), votes=pl.len().cast(pl.Int64))
-        .sort(pl.col("date_to") - pl.col("date_from"), -pl.col("votes"), "article", "date_from")
+        claims.sort(pl.col("date_to") - pl.col("date_from"), "doubt", "article", "date_from")
         .unique(INCIDENT, keep="first")
-        .select(span)
+        .select(INCIDENT, "date_from", "date_to")
     )
 
 
-def _places(reports: pl.DataFrame, entities: pl.LazyFrame) -> pl.DataFrame:
+def _places(claims: pl.DataFrame, entities: pl.LazyFrame) -> pl.DataFrame:
     """Of the reports' places, which lie within or beside one another, the narrowest that is in a country."""
     places = entities.drop_nulls("country").select(
         "latitude", "longitude", place_id="entity_id", place="name", depth=pl.col("part_of").list.len()
     )
     return (
-        reports.group_by(INCIDENT, "place_id")
-        .len("votes")
+        claims.select(INCIDENT, "articles", place_id="entity_id")
         .join(places.collect(), on="place_id")
-        .sort("depth", "votes", "place_id")
+        .sort("depth", "articles", "place_id")
         .unique(INCIDENT, keep="last")
     )
 
@@ -102,15 +147,15 @@ def _is_definite() -> pl.Expr:
     It needs a date and a place; or a name with its day in a lead, or with a place or date that is reported twice.
     Of undated articles less can be asked.
     """
-    named, repeated = pl.col("named"), pl.col("reports") > 1
+    named = pl.col("participants").list.eval(pl.element().struct["entity_id"].is_not_null()).list.any()
+    described, repeated = pl.col("participants").list.len() > 0, pl.col("reports") > 1
     dated, placed = pl.col("date_from").is_not_null(), pl.col("place_id").is_not_null()
     one_day = ((pl.col("date_to") - pl.col("date_from")).dt.total_days() <= 1).fill_null(False)
-    definite = (dated & placed) | (
+    one_month = (pl.col("date_to") - pl.col("date_from")).dt.total_days() <= 31
+    definite = (dated & placed & (one_month | named | repeated)) | (
         named & ((one_day & (pl.col("opening") < LEAD_SENTENCES)) | (repeated & (dated | placed)))
     )
-    return (definite & (pl.col("probability") >= LEAST_PROBABILITY)) | (
-        pl.col("undated") & (named | placed | repeated)
-    )
+    return definite | (pl.col("undated") & (described | placed | repeated))
 
 
 def _kinds(reports: pl.DataFrame, senses: pl.DataFrame) -> pl.DataFrame:
@@ -120,6 +165,7 @@ def _kinds(reports: pl.DataFrame, senses: pl.DataFrame) -> pl.DataFrame:
         .explode("sense")
         .group_by(INCIDENT, "sense")
         .len()
+        .filter(4 * pl.col("len") >= pl.max("len").over(INCIDENT))
         .join(senses.select("sense", "verb", "template_id"), on="sense")
         .with_columns(of_template=pl.sum("len").over(INCIDENT, "template_id"))
         .sort("of_template", "len", "sense", descending=[True, True, False])
@@ -129,7 +175,7 @@ def _kinds(reports: pl.DataFrame, senses: pl.DataFrame) -> pl.DataFrame:
     )
 
 
-def _participants(reports: pl.DataFrame, entities: pl.LazyFrame) -> pl.DataFrame:
+def _participants(claims: pl.DataFrame, entities: pl.LazyFrame) -> pl.DataFrame:
     """For each role, the names that its reports bear out and its latest numbers; failing those, its commonest noun."""
     role, named, counted = (
         [INCIDENT, "role"],
@@ -137,13 +183,8 @@ def _participants(reports: pl.DataFrame, entities: pl.LazyFrame) -> pl.DataFrame
         pl.col("quantity").is_not_null(),
     )
     fillers = (
-        reports.select(INCIDENT, "article", "participants")
-        .explode("participants")
-        .unnest("participants")
-        .filter(pl.col("confidence") >= PARTICIPANT_CONFIDENCE)
-        .join(entities.select("entity_id", "name").collect(), on="entity_id", how="left")
+        claims.join(entities.select("entity_id", "name").collect(), on="entity_id", how="left")
         .with_columns(text=pl.coalesce("name", "head"), quantity=pl.when(~named).then("quantity"))
-        .with_columns(articles=pl.n_unique("article").over(*role, "text"))
         .sort(
             -pl.col("articles").cast(pl.Int64),
             "article",
@@ -167,6 +208,7 @@ def _participants(reports: pl.DataFrame, entities: pl.LazyFrame) -> pl.DataFrame
         .filter(pl.col("article") == pl.max("article").over(role))
         .filter(pl.col("trigger_start") == pl.min("trigger_start").over(role))
     )
+    numbers = numbers.with_columns(pl.sum("quantity").over(*role, "text"))
     chosen = pl.concat([names, numbers]).unique([*role, "text"], keep="first")
     nouns = (
         fillers.filter(~named)

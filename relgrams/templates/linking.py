@@ -1,10 +1,11 @@
 """Which reports of different articles tell of one happening.
 
-A report is compared only with earlier ones, so a new article leaves the links between old ones as they were.
+A layer's reports are compared with its own and with earlier ones, so a day's articles leave old layers as they were.
 """
 
 import polars as pl
 
+from relgrams.stage_kinds import layered
 from relgrams.templates.comparisons import CLUES, COMPARISONS, NEWS_DAYS, paired, right
 from relgrams.templates.logistic import Model
 from relgrams.templates.stories import close_stories, like_articles
@@ -13,10 +14,13 @@ MOST_ALIKE = 10
 """An article's reports are compared with those of this many earlier articles that have like keywords."""
 MOST_OF_A_KIND, LOOK_BACK = 4, 4
 """So many of an article's reports of one kind are compared, and so many earlier reports with one name or day."""
+STORY_DAYS = 45
+"""An earlier layer's articles are compared by their keywords only if they are this recent."""
 PAIRS_AT_ONCE = 200_000
 
 _DAYS_APART = (right("published") - pl.col("published")).abs()
 _UNANCHORED = pl.col("first_day").is_null() | right("first_day").is_null()
+_FEWER_PATIENTS = pl.min_horizontal(pl.col("patients").list.len(), right("patients").list.len())
 _SHARED_KINDS = pl.col("kinds").list.set_intersection(right("kinds")).list.len()
 
 ACROSS_ARTICLES = Model(
@@ -41,6 +45,14 @@ ACROSS_ARTICLES = Model(
                 "violent",
             )
         },
+        # Officials meet every day, while a town is seldom attacked twice.
+        **{
+            f"{kind}_and_{name}": pl.col(kind) & COMPARISONS[name]
+            for kind in ("mutual", "violent")
+            for name in ("same_place", "same_day", "dates_overlap", "same_modifiers", "same_patients")
+        },
+        "meetings_days_apart": pl.col("mutual") * _DAYS_APART.log1p() / 4,
+        "meetings_of_others": pl.col("mutual") & (pl.col("shared_patients") < _FEWER_PATIENTS),
         "one_dated_story": _DAYS_APART.is_not_null() & (pl.col("story") == right("story")),
         "days_apart": _UNANCHORED * _DAYS_APART.log1p() / 4,
         "same_news": _DAYS_APART <= 1,
@@ -58,21 +70,53 @@ ACROSS_ARTICLES = Model(
     {"kind": pl.col("kinds").list.first()},
 )
 
-_COMPARED = (
-    *(
-        "published",
-        "first_day",
-        "last_day",
-        "place",
-        "areas",
-        "latitude",
-        "longitude",
-        "mutual",
-        "violent",
-        "story",
-    ),
+_KEYS = (("patient",), ("first_day", "place"), ("place",))
+_READ = (
+    *("published", "first_day", "last_day", "place", "areas", "latitude", "longitude", "mutual", "violent"),
     *("kinds", "opening", "first_of_kind", "size", "rivals", "plural", "probability", *CLUES),
 )
+
+
+@layered
+def link_reports(
+    article_reports: pl.LazyFrame,
+    article_keywords: pl.LazyFrame,
+    earlier_article_reports: pl.LazyFrame,
+    earlier_article_keywords: pl.LazyFrame,
+) -> dict[str, pl.DataFrame]:
+    """The links of each of the layer's reports."""
+    own = article_reports.select("doc_id", "report_id", "start", *_READ, own=True).collect()
+    earlier = earlier_article_reports.select(*own.columns[:-1], own=False)
+    earlier = earlier.filter(pl.col("report_id").is_in(_within_reach(earlier, own).implode()))
+    reports, alike = in_order(
+        pl.concat([earlier, own.lazy()]), pl.concat([earlier_article_keywords, article_keywords])
+    )
+    pairs, is_own = pairs_across_articles(reports, alike), reports["own"]
+    links = links_of(reports, pairs.filter(is_own.gather(pairs["one"]) | is_own.gather(pairs["other"])))
+    later = is_own.gather(links["other"])
+    ends = links.select(
+        mine=pl.when(later).then("other").otherwise("one"),
+        theirs=pl.when(later).then("one").otherwise("other"),
+    )
+    rows = reports.select("doc_id", "report_id")[ends["mine"]].hstack(links)
+    return {"report_links": rows.with_columns(other_id=reports["report_id"].gather(ends["theirs"]))}
+
+
+def _within_reach(earlier: pl.LazyFrame, own: pl.DataFrame) -> pl.Series:
+    """The ids of the `earlier` reports that are recent, or are the last to have one of the `own` reports' keys."""
+    since = pl.lit(own["published"].min(), pl.Int32) - STORY_DAYS
+    found = [earlier.filter((pl.col("published") >= since).fill_null(own.height > 0))]
+    for key in _KEYS:
+        keyed = _keyed(earlier, key).join(_keyed(own.lazy(), key), on=["kind", *key], how="semi")
+        latest = keyed.sort("published", "doc_id", "start", descending=True)
+        found.append(latest.filter(pl.int_range(pl.len()).over("kind", *key) < LOOK_BACK))
+    return pl.concat(rows.select("report_id") for rows in found).collect().to_series()
+
+
+def _keyed(reports: pl.LazyFrame, key: tuple[str, ...]) -> pl.LazyFrame:
+    """A row for each `kind` of a report, and each value that it has of the `key`."""
+    rows = reports.with_columns(kind="kinds", patient="patients").explode("kind")
+    return (rows.explode("patient") if "patient" in key else rows).drop_nulls(key)
 
 
 def in_order(reports: pl.LazyFrame, keywords: pl.LazyFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
@@ -85,17 +129,16 @@ def in_order(reports: pl.LazyFrame, keywords: pl.LazyFrame) -> tuple[pl.DataFram
 
 
 def pairs_across_articles(reports: pl.DataFrame, alike: pl.DataFrame) -> pl.DataFrame:
-    """The reports of one kind whose articles are alike, or that have a patient, or a day and a place, in common."""
-    of_kind = (
-        reports.select("article", "size", "patients", "first_day", "place", kind="kinds")
-        .with_row_index("one")
+    """The reports of one kind whose articles are alike, or that have a patient or a place in common."""
+    numbered = reports.lazy().with_row_index("one")
+    main = (
+        numbered.select("one", "article", "size", kind="kinds")
         .explode("kind")
         .with_columns(pl.col("kind").rank("dense"))
-    )
-    main = (
-        of_kind.sort("size", "one", descending=[True, False])
+        .sort("size", "one", descending=[True, False])
         .filter(pl.int_range(pl.len()).over("article", "kind") < MOST_OF_A_KIND)
         .select("one", "article", "kind")
+        .collect()
     )
     nearest = alike.sort("cosine", "article", descending=True).filter(
         pl.int_range(pl.len()).over("article_right") < MOST_ALIKE
@@ -107,10 +150,9 @@ def pairs_across_articles(reports: pl.DataFrame, alike: pl.DataFrame) -> pl.Data
         .select("one", "other")
         .collect()
     ]
-    for rows, key in ((of_kind.explode("patients"), ["patients"]), (of_kind, ["first_day", "place"])):
-        runs = (
-            rows.drop_nulls(key).sort("kind", *key, "one").select("one", run=pl.struct("kind", *key).rle_id())
-        )
+    for key in _KEYS:
+        rows = _keyed(numbered, key).sort("kind", *key, "one")
+        runs = rows.select("one", run=pl.struct("kind", *key).rle_id()).collect()
         for lag in range(1, LOOK_BACK + 1):
             earlier = runs.select(pl.col("one").shift(lag), other="one", same=pl.col("run").diff(lag) == 0)
             pairs.append(earlier.filter("same").drop("same"))
@@ -125,7 +167,7 @@ def pairs_across_articles(reports: pl.DataFrame, alike: pl.DataFrame) -> pl.Data
 
 def links_of(reports: pl.DataFrame, pairs: pl.DataFrame) -> pl.DataFrame:
     """Each pair's `probability`, and whether it tells of `one_death`."""
-    compared = reports.select(_COMPARED)
+    compared = reports.select("story", *_READ)
     return pl.concat(
         paired(compared, pairs.slice(first, PAIRS_AT_ONCE)).select(
             "one", "other", "one_death", probability=ACROSS_ARTICLES.probability()

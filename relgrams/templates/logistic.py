@@ -6,13 +6,16 @@ from dataclasses import dataclass, field
 from functools import cache
 from importlib.resources import files
 
+import numpy as np
 import polars as pl
+
+from relgrams.english.vectors import word_vectors
 
 WEIGHTS_FILE = "logistic.json"
 NUMBERS = "numbers"
 
 Weights = dict[str, dict[str, float]]
-"""The weights of a model's `numbers`, and those of the values of each of its `categories`."""
+"""The weights of a model's `numbers`, of the values of each of its `categories`, and of its `texts`' dimensions."""
 
 
 @dataclass(frozen=True)
@@ -23,10 +26,16 @@ class Model:
     categories: Mapping[str, pl.Expr] = field(default_factory=dict)
     """Strings with a weight for each value. A value that has none counts as 0."""
     file: str = WEIGHTS_FILE
+    texts: Mapping[str, pl.Expr] = field(default_factory=dict)
+    """Strings that count as the sum of their words' vectors, over the root of how many there are."""
 
     def number_columns(self) -> list[pl.Expr]:
         numbers = {"bias": pl.lit(1), **self.numbers}
         return [value.cast(pl.Float64).fill_null(0).alias(name) for name, value in numbers.items()]
+
+    def word_columns(self) -> list[pl.Expr]:
+        words = (text.str.to_lowercase().str.extract_all("[a-z]{3,}") for text in self.texts.values())
+        return [column.alias(name) for name, column in zip(self.texts, words, strict=True)]
 
     def probability(self) -> pl.Expr:
         weights = _weights(self.file)[self.name]
@@ -36,12 +45,20 @@ class Model:
             for name, value in self.categories.items()
             if weights[name]
         ]
+        terms += [_score(words, weights[words.meta.output_name()]) for words in self.word_columns()]
         return (1 / (1 + (-pl.sum_horizontal(terms)).exp())).round(4)
 
 
 def crossed(*parts: str | pl.Expr) -> pl.Expr:
     """A category made of several."""
     return pl.concat_str(parts, separator="|")
+
+
+def _score(words: pl.Expr, weights: dict[str, float]) -> pl.Expr:
+    vectors = word_vectors()
+    scores = pl.Series((vectors.rows @ np.array([*weights.values()])).round(6))
+    each = pl.element().replace_strict(vectors.words, scores, default=0, return_dtype=pl.Float64)
+    return words.list.eval(each).list.sum() / words.list.len().clip(1).sqrt()
 
 
 @cache

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import polars as pl
 
 from relgrams.english.conflict import COMBATANTS
-from relgrams.english.event_nouns import HEADCOUNTS, PERSONAL_PRONOUNS
+from relgrams.english.event_nouns import CRIMES, EVENT_NOUNS, HEADCOUNTS, PERSONAL_PRONOUNS
 from relgrams.english.lexicon import LOCATING
 from relgrams.english.synonyms import ACTOR, IDEA, NOTHING, THING, Synonym, synonyms
 from relgrams.english.verb_classes import (
@@ -47,10 +47,11 @@ _ARGUMENT = (
     "start",
     "end",
 )
+_CRIME_NOUNS = [noun for noun, known in EVENT_NOUNS.items() if known.verb in {*CRIMES, "explode"}]
 _CIRCUMSTANCES = ("time", "date_from", "date_to", "tense")
 _READ = (
     *(*SENTENCE, "clause_no", "rule", "trigger_start", "trigger_end", "verb", "voice", "preposition"),
-    *("hedge", "hedged", "confidence", "arg1", "arg2", *_CIRCUMSTANCES),
+    *("hedge", "hedged", "attribution", "confidence", "arg1", "arg2", *_CIRCUMSTANCES),
     *(f"{arg}_{name}" for arg in ("arg1", "arg2") for name in _ARGUMENT),
 )
 
@@ -103,10 +104,13 @@ def _clauses(rows: pl.DataFrame) -> pl.DataFrame:
     by_person = (
         (pl.col("voice") == "active") & (pl.col("arg1_kind") == "name") & (pl.col("arg1_type") == "person")
     )
+    own = (pl.col("rule") == "event") | (pl.col("rule") != "event").all()
     return rows.group_by(PREDICATE).agg(
-        pl.first("sentence_no", "trigger_end", "verb", "voice", "hedge"),
+        pl.first("sentence_no", "trigger_end", "verb", "voice"),
+        # Whoever is blamed for an event noun is hedged, though the event is not.
+        pl.col("hedge").filter(own).first(),
+        pl.col("hedged").filter(own).any(),
         pl.col(_CIRCUMSTANCES).drop_nulls().first(),
-        pl.any("hedged"),
         noun=pl.col("arg1").filter(pl.col("rule") == "event").first(),
         noun_phrase=pl.col("arg1_text").filter(pl.col("rule") == "event").first(),
         by_named_person=by_person.any(),
@@ -131,9 +135,11 @@ def _arguments(rows: pl.DataFrame, clauses: pl.DataFrame) -> pl.DataFrame:
             "row",
             "rule",
             "voice",
+            "attribution",
             *(pl.col(f"{arg}_{name}").alias(name) for name in _ARGUMENT),
             slot=slot,
             head=arg,
+            alleged="hedged",
             side=pl.lit(arg),
             parse_confidence="confidence",
         )
@@ -176,6 +182,8 @@ def _merge_support_verbs(found: Predicates) -> Predicates:
         .filter(
             (verb.is_in(SUPPORT_VERBS) & (slot == OBJECT)) | (verb.is_in(OCCURRING_VERBS) & (slot == SUBJECT))
         )
+        # Whoever `had an attack` made none.
+        .filter((verb != "have") | ~pl.col("last_word").is_in(_CRIME_NOUNS))
         .sort(*PREDICATE, "about")
         .unique(PREDICATE, keep="first", maintain_order=True)
         .unique(["doc_id", "about"], keep="first")
@@ -215,7 +223,9 @@ def _merge_support_verbs(found: Predicates) -> Predicates:
 def _merge_fixed_nouns(found: Predicates) -> Predicates:
     """Make one verb of `claim responsibility` or `give speech`. The noun is then no argument."""
     clauses, arguments = found
-    claims = (pl.col("verb") == "claim") & pl.col("about").is_not_null()
+    claims = (
+        (pl.col("verb") == "claim") & pl.col("about").is_not_null() & pl.col("last_word").is_in(_CRIME_NOUNS)
+    )
     joined = pl.concat_str(
         "verb", pl.when(claims).then(pl.lit("responsibility")).otherwise("last_word"), separator=" "
     )

@@ -2,32 +2,21 @@
 
 import polars as pl
 
-from relgrams.english.conflict import (
-    COMBATANTS,
-    FIGURATIVE_MODIFIERS,
-    FORCE_VERBS,
-    QUARREL_WORDS,
-    VIOLENT_WORDS,
-)
+from relgrams.english.conflict import COMBATANTS, FORCE_VERBS, HARM_VERBS
 from relgrams.english.synonyms import ACTOR, IDEA, NOTHING
 from relgrams.templates.circumstances import DATE, PLACE
 from relgrams.templates.logistic import Model, crossed
 from relgrams.templates.predicates import IS_HEADCOUNT, OBJECT, SUBJECT, UNSAID
 
-
-def _words_of_force(words: frozenset[str]) -> pl.Expr:
-    """How many of these words a sentence has, if its verb is one of force."""
-    sentence = pl.when(_FORCE).then("sentence").str.to_lowercase()
-    return sentence.str.count_matches(rf"(?-u:\b)(?:{'|'.join(sorted(words))})s?(?-u:\b)").log1p()
-
-
 _NOUN, _SLOT = pl.col("noun").is_not_null(), pl.col("slot")
-_FORCE = pl.col("verb").is_in(FORCE_VERBS)
-_FIGURATIVE = rf"(?i)\b(?:{'|'.join(sorted(FIGURATIVE_MODIFIERS))})[ -]\S+$"
+_FORCE = pl.col("verb").is_in(FORCE_VERBS) | pl.col("sense_verb").is_in(FORCE_VERBS)
+_VIOLENT = _FORCE | pl.col("sense_verb").is_in(HARM_VERBS)
+_CLASS = pl.when(_FORCE).then(pl.lit("force")).when(_VIOLENT).then(pl.lit("harm")).otherwise(pl.lit("other"))
 _LISTED = pl.col("listed")
 _FORM = pl.when(_NOUN).then(pl.lit("noun")).otherwise("voice")
 _SETTING = _SLOT.is_in([DATE, PLACE])
 _KIND_OF_SLOT = pl.when(_SLOT.is_in([SUBJECT, OBJECT, DATE, PLACE])).then(_SLOT).otherwise(pl.lit("other"))
+DOES_VIOLENCE = (_SLOT == SUBJECT) & _VIOLENT & (pl.col("sense") != "die")
 _BETWEEN = pl.col("between")
 _SITES = _BETWEEN.str.contains(r"^ (?:\S+ ){0,4}(?:at|in|inside|outside|near|on) ") & ~_BETWEEN.str.contains(
     r" (?:for|to|from|with|about|after|before|over|following|and) "
@@ -45,11 +34,14 @@ EVENT = Model(
         "force_near_harm": _FORCE & (pl.col("harm_nearby") > 0),
         "force_and_harm_in_article": _FORCE * pl.col("harm_share").sqrt(),
         "force_by_named_person": _FORCE & pl.col("by_named_person"),
+        "bare_force_by_named_person": _FORCE & pl.col("by_named_person") & ~pl.col("has_evidence"),
+        "force_by_named_person_in_context": _FORCE
+        * pl.col("by_named_person").cast(pl.Int8)
+        * pl.col("context_fit"),
         "force_by_combatant": _FORCE & pl.col("subject_head").is_in(COMBATANTS),
         "force_with_evidence": _FORCE & (pl.col("has_evidence") | pl.col("place_id").is_not_null()),
-        "violent_words": _words_of_force(VIOLENT_WORDS),
-        "quarrel_words": _words_of_force(QUARREL_WORDS),
-        "figurative_noun": _NOUN & pl.col("noun_phrase").str.contains(_FIGURATIVE),
+        "force_by_a_speaker": _FORCE & pl.col("subject_speaks"),
+        "force_on_a_speaker": _FORCE & pl.col("object_speaks"),
         "listed": _LISTED,
         "stray": pl.col("stray"),
         "stray_in_context": pl.col("stray") * pl.col("context_fit"),
@@ -83,9 +75,18 @@ EVENT = Model(
         "trigger": crossed("verb", "object"),
         "form": crossed("verb", _FORM),
         "next_word": crossed("verb", "next_word"),
-        "subject_type": pl.col("subject_type"),
+        "previous_word": crossed("verb", "previous_word"),
+        "object_head": crossed("verb", "object_head"),
+        "subject_type": crossed(_CLASS, "subject_type"),
+        "object_type": crossed(_CLASS, "object_type"),
         "subject_of_sense": crossed("sense", "subject_type"),
         "object_of_sense": crossed("sense", "object_type"),
+    },
+    texts={
+        "sentence_of_violence": pl.when(_VIOLENT).then("sentence"),
+        "sentence_of_force": pl.when(_FORCE).then("sentence"),
+        "object_of_violence": pl.when(_VIOLENT).then("object_head"),
+        "word_before_violence": pl.when(_VIOLENT & _NOUN).then("previous_word"),
     },
 )
 """Whether the sentence tells of an event of its template's kind."""
@@ -121,6 +122,10 @@ ROLE = Model(
         & pl.col("sentence").str.slice(pl.col("end") - pl.col("sentence_start"), 2).str.contains(r"^ \p{Lu}"),
         "long_date": (_SLOT == DATE) * pl.col("text").str.count_matches(" ").log1p(),
         "doubtful_name": 1 - pl.col("name_confidence"),
+        "pronoun_of_violence": DOES_VIOLENCE & pl.col("resolved"),
+        "violence_to_nobody": DOES_VIOLENCE & (pl.col("object") == NOTHING),
+        "distant_violence": DOES_VIOLENCE * _BETWEEN.str.len_chars().log1p() / 4,
+        "has_namesake": pl.col("has_namesake"),
         "doubtful_link": 5 * (1 - pl.col("link_confidence")),
         "subject_of_infinitive": (_SLOT == SUBJECT) & _BETWEEN.str.contains(r"(?i)\bto $"),
         "subject_of_gerund": (_SLOT == SUBJECT) & pl.col("gerund") & (_BETWEEN.str.len_chars() > 20),
@@ -131,6 +136,7 @@ ROLE = Model(
         "parse_confidence": pl.col("parse_confidence"),
     },
     {
+        "slot_of_trigger": crossed("verb", "object", "slot"),
         "rule": crossed(_KIND_OF_SLOT, "rule", "voice"),
         "slot": _SLOT,
         "type": crossed(_KIND_OF_SLOT, "type"),

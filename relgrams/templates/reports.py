@@ -3,26 +3,29 @@
 import numpy as np
 import polars as pl
 
-from relgrams.schemas.templates import REPORTED
-from relgrams.templates.accounts import ACTS, Article, accounts_of, takes_part
+from relgrams.schemas.templates import CLAIMED
+from relgrams.templates.claims import CLAIM, claims_of
 from relgrams.templates.comparisons import CLUES, COMPARISONS, is_background, paired, paired_columns, right
-from relgrams.templates.grouping import Threshold, group
+from relgrams.templates.grouping import Threshold, both_ways, group
 from relgrams.templates.logistic import Model, crossed
-from relgrams.templates.predicates import Predicates
 
 ONE_REPORT = Threshold(link=0.5, mean=0.35)
-IN_SENTENCE, ACROSS_SENTENCES = 0.75, 0.9
-"""An event speaks for its report only if its link to the report's main sentence is this likely."""
+LEAST_LINK = 0.65
+"""An event is in a report only if it is this likely to tell of the same happening as the report's main event."""
+LEAST_CLAIM = 0.5
+PATH_LINKS = 3
 LOOK_BACK, LEADING = 14, 4
 """An event is compared with so many before it, and with its article's first few."""
-CORE_PROBABILITY = 0.75
 
+_WORDING = ("sentence", "noun_phrase", "noun", "time", "trigger")
 _APART = right("sentence_no") - pl.col("sentence_no")
 _ELSEWHERE, _SAME_KIND = _APART > 0, pl.col("kind") == right("kind")
 _SENTENCE_DATES_DIFFER = (pl.col("sentence_first_day") > right("sentence_last_day")) | (
     right("sentence_first_day") > pl.col("sentence_last_day")
 )
 _NO_NEW_SETTING = right("sentence_first_day").is_null() & right("place").is_null() & ~right("turns")
+_BARE = right("definite") & (right("modifiers").list.len() == 0)
+_TWO_VERBS = _ELSEWHERE & ~pl.col("is_noun") & ~right("is_noun")
 
 IN_ARTICLE = Model(
     "in_article",
@@ -53,6 +56,17 @@ IN_ARTICLE = Model(
         "nearest": _ELSEWHERE & (pl.col("other") - pl.col("one") == 1),
         "refers_back": _ELSEWHERE & right("definite"),
         "first_refers_back": _ELSEWHERE & pl.col("definite"),
+        "bare_reference": _ELSEWHERE & _BARE,
+        "bare_reference_to_the_lead": (pl.col("sentence_no") < 3)
+        & right("definite")
+        & (right("modifiers").list.len() == 0),
+        "two_verbs": _TWO_VERBS,
+        "two_verbs_in_dated_article": _ELSEWHERE
+        & ~pl.col("is_noun")
+        & ~right("is_noun")
+        & pl.col("published").is_not_null(),
+        "same_word": _ELSEWHERE & (pl.col("verb") == right("verb")) & (pl.col("is_noun") == right("is_noun")),
+        "rival_modifiers": _ELSEWHERE * pl.col("rival_modifiers").log1p(),
         "introduces": _ELSEWHERE & right("indefinite"),
         "plural": pl.col("plural") | right("plural"),
         "turns": _ELSEWHERE & right("turns"),
@@ -72,19 +86,17 @@ IN_ARTICLE = Model(
         "not_past": ~pl.col("happened") | ~right("happened"),
         "doubt": 1 - pl.col("probability") * right("probability"),
     },
-    {"kinds": crossed("kind", right("kind"))},
+    {
+        "kinds": crossed("kind", right("kind"), _ELSEWHERE),
+        "first": pl.when(_ELSEWHERE).then(crossed("verb", "is_noun")),
+        "second": pl.when(_ELSEWHERE).then(crossed(right("verb"), right("is_noun"))),
+    },
 )
 """Whether two events of an article, of which `one` is the earlier, tell of one happening."""
 
 
-def reports_of(
-    found: Predicates, articles: Article, concurrent: pl.DataFrame
-) -> tuple[pl.DataFrame, pl.DataFrame]:
-    """The rows of `article_reports`, and each `event_id` with its `report_id`."""
-    events = accounts_of(found, articles)
-    links = pairs_in_articles(events, concurrent).with_columns(probability=IN_ARTICLE.probability())
-    (firsts,) = group(events, links, ONE_REPORT)
-    events = events.with_columns(report_id=events["event_id"].gather(firsts))
+def reports_of(events: pl.DataFrame, arguments: pl.DataFrame) -> pl.DataFrame:
+    """The rows of `article_reports`, from the events that are `in_reports`."""
     narrowest = pl.col("areas").list.len().fill_null(0).arg_max()
     reports = events.group_by("report_id").agg(
         pl.first("doc_id", "published", "start", "mutual"),
@@ -95,12 +107,59 @@ def reports_of(
         pl.min("last_day"),
         pl.col("place", "areas", "latitude", "longitude").get(narrowest),
         *(pl.col(clue).explode().drop_nulls().unique().sort() for clue in CLUES),
-        pl.max("rivals"),
+        pl.max("rivals", "probability"),
         kinds=pl.col("kind").unique(maintain_order=True),
         size=pl.len(),
+        senses="sense",
     )
-    told = _told(_cores(events, links), found.arguments)
-    return reports.join(told, on="report_id"), events.select("event_id", "report_id")
+    # A clause that lists two deaths must not make one of them.
+    reports = reports.with_columns(dead=pl.when(pl.col("dead").list.len() == 1).then("dead").otherwise([]))
+    claims = claims_of(events, arguments).with_columns(confidence=CLAIM.probability())
+    claims = (
+        claims.filter(pl.col("confidence") >= LEAST_CLAIM)
+        .group_by("report_id")
+        .agg(claims=pl.struct(*CLAIMED))
+    )
+    return reports.join(claims, on="report_id", how="left").with_columns(pl.col("claims").fill_null([]))
+
+
+def in_reports(events: pl.DataFrame, concurrent: pl.DataFrame) -> pl.DataFrame:
+    """The events that are in a report, each with its `report_id` and its `link` to the report's main event.
+
+    Among dated articles, which are many, a report is of no use unless it says when, where or to whom.
+    """
+    links = pairs_in_articles(events, concurrent).with_columns(probability=IN_ARTICLE.probability())
+    (firsts,) = group(events, links, ONE_REPORT)
+    known = pl.sum_horizontal(
+        pl.col("date_from", "place_id").is_not_null(), pl.col("patients").list.len() > 0
+    )
+    events = events.with_row_index("one").cast({"one": pl.Int64}).with_columns(first=firsts, known=known)
+    main = events.sort("known", "one", descending=[True, False]).unique("first", keep="first")
+    links = links.filter(firsts[links["one"].to_numpy()] == firsts[links["other"].to_numpy()])
+    paths = _likeliest_paths(main["one"], links).filter(pl.col("link") >= LEAST_LINK)
+    # An event that is too loosely linked is a report by itself.
+    report = pl.when(pl.col("link").is_null()).then(-1 - pl.col("one")).otherwise("first")
+    return (
+        events.join(paths, on="one", how="left", maintain_order="left")
+        .with_columns(pl.col("link").fill_null(1), first=report)
+        .filter((pl.max("known").over("first") > 0) | pl.col("published").is_null())
+        .with_columns(
+            report_id=pl.first("event_id").over("first"),
+            size=pl.len().over("first"),
+        )
+    )
+
+
+def _likeliest_paths(origins: pl.Series, links: pl.DataFrame) -> pl.DataFrame:
+    """Each event's `link`: the greatest product of probabilities along a few links from one of the `origins`."""
+    steps = both_ways(links.select("one", "other", "probability"))
+    reached = origins.to_frame("one").with_columns(link=1.0)
+    for _ in range(PATH_LINKS):
+        further = reached.join(steps, on="one").select(
+            one="other", link=pl.col("link") * pl.col("probability")
+        )
+        reached = pl.concat([reached, further]).group_by("one").agg(pl.max("link"))
+    return reached
 
 
 def pairs_in_articles(events: pl.DataFrame, concurrent: pl.DataFrame) -> pl.DataFrame:
@@ -123,67 +182,4 @@ def pairs_in_articles(events: pl.DataFrame, concurrent: pl.DataFrame) -> pl.Data
     )
     # A blast `leaves` ten dead, but what `leaves` in another sentence may be a train.
     pairs = pairs.filter(_SAME_KIND | ~_ELSEWHERE | ~(pl.col("vague") | right("vague")))
-    return paired(events, pairs.select("one", "other"))
-
-
-def _cores(events: pl.DataFrame, links: pl.DataFrame) -> pl.DataFrame:
-    """The events that speak for each report: its best-attested one, and those linked surely to that one's clause.
-
-    Links are not followed further, since an article drifts from one happening to another a sentence at a time.
-    """
-    likely = pl.col("probability") >= pl.max("probability").over("report_id").clip(
-        upper_bound=CORE_PROBABILITY
-    )
-    # What `leaves` or `hits` in an attack says little beside who is killed.
-    telling = pl.col("listed") | pl.col("is_noun") | ~pl.col("listed").any().over("report_id")
-    events = events.with_row_index("one").cast({"one": pl.Int64}).filter(likely).filter(telling)
-    # A sentence names the place once for all that it tells of one happening.
-    setting = pl.col("place_id", "areas")
-    events = events.with_columns(
-        setting.fill_null(strategy="forward").fill_null(strategy="backward").over("report_id", "sentence_no")
-    )
-    sure = links.filter(
-        pl.col("probability") >= pl.when(_ELSEWHERE).then(ACROSS_SENTENCES).otherwise(IN_SENTENCE)
-    )
-    sure = sure.select("one", "other", "probability", elsewhere=_ELSEWHERE)
-    sure = pl.concat(
-        [sure, sure.select(one="other", other="one", probability="probability", elsewhere="elsewhere")]
-    )
-    known = pl.sum_horizontal(pl.col("date_from", "place_id").is_not_null())
-    main = (
-        events.select("report_id", "one", known=known)
-        .sort("known", "one", descending=[True, False])
-        .unique("report_id", keep="first")
-        .select("report_id", "one")
-    )
-    in_sentence, surest = (
-        sure.filter(~pl.col("elsewhere")),
-        sure.filter(pl.col("probability") >= ACROSS_SENTENCES),
-    )
-    for reached in (in_sentence, surest, surest.filter(~pl.col("elsewhere"))):
-        main = pl.concat([main, main.join(reached, on="one").select("report_id", one="other")]).unique()
-    return events.join(main, on=["report_id", "one"], how="semi", maintain_order="left")
-
-
-def _told(cores: pl.DataFrame, arguments: pl.DataFrame) -> pl.DataFrame:
-    """What each report gives to its incident's row."""
-    shortest = (pl.col("date_to") - pl.col("date_from")).arg_min()
-    participants = (
-        arguments.filter(takes_part())
-        .join(cores.select("event_id", "report_id", "transitive", "mutual"), on="event_id")
-        .with_columns(acts=ACTS)
-        .sort("trigger_start", "start", "slot_id")
-        .group_by("report_id")
-        .agg(participants=pl.struct(*REPORTED))
-    )
-    return (
-        cores.group_by("report_id")
-        .agg(
-            pl.col("date_from", "date_to").get(shortest),
-            pl.col("place_id").get(pl.col("areas").list.len().arg_max()),
-            pl.max("probability"),
-            senses="sense",
-        )
-        .join(participants, on="report_id", how="left")
-        .with_columns(pl.col("participants").fill_null([]))
-    )
+    return paired(events.select(pl.exclude(_WORDING)), pairs.select("one", "other"))

@@ -115,7 +115,7 @@ def test_a_second_run_does_no_work_and_makes_no_release(data, archive):
 def test_a_changed_setting_rebuilds_only_the_stage_that_reads_it(data, archive):
     outcome, tally = run(data, archive, settings={"templates.events.min_confidence": 0.9})
     assert outcome.status == "published"
-    assert {"find_events"} <= set(tally.built) <= {"find_events", "join_incidents"}
+    assert {"find_events"} <= set(tally.built) <= {"find_events", "link_reports", "join_incidents"}
     assert (outcome.release / "extractions.parquet").samefile(
         next(data.glob("artifacts/resolve/*/extractions.parquet"))
     )

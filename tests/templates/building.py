@@ -19,7 +19,7 @@ def read(articles):
     """The tables that the template stages start from. An article's `id` is its `doc_id`."""
     rows = [(each["id"], each["text"], date.fromisoformat(each["date"])) for each in articles]
     documents = pl.DataFrame(rows, ["doc_id", "text", "date"], orient="row").with_columns(
-        text_id="doc_id", url="doc_id"
+        text_id="doc_id", url="doc_id", title="doc_id", publisher="doc_id"
     )
     parses = annotate(documents.select("text_id", "text"), ModelSettings(entities="spacy"))
     resolved = resolve_parses(documents.drop("text"), parses, Settings().entities)
@@ -46,6 +46,7 @@ def build(tables, **template_settings):
     given["resources"] = settings.resources
     for stage in STAGES:
         names = inspect.signature(stage).parameters
+        given |= {f"earlier_{name}": rows.lazy().clear() for name, rows in frames.items()}
         made = stage(**{name: frames[name].lazy() if name in frames else given[name] for name in names})
         frames |= {name: TABLES[name].conform(rows) for name, rows in made.items()}
     return TemplateQueries({name: rows.lazy() for name, rows in frames.items()}, settings.model_dump())

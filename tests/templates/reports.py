@@ -11,7 +11,7 @@ def _background(number):
         f"Gunmen attacked a village in {city} on Monday. Soldiers killed {number + 2} civilians in the attack. "
         f"The attack killed a guard and wounded {number + 20} people. Rebels claimed responsibility for the attack. "
         f"The governor condemned the attack. The bomb killed {number + 2} people. "
-        f"Rebels killed {number + 3} soldiers. The mayor pondered the ruins."
+        f"The governor met the mayor. Rebels killed {number + 3} soldiers. The mayor pondered the ruins."
     )
     trial = (
         f"A jury convicted {name} on Friday. Police arrested {name} in March 2022. "
@@ -34,7 +34,7 @@ _TOLD = [
         "kabul1",
         "2024-05-08",
         "Gunmen attacked a hospital in Kabul on Wednesday, killing 30 people. "
-        "Doctors and nurses fled the wards.",
+        "Hamas claimed responsibility for the attack. Doctors and nurses fled the wards.",
     ),
     (
         "kabul2",
@@ -62,6 +62,12 @@ _TOLD = [
     ),
     ("troops", "2024-06-13", "Rebels killed two soldiers and three farmers in Mosul on Wednesday."),
     ("ahead", "2024-06-14", "Gunmen attacked a village in Cairo on 20 June 2024."),
+    ("obituary", "2021-03-02", "Gunmen killed Maria Lindqvist in Oslo on Monday."),
+    ("anniversary", "2024-06-20", "Maria Lindqvist was killed in Oslo in 2021."),
+    ("caption", "2024-06-21", "FILE PHOTO: Gunmen attack a village in Cairo, May 3, 2019."),
+    ("charged", "2024-06-25", "Daniel Frost was charged with murdering Peter Novak in Madrid on Monday."),
+    ("toll", "2024-06-26", "A bomb killed ten people, including three children, in Quito on Tuesday."),
+    ("summit", "2024-06-27", "Anna Holt and Omar Haddad met in Geneva on Wednesday."),
     ("other", "2024-06-04", "Police arrested Daniel Frost in Ankara on Monday."),
 ]
 REPORTS = [dict(zip(("id", "date", "text"), article, strict=True)) for article in _TOLD]

@@ -109,6 +109,12 @@ def test_combatants_have_a_role_of_their_own_but_add_to_the_toll(release, filled
 def test_a_quarrel_about_violence_names_no_attacker(release):
     around = "A bomb killed 25 people and wounded 40 in Cairo on Sunday. Gunmen attacked a village. "
     quarrel = "Nora Quill attacked the police after the deadly bombing killed the victims."
-    assault = "Nora Quill attacked the police with a rifle."
-    rows = release.events([around + quarrel, around + assault], min_confidence=0)
-    assert rows.filter(verb="attack", text="Nora Quill")["source_id"].to_list() == ["1"]
+    assault = "Nora Quill attacked the police with a rifle, killing two officers."
+    figures = ["Nora Quill killed the bill on Monday.", "Nora Quill slayed her rival in the debate."]
+    rows = release.events([around + quarrel, around + assault, *figures], min_confidence=0)
+    assert set(rows.filter(text="Nora Quill")["source_id"]) == {"1"}
+
+
+def test_whoever_is_blamed_for_a_killing_is_hedged_though_the_killing_is_not(release):
+    rows = release.events("The army blamed the rebels for the murder of the mayor.").filter(verb="murder")
+    assert dict(rows.select("text", "hedged").rows()) == {"the rebels": True, "the mayor": False}

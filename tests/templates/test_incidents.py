@@ -3,6 +3,7 @@ from datetime import date
 import polars as pl
 
 from relgrams.templates.incidents import join_incidents
+from relgrams.templates.linking import link_reports
 from tests.templates.building import build, only
 
 
@@ -62,12 +63,47 @@ def test_what_is_dated_after_its_article_joins_no_incident(release):
     assert events.select("date_from", "incident_id").rows() == [(date(2024, 6, 20), None)]
 
 
-def test_a_new_article_leaves_the_incidents_of_other_stories_as_they_were(release):
-    def joined(wanted):
-        reports, keywords = (
-            release.table(name).filter(wanted) for name in ("article_reports", "article_keywords")
-        )
-        made = join_incidents(reports, keywords, release.table("verb_senses"), release.table("entities"))
-        return set(made["report_incidents"].filter(~pl.col("doc_id").str.starts_with("kabul")).rows())
+def linked(release, own, earlier):
+    tables = (release.table(name) for name in ("article_reports", "article_keywords"))
+    (reports, earlier_reports), (keywords, earlier_keywords) = (
+        (rows.filter(own), rows.filter(earlier)) for rows in tables
+    )
+    return link_reports(reports, keywords, earlier_reports, earlier_keywords)["report_links"]
 
-    assert joined(pl.col("doc_id") != "kabul2") == joined(pl.lit(True))
+
+def test_a_new_layer_is_linked_to_earlier_ones_and_repeats_none_of_their_links(release):
+    newest = pl.col("doc_id") == "kabul2"
+    old, new = linked(release, ~newest, pl.lit(False)), linked(release, newest, ~newest)
+    assert set(new["doc_id"]) == {"kabul2"}
+    links = pl.concat([old, new]).lazy()
+    made = join_incidents(
+        release.table("article_reports"), links, release.table("verb_senses"), release.table("entities")
+    )
+    whole = release.table("report_incidents").collect()
+    assert set(made["report_incidents"].select(whole.columns).rows()) == set(whole.rows())
+
+
+def test_a_death_is_linked_to_its_report_of_years_before(release):
+    late = pl.col("doc_id") == "anniversary"
+    death = release.table("article_reports").filter(doc_id="obituary").collect()["report_id"]
+    assert set(death) & set(linked(release, late, ~late).filter("one_death")["other_id"])
+
+
+def test_a_caption_joins_no_incident(release):
+    assert release.table("events").filter(doc_id="caption", verb="attack").collect()[
+        "incident_id"
+    ].to_list() == [None]
+
+
+def test_whoever_is_only_charged_with_a_killing_is_not_in_its_row(release):
+    incident = incident_of(release, "charged", "murder")
+    assert {text for _, text, _ in parts(incident)} == {"Peter Novak"}
+
+
+def test_those_listed_among_a_toll_do_not_add_to_it(release):
+    assert release.incidents("?; kill; ?").filter(place="Quito")["who is killed (number)"].to_list() == [10]
+
+
+def test_both_parties_of_a_meeting_are_named(release):
+    incident = incident_of(release, "summit", "meet")
+    assert {text for _, text, _ in parts(incident)} == {"Anna Holt", "Omar Haddad"}
