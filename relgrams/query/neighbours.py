@@ -88,8 +88,8 @@ class Surroundings:
 
     def windows(self, keys: pl.Series) -> pl.DataFrame:
         """The tuples at each `offset` from an `anchor`, among the extractions of some `doc_id`s or `rel`s."""
-        rows = self.tables.rows("extractions", keys, NEIGHBOUR).drop_nulls("position")
-        rows = (rows if keys.name == "doc_id" else rows_of(rows, self.anchors["doc_id"])).collect()
+        counted = self.tables.rows("extractions", keys, NEIGHBOUR).drop_nulls("position")
+        rows = (counted if keys.name == "doc_id" else rows_of(counted, self.anchors["doc_id"])).collect()
         anchors = rows_of(
             self.anchors.lazy().select("anchor", "doc_id", "position"), rows["doc_id"]
         ).collect()

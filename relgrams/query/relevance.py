@@ -168,7 +168,7 @@ def _event_rows(beside: pl.DataFrame, pattern: Pattern, anchors: pl.DataFrame) -
 
     A light verb tells of one only with its object: `hold hearing`.
     """
-    own_verbs = anchors["verb"].unique() if pattern.rel else []
+    own_verbs = anchors["verb"].unique().to_list() if pattern.rel else []
     kept = {arg: (pl.col(arg) == pl.col(f"{arg}_word")) & (pl.col(arg) != "") for arg in ARGUMENTS}
     noun, kind = (
         pl.coalesce(pl.when(kept[arg]).then(arg + suffix) for arg in reversed(ARGUMENTS))

@@ -58,10 +58,8 @@ def grow(tables: Tables, sense: str) -> dict[str, pl.LazyFrame] | None:
 
     Those others have templates of their own, which lend their tuples and roles.
     """
-    senses = tables.table("verb_senses").filter(
-        pl.col("template_id").is_not_null() | (pl.col("sense") == sense)
-    )
-    senses = senses.collect()
+    placed = pl.col("template_id").is_not_null()
+    senses = tables.table("verb_senses").filter(placed | (pl.col("sense") == sense)).collect()
     seed = senses["sense"].index_of(sense)
     contexts, meanings = context_matrix(senses) / SCALE, verb_vectors(senses["verb"])
     likeness = (contexts @ contexts[seed] + meanings @ meanings[seed]).round(6) / 2
