@@ -21,7 +21,7 @@ from relgrams.templates.predicates import (
     Predicates,
     predicates_of,
 )
-from relgrams.templates.roles import SLOT, with_slot_families
+from relgrams.templates.slots import SLOT, with_slot_families
 from relgrams.templates.senses import TRIGGER
 
 
