@@ -21,8 +21,8 @@ from relgrams.templates.predicates import (
     Predicates,
     predicates_of,
 )
-from relgrams.templates.slots import SLOT, with_slot_families
 from relgrams.templates.senses import TRIGGER
+from relgrams.templates.slots import SLOT, with_slot_families
 
 
 class Fitted(NamedTuple):

@@ -10,8 +10,8 @@ from relgrams.templates.circumstances import DATE, PLACE
 from relgrams.templates.predicates import IS_NAMED_PERSON, PREDICATE, SUBJECT, Predicates
 from relgrams.templates.probability import DOES_VIOLENCE, EVENT, ROLE
 from relgrams.templates.reports import in_reports, reports_of
-from relgrams.templates.slots import SLOT
 from relgrams.templates.settings import EventSettings
+from relgrams.templates.slots import SLOT
 from relgrams.templates.stories import keywords_of, words_of
 
 LEAST_PROBABILITY = 0.5

@@ -9,19 +9,11 @@ from itertools import product, starmap
 
 import polars as pl
 
-from relgrams.english.conflict import COMBATANTS, FORCE_VERBS, HARM_VERBS, MILITARY_POSTS
-from relgrams.english.event_nouns import LOOSE_PREPOSITIONS
-from relgrams.english.lexicon import MUTUAL
-from relgrams.english.synonyms import ACTOR, IDEA, THING
 from relgrams.ids import digest
-from relgrams.templates.circumstances import DATE, IS_PARTICIPANT, IS_PLACE, PLACE
-from relgrams.templates.labels import COMBATANT, GROUP, HEADCOUNT, Slot, column_label, role_label
+from relgrams.templates.circumstances import DATE, PLACE
+from relgrams.templates.labels import Slot, column_label, role_label
 from relgrams.templates.predicates import (
-    IS_HEADCOUNT,
-    IS_NAMED_PERSON,
     OBJECT,
-    PREDICATE,
-    SENTENCE,
     SUBJECT,
     Predicates,
 )
@@ -35,6 +27,7 @@ SHARED_SHARE = 0.2
 """Two slots corefer if they do so in this share of the stories in which their senses meet."""
 APART_STORIES, APART_SHARE = 25, 0.15
 """Two that meet in so many stories, and corefer in less than this share, are never one role."""
+
 
 def roles_of(found: Predicates, senses: pl.DataFrame, counts: pl.DataFrame) -> dict[str, pl.DataFrame]:
     """The rows of `sense_slots` and `template_slots`. `senses` have their `template_id`."""

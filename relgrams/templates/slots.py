@@ -6,9 +6,8 @@ from relgrams.english.conflict import COMBATANTS, FORCE_VERBS, HARM_VERBS, MILIT
 from relgrams.english.event_nouns import LOOSE_PREPOSITIONS
 from relgrams.english.lexicon import MUTUAL
 from relgrams.english.synonyms import ACTOR, IDEA, THING
-from relgrams.ids import digest
 from relgrams.templates.circumstances import DATE, IS_PARTICIPANT, IS_PLACE, PLACE
-from relgrams.templates.labels import COMBATANT, GROUP, HEADCOUNT, Slot, column_label, role_label
+from relgrams.templates.labels import COMBATANT, GROUP, HEADCOUNT
 from relgrams.templates.predicates import (
     IS_HEADCOUNT,
     IS_NAMED_PERSON,
@@ -19,7 +18,6 @@ from relgrams.templates.predicates import (
     Predicates,
 )
 from relgrams.templates.senses import STORIES
-from relgrams.templates.tallies import ID_BYTES, commonest
 
 SLOT = ("sense", "slot", "family")
 
@@ -60,7 +58,9 @@ def fillers_of(found: Predicates) -> pl.DataFrame:
     arguments, kept = _with_values(found), ("sense", "story", "kind", "value")
     places = arguments.filter(IS_PLACE, kind="name").select(kept)
     day = pl.col("time").str.to_lowercase().str.replace("^(?:on|in) ", "")
-    dates = found.clauses.drop_nulls("time").select("sense", "story", value=pl.when(pl.col("date_from").is_not_null()).then(day))
+    dates = found.clauses.drop_nulls("time").select(
+        "sense", "story", value=pl.when(pl.col("date_from").is_not_null()).then(day)
+    )
     once = found.clauses.group_by("sense").agg(pl.min("story"))
     return pl.concat(
         [
