@@ -42,3 +42,5 @@ mlb = major league baseball
 f1 = formula one = formula 1""".splitlines()
 ]
 """Each list holds keys, as `folding.name_key` gives them."""
+ADJECTIVES = ("soviet", "korean", "kurdish", "olympic", "islamic")
+"""These do not name their entity, however common they are."""

@@ -99,7 +99,9 @@ def find_bodies(usages: dict[str, Usage], groups: DisjointSet) -> list[Body]:
                 continue
             if texts(keys) >= AGREEMENT * total:
                 groups.merge(generic, keys[0])
-            if total >= LEAST_OWNED * texts(bare):
+            # One country's "Food and Drug Administration" is the only one.
+            unique = len(by_country) == 1 and len(set(generic.split()) - LINKS) > 2
+            if total >= LEAST_OWNED * texts(bare) and not unique:
                 bodies += [Body(name, country, keys[0], texts(keys)) for name in bare if name not in owned]
     return bodies
 

@@ -8,6 +8,7 @@ from scipy.cluster.hierarchy import DisjointSet
 
 from relgrams.english.folding import name_key
 from relgrams.english.names import personal_words
+from relgrams.english.other_names import ADJECTIVES
 from relgrams.entities.bodies import Body, find_bodies, national_bodies, portable_aliases
 from relgrams.entities.keys import with_keys
 from relgrams.entities.linking import local_names, with_known_names
@@ -95,7 +96,7 @@ def join_names(documents: pl.LazyFrame, text_names: pl.LazyFrame, settings: Enti
     of_people = {alias for alias in shortened if usages[alias.full].type == "person"}
     for one, other in run_on_names(free, [alias for alias in shortened if alias in of_people]):
         groups.merge(one, other)
-    aliases = [alias for alias in shortened if alias not in of_people or _is_other_name(alias, free)]
+    aliases = [alias for alias in shortened if alias not in of_people or _is_other_name(alias, free, groups)]
     join_aliases(portable_aliases(aliases, usages), free, groups)
     bodies = find_bodies(free, groups)
     for one, other in list(same_but_for_acronyms(free, groups)):
@@ -135,8 +136,10 @@ def _shortened(names: pl.LazyFrame) -> list[Alias]:
     return [Alias(*row) for row in rows.collect().iter_rows()]
 
 
-def _is_other_name(alias: Alias, usages: dict[str, Usage]) -> bool:
-    """Whether a person's alias is a full name too, and not one that is far better known by itself."""
+def _is_other_name(alias: Alias, usages: dict[str, Usage], groups: DisjointSet) -> bool:
+    """Whether a person's alias is a full name too, and not one that is another's or far better known by itself."""
+    if not alias.declared and alias.short in groups and groups.subset_size(alias.short) > 1:
+        return False
     texts = len(usages[alias.short].texts) if alias.short in usages else 0
     return len(personal_words(alias.short)) > 1 and texts <= TEXTS_A_DECLARATION * alias.texts
 
@@ -150,7 +153,7 @@ def _known_names(groups: DisjointSet, usages: dict[str, Usage], settings: Entity
             continue
         total = Usage.total(list(used.values()))
         party = _party(used)
-        name = next((chosen[key] for key in keys if key in chosen), None) or party or total.name
+        name = next((chosen[key] for key in keys if key in chosen), None) or party or _usual_name(used, total)
         entity_key = _first_key(used) if used else name_key(name)
         for key in keys:
             # The entity's usual type comes first, then those that this name of it often has.
@@ -158,6 +161,11 @@ def _known_names(groups: DisjointSet, usages: dict[str, Usage], settings: Entity
             types = list(dict.fromkeys([*(["organization"] if party else total.usual_types[:1]), *types]))
             rows.append((key, entity_key, name, types, key in chosen))
     return KNOWN_NAMES.conform(pl.DataFrame(rows, KNOWN_NAMES.schema, orient="row"))
+
+
+def _usual_name(usages: dict[str, Usage], total: Usage) -> str:
+    nouns = [usage for key, usage in usages.items() if key not in ADJECTIVES]
+    return (Usage.total(nouns) if 0 < len(nouns) < len(usages) else total).name
 
 
 def _party(usages: dict[str, Usage]) -> str | None:

@@ -94,6 +94,7 @@ def link_places(mentions: pl.DataFrame) -> pl.DataFrame:
     mentions = mentions.filter(is_place | ~pl.col("nested"))
     # The gazetteer has local spellings, such as "Köln", so it names only what the article abbreviates or implies.
     implied = (pl.col("kind") == "country") | demonym | written.str.contains(r"\.\S|\.$|^[A-Z]+$")
+    implied |= (pl.col("kind") == "county") & pl.col("place").str.contains(" (?:County|Parish)$")
     place_name = pl.when(implied).then("place").otherwise(written)
     return mentions.join(places, on="geonames_id", how="left", maintain_order="left").with_columns(
         entity_key=pl.when(is_place).then(pl.format("geonames:{}", "geonames_id")).otherwise("entity_key"),

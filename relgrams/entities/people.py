@@ -48,21 +48,30 @@ def same_people(usages: dict[str, Usage], contexts: Contexts) -> Iterator[tuple[
             blocks["ends", generation, _sounds(words[-1])].append(name)
             blocks["starts", generation, _sounds(words[0]), _sounds(words[-1])[:1]].append(name)
     fuller: dict[FullName, set[FullName]] = defaultdict(set)
+    unalike: Counter[FullName] = Counter()
     for block in blocks.values():
         for one, other in combinations(sorted(block, key=_fullness), 2):
             if one.generation != other.generation and not _is_lone_heir(one, other, block, usages, contexts):
                 continue
             if one.words == other.words:
                 yield one.key, other.key
-            elif _may_be(one, other) and _used_alike(one, other, usages, contexts):
-                if len(one.words) == len(other.words) and all(map(_same_word, one.words, other.words)):
+            elif _may_be(one, other):
+                if not _used_alike(one, other, usages, contexts):
+                    unalike[one] = max(unalike[one], len(usages[other.key].texts))
+                elif len(one.words) == len(other.words) and all(map(_same_word, one.words, other.words)):
                     yield one.key, other.key
-                elif (
-                    len(one.words) == len(other.words)
-                    or one.generation != other.generation
-                    or not _stand_apart(usages[one.key], usages[other.key])
-                ):
+                else:
                     fuller[one].add(other)
+    for short, full in _likeliest_fuller(fuller, usages):
+        # A well-known namesake is a rival even in other stories.
+        if unalike[short] < min(3 * len(usages[full.key].texts), FAR_BETTER_KNOWN):
+            yield short.key, full.key
+
+
+def _likeliest_fuller(
+    fuller: dict[FullName, set[FullName]], usages: dict[str, Usage]
+) -> Iterator[tuple[FullName, FullName]]:
+    """Each name with the fuller one that it is short for, unless it has a rival."""
     # "George Walker Bush" spells out "George W. Bush", so it is as full, and no "George Herbert Walker Bush".
     spelt_out = {
         name
@@ -71,17 +80,22 @@ def same_people(usages: dict[str, Usage], contexts: Contexts) -> Iterator[tuple[
         if len(name.words) == len(short.words) and _has_initial(short)
     }
     for short, names in fuller.items():
-        if short in spelt_out and not (
-            names := {name for name in names if len(name.words) == len(short.words)}
-        ):
+        options = [name for name in names if short not in spelt_out or len(name.words) == len(short.words)]
+        texts = {name: len(usages[name.key].texts) for name in sorted(options, key=_fullness)}
+        if not texts:
             continue
         # "George W. Bush" and "George H. W. Bush" show that "George Bush" may be either.
-        texts = {name: len(usages[name.key].texts) for name in sorted(names, key=_fullness)}
         likeliest = max(texts, key=texts.__getitem__)
-        usual = [name for name in texts if _may_be(*sorted((name, likeliest), key=_fullness))]
-        rivals = sum(texts.values()) - sum(map(texts.__getitem__, usual))
-        if rivals < 3 and rivals * FAR_BETTER_KNOWN < texts[likeliest]:
-            yield short.key, likeliest.key
+        rivals = sum(
+            count
+            for name, count in texts.items()
+            if _same_given_name(name.words[0], short.words[0])
+            and not _may_be(*sorted((name, likeliest), key=_fullness))
+        )
+        alike = len(short.words) == len(likeliest.words) or short.generation != likeliest.generation
+        unrivalled = rivals < 3 and 4 * rivals <= texts[likeliest]
+        if unrivalled and (alike or not _stand_apart(usages[short.key], usages[likeliest.key])):
+            yield short, likeliest
 
 
 def run_on_names(usages: dict[str, Usage], aliases: Iterable[Alias]) -> Iterator[tuple[str, str]]:
@@ -146,7 +160,11 @@ def _used_alike(one: FullName, other: FullName, usages: dict[str, Usage], contex
         return False
     if len(surnames) > 1 and surnames <= spellings().names.keys():
         return False
-    agree = contexts.agree(one.key, other.key)
+    same_ends = len(surnames) == 1 and (
+        one.words[0] == other.words[0] or is_nickname(one.words[0], other.words[0])
+    )
+    only_initials = all(len(word) == 1 for word in other.words[1:-1])
+    agree = contexts.agree(one.key, other.key, ease=2 if same_ends and only_initials else 1)
     given = (one.words[0], other.words[0])
     if agree is None:
         return len(set(map(_sounds, surnames))) == 1 and not (_is_clipped(*given) and not is_nickname(*given))

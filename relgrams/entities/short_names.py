@@ -70,11 +70,14 @@ def usual_meanings(names: pl.DataFrame, short_names: pl.DataFrame, companions: p
 
     by_kind = (cut == "start") & (pl.col("dropped") == "kind")
     general = common & (pl.col("generic") | (pl.col("dropped") == "place"))
-    namesakes = pl.col("personal") & (pl.col("personal").sum().over(_NAME) > 1)
+    # Whether "John Ray" is "John Bel Ray" is for `people` to say.
+    is_full = pl.col("given") & (pl.col("dropped") != "generation")
+    namesakes = pl.col("personal") & (is_full | (pl.col("personal").sum().over(_NAME) > 1))
     town = (pl.col("type") == "place") & (cut == "start")
     apt = options.filter(joinable, several | ~common, by_kind | ~(general | town), ~namesakes)
     # "Yale" is "Yale University" on less evidence.
-    needed = pl.when(by_kind & ~common & (pl.col("type") == "organization")).then(OFTEN).otherwise(MOSTLY)
+    often = pl.when(by_kind & ~common & (pl.col("type") == "organization")).then(OFTEN)
+    needed = often.when("personal").then(SURE).otherwise(MOSTLY)
     share = (pl.col("probability") * pl.col("stands_for") / pl.col("alone")).sum()
     shares = apt.group_by("entity_key", "candidate").agg(share=share.round(4), needed=needed.max())
     agreed = shares.filter(pl.col("share") > pl.col("needed")).sort("share", "candidate")

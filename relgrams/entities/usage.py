@@ -40,8 +40,9 @@ class Usage:
 
     @cached_property
     def name(self) -> str:
-        """The commonest spelling; of equals, the longest in bytes, which keeps its accents."""
-        return max(self.spellings, key=lambda name: (self.spellings[name], len(name.encode()), name))
+        """The commonest spelling that is not several words in capitals; of equals, the one that keeps its accents."""
+        calm = [name for name in self.spellings if " " not in name or not name.isupper()]
+        return max(calm or self.spellings, key=lambda name: (self.spellings[name], len(name.encode()), name))
 
     @cached_property
     def usual_types(self) -> list[str]:
@@ -76,7 +77,7 @@ def usages_of(names: pl.DataFrame) -> dict[str, Usage]:
 class Contexts:
     """Compares two names by the other names of their articles."""
 
-    TEXTS = 12
+    TEXTS = 20
     """Enough of a name's texts to know its context."""
     LEAST_COSINE = 0.08
 
@@ -88,7 +89,7 @@ class Contexts:
             for text_no in usage.texts:
                 self._keys[text_no].append(key)
 
-    def agree(self, one: str, other: str) -> bool | None:
+    def agree(self, one: str, other: str, ease: float = 1) -> bool | None:
         """Whether they are used beside the same names, weighted by rarity; None if those are too few to tell."""
         first, second = self._vector(one).copy(), self._vector(other).copy()
         first.pop(other, None)
@@ -96,7 +97,9 @@ class Contexts:
         if min(len(first), len(second)) < 3:
             return None
         product = math.fsum(first[key] * second[key] for key in first.keys() & second.keys())
-        return product >= self.LEAST_COSINE * math.hypot(*first.values()) * math.hypot(*second.values())
+        return ease * product >= self.LEAST_COSINE * math.hypot(*first.values()) * math.hypot(
+            *second.values()
+        )
 
     def _vector(self, name: str) -> dict[str, float]:
         if name not in self._vectors:

@@ -49,6 +49,7 @@ def mentions(*texts, kind="place"):
         ("[L.A.] voters", "Los Angeles", "city", "US"),
         ("[Washington State] voted", "Washington", "region", "US"),
         ("[Geneva] talks on [Syria], [Russia] and the [US]", "Geneva", "city", "CH"),
+        ("[Jerusalem] and [Ramallah] wait", "Jerusalem", "city", "IL"),
         ("[Europe] waits", "Europe", "continent", None),
     ],
 )
