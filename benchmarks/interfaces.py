@@ -13,6 +13,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from threading import Thread
 
 import httpx
 import numpy as np
@@ -25,7 +26,7 @@ from relgrams.query.browsing.summaries import publishers
 from relgrams.query.highlights import examples, top_facts, top_templates
 
 READERS = 20
-PAGES_A_READER = 10
+PAGES_A_READER = 6
 SECONDS_A_PAGE = 3
 """How long a reader looks at a page, on average, before asking for the next."""
 ALONE = 5
@@ -56,14 +57,15 @@ def queries(store: Path, folder: Path) -> None:
         ("templates", "?; arrest; ?"),
         ("incidents", "?; arrest; ?"),
         ("ask", asked["ask"]),
+        ("ask", f"When did {other} meet {name}?"),
         ("ask", f"What did {name} say about {other}?"),
         ("ask", "How many people were killed in the attack?"),
         ("search", f"{name} police"),
         ("entity", name),
         ("same", name, other),
     ]:
-        shell = best_of(3, partial(timed, [*relgrams_command, method, *arguments, "--data", str(store)]))
-        python = best_of(3, partial(getattr(release, method), *arguments))
+        shell = best_of(2, partial(timed, [*relgrams_command, method, *arguments, "--data", str(store)]))
+        python = best_of(2, partial(getattr(release, method), *arguments))
         print(f"{method:10} shell {shell:.2f} s, Python {1000 * python:.0f} ms  {' '.join(arguments)}")
     for arguments in [
         ["ask", asked["ask"], "--since", str(facts["first_seen"][0] or "1900")],
@@ -77,7 +79,7 @@ def queries(store: Path, folder: Path) -> None:
 
 
 def distinct_pages(store: Path, count: int) -> Pages:
-    """No address comes twice, so no view is from the cache. A kind's first word is its address."""
+    """No page comes twice, so none is from the cache. A kind's first word is its address."""
     release, rng = relgrams.open(store), random.Random(0)
 
     def some(table: str, column: str, by: str) -> list[str]:
@@ -107,6 +109,7 @@ def distinct_pages(store: Path, count: int) -> Pages:
             for name in ("templates", "incidents", "entities", "facts", "relations", "articles", "publishers")
         },
         "entity (timeline)": by_id("entities", "entity_id", "documents", format="svg", chart="timeline"),
+        "entity (network)": by_id("entities", "entity_id", "documents", format="svg", chart="graph"),
         "incidents (map)": [{"first": day["since"], "format": "svg", "chart": "places"} for day in filters],
         "entity (new filter)": [page | day for page, day in zip(entities[::-1], filters, strict=False)][
             :ALONE
@@ -120,8 +123,11 @@ async def browse(url: str, pages: Pages) -> None:
     async with httpx.AsyncClient(base_url=url, timeout=120) as client:
 
         async def wait_for(name: str) -> float:
+            address, parameters = f"/{name.split(' ')[0]}", pages[name].pop()
+            if "chart" in parameters:  # a browser asks for a chart after its page
+                await client.get(address, params=parameters | {"format": "html"})
             started = time.perf_counter()
-            reply = await client.get(f"/{name.split(' ')[0]}", params=pages[name].pop())
+            reply = await client.get(address, params=parameters)
             assert not reply.is_server_error, reply.url  # a template may list a tuple that is not counted
             return 1000 * (time.perf_counter() - started)
 
@@ -161,6 +167,7 @@ def main(store: Path, port: int = 8417) -> None:
         try:
             assert server.stderr
             print(server.stderr.readline().strip())
+            Thread(target=server.stderr.read, daemon=True).start()  # a full pipe would stop the server
             wait_until_idle(psutil.Process(server.pid))
             asyncio.run(browse(f"http://127.0.0.1:{port}", pages))
         finally:

@@ -43,14 +43,14 @@ START = {
     "kind_happened": -8.5, "why_because": 2.5, "why_because of": 2.5, "why_due to": 2.5, "why_over": 1.5,
     "why_amid": 1.5, "why_citing": 2, "why_after": 1, "why_following": 1, "why_in protest": 2,
     "why_in response to": 2, "why_to": -0.5, "how_by": 1, "how_with": 1, "how_using": 2, "how_of": 1,
-    "opens_with_name": -1.5, "asked_owner": 2.5, "undergoes": 1, "reports": 1, "other_time": -1.5, "old": -1,
-    "latest and old": -5, "latest": 1.5, "latest and contradicted": -5, "contradicted": -2,
+    "opens_with_name": -1.5, "asked_owner": 2.5, "undergoes": 1, "reports": 1, "other_time": -1.5, "years_old": -1.5,
+    "latest and weeks_old": -5, "latest": 1.5, "latest and contradicted": -5, "contradicted": -2,
     "news_of_the_famous": -1, "described_as_new": 1.5, "ended": -0.5, "by_chance": -1, "topic_elsewhere": -0.7,
     "owner_elsewhere": -2, "names_apart and no_agent": -2, "names_apart and told_of_others": -2,
     "office_narrowed": -1.5, "unstated and no_predicate and kind_who": -2,
     "unnamed and wrong_type and kind_where": -2, "rarest_absent": -1, "unnamed_choice and wants_name": -1,
     "circumstantial and other_parse": -1, "described_as_doer": 1.5, "fame": -1,
-    "overlong": -1.5,
+    "overlong": -1.5, "less_in_view": -2, "none_stated and less_in_view": -1,
 }  # fmt: skip
 """The weights that the fit is drawn to. Any other is drawn to 0."""
 

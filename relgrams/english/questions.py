@@ -53,6 +53,8 @@ LESSER = RANKS | word_set("opposition candidate nominee hopeful")
 """Whoever has one of these in a title does not hold the office."""
 CANDIDATES = word_set("candidate contender hopeful frontrunner front-runner")
 """Those who run for an office, and do not run it."""
+RACES = {"president": "presidential", "mayor": "mayoral", "governor": "gubernatorial"}
+"""Who runs for president is a presidential candidate."""
 MEASURES = word_set(
     "rate rating share percentage percent proportion price cost toll population inflation unemployment growth "
     "value amount number turnout profit revenue salary age score size"

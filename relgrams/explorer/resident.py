@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from relgrams.english.word_vectors import noun_vectors, verb_vectors
 from relgrams.explorer import charts, rendering
 from relgrams.query.browsing import lists, summaries
 from relgrams.query.browsing.articles import counted_relations
@@ -88,6 +89,9 @@ class Resident(Release):
         for derive in (Lexicon, counted_lines, counted_relations, *lists.SHARED):
             self.once(derive)
         self.ask("Who met the president?")  # reads the names and the word lists
+        counted_lines(self.where(pl.lit(False)))  # derives what every filter needs
+        for vectors in (verb_vectors, noun_vectors):
+            vectors(["report"])  # reads its table
         rendering.compile_pages()
         summaries.verbs_in_order([])  # imports networkx
         nowhere = {"place": "", "latitude": 0, "longitude": 0, "count": 1}

@@ -1,5 +1,7 @@
 """The view of a tuple."""
 
+from functools import partial
+
 from relgrams.explorer.notices import catching
 from relgrams.explorer.view import View
 from relgrams.grams.levels import ARGUMENTS, PARTS, TYPED_PARTS
@@ -8,6 +10,7 @@ from relgrams.query.arguments import MOST_ROWS
 from relgrams.query.browsing import evidence, lists, summaries
 from relgrams.query.neighbours import find_pattern, occurrences
 from relgrams.query.release import Release
+from relgrams.query.threads import side_by_side
 
 OCCURRENCE = (
     *("doc_id", "sentence_no", "position", "confidence", "attribution", "hedged", "negated", *TYPED_PARTS),
@@ -25,10 +28,13 @@ def tuple_view(release: Release, q: str, by: str = "relevance", before: str = ""
     with catching():
         pattern, _ = find_pattern(release, q)
         sides = () if before or after else ("before", "after")
-        neighbours = {
-            side: release.next(q, direction=side, by=by, top=MOST_ROWS, examples=False) for side in sides
-        }
-    found = occurrences(release, pattern, q, OCCURRENCE).collect()
+        found, *neighbours = side_by_side(
+            lambda: occurrences(release, pattern, q, OCCURRENCE).collect(),
+            *(
+                partial(release.next, q, direction=side, by=by, top=MOST_ROWS, examples=False)
+                for side in sides
+            ),
+        )
     if before or after:
         found = evidence.beside(release, found, before or after, "before" if before else "after")
     sentences = evidence.tuple_sentences(release, found)
@@ -45,7 +51,7 @@ def tuple_view(release: Release, q: str, by: str = "relevance", before: str = ""
         "by": by,
         "beside": ("before", before) if before else ("after", after) if after else None,
         "timeline": summaries.timeline(sentences.sources(found.select("doc_id"))["date"]),
-        **{side: lists.neighbour_listing(rows) for side, rows in neighbours.items()},
+        **{side: lists.neighbour_listing(rows) for side, rows in zip(sides, neighbours, strict=True)},
         "values": {name: listing.rows.head(VALUES).to_dicts() for name, listing in values.items()},
         **{f"{name}_values": listing for name, listing in values.items()},
         "sentences": sentences,

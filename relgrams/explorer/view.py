@@ -1,11 +1,13 @@
 """A view is the data behind a page. Here its listings are cut to one page, and its sentences into marked pieces."""
 
 from collections.abc import Iterable, Mapping
+from functools import partial
 from itertools import pairwise
 from typing import Any, NamedTuple
 
 from relgrams.errors import RelgramsError
 from relgrams.query.browsing.listing import Listing
+from relgrams.query.threads import side_by_side
 
 View = dict[str, Any]
 
@@ -36,7 +38,7 @@ def chosen_list(view: View, position: Position) -> str:
 
 def paged(view: View, position: Position, *, brief: bool) -> View:
     """Each listing becomes the rows on show, and `lists` says how many there are and where the next page starts."""
-    chosen, rows, lists = chosen_list(view, position), {}, {}
+    chosen, pages, lists = chosen_list(view, position), {}, {}
     for name, listing in listings(view).items():
         count = listing.rows.height
         sort, start, size = (
@@ -44,10 +46,8 @@ def paged(view: View, position: Position, *, brief: bool) -> View:
         )
         last = max(count - 1, 0) // size * size
         start = start if start < count else last
-        hidden = not count or (chosen and name != chosen)
-        rows[name] = (
-            [] if hidden else [with_pieces(row) for row in listing.page(sort, start, size).to_dicts()]
-        )
+        if count and chosen in ("", name):
+            pages[name] = partial(listing.page, sort, start, size)
         lists[name] = {
             "count": count,
             "start": start,
@@ -57,6 +57,8 @@ def paged(view: View, position: Position, *, brief: bool) -> View:
             "sort": sort,
             "sorts": {label: listing.first_sort(column) for column, label in listing.sorts.items()},
         }
+    shown = dict(zip(pages, side_by_side(*pages.values()), strict=True))
+    rows = {name: list(map(with_pieces, shown[name].to_dicts())) if name in shown else [] for name in lists}
     return view | rows | {"list": chosen, "lists": lists, "next": lists[chosen]["next"] if chosen else None}
 
 

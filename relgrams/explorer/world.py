@@ -4,6 +4,7 @@ from relgrams.explorer.view import PREVIEW, View
 from relgrams.query.browsing import evidence, lists, summaries
 from relgrams.query.profiles import about
 from relgrams.query.release import Release
+from relgrams.query.threads import side_by_side
 
 
 def entities_view(release: Release, type: str = "") -> View:
@@ -14,8 +15,11 @@ def entity_view(release: Release, id: str) -> View:
     """An entity's names, timeline and network, and its facts, incidents, quotations and articles."""
     entity = lists.one(release, "entity", id)
     entity_id = entity["entity_id"]
-    facts = lists.fact_listing(release, about(entity_id))
-    incidents = lists.incident_listing(release, lists.involving(release, entity_id))
+    facts, incidents, quotes = side_by_side(
+        lambda: lists.fact_listing(release, about(entity_id)),
+        lambda: lists.incident_listing(release, lists.involving(release, entity_id)),
+        lambda: evidence.quote_listing(release, entity_id),
+    )
     linked = summaries.linked_entities(release, entity_id, facts.rows)
     articles = lists.article_listing(release, entity_id)
     return entity | {
@@ -30,7 +34,7 @@ def entity_view(release: Release, id: str) -> View:
         "top_facts": facts,
         "implied": lists.implied_listing(release, about(entity_id)),
         "incidents": incidents,
-        "quotes": evidence.quote_listing(release, entity_id),
+        "quotes": quotes,
         "articles": articles,
     }
 

@@ -43,10 +43,10 @@ class Names:
     """Each `name` of each entity, with a `plain` form in which a typed word is quick to find."""
 
     def __init__(self, tables: Tables) -> None:
-        names = tables.table("entities").select(
-            "entity_id", "mentions", name=pl.concat_list("name", "aliases")
-        )
-        rows = names.explode("name").with_columns(plain=pl.col("name").str.to_lowercase()).collect()
+        entities = tables.table("entities").select("entity_id", "mentions", "name", "aliases").collect()
+        unlisted = entities.remove(pl.col("aliases").list.contains(pl.col("name"))).drop("aliases")
+        aliases = entities.select("entity_id", "mentions", name="aliases").explode("name").drop_nulls()
+        rows = pl.concat([aliases, unlisted]).with_columns(plain=pl.col("name").str.to_lowercase())
         plain, accented = pl.col("plain"), pl.col("plain").str.len_bytes() > pl.col("plain").str.len_chars()
         unaccented = plain.str.normalize("NFKD").str.replace_all(r"[\p{Mn}’]", "")
         rows = pl.concat(

@@ -2,7 +2,6 @@
 
 import logging
 import math
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 import numpy as np
@@ -15,6 +14,7 @@ from relgrams.query.names import respelt, sound_alike
 from relgrams.query.narrowing import chosen_articles, numbered_by_article, stand_ins
 from relgrams.query.sources import SENTENCE, SOURCE, with_sources
 from relgrams.query.terms import Term, terms_of, words_of
+from relgrams.query.threads import side_by_side
 from relgrams.release.tables import Tables
 
 log = logging.getLogger(__name__)
@@ -32,7 +32,7 @@ COMPACT = 0.2
 """The most that is added, as a share, when the terms stand close together."""
 TOGETHER = 0.3
 """The share that is added when a sentence has the words just as they were typed."""
-REREAD = 500
+REREAD = 300
 """So many of the best sentences are read for those two."""
 OPENING = 3
 """So many sentences say what an article is about."""
@@ -130,10 +130,9 @@ def _line_articles(tables: Tables) -> np.ndarray:
 
 
 def _find(tables: Tables, words: list[str]) -> Matches:
-    with ThreadPoolExecutor(1) as reader:  # Polars reads the sentences while Python reads its word lists
-        reading = reader.submit(tables.once, counted_lines)
-        terms = terms_of(tables, words)
-    counted, concordance = reading.result(), tables.whole.once(Concordance)
+    # Polars reads the sentences while Python reads its word lists.
+    terms, counted = side_by_side(lambda: terms_of(tables, words), lambda: tables.once(counted_lines))
+    concordance = tables.whole.once(Concordance)
     spelt = concordance.spelling([group for term in terms for group in (term.like, term.sought)])
     named = concordance.naming([group for term in terms for group in (term.inner_places, term.entity_ids)])
     in_sentences = np.zeros((len(terms), len(counted)), np.uint8)

@@ -11,7 +11,15 @@ from relgrams.english.event_nouns import EVENT_NOUNS
 from relgrams.english.folding import fold, is_acronym
 from relgrams.english.inflection import forms_of, lemmas_of, listed_lemmas
 from relgrams.english.nouns import nouns
-from relgrams.english.questions import CANDIDATES, CONVERSES, FUNCTION_WORDS, LEADERS, LEADING, LIKE_WORDS
+from relgrams.english.questions import (
+    CANDIDATES,
+    CONVERSES,
+    FUNCTION_WORDS,
+    LEADERS,
+    LEADING,
+    LIKE_WORDS,
+    RACES,
+)
 from relgrams.english.synonyms import synonyms
 from relgrams.english.titles import SHORT_TITLES, TITLES
 from relgrams.errors import RelgramsError
@@ -56,7 +64,7 @@ class Term:
     entity_ids: frozenset[int] = frozenset()
     inner_places: frozenset[int] = frozenset()
     aliases: Sequence[str] = ()
-    """All its entities' names. Some may be a namesake's too."""
+    """Its entities' commonest names. Some may be a namesake's too."""
     proper: bool = False
     """Whether it is a name, be it an entity's or not."""
     sentences: int = 0
@@ -163,7 +171,7 @@ def _name_term(tables: Tables, text: str, place: int, size: int, entities: list[
         lemmas=term.lemmas if term else frozenset(),
         entity_ids=frozenset(entity.entity_id for entity in entities),
         inner_places=frozenset(places_within(tables, entities)),
-        aliases=names,
+        aliases=names[:MOST_SPELLINGS],
         proper=True,
     )
 
@@ -181,6 +189,7 @@ def _word_term(words: Sequence[str], place: int, cased: bool) -> Term | None:
     standing = "run" in lemmas and pair.endswith(" for")
     like, converse = (CANDIDATES, frozenset[str]()) if standing else _like_lemmas(lemmas)
     proper = cased and place > 0 and word[0].isupper() and lower not in TITLES and not like
+    like |= {RACES[lower]} if lower in RACES and words[place - 1] == "for" else set()
     like |= {short for short, title in SHORT_TITLES.items() if title in lemmas and "." not in short}
     spellings = [lower, fold(word) if word.isalpha() else lower, *(() if proper else _inflected(lemmas))]
     return Term(

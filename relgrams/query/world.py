@@ -12,7 +12,7 @@ class WorldQueries(Tables):
     """The queries behind `relgrams ask`, `search`, `entity`, `same` and `export`."""
 
     def ask(self, question: str) -> pl.DataFrame:
-        """Answer who, what, which, where, when, how many, yes or no, or "What did X say about Y?", best first.
+        """Answer who, what, where, when, why, how, how many, yes or no, or "What did X say about Y?", best first.
 
         An answer that is a fact has its `fact_id`, and that fact's `probability`. Any other has the probability
         that its evidence gives this answer. `asserted` is false for a claim, which the articles only attribute

@@ -22,7 +22,7 @@ from relgrams.query.sources import SENTENCE, with_sources
 from relgrams.release.tables import Tables
 
 LEAST_PROBABILITY = 0.25
-LEAST_FIRST, LEAST_OF_THE_FAMOUS = 0.14, 0.33
+LEAST_FIRST, LEAST_OF_THE_FAMOUS = 0.1, 0.22
 """The first answer may be less likely, unless it tells of the famous what no clause does: the premise is then false."""
 UNSTATED, PARTLY_STATED, STATED = 0.5, 0.7, 0.99
 """The share of its probability that an answer keeps if no clause gives it; if none that does has all the
@@ -177,7 +177,7 @@ def _answer(scored: list[tuple[float, Candidate]], chance: float, facts: pl.Data
 
 
 def _share_kept(offer: Candidate) -> float:
-    if not offer.features.get("stated"):
+    if not offer.features.get("stated") or (offer.features["office"] and offer.features.get("name_missing")):
         return UNSTATED
     partly = any(map(offer.features.get, _GAPS)) or offer.features.get("others_missing", 0) > 0.25
     return PARTLY_STATED if partly else STATED

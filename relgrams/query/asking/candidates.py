@@ -29,6 +29,7 @@ _RULED_OUT = (
     ("rarest_absent", "topic_elsewhere"),
     ("office", "owner_elsewhere", "topic_elsewhere"),
     ("office", "other_time"),
+    ("circumstantial", "done_by_others"),
 )
 """A candidate with all the features of one of these is about something else, whatever its other merits."""
 
@@ -147,11 +148,11 @@ def _places(reader: Reader) -> Iterator[Candidate]:
             yield reader.stated(fit, "", {"incident": 1.0}, incident.place_id)
     if not reader.question.predicates:
         yield from _whereabouts(reader)
-    for name in (name for name in _untied_names(reader) if name.type != "person"):
+    for name in (name for name in _untied_names(reader) if name.type != "person" and not name.demonym):
         ahead = reader.around.words[: reader.around.range(name.start, name.end)[0]]
         located = bool((PLACE_PREPOSITIONS | {"of"}) & set(ahead[-3:]))
         argument = _as_argument(reader, name)
-        features = reader.standing(argument) | {"located": located, "demonym": name.demonym}
+        features = reader.standing(argument) | {"located": located}
         yield reader.unstated(argument.text, features, name.entity_id)
 
 

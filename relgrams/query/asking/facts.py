@@ -30,7 +30,7 @@ def cited_facts(
     about = pl.any_horizontal(pl.col("arg1_id", "arg2_id").is_in(entity_ids)) if entity_ids else pl.lit(True)
     said = tables.rows("mentions", heads, ["fact_id", "arg1_id", "arg2_id", *SENTENCE, *_PHRASE, "wording"])
     said = said.filter(about).drop_nulls("fact_id").rename({"wording": "phrase_wording"}).collect()
-    usual = rows_of(tables.whole.once(_usual_phrases).lazy(), heads).collect()
+    usual = _usual_phrases(tables, heads)
     spelt = (term.found_in(pl.col("statement"), loosely=False).is_not_null() for term in question.terms)
     restates = pl.all_horizontal(spelt) if entity_ids else pl.lit(False)
     worded = pl.col("fact_id").is_in(said["fact_id"].implode())
@@ -55,17 +55,22 @@ def _heads(question: Question) -> set[str]:
     return lemmas | {lemma.split()[-1] for lemma in lemmas if question.nominal} or set(LOCATED)
 
 
-def _usual_phrases(tables: Tables) -> pl.DataFrame:
-    """Of each relation that has a usual head, the commonest phrase with it."""
+def _usual_phrases(tables: Tables, heads: pl.Series) -> pl.DataFrame:
+    """Of each relation whose usual head is one of these, the commonest phrase with it."""
     share = pl.sum("mentions").over("relation_id", "head") / pl.sum("mentions").over("relation_id")
+    phrases = tables.whole.once(_phrases)
+    related = rows_of(phrases.lazy(), phrases.filter(pl.col("head").is_in(heads.implode()))["relation_id"])
     return (
-        tables.table("relation_phrases")
-        .filter(share >= USUAL_WORDING)
+        rows_of(related.filter(share >= USUAL_WORDING), heads)
         .sort(pl.col("qualifier").is_not_null(), -pl.col("mentions"), "phrase", "wording", "reversed")
         .unique(["relation_id", "head"], keep="first")
         .select("relation_id", *_PHRASE, phrase_wording="wording")
         .collect()
     )
+
+
+def _phrases(tables: Tables) -> pl.DataFrame:
+    return tables.table("relation_phrases").select("relation_id", *_PHRASE, "wording", "mentions").collect()
 
 
 def _best_ways(ways: pl.DataFrame, found: Matches, on_topic: np.ndarray) -> pl.DataFrame:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from relgrams.english.lexicon import MUTUAL
-from relgrams.english.questions import FUNCTION_WORDS, LESSER, PREPOSITIONS
+from relgrams.english.questions import CANDIDATES, FUNCTION_WORDS, LESSER, PREPOSITIONS
 from relgrams.english.titles import QUALIFIERS
 from relgrams.query.asking.questions import FORMER, Kind, Question, Roles
 from relgrams.query.asking.statements import Argument, Name, Sentence, Statement
@@ -69,7 +69,8 @@ def fit_of(question: Question, sentence: Sentence, statement: Statement) -> Fit 
         return None
     # To run a country is to be its president, and to run for president is not.
     following = question.words[predicate.place + predicate.size :][:1]
-    if statement.nominal and not question.nominal and PREPOSITIONS & set(following):
+    is_candidate = statement.predicate.split()[-1] in CANDIDATES
+    if statement.nominal and not question.nominal and PREPOSITIONS & set(following) and not is_candidate:
         return None
     roles = question.roles(predicate)
     oriented = _oriented(statement, predicate, roles, sentence)
@@ -186,7 +187,7 @@ def _features(question: Question, roles: Roles, sentence: Sentence, statement: S
     missing = 1 - share(roles.others, {term: float(fit > 0) for term, fit in others_fit.items()})
     return {name: float(bool(truth)) for name, truth in truths.items()} | {
         "others_missing": missing,
-        "reports": math.log(statement.reports) / 3,
+        "reports": math.log(statement.reports) / 3 * (not missing),
     }
 
 

@@ -19,12 +19,14 @@ from relgrams.query.asking.statements import (
 )
 from relgrams.query.search import STRENGTHS, Matches
 from relgrams.query.sources import SENTENCE, SentenceKey, rows_in, with_sources
+from relgrams.query.threads import side_by_side
 from relgrams.release.tables import Tables
 
-SENTENCES_READ = 60
+SENTENCES_READ = 40
 PERIOD_FAVOUR = NEWEST_FAVOUR = 0.3
 """What is added to a sentence's score if its article is of the period that is asked about, or is the newest."""
-MONTH_DAYS, YEAR_DAYS = 30, 365
+YEAR_DAYS = 365
+_DAYS_OLD = (pl.max("date") - pl.col("date")).dt.total_days()
 
 
 class Gathered(NamedTuple):
@@ -43,10 +45,12 @@ def gather(tables: Tables, question: Question, found: Matches) -> Gathered:
     if question.is_of_today or question.period:
         found = replace(found, favour=_favour(question, found))
     likeliest = _likeliest(tables, question, found, on_topic)
-    facts, cited = cited_facts(tables, question, found, on_topic)
+    (facts, cited), extracted = side_by_side(
+        lambda: cited_facts(tables, question, found, on_topic), lambda: _extracted(tables, likeliest)
+    )
     rows = pl.concat([likeliest, cited.select(likeliest.columns)], how="vertical")
     sentences = _sentences(tables, question, found, rows)
-    _add_extractions(tables, sentences, likeliest)
+    _add_extractions(sentences, *extracted)
     if question.kind in (Kind.WHEN, Kind.WHERE, Kind.HAPPENED):
         _add_incidents(tables, sentences, likeliest)
     if question.kind is Kind.SAID:
@@ -63,19 +67,11 @@ def _fame(tables: Tables, found: Matches, sentences: Iterable[Sentence]) -> dict
 
 
 def _favour(question: Question, found: Matches) -> np.ndarray:
-    days = pl.col("date")
+    age = (_DAYS_OLD / (_DAYS_OLD.max() + YEAR_DAYS)).fill_null(0)
     timely = (
-        -NEWEST_FAVOUR * _age(days, YEAR_DAYS)
-        if question.is_of_today
-        else PERIOD_FAVOUR * question.in_period(days)
+        -NEWEST_FAVOUR * age if question.is_of_today else PERIOD_FAVOUR * question.in_period(pl.col("date"))
     )
     return found.concordance.dates.to_frame().select(timely).to_series().to_numpy()
-
-
-def _age(days: pl.Expr, least_span: int) -> pl.Expr:
-    """From 0 for the newest to under 1. Dates that span little differ little in age."""
-    old = (days.max() - days).dt.total_days()
-    return (old / (old.max() + least_span)).fill_null(0)
 
 
 def _likeliest(tables: Tables, question: Question, found: Matches, on_topic: np.ndarray) -> pl.DataFrame:
@@ -118,7 +114,7 @@ def _sentences(
         pl.col("text", "title").fill_null(""),
         "date",
         in_period=question.in_period(pl.col("date")),
-        age=_age(pl.col("date"), MONTH_DAYS),
+        days_old=_DAYS_OLD.fill_null(0),
         against_best=pl.col("score") / pl.max("score"),
     )
     return {
@@ -127,10 +123,16 @@ def _sentences(
     }
 
 
-def _add_extractions(tables: Tables, sentences: dict[SentenceKey, Sentence], rows: pl.DataFrame) -> None:
+def _extracted(tables: Tables, rows: pl.DataFrame) -> list[pl.DataFrame]:
+    """The names and the clauses of these sentences."""
     names = rows_in(tables.whole, "entity_mentions", rows, [*SENTENCE, *Name._fields, "nested"])
     clauses = rows_in(tables.whole, "extractions", rows, CLAUSE).sort(CLAUSE[:4])
-    named, stated = pl.collect_all([names.remove("nested").drop("nested").sort("start"), clauses])
+    return pl.collect_all([names.remove("nested").drop("nested").sort("start"), clauses])
+
+
+def _add_extractions(
+    sentences: dict[SentenceKey, Sentence], named: pl.DataFrame, stated: pl.DataFrame
+) -> None:
     for doc_id, sentence_no, start, end, *rest in named.iter_rows():
         sentence = sentences[doc_id, sentence_no]
         sentence.names.append(Name(start - sentence.start, end - sentence.start, *rest))

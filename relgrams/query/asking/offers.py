@@ -19,10 +19,12 @@ TOGETHER = (
     ("unnamed_choice", "wants_name"),
     ("circumstantial", "other_parse"),
     ("office", "early"),
+    ("none_stated", "topic_elsewhere"),
+    ("none_stated", "less_in_view"),
     ("office", "news_of_the_famous"),
     ("circumstantial", "news_of_the_famous"),
     ("latest", "contradicted"),
-    ("latest", "old"),
+    ("latest", "weeks_old"),
     ("narrow_focus", "unnamed_choice"),
     ("like_word", "others_within"),
     ("office", "others_missing"),
@@ -35,8 +37,11 @@ OBSCURE, FAMOUS = 12, 1000
 
 def offers_for(question: Question, gathered: Gathered) -> dict[str | int, list[Candidate]]:
     offers, misfits = defaultdict(list), Counter[int | str | None]()
-    for sentence in gathered.sentences:
-        reader = Reader(question, sentence)
+    readers = [Reader(question, sentence) for sentence in gathered.sentences]
+    most_in_view = max((reader.shared["in_view"] for reader in readers), default=0)
+    for reader in readers:
+        # Of two attacks in one city, the question is about the one that a sentence and its headline describe best.
+        reader.shared["less_in_view"] = most_in_view - reader.shared.pop("in_view")
         misfits.update(reader.other_holders())
         for candidate in candidates(reader):
             offers[candidate.key].append(candidate)
@@ -56,7 +61,9 @@ def offers_for(question: Question, gathered: Gathered) -> dict[str | int, list[C
 
 def _premise(question: Question, offers: list[Candidate]) -> Features:
     """Had someone much in the news done what is asked, some clause would say so."""
-    whole = (offer for offer in offers if offer.features.get("all_in_clause"))
+    whole = (
+        offer for offer in offers if offer.features.get("all_in_clause") and not offer.features.get("hedged")
+    )
     none_stated = not any(not offer.features.get("others_within") for offer in whole)
     sentences = min((term.sentences for term in question.terms if term.proper), default=0)
     fame = math.log(max(sentences / OBSCURE, 1), FAMOUS / OBSCURE)

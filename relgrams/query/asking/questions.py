@@ -107,6 +107,12 @@ class Question:
         """Whether a former holder of an office answers it."""
         return self.past and not self.period
 
+    @cached_property
+    def names_subject(self) -> bool:
+        return bool(self.predicates) and any(
+            term.entity_ids for term in self.roles(self.predicates[0]).agent[-1:]
+        )
+
     def in_period(self, days: pl.Expr) -> pl.Expr:
         parts = (
             days.dt.year() == int(term.text)

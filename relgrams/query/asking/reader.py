@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
+from relgrams.english.event_nouns import EVENT_NOUNS
 from relgrams.english.folding import fold, is_acronym
 from relgrams.english.nouns import class_of, is_region
 from relgrams.english.questions import KINDS_OF_NAME
@@ -66,6 +67,8 @@ class Reader:
             in_article = strengths = strengths | dict.fromkeys(question.predicates, float(bool(self.parsed)))
         rarest = max(terms, key=lambda term: term.weight)
         topic = [term for term in terms if term not in question.predicates]
+        # Any report of violence may be "the attack", so the other words say which.
+        telling = [term for term in topic if not term.lemmas & EVENT_NOUNS.keys()]
         absent = [term for term in terms if term.proper and not strengths[term]]
         return {
             "verbal": not question.nominal and question.kind is not Kind.HOW_MANY,
@@ -87,12 +90,16 @@ class Reader:
             "early": 1 / (1 + sentence.key[1] / OPENING),
             "against_best": sentence.against_best,
             "other_time": not (sentence.in_period or all(strengths[term] for term in question.period)),
-            "old": sentence.age * question.is_of_today,
+            "years_old": min(sentence.days_old / 365, 3) * question.is_of_today,
+            "weeks_old": min(sentence.days_old / 7, 8) / 8 * question.is_of_today,
             "latest": question.latest,
             "topic_elsewhere": any(
                 not (strengths[t] or sentence.in_opening[t] or sentence.in_headline[t]) for t in topic
             ),
             "overlong": min(max(len(sentence.text) / LONG_SENTENCE - 1, 0), 1),
+            "in_view": share(
+                topic, {term: max(strengths[term], sentence.in_headline[term]) for term in topic}
+            ),
             "by_chance": max(1 - sum(term.weight * strengths[term] for term in terms) / TELLING, 0),
             "rarest_absent": not in_article[rarest],
             "no_focus": 1 - share(question.focus, strengths),
@@ -104,7 +111,13 @@ class Reader:
         """The entities that hold the office that is asked about, but elsewhere, or formerly, or as a deputy."""
         fitting = [fit.statement for fit in self.fits]
         for one in self.parsed:
-            if one.nominal and one.agent and one.agent.entity_id and one not in fitting:
+            if (
+                self.question.nominal
+                and one.nominal
+                and one.agent
+                and one.agent.entity_id
+                and one not in fitting
+            ):
                 yield one.agent.entity_id
 
     def stated(self, fit: Fit, answer: str, features: Features, entity_id: int | None = None) -> Candidate:
@@ -120,6 +133,7 @@ class Reader:
             "unstated": 1.0,
             "other_parse": len(self.parsed) > len(self.fits),
             "told_of_others": self._is_told_of_others,
+            "done_by_others": bool(self.parsed) and not self.fits and self.question.names_subject,
             "other_answer": any(fit.asked for fit in self.fits),
             "hedged": doubted and not self.question.unreal,
         }
@@ -169,7 +183,8 @@ class Reader:
     def _type_features(self, argument: Argument) -> Features:
         question, type_, named = self.question, argument.type, argument.kind == "name"
         if question.kind is Kind.WHERE:
-            return {"unnamed": not named, "wrong_type": type_ not in ("place", "building")}
+            seat = type_ == "organization" and argument.preposition == "at"
+            return {"unnamed": not named, "wrong_type": type_ not in ("place", "building") and not seat}
         if question.focus:
             lemmas, bare = question.focus[-1].lemmas, argument.phrase.removeprefix("the ")
             wanted = {KINDS_OF_NAME.get(lemma) or class_of(lemma) for lemma in lemmas} & NAME_KINDS

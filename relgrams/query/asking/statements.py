@@ -98,8 +98,8 @@ class Sentence:
     date: date | None
     in_period: bool
     """Whether it was published when the question says."""
-    age: float
-    """From 0, for the newest of the sentences that were found, to nearly 1."""
+    days_old: int
+    """Beside the newest of the sentences that were found."""
     against_best: float
     """Its score in the search, as a share of the best one's."""
     strengths: Mapping[Term, float]

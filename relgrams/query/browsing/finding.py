@@ -22,6 +22,7 @@ from relgrams.query.profiles import is_incident_of
 from relgrams.query.search import best_sentences, find_terms
 from relgrams.query.sources import SENTENCE, with_sources
 from relgrams.query.terms import Term
+from relgrams.query.threads import side_by_side
 from relgrams.release.tables import Tables
 
 NONE = pl.lit(False)
@@ -47,8 +48,10 @@ def find(tables: Tables, text: str) -> Findings:
     asked = answers.ask(tables, text) if asks else answers.Asked(find_terms(tables, text))
     terms = asked.matches.terms
     words = [term for term in terms if not (term.proper or is_question)]
-    answered = answers.answers(tables, asked)
-    sentences = best_sentences(asked.matches, MOST_ROWS).select("score", "complete", *SENTENCE)
+    answered, best = side_by_side(
+        lambda: answers.answers(tables, asked), lambda: best_sentences(asked.matches, MOST_ROWS)
+    )
+    sentences = best.select("score", "complete", *SENTENCE)
     return Findings(
         Listing(
             answered,
@@ -58,7 +61,7 @@ def find(tables: Tables, text: str) -> Findings:
         ),
         asked.why_none if is_question and answered.is_empty() else None,
         lists.entity_listing(tables, _entities(tables, "" if is_question else text, terms)),
-        lists.fact_listing(tables, _facts(tables, terms)),
+        lists.fact_listing(tables, NONE if is_question and answered.height else _facts(tables, terms)),
         lists.incident_listing(tables, _incidents(tables, sentences, terms)),
         lists.template_listing(tables, _templates(tables, words)),
         lists.relation_listing(
