@@ -1,7 +1,7 @@
 """A release held in memory, with indexes, so that a page decodes next to no Parquet and scans no large table."""
 
 from collections.abc import Sequence
-from threading import Thread
+from threading import Thread, main_thread
 from typing import Any
 
 import numpy as np
@@ -77,6 +77,8 @@ class Resident(Release):
         if self.manifest["relgrams"]["tables"]["extractions"]["rows"] > MOST_TUPLES:
             return
         for name in dict.fromkeys([*WHOLE, *INDEXED]):
+            if not main_thread().is_alive():  # the program is ending, and waits for this thread
+                return
             rows = self.table(name).select(HELD.get(name, pl.all()))
             self._held[name] = (rows if name in WHOLE else _compact(rows)).collect().rechunk()
             for key in INDEXED.get(name, ()):

@@ -103,8 +103,8 @@ class Concordance:
             elif len(lines):
                 likely[spelling] = lines
         if likely:
-            lines = pl.Series(_joined(likely.values())).unique().sort()
-            sure.append(lines.filter(self.sentences["text"][lines].str.contains(pattern(likely))).to_numpy())
+            read = pl.Series(_joined(likely.values())).unique().sort()
+            sure.append(read.filter(self.sentences["text"][read].str.contains(pattern(likely))).to_numpy())
         return _joined(sure)
 
 

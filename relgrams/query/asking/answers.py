@@ -94,8 +94,8 @@ def ask(tables: Tables, text: str) -> Asked:
     ]:
         where = "chosen articles never mention" if tables.narrowed else "corpus never mentions"
         guess = respelt(tables, unknown[0])
-        advice = f" Did you mean {guess}?" if guess else ""
-        return Asked(found, why_none=f"No answer was extracted: the {where} {unknown[0]}.{advice}")
+        suggestion = f" Did you mean {guess}?" if guess else ""
+        return Asked(found, why_none=f"No answer was extracted: the {where} {unknown[0]}.{suggestion}")
     gathered = gather(tables, question, found)
     return Asked(found, offers_for(question, gathered), gathered.facts, question.rivalry)
 

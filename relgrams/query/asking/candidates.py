@@ -27,7 +27,7 @@ _REST_OF_PHRASE = re.compile(
 _RULED_OUT = (
     ("described_as_lesser",),
     ("rarest_absent", "topic_elsewhere"),
-    ("office", "owner_elsewhere", "topic_elsewhere"),
+    ("office", "name_elsewhere", "topic_elsewhere"),
     ("office", "other_time"),
     ("circumstantial", "done_by_others"),
 )
@@ -184,7 +184,7 @@ def _verdicts(reader: Reader) -> Iterator[Candidate]:
         denied = fit.statement.negated or fit.statement.hedge == "denied"
         whole = not any(map(fit.features.get, doubts)) and fit.features["others_missing"] <= 0.5
         if whole and (denied or not reader.around.follows("not")):
-            yield reader.stated(fit, "no" if denied else "yes", {"denial": denied})
+            yield reader.stated(fit, "no" if denied else "yes", {})
 
 
 def _descriptions(reader: Reader) -> Iterator[Candidate]:
@@ -219,7 +219,7 @@ def _sayings(reader: Reader) -> Iterator[Candidate]:
     topic = {term: float(bool(reader.around.places[term])) for term in roles.others}
     on_topic = any(topic.values()) or not topic
     if sentence.text and on_topic and (quoted or any(map(speaks, sentence.statements))):
-        features = {"stated": 1.0, "quoted": quoted, "others_missing": 1 - share(roles.others, topic)}
+        features = {"stated": 1.0, "others_missing": 1 - share(roles.others, topic)}
         # A quotation's own sentence need hold neither "said" nor the speaker's name.
         features |= {"no_predicate": 0.0, "name_elsewhere": 0.0}
         yield Candidate(" ".join(sentence.text.split()), sentence.key, reader.shared | features)

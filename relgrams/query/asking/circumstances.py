@@ -34,7 +34,6 @@ def explanations(reader: Reader) -> Iterator[Candidate]:
         features = reader.around.features(reader.around.range(*opener.span())) | {
             f"{question.kind}_{opener[1]}": 1.0,
             "opens_with_name": rest[0].removeprefix("the ")[:1].isupper() or rest[0][0].isdigit(),
-            "opens_with_verb": rest[0].split()[0].endswith("ing"),
         }
         answer = text[opener.start() : rest.end()]
         yield from (reader.stated(fit, answer, features) for fit in reader.fits if not fit.statement.fact_id)

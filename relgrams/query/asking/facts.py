@@ -21,15 +21,17 @@ _UNFACTUAL = (Kind.SAID, Kind.HOW_MANY, Kind.DESCRIPTION, Kind.WHY, Kind.HOW, Ki
 def cited_facts(
     tables: Tables, question: Question, found: Matches, on_topic: np.ndarray
 ) -> tuple[pl.DataFrame, pl.DataFrame]:
-    """The facts that have one of the question's entities and can be put with its predicate, or that `restate` it.
+    """The facts that have one of the question's entities and its predicate, or that have all its terms: `restates`.
 
     Then a row for each of the former, with the phrase that puts it so, and its sentence that best matches the question.
     """
     entity_ids = {entity_id for term in question.terms for entity_id in term.entity_ids}
     heads = pl.Series("head", list(_heads(question)), pl.String)
     about = pl.any_horizontal(pl.col("arg1_id", "arg2_id").is_in(entity_ids)) if entity_ids else pl.lit(True)
-    said = tables.rows("mentions", heads, ["fact_id", "arg1_id", "arg2_id", *SENTENCE, *_PHRASE, "wording"])
-    said = said.filter(about).drop_nulls("fact_id").rename({"wording": "phrase_wording"}).collect()
+    mentions = tables.rows(
+        "mentions", heads, ["fact_id", "arg1_id", "arg2_id", *SENTENCE, *_PHRASE, "wording"]
+    )
+    said = mentions.filter(about).drop_nulls("fact_id").rename({"wording": "phrase_wording"}).collect()
     usual = _usual_phrases(tables, heads)
     spelt = (term.found_in(pl.col("statement"), loosely=False).is_not_null() for term in question.terms)
     restates = pl.all_horizontal(spelt) if entity_ids else pl.lit(False)

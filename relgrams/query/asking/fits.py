@@ -181,7 +181,6 @@ def _features(question: Question, roles: Roles, sentence: Sentence, statement: S
         "reworded": statement.reworded,
         "ended": statement.nominal and statement.past and not question.past,
         "passing_office": unasked & QUALIFIERS and not question.of_any_time,
-        "former_asked": question.successors and unasked & FORMER,
         "other_office": unasked - QUALIFIERS,
     }
     missing = 1 - share(roles.others, {term: float(fit > 0) for term, fit in others_fit.items()})

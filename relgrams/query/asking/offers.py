@@ -9,8 +9,8 @@ from relgrams.query.asking.questions import Question
 from relgrams.query.asking.reader import Candidate, Reader
 from relgrams.query.asking.surroundings import Features
 
-ANYWHERE = ("wholly_described", "described_in_passing", "bonds")
-"""A name has the most of each of these that any sentence gives it: one calls him a pilot, another says he died."""
+ANYWHERE = ("wholly_described", "side_by_side")
+"""A name has the most of each of these that any sentence gives it: one gives his office, another says he died."""
 TOGETHER = (
     ("names_apart", "no_agent"),
     ("names_apart", "told_of_others"),
@@ -19,16 +19,9 @@ TOGETHER = (
     ("unnamed_choice", "wants_name"),
     ("circumstantial", "other_parse"),
     ("office", "early"),
-    ("none_stated", "topic_elsewhere"),
-    ("none_stated", "less_in_view"),
-    ("office", "news_of_the_famous"),
-    ("circumstantial", "news_of_the_famous"),
+    ("office", "name_elsewhere"),
     ("latest", "contradicted"),
-    ("latest", "weeks_old"),
-    ("narrow_focus", "unnamed_choice"),
-    ("like_word", "others_within"),
     ("office", "others_missing"),
-    ("kind_how many", "topic_elsewhere"),
 )
 """The product of each of these is a feature too."""
 OBSCURE, FAMOUS = 12, 1000

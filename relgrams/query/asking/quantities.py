@@ -91,7 +91,6 @@ def _number_features(reader: Reader, number: re.Match[str]) -> Features:
         "counts_focus": counts or measure == question.measure != "many",
         "wrong_type": question.measure not in (measure, "any") and not counts,
         "percentage": number[0].endswith(("%", "cent", "pct")) and question.measure != "any",
-        "of_a_total": text.endswith(("out of ", "of the "), 0, start),
         "after_name": bool(_AFTER_NAME.search(text[:start])) and not counts and measure != "much",
     }
 

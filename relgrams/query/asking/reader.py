@@ -1,7 +1,7 @@
 """One sentence as read for one question, and the candidate answers that it gives, with their features."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -46,6 +46,16 @@ class Candidate:
         return self.entity_id or fold(self.head or self.answer)
 
 
+def _question_features(question: Question) -> Features:
+    return {
+        f"kind_{question.kind}": 1.0,
+        "verbal": not question.nominal and question.kind is not Kind.HOW_MANY,
+        "office": question.nominal and question.kind is Kind.WHO,
+        "circumstantial": question.kind in (Kind.WHEN, Kind.WHERE, Kind.WHY, Kind.HOW),
+        "latest": question.latest,
+    }
+
+
 class Reader:
     """One sentence, read for one question."""
 
@@ -55,70 +65,69 @@ class Reader:
         self.fits = [fit for one in sentence.statements if (fit := fit_of(question, sentence, one))]
         self.parsed = [s for s in sentence.statements if any(likeness(t, s) for t in question.predicates)]
         """The statements with the question's predicate, whether they fit or not."""
-        self.shared = self._sentence_features()
+        self.shared = _question_features(question) | self._term_features() | self._setting_features()
 
-    def _sentence_features(self) -> Features:
-        question, sentence, terms = self.question, self.sentence, self.question.terms
-        strengths = dict(sentence.strengths)
+    @cached_property
+    def _strengths(self) -> Mapping[Term, float]:
+        """How well the sentence has each term."""
+        question, sentence = self.question, self.sentence
         ids = {argument.entity_id for statement in sentence.statements for argument in statement.arguments}
-        strengths |= {term: 1.0 for term in terms if ids & term.entity_ids}  # a pronoun may stand for a name
-        in_article = sentence.in_article
-        if not sentence.text:  # a release without wording has only what was extracted
-            in_article = strengths = strengths | dict.fromkeys(question.predicates, float(bool(self.parsed)))
+        named = {
+            term: 1.0 for term in question.terms if ids & term.entity_ids
+        }  # a pronoun may stand for a name
+        # A release without wording has only what was extracted.
+        extracted = {} if sentence.text else dict.fromkeys(question.predicates, float(bool(self.parsed)))
+        return {**sentence.strengths, **named, **extracted}
+
+    def _term_features(self) -> Features:
+        """Which of the question's terms the sentence has, and its article."""
+        question, sentence, terms, strengths = (
+            self.question,
+            self.sentence,
+            self.question.terms,
+            self._strengths,
+        )
+        in_article = sentence.in_article if sentence.text else strengths
+        in_view = {term: max(strengths[term], sentence.in_headline[term]) for term in terms}
         rarest = max(terms, key=lambda term: term.weight)
         topic = [term for term in terms if term not in question.predicates]
-        # Any report of violence may be "the attack", so the other words say which.
-        telling = [term for term in topic if not term.lemmas & EVENT_NOUNS.keys()]
-        absent = [term for term in terms if term.proper and not strengths[term]]
         return {
-            "verbal": not question.nominal and question.kind is not Kind.HOW_MANY,
-            "owner_elsewhere": bool(absent) and question.nominal and question.kind is Kind.WHO,
-            "word_elsewhere": any(not (strengths[t] or t.proper or t in question.predicates) for t in terms),
-            "names_apart": bool(sentence.text) and self.around.names_apart(),
-            "loose_name": any(term.proper and 0 < strengths[term] < 1 for term in terms),
-            f"kind_{question.kind}": 1.0,
-            "office": question.nominal and question.kind is Kind.WHO,
-            "circumstantial": question.kind in (Kind.WHEN, Kind.WHERE, Kind.WHY, Kind.HOW),
             "in_sentence": share(terms, strengths),
             "in_article": share(terms, in_article),
             "in_opening": share(terms, sentence.in_opening),
             "in_headline": share(terms, sentence.in_headline),
+            # Any report of violence may be "the attack", so the other words say which.
+            "in_view": share((term for term in topic if not term.lemmas & EVENT_NOUNS.keys()), in_view),
             "all_in_sentence": all(strengths[term] for term in terms),
-            "all_in_article": all(in_article[term] for term in terms),
             "rarest_in_sentence": strengths[rarest],
-            "bonds": self.around.bonds(),
-            "early": 1 / (1 + sentence.key[1] / OPENING),
-            "against_best": sentence.against_best,
-            "other_time": not (sentence.in_period or all(strengths[term] for term in question.period)),
-            "years_old": min(sentence.days_old / 365, 3) * question.is_of_today,
-            "weeks_old": min(sentence.days_old / 7, 8) / 8 * question.is_of_today,
-            "latest": question.latest,
-            "topic_elsewhere": any(
-                not (strengths[t] or sentence.in_opening[t] or sentence.in_headline[t]) for t in topic
-            ),
-            "overlong": min(max(len(sentence.text) / LONG_SENTENCE - 1, 0), 1),
-            "in_view": share(
-                topic, {term: max(strengths[term], sentence.in_headline[term]) for term in topic}
-            ),
-            "by_chance": max(1 - sum(term.weight * strengths[term] for term in terms) / TELLING, 0),
             "rarest_absent": not in_article[rarest],
-            "no_focus": 1 - share(question.focus, strengths),
-            "name_elsewhere": bool(absent),
+            "name_elsewhere": any(term.proper and not strengths[term] for term in terms),
+            "topic_elsewhere": any(not (in_view[term] or sentence.in_opening[term]) for term in topic),
             "no_predicate": bool(question.predicates) and not any(strengths[t] for t in question.predicates),
+            "by_chance": max(1 - sum(term.weight * strengths[term] for term in terms) / TELLING, 0),
+            "names_apart": bool(sentence.text) and self.around.names_apart(),
+            "side_by_side": self.around.side_by_side(),
+        }
+
+    def _setting_features(self) -> Features:
+        """The sentence's place in its article, in the search and in time."""
+        question, sentence = self.question, self.sentence
+        return {
+            "early": 1 / (1 + sentence.key[1] / OPENING),
+            "overlong": min(max(len(sentence.text) / LONG_SENTENCE - 1, 0), 1),
+            "against_best": sentence.against_best,
+            "other_time": not (sentence.in_period or all(self._strengths[term] for term in question.period)),
+            "years_old": min(sentence.days_old / 365, 3) * question.is_of_today,
+            "weeks_old": min(sentence.days_old / 7, 8) / 8 * question.latest,
         }
 
     def other_holders(self) -> Iterator[int]:
         """The entities that hold the office that is asked about, but elsewhere, or formerly, or as a deputy."""
         fitting = [fit.statement for fit in self.fits]
-        for one in self.parsed:
-            if (
-                self.question.nominal
-                and one.nominal
-                and one.agent
-                and one.agent.entity_id
-                and one not in fitting
-            ):
-                yield one.agent.entity_id
+        holders = (one.agent for one in self.parsed if one.nominal and one not in fitting)
+        return (
+            holder.entity_id for holder in holders if self.question.nominal and holder and holder.entity_id
+        )
 
     def stated(self, fit: Fit, answer: str, features: Features, entity_id: int | None = None) -> Candidate:
         """From a clause or a fact that fits the question."""
@@ -176,7 +185,6 @@ class Reader:
             )
             span = self.around.range((name or argument).start, (name or core(argument)).end)
             features |= self.around.features(span) | (self.around.description(span) if name else {})
-            features["within_name"] = bool(name) and self.around.adjoins_term(span)
             features["headlined"] = bool(name) and argument.phrase.split()[-1] in self.sentence.headline
         return features
 
@@ -194,7 +202,6 @@ class Reader:
             return {
                 "unnamed_choice": not named,
                 "wants_name": bool(wanted),
-                "narrow_focus": not lemmas & KINDS_OF_NAME.keys(),
                 "wrong_type": unfit,
                 "right_type": type_ in wanted and not unfit,
             }

@@ -57,10 +57,6 @@ class Surroundings:
     def is_term(self, span: Range) -> bool:
         return any(first <= span[0] and span[1] <= last for first, last in self.of(self.question.terms))
 
-    def adjoins_term(self, span: Range) -> bool:
-        """Whether it runs on from one of the question's names, and so may be more of that name."""
-        return _gap(span, self.of(term for term in self.question.terms if term.proper)) == 0
-
     def names_apart(self) -> bool:
         """Whether the question has names, and none of them is near its predicate."""
         names = [term for term in self.question.terms if term.proper]
@@ -106,7 +102,6 @@ class Surroundings:
         agent = ahead or "by" in between[-3:]
         return {
             "near": NEAR / (NEAR + len(between)),
-            "beside": not between,
             "wrong_side": sided and agent != self.question.blank_first,
             "breaks_between": min(sum(word in _BREAKS for word in between), 3) / 3,
             "name_between": any(gap[0] <= name[0] < gap[1] and not self.is_term(name) for name in names),
@@ -120,8 +115,6 @@ class Surroundings:
         words = set(self.words[slice(*best)]) - set(question.words)
         has_office = question.nominal and _overlaps(best, self.of(question.predicates))
         return {
-            "described": self._share_in(best) * question.nominal,
-            "described_in_passing": self._share_in(best) * (not question.nominal),
             "described_by_office": has_office,
             "described_as_doer": not question.nominal and self._names_doer(best),
             "office_narrowed": has_office and self._is_narrowed(best),
@@ -131,7 +124,6 @@ class Surroundings:
             "described_as_new": has_office
             and question.latest
             and bool(LATEST & set(self.words[slice(*best)])),
-            "former_asked": has_office and bool(question.successors) and bool(words & QUALIFIERS),
             "described_by_focus": any(
                 _overlaps(place, self.of(question.focus[-1:])) for place in (span, *self._descriptions(span))
             ),
@@ -174,7 +166,7 @@ class Surroundings:
         terms = self.question.terms
         return share(terms, {term: _overlaps(stretch, self.places[term]) for term in terms})
 
-    def bonds(self) -> float:
+    def side_by_side(self) -> float:
         """Of the terms that stand side by side in the question, the share that stand close in the sentence."""
         pairs, close = self.question.neighbours, 0
         for first, second, either_way in pairs:
