@@ -16,10 +16,11 @@ from scipy.sparse import csr_array
 
 from benchmarks.choices import fit_choices, probabilities, short_hash
 from benchmarks.stored import ID_LENGTH
+from relgrams.entities.candidates import candidates, with_likeness
 from relgrams.entities.fitting import join_names
 from relgrams.entities.settings import EntitySettings
 from relgrams.entities.short_forms import list_companions, list_short_names
-from relgrams.entities.short_names import SURE, WEIGHTS, candidates, features, with_likeness
+from relgrams.entities.short_names import SURE, WEIGHTS, features
 
 LABELS = Path(__file__).with_suffix(".tsv")
 FOLDS = 5

@@ -8,6 +8,7 @@ dems = democrats
 tory = tories = conservative party
 lib dem = lib dems = liberal democrats
 fed = federal reserve = federal reserve board
+treasury = treasury department
 isis = isil = daesh = islamic state
 obamacare = affordable care act
 huffpost = huffington post
@@ -42,5 +43,5 @@ mlb = major league baseball
 f1 = formula one = formula 1""".splitlines()
 ]
 """Each list holds keys, as `folding.name_key` gives them."""
-ADJECTIVES = ("soviet", "korean", "kurdish", "olympic", "islamic")
+DERIVED = ("soviet", "soviets", "korean", "koreans", "koreas", "kurdish", "olympic", "islamic")
 """These do not name their entity, however common they are."""

@@ -8,15 +8,15 @@ from scipy.cluster.hierarchy import DisjointSet
 
 from relgrams.english.folding import name_key
 from relgrams.english.names import personal_words
-from relgrams.english.other_names import ADJECTIVES
+from relgrams.english.other_names import DERIVED
 from relgrams.entities.bodies import Body, find_bodies, national_bodies, portable_aliases
 from relgrams.entities.keys import with_keys
 from relgrams.entities.linking import local_names, with_known_names
 from relgrams.entities.people import run_on_names, same_people
 from relgrams.entities.settings import EntitySettings
 from relgrams.entities.short_forms import list_companions, list_short_names
-from relgrams.entities.short_names import usual_meanings
 from relgrams.entities.usage import Contexts, Usage, usages_of
+from relgrams.entities.usual_meanings import usual_meanings
 from relgrams.entities.variants import (
     TEXTS_A_DECLARATION,
     Alias,
@@ -138,7 +138,10 @@ def _shortened(names: pl.LazyFrame) -> list[Alias]:
 
 def _is_other_name(alias: Alias, usages: dict[str, Usage], groups: DisjointSet) -> bool:
     """Whether a person's alias is a full name too, and not one that is another's or far better known by itself."""
-    if not alias.declared and alias.short in groups and groups.subset_size(alias.short) > 1:
+    joined = alias.short in groups and groups.subset_size(alias.short) > 1
+    short, full = alias.short.split(), alias.full.split()
+    # `same_people` has weighed the names that only leave out a middle name.
+    if not alias.declared and (joined or (short[0], short[-1]) == (full[0], full[-1])):
         return False
     texts = len(usages[alias.short].texts) if alias.short in usages else 0
     return len(personal_words(alias.short)) > 1 and texts <= TEXTS_A_DECLARATION * alias.texts
@@ -164,7 +167,7 @@ def _known_names(groups: DisjointSet, usages: dict[str, Usage], settings: Entity
 
 
 def _usual_name(usages: dict[str, Usage], total: Usage) -> str:
-    nouns = [usage for key, usage in usages.items() if key not in ADJECTIVES]
+    nouns = [usage for key, usage in usages.items() if key not in DERIVED]
     return (Usage.total(nouns) if 0 < len(nouns) < len(usages) else total).name
 
 

@@ -3,11 +3,12 @@
 import polars as pl
 
 from relgrams.english.names import HONORIFIC_GENDERS, is_given_name, personal_words
+from relgrams.entities.candidates import NAME
 from relgrams.entities.gazetteer import describe
 from relgrams.entities.places import locate
 from relgrams.entities.places_within import places_within
 from relgrams.entities.short_forms import WELL_KNOWN
-from relgrams.entities.short_names import NAME, link_short_names
+from relgrams.entities.short_names import link_short_names
 
 
 def local_names(names: pl.LazyFrame) -> pl.LazyFrame:

@@ -1,4 +1,4 @@
-"""Which names are one organization's or other thing's: spellings, abbreviations and declared aliases."""
+"""Which names that are no person's are one: spellings, abbreviations and declared aliases."""
 
 import math
 import re

@@ -284,6 +284,7 @@ def test_a_user_joins_names_under_the_first():
         (about("Michael Quill", "Michael B. Quill"), ["Michael Quill", "Michael B. Quill"]),
         (about("ISIS", "Isis", kind="organization"), ["ISIS", "Isis"]),
         (["[Vexo Airways|organization] grew. [Vexo|organization] sued them."], ["Vexo Airways", "Vexo"]),
+        (["[Vexo Airways|organization] grew. [Vexo|organization] sued them."], ["Vexo", "Vexo Airways"]),
     ],
 )
 def test_a_user_splits_names(texts, names):
