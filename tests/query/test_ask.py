@@ -100,6 +100,7 @@ def test_a_list_is_whole_and_a_former_holder_is_not_the_holder(release):
 
 def test_an_unnamed_sources_claim_is_not_asserted(release):
     assert release.ask("Who robbed Norda Bank?").select("answer", "asserted").rows() == [("Ivo Stark", False)]
+    assert release.ask("Did Ivo Stark rob Norda Bank?")["answer"].to_list() == ["yes, some say"]
 
 
 def test_a_name_that_sounds_otherwise_is_suggested_and_not_taken(release):

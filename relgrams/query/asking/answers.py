@@ -35,7 +35,7 @@ NONE_EXTRACTED = "No answer was extracted, though the articles may hold one."
 _GAPS = (
     "name_missing", "no_agent", "other_agent", "part_of_agent", "other_object", "other_preposition", "others_within",
     "incident", "hedged", "wrong_type", "unnamed", "unnamed_choice", "office_narrowed", "other_time", "kind_why",
-    "kind_how",
+    "kind_how", "claim",
 )  # fmt: skip
 """A clause with one of these features gives an answer only partly."""
 _ANOTHER_FACT = (
@@ -154,7 +154,7 @@ def _likely(asked: Asked) -> list[dict[str, Any]]:
 
 def _answer(scored: list[tuple[float, Candidate]], chance: float, facts: pl.DataFrame) -> dict[str, Any]:
     top, offers = scored[0][0], [offer for _, offer in scored]
-    best = min(offers, key=lambda offer: offer.features.get("bare_title", 0))
+    best = min(offers, key=lambda offer: offer.features.get("bare_title") or offer.features.get("claim", 0))
     # Evidence is what would nearly make the answer by itself.
     good = [offer for score, offer in scored if score >= min(top - 1, 0)]
     speakers = {offer.sentence: offer.attribution for offer in reversed(good)}

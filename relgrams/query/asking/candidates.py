@@ -184,7 +184,9 @@ def _verdicts(reader: Reader) -> Iterator[Candidate]:
         denied = fit.statement.negated or fit.statement.hedge == "denied"
         whole = not any(map(fit.features.get, doubts)) and fit.features["others_missing"] <= 0.5
         if whole and (denied or not reader.around.follows("not")):
-            yield reader.stated(fit, "no" if denied else "yes", {})
+            verdict, claim = "no" if denied else "yes", fit.statement.attribution is not None
+            words = f"{verdict}, some say" if claim else verdict
+            yield replace(reader.stated(fit, words, {"claim": claim}), head=verdict)
 
 
 def _descriptions(reader: Reader) -> Iterator[Candidate]:

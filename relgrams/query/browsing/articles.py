@@ -44,7 +44,7 @@ def stored_article(tables: Tables, doc_id: str) -> Article:
         return tables.whole.rows(name, pl.Series("doc_id", [doc_id]), columns).collect()
 
     clauses = own("extractions", TUPLES)
-    arguments = own("event_arguments", ["event_id", "slot_id", "text", "head", "start", "end"])
+    arguments = own("event_arguments", ["event_id", "slot_id", "verb", "text", "head", "start", "end"])
     return Article(
         own("sentences", SENTENCES).sort("sentence_no"),
         own("entity_mentions", NAMES),

@@ -170,12 +170,23 @@ def _described_events(tables: Tables, events: pl.DataFrame) -> pl.DataFrame:
         .agg(pl.min("attribution"))
         .collect()
     )
-    columns = ["doc_id", "event_id", "slot_id", "text", "head", "start", "end"]
+    columns = ["doc_id", "event_id", "slot_id", "verb", "text", "head", "start", "end"]
     arguments = tables.whole.rows("event_arguments", events["doc_id"], columns).collect()
     rows = with_roles(tables, events, arguments).join(
         clauses, on=["doc_id", "start"], how="left", maintain_order="left"
     )
     return with_sentences(tables, rows).drop("start", "end")
+
+
+def verb_roles(tables: Tables) -> pl.DataFrame:
+    """A role as one verb names it, where that is plain. Whoever is arrested is not "arrested, charged or convicted"."""
+    verbs = tables.table("triggers").select("verb", "sense").unique()
+    labels = (
+        verbs.join(tables.table("sense_slots"), on="sense")
+        .select("verb", "slot_id", own_label="label")
+        .unique()
+    )
+    return labels.unique(["verb", "slot_id"], keep="none").collect()
 
 
 def with_roles(tables: Tables, events: pl.DataFrame, arguments: pl.DataFrame) -> pl.DataFrame:
@@ -185,6 +196,8 @@ def with_roles(tables: Tables, events: pl.DataFrame, arguments: pl.DataFrame) ->
     role = pl.struct(slot="label", slot_rank="rank", text=pl.coalesce("text", "head"))
     filled = (
         own.join(slots, on="slot_id")
+        .join(tables.whole.once(verb_roles), on=["verb", "slot_id"], how="left")
+        .with_columns(label=pl.coalesce("own_label", "label"))
         .sort("rank", "start")
         .group_by("event_id")
         .agg(roles=role, spans=span("start", "end", pl.col("label")))
