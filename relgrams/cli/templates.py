@@ -134,7 +134,7 @@ def _incident_lines(incident: dict[str, Any]) -> Iterator[str]:
         if name not in (*FIXED, *TRAILING) and value is not None
     ]
     yield from _aligned(
-        [(name, f"{value:,.15g}" if isinstance(value, float) else value) for name, value in filled]
+        [(name, f"{value:,.15g}" if isinstance(value, int | float) else value) for name, value in filled]
     )
     if incident["sentence"]:
         yield "     " + " ".join(incident["sentence"].split())
