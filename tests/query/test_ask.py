@@ -23,6 +23,8 @@ from relgrams.schemas.catalogue import TABLES
         ("The president of France is ?", "Ada Moreau"),
         ("Ada Moreau is the president of ?", "France"),
         ("Who leads France?", "Ada Moreau"),
+        ("Tell me who is in charge of France", "Ada Moreau"),
+        ("What is the name of the president of France?", "Ada Moreau"),
         ("Who is the vice president of Peru?", "Ben Ortiz"),
         ("Who did Ben Ortiz meet?", "Ada Moreau"),
         ("Whom has Ada M. Moreau met?", "Ben Ortiz"),

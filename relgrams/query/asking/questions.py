@@ -10,6 +10,7 @@ from itertools import pairwise, takewhile
 import polars as pl
 
 from relgrams.english.calendar import MONTH_NUMBERS
+from relgrams.english.event_nouns import EVENT_NOUNS
 from relgrams.english.inflection import listed_lemmas
 from relgrams.english.nouns import class_of
 from relgrams.english.questions import (
@@ -33,7 +34,14 @@ FORMER = QUALIFIERS - {"outgoing", "acting", "interim", "caretaker", "incoming",
 _ORDER = re.compile(
     r"(?i:list|name) (?:all )?(?:the )?(?P<what>.+?)(?: (?P<link>who|that|which) (?P<rest>.+))?$"
 )
-_WHOSE = re.compile(rf"(?i:whose) (?P<what>.+?) (?P<rest>(?:{'|'.join(AUXILIARIES)}) .+?)\??$")
+_REWORDINGS = {
+    r"^(?:please |(?:can|could) you )*(?:tell me|do you know),? (?=wh|how )": "",
+    rf"^whose (.+?) ((?:{'|'.join(AUXILIARIES)}) .+?)\??$": r"Who \2 the \1 of",
+    r"^what(?:['’]s| is| was) the name of ": "Who is ",
+    r"^(?:in|at) (?:which|what) (?:city|town|place) ": "Where ",
+    r"\bin charge of\b": "the head of",
+    r"\b(?:take|takes|took|taken) place\b": "happen",
+}
 _YEAR = re.compile(r"(19|20)\d\d")
 _HOW_MUCH = ("many", "much", "long", "old", "far", "big")
 
@@ -189,8 +197,8 @@ class Question:
 
 def as_question(text: str) -> str:
     """ "List the countries that Trump banned" asks which countries, and "Whose son is he?" whom he is the son of."""
-    if whose := _WHOSE.match(text):
-        return f"Who {whose['rest']} the {whose['what']} of"
+    for wording, plainer in _REWORDINGS.items():
+        text = re.sub(wording, plainer, text, flags=re.IGNORECASE)
     if not (order := _ORDER.match(text)):
         return text
     what, link, rest = order["what"], order["link"], order["rest"] or ""
@@ -233,7 +241,13 @@ def _question(kind: Kind, opening: int, words: list[str], terms: list[Term]) -> 
         raise NotUnderstood("Say what happened, as in: How many people were killed in Kabul?")
     if happening and kind is Kind.WHAT:
         return Question(Kind.HAPPENED, words, terms, [], [], False, False)
-    if happening:  # in "When did the attack happen?" the noun says what was done
+    # In "When did the attack happen?" and "Where was the attack?" the noun says what was done.
+    of_event = (
+        kind in (Kind.WHEN, Kind.WHERE)
+        and words[opening] in FORMS_OF_BE
+        and terms[-1].lemmas & EVENT_NOUNS.keys()
+    )
+    if happening or (of_event and not any(map(_is_past, terms))):
         return Question(kind, words, terms, [], _head(words, terms), False, True)
 
     inverted = bool(AUXILIARIES & set(words[: terms[0].place]))

@@ -199,6 +199,8 @@ class Reader:
             unfit = type_ not in wanted if wanted else type_ in ("person", "place", "time")
             if lemmas & {"country", "nation", "state"}:
                 unfit = unfit or not (is_region(bare) or is_acronym(bare))
+            elif lemmas & {"city", "town"}:
+                unfit = unfit or is_region(bare)
             return {
                 "unnamed_choice": not named,
                 "wants_name": bool(wanted),
