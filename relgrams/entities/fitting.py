@@ -151,6 +151,14 @@ def _known_names(groups: DisjointSet, usages: dict[str, Usage], settings: Entity
     chosen = {name_key(name): joined[0] for joined in reversed(settings.join) for name in joined}
     rows = []
     for keys in map(sorted, groups.subsets()):
+        if (
+            len(keys) == 1
+            and keys[0] not in chosen
+            and (only := usages.get(keys[0]))
+            and not keys[0].endswith(" party")
+        ):
+            rows.append((keys[0], keys[0], only.name, only.usual_types, False))
+            continue
         used = {key: usages[key] for key in keys if key in usages}
         if not used and keys[0] not in chosen:
             continue

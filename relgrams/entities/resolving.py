@@ -13,6 +13,7 @@ from relgrams.stage_kinds import partitioned
 
 _SENTENCE = ("doc_id", "sentence_no")
 _IDS = {"arg1_name": "arg1_entity_id", "arg2_name": "arg2_entity_id", "speaker_name": "speaker_id"}
+_NARROW = ["text_id", "sentence_no", "clause_no", "core", "arg1", "rel", "arg2", "time", "tense", *_IDS]
 
 
 @partitioned
@@ -43,16 +44,21 @@ def resolve(
     )
 
     named = _first_mentions(mentions)
-    # The rows of clauses are wide, so they are joined once.
     counted = sentences.select(*_SENTENCE, "counted").join(texts, on="doc_id")
-    rows = _with_entities(clauses.join(counted, on=["text_id", "sentence_no"]).collect(), named).lazy()
     forms = mentions.group_by("doc_id", "entity_id", "form")
     return {
         "entity_mentions": mentions,
         "document_entities": forms.agg(pl.col("name", "type", "geonames_id").min(), mentions=pl.len()),
         "quotes": _with_entities(quotations.join(texts, on="text_id").collect(), named).lazy(),
-        "extractions": number_tuples(with_dates(rows), pl.col("counted")),
+        "extractions": _tuples(clauses.collect(), counted, named).lazy(),
     }
+
+
+def _tuples(clauses: pl.DataFrame, sentences: pl.LazyFrame, named: pl.DataFrame) -> pl.DataFrame:
+    """The clauses are wide, so a few columns are joined and sorted, and the rest are copied once."""
+    narrow = clauses.lazy().select(_NARROW).with_row_index().join(sentences, on=["text_id", "sentence_no"])
+    rows = number_tuples(with_dates(narrow), pl.col("counted")).collect()
+    return _with_entities(rows, named).drop("index").hstack(clauses.drop(_NARROW)[rows["index"]])
 
 
 def _first_mentions(mentions: pl.LazyFrame) -> pl.DataFrame:

@@ -18,6 +18,8 @@ WELL_KNOWN = 5
 """In texts. Such a person's short names are listed though the sample never has them alone."""
 COMPANION_TEXTS = 20
 MOST_COMPANIONS = 25
+RAREST = 5000
+"""An entity in fewer than one text of this many has no companions."""
 UNSEEN = 5
 """The weight of the companions that the sample did not show, so that one alone does not tell much."""
 
@@ -148,10 +150,16 @@ def list_companions(in_texts: pl.DataFrame, entity_keys: pl.Series) -> pl.DataFr
     # Every n-th text, so that all periods count.
     step = (pl.col("texts") - 1) // COMPANION_TEXTS + 1
     own = found.filter(
-        pl.int_range(pl.len()).over("number") % step == 0, pl.col("companion").is_in(entity_keys.implode())
+        pl.col("texts") * RAREST >= in_texts["doc_id"].n_unique(),
+        pl.int_range(pl.len()).over("number") % step == 0,
+        pl.col("companion").is_in(entity_keys.implode()),
     )
     pairs = own.select("doc_id", entity="number").join(found.select("doc_id", "number"), on="doc_id")
     counts = pairs.filter(pl.col("entity") != pl.col("number")).group_by("entity", "number").len()
+    # One text in many tells nothing, and most pairs have one.
+    counts = counts.filter(
+        (pl.col("len") > 1) | (pl.lit(common["texts"]).gather(pl.col("entity")) < 2 * WELL_KNOWN)
+    )
     best = (
         counts.with_columns(weight=pl.col("len") ** 1.5 * pl.lit(common["rarity"]).gather(pl.col("number")))
         .sort("weight", "number", descending=True)

@@ -41,11 +41,15 @@ class Usage:
     @cached_property
     def name(self) -> str:
         """The commonest spelling that is not several words in capitals; of equals, the one that keeps its accents."""
+        if len(self.spellings) == 1:
+            return next(iter(self.spellings))
         calm = [name for name in self.spellings if " " not in name or not name.isupper()]
         return max(calm or self.spellings, key=lambda name: (self.spellings[name], len(name.encode()), name))
 
     @cached_property
     def usual_types(self) -> list[str]:
+        if len(self.types) == 1:
+            return list(self.types)
         ranked = sorted(self.types, key=lambda kind: (-self.types[kind], kind == "other", kind))
         return [kind for kind in ranked if self.types[kind] >= LEAST_TYPE_SHARE * self.types.total()]
 
@@ -61,17 +65,17 @@ class Usage:
 
 def usages_of(names: pl.DataFrame) -> dict[str, Usage]:
     """From one row for each `doc_id` and `key`, with `local_name`, `type`, `gender` and `date`. Keys are in order."""
-    usages: dict[str, Usage] = defaultdict(Usage)
-    rows = names.sort("key", "doc_id").select("key", "doc_id", "local_name", "type", "gender", "date")
-    for key, text_no, name, kind, gender, day in rows.iter_rows():
+    keys = names.group_by("key").agg(pl.col("doc_id").sort(), pl.col("date").min().fill_null(date.max))
+    usages = {key: Usage(texts, since=since) for key, texts, since in keys.sort("key").iter_rows()}
+    for key, name, kind, gender, texts in (
+        names.group_by("key", "local_name", "type", "gender").len().iter_rows()
+    ):
         usage = usages[key]
-        usage.texts.append(text_no)
-        usage.spellings[name] += 1
-        usage.types[kind] += 1
+        usage.spellings[name] += texts
+        usage.types[kind] += texts
         if gender:
-            usage.genders[gender] += 1
-        usage.since = min(usage.since, day or date.max)
-    return dict(usages)
+            usage.genders[gender] += texts
+    return usages
 
 
 class Contexts:
@@ -88,6 +92,9 @@ class Contexts:
         for key, usage in usages.items():
             for text_no in usage.texts:
                 self._keys[text_no].append(key)
+        self._rarity = {
+            key: math.log(1 + len(self._keys) / len(usage.texts)) for key, usage in usages.items()
+        }
 
     def agree(self, one: str, other: str, ease: float = 1) -> bool | None:
         """Whether they are used beside the same names, weighted by rarity; None if those are too few to tell."""
@@ -108,8 +115,5 @@ class Contexts:
                 chain.from_iterable(self._keys[text] for text in self._usages[name].texts[::step])
             )
             del counts[name]
-            self._vectors[name] = {
-                key: count * math.log(1 + len(self._keys) / len(self._usages[key].texts))
-                for key, count in counts.items()
-            }
+            self._vectors[name] = {key: count * self._rarity[key] for key, count in counts.items()}
         return self._vectors[name]
