@@ -22,7 +22,7 @@ from sklearn.model_selection import GroupKFold, cross_val_predict
 
 import relgrams
 from benchmarks.events_ecbplus import read_mentions
-from relgrams.english.vectors import DIMENSIONS, word_vectors
+from relgrams.english.word_vectors import form_vectors
 from relgrams.templates import logistic
 from relgrams.templates.accounts import Article, accounts_of
 from relgrams.templates.candidates import Fitted, candidates
@@ -30,7 +30,7 @@ from relgrams.templates.claims import CLAIM, claims_of
 from relgrams.templates.comparisons import paired
 from relgrams.templates.events import events_of
 from relgrams.templates.linking import ACROSS_ARTICLES, in_order, pairs_across_articles
-from relgrams.templates.logistic import NUMBERS, Model, Weights
+from relgrams.templates.logistic import DIMENSIONS, NUMBERS, Model, Weights
 from relgrams.templates.predicates import PREDICATE, Predicates
 from relgrams.templates.probability import EVENT, ROLE
 from relgrams.templates.reports import IN_ARTICLE, in_reports, pairs_in_articles, reports_of
@@ -40,7 +40,7 @@ LABELS = Path(__file__).with_name("events_labels")
 BINS = [0.3, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95]
 CATEGORY_SCALE = 0.8
 """A category's values are scaled by this, which shrinks their weights more than the numbers'."""
-TEXT_SCALE = 0.07
+TEXT_SCALE = 0.7
 CHAINED_PAIRS = 1500
 LEAST_ROWS, LEAST_WEIGHT = 3, 0.1
 MODELS = (EVENT, ROLE, IN_ARTICLE, CLAIM, ACROSS_ARTICLES)
@@ -96,18 +96,18 @@ def fit(model: Model, rows: pl.DataFrame, *, category_scale: float = CATEGORY_SC
     ):
         if abs(weight) >= LEAST_WEIGHT:
             weights[name][value] = float(weight)
-    dimensions = (TEXT_SCALE * fitted[len(numbers) + len(values) :]).round(4).reshape(-1, DIMENSIONS)
+    dimensions = (TEXT_SCALE * fitted[len(numbers) + len(values) :]).round(3).reshape(-1, DIMENSIONS)
     for name, vector in zip(model.texts, dimensions.tolist(), strict=True):
         weights[name] = {str(number): weight for number, weight in enumerate(vector)}
     return weights
 
 
 def text_vectors(words: pl.Series) -> np.ndarray:
-    known = word_vectors()
+    forms, vectors = form_vectors()
     rows = words.to_frame("word").with_row_index("row").with_columns(size=pl.col("word").list.len())
-    rows = rows.explode("word").join(known.words.to_frame("word").with_row_index("code"), on="word")
+    rows = rows.explode("word").join(pl.DataFrame({"word": forms}).with_row_index("code"), on="word")
     shares = (rows["size"].to_numpy() ** -0.5, (rows["row"].to_numpy(), rows["code"].to_numpy()))
-    return sparse.csr_array(shares, (len(words), len(known.words))) @ known.rows
+    return sparse.csr_array(shares, (len(words), len(forms))) @ vectors[:, :DIMENSIONS]
 
 
 def labels_of(name: str, tables: Tables) -> pl.DataFrame:
@@ -247,7 +247,7 @@ def main() -> None:
     }
     if given.write:
         text = json.dumps(weights, indent=1, ensure_ascii=False)
-        Path(logistic.__file__).with_name(logistic.WEIGHTS_FILE).write_text(text + "\n", "utf-8")
+        logistic.WEIGHTS_FILE.write_text(text + "\n", "utf-8")
 
 
 if __name__ == "__main__":

@@ -3,13 +3,16 @@
 `derive_word_vectors` makes the table.
 """
 
+import re
 from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
-from typing import Literal
+from typing import Literal, get_args
 
 import numpy as np
 import numpy.typing as npt
+
+from relgrams.english.inflection import lemminflect_table
 
 FILE = Path(__file__).with_suffix(".npz")
 LENGTH = 100
@@ -43,6 +46,28 @@ def verb_vectors(verbs: Iterable[str]) -> Vectors:
     own = _rows("verb", (first for first, _, _ in words))
     nouns = (rest if known else first for (first, _, rest), known in zip(words, own.any(axis=1), strict=True))
     return unit(own + _rows("noun", nouns))
+
+
+@cache
+def form_vectors() -> tuple[list[str], Vectors]:
+    """Every inflected form of the verbs and nouns, each with its lemmas' vector at length 1."""
+    from scipy import sparse
+
+    entries = [line.split(",", 2) for line in lemminflect_table("infl_lu").splitlines()]
+    forms: list[str] = []
+    found = []
+    for part in get_args(PartOfSpeech):
+        known = [
+            (form, lemma)
+            for lemma, listed_part, inflections in entries
+            if listed_part == part and lemma in _table(part)[0]
+            for form in {lemma, *re.findall("[^,/]+", inflections)}
+        ]
+        forms += [form for form, _ in known]
+        found.append(_rows(part, (lemma for _, lemma in known)))
+    distinct, rows = np.unique(forms, return_inverse=True)
+    summing = sparse.csr_array((np.ones(len(forms)), (rows, np.arange(len(forms)))))
+    return distinct.tolist(), unit(summing @ np.concatenate(found))
 
 
 def unit(vectors: Vectors) -> Vectors:

@@ -4,14 +4,16 @@ import json
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cache
-from importlib.resources import files
+from pathlib import Path
 
 import numpy as np
 import polars as pl
 
-from relgrams.english.vectors import word_vectors
+from relgrams.english.word_vectors import form_vectors
 
-WEIGHTS_FILE = "logistic.json"
+WEIGHTS_FILE = Path(__file__).with_suffix(".json")
+DIMENSIONS = 48
+"""So many of a word vector's strongest dimensions have weights."""
 NUMBERS = "numbers"
 
 Weights = dict[str, dict[str, float]]
@@ -25,7 +27,7 @@ class Model:
     """Features with one weight each. Null counts as 0."""
     categories: Mapping[str, pl.Expr] = field(default_factory=dict)
     """Strings with a weight for each value. A value that has none counts as 0."""
-    file: str = WEIGHTS_FILE
+    file: Path | str = WEIGHTS_FILE
     texts: Mapping[str, pl.Expr] = field(default_factory=dict)
     """Strings that count as the sum of their words' vectors, over the root of how many there are."""
 
@@ -55,13 +57,13 @@ def crossed(*parts: str | pl.Expr) -> pl.Expr:
 
 
 def _score(words: pl.Expr, weights: dict[str, float]) -> pl.Expr:
-    vectors = word_vectors()
-    scores = pl.Series((vectors.rows @ np.array([*weights.values()])).round(6))
-    each = pl.element().replace_strict(vectors.words, scores, default=0, return_dtype=pl.Float64)
+    forms, vectors = form_vectors()
+    scores = pl.Series((vectors[:, :DIMENSIONS] @ np.array([*weights.values()])).round(6))
+    each = pl.element().replace_strict(pl.Series(forms), scores, default=0, return_dtype=pl.Float64)
     return words.list.eval(each).list.sum() / words.list.len().clip(1).sqrt()
 
 
 @cache
-def _weights(file: str) -> dict[str, Weights]:
-    weights: dict[str, Weights] = json.loads(files(__package__).joinpath(file).read_text("utf-8"))
+def _weights(file: Path | str) -> dict[str, Weights]:
+    weights: dict[str, Weights] = json.loads(WEIGHTS_FILE.parent.joinpath(file).read_text("utf-8"))
     return weights
