@@ -21,7 +21,8 @@ _LOCATING = rf"(?i){_AT}(?:{_AREA}|{_BEYOND_A_COMMA}(?:(?:north|south|east|west)
 # In an undated article these name a day all the same. `At a time` and `second` name none.
 _RELATIVE = rf"(?i)\b(?:{'|'.join(sorted(DATES))}|last|next|this|ago)\b"
 _LASTING = r"(?i)^(?:for|to|within|since|until|till|by|over|after|before|from|every|each) "
-_ACCUSED_OF = r"(?i)\b(?:(?:accused|suspected|suspicion) of|charged with|(?:arrested|indicted|trial) for) $"
+_IN_COURT = r"(?i)\b(?:charged with|suspicion of|(?:arrested|indicted|trial) for) $"
+_ONE = r"^ (?:\p{Lu}|(?:an?|his|her|him)\b)"
 _MEASURE = r"(?i)^.*\b(?:kg|kilos?|kilograms?|pounds?|tons?|tonnes?|sticks?|rounds?|charges?) of "
 
 _MENTION_START, _TRIGGER_START = pl.col("mention_start"), pl.col("trigger_start")
@@ -72,7 +73,10 @@ def with_circumstances(
 def _with_deaths_granted(clauses: pl.DataFrame) -> pl.DataFrame:
     """`Charged with murdering her` doubts who did it, and not that she was killed. Its subject stays `alleged`."""
     before = pl.col("sentence").str.head(_TRIGGER_START - pl.col("sentence_start"))
-    granted = (pl.col("hedge") == "claimed") & (pl.col("sense") == "kill") & before.str.contains(_ACCUSED_OF)
+    # What `the army is accused of killing` may be the very toll that is contested.
+    of_one = pl.col("sentence").str.slice(pl.col("trigger_end") - pl.col("sentence_start")).str.contains(_ONE)
+    charged = before.str.contains(_IN_COURT) | (before.str.contains(r"(?:accused|suspected) of $") & of_one)
+    granted = (pl.col("hedge") == "claimed") & (pl.col("sense") == "kill") & charged
     return clauses.with_columns(hedged=pl.col("hedged") & ~granted.fill_null(False))
 
 

@@ -34,6 +34,8 @@ _DAYS = (pl.col("date_to") - pl.col("date_from")).dt.total_days()
 _DAYS_AGO = pl.col("published") - pl.col("date_to").cast(pl.Int32)
 _WEEKDAY = _DATE & pl.col("time").str.contains(rf"(?i){'|'.join(WEEKDAYS)}")
 _MAIN_SENTENCE = pl.col("sentence_no").get(pl.col("link").arg_max()).over("report_id")
+_ELSEWHERE = pl.col("sentence_no") != _MAIN_SENTENCE
+_REFERS_BACK = _ELSEWHERE & (pl.col("definite") | pl.col("part_of").is_not_null())
 _WORDS_BEFORE = _SENTENCE.str.head(pl.col("trigger_start") - pl.col("sentence_start")).str.count_matches(" ")
 _TIMES_MADE = pl.len().over("report_id", "slot", "entity_id", "head", "date_from")
 
@@ -50,8 +52,8 @@ CLAIM = Model(
         "doubtful_link": _doubt("link"),
         "report_size": pl.col("size").log(),
         "repeated": _TIMES_MADE.log(),
-        "once_and_elsewhere": (_TIMES_MADE == 1) & (pl.col("sentence_no") != _MAIN_SENTENCE),
-        "by_a_verb_elsewhere": ~pl.col("is_noun") & (pl.col("sentence_no") != _MAIN_SENTENCE),
+        "once_and_elsewhere": (_TIMES_MADE == 1) & _ELSEWHERE,
+        "by_a_verb_elsewhere": ~pl.col("is_noun") & _ELSEWHERE,
         "other_dates_or_places": pl.col("rivals").log1p(),
         "reprint": ~pl.col("counted"),
         "present": pl.col("tense") == "present",
@@ -63,8 +65,8 @@ CLAIM = Model(
         "no_tense": _DATE & pl.col("tense").is_null(),
         "date_of_a_late_clause": _DATE * _WORDS_BEFORE.log1p() / 2,
         "late_clause": _WORDS_BEFORE.log1p() / 2,
-        "refers_back": (pl.col("sentence_no") != _MAIN_SENTENCE)
-        & (pl.col("definite") | pl.col("part_of").is_not_null()),
+        "refers_to_the_only_one": _REFERS_BACK & (pl.col("rivals") == 0),
+        "refers_back": _REFERS_BACK,
         "implied_date": _DATE & pl.col("fits").is_null(),
         "days_since_weekday": _WEEKDAY * _DAYS_AGO.clip(0, 7) / 4,
         "long_range": _DATE * _DAYS.log1p() / 4,
@@ -74,8 +76,7 @@ CLAIM = Model(
         "large_number": pl.col("quantity") >= 200,
         "common_noun": ~_DATE & pl.col("entity_id").is_null() & pl.col("quantity").is_null(),
         "place_is_a_modifier": _PLACE & pl.col("is_noun") & (pl.col("place_start") < pl.col("trigger_start")),
-        "sentences_from_main": (pl.col("sentence_no") - _MAIN_SENTENCE).abs().log1p(),
-        "named_claimant": (pl.col("sense") == "claim responsibility") & pl.col("entity_id").is_not_null(),
+        "far_among_others": (pl.col("sentence_no") - _MAIN_SENTENCE).abs().log1p() * (pl.col("rivals") > 0),
         "number": pl.col("quantity").is_not_null(),
     },
     {

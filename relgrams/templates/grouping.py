@@ -113,10 +113,9 @@ def group(accounts: pl.DataFrame, links: pl.DataFrame, *thresholds: Threshold) -
 def _follow(chosen: Array, least_mean: float, links: Links, groups: Groups, accounts: Accounts) -> Array:
     for link in chosen:
         one, other = _find(groups.parent, links.one[link]), _find(groups.parent, links.other[link])
-        if (
-            one != other
-            and (links.one_death[link] or _agree(one, other, groups, accounts))
-            and _mean(one, other, links, groups) >= least_mean
+        if one != other and (
+            links.one_death[link]
+            or (_agree(one, other, groups, accounts) and _mean(one, other, links, groups) >= least_mean)
         ):
             _merge(min(one, other), max(one, other), groups, accounts)
     return np.array([_find(groups.parent, number) for number in range(len(groups.parent))], np.int64)

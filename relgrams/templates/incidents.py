@@ -11,9 +11,11 @@ STRONG, WEAK = Threshold(link=0.88, mean=0.75), Threshold(link=0.7, mean=0.6)
 """Reports that are strongly linked fill a row together. A weak link only adds to its `reports`."""
 LEAST_CELL = 0.8
 """A cell that is less likely than this to be right is left empty."""
+LEAST_CLAIMANT = 0.7
+"""Who claims an attack is mostly told once and late in an article, which the model doubts more than it should."""
 WITNESSES = 2
 """A second article bears a claim out. More add little, since they are misread alike."""
-CORROBORATED_FROM = 4
+CORROBORATED_FROM, LEAST_SHARE = 4, 0.1
 LABEL_VERBS = LEAD_SENTENCES = 3
 
 _GROUPED = (
@@ -76,6 +78,7 @@ def _grouped(article_reports: pl.LazyFrame, report_links: pl.LazyFrame) -> pl.Da
         .join(numbers, on="report_id")
         .join(numbers.select(other_id="report_id", other="one"), on="other_id")
         .select("one", "other", "one_death", "probability")
+        .with_columns(pl.col("probability").clip(pl.col("one_death") * WEAK.link))
     )
     strong, weak = group(reports, links.collect(), STRONG, WEAK)
     return reports.with_columns(
@@ -107,12 +110,13 @@ def _claims(reports: pl.DataFrame, article_reports: pl.LazyFrame) -> pl.DataFram
         .with_columns(head=pl.when(pl.col("entity_id").is_null()).then("head"))
         .collect()
     )
+    least = pl.when(pl.col("claimant")).then(LEAST_CLAIMANT).otherwise(LEAST_CELL)
     doubts = (
         claims.group_by(*claim, "article")
-        .agg(doubt=1 - pl.max("confidence"))
+        .agg(doubt=1 - pl.max("confidence"), claimant=(pl.col("sense") == "claim responsibility").all())
         .group_by(claim)
-        .agg(pl.col("doubt").sort().head(WITNESSES).product(), articles=pl.len())
-        .filter(pl.col("doubt") <= 1 - LEAST_CELL)
+        .agg(pl.col("doubt").sort().head(WITNESSES).product(), pl.all("claimant"), articles=pl.len())
+        .filter(pl.col("doubt") <= 1 - least)
     )
     claims = claims.join(doubts, on=claim, nulls_equal=True)
     # Articles that agree on `people` do not bear out each other's numbers.
@@ -199,7 +203,8 @@ def _participants(claims: pl.DataFrame, entities: pl.LazyFrame) -> pl.DataFrame:
     suffers = (~pl.col("acts")).any().over(INCIDENT, "entity_id", "sense")
     fillers = fillers.filter(~(named & pl.col("acts") & suffers))
     # The more reports there are, the likelier that one of them misreads a name or joins by mistake.
-    borne_out = (pl.col("articles") > 1) | (pl.n_unique("article").over(INCIDENT) < CORROBORATED_FROM)
+    telling = pl.n_unique("article").over(INCIDENT)
+    borne_out = (telling < CORROBORATED_FROM) | (pl.col("articles") > (LEAST_SHARE * telling).clip(1))
     fillers = fillers.filter(borne_out | counted)
     names = _unconfused(fillers.filter(named).filter(3 * pl.col("articles") > pl.max("articles").over(role)))
     # An article gives its newest toll first, and may then recall an earlier one. One clause's numbers add up.

@@ -76,6 +76,7 @@ EVENT = Model(
         "form": crossed("verb", _FORM),
         "next_word": crossed("verb", "next_word"),
         "previous_word": crossed("verb", "previous_word"),
+        "word_before_noun": pl.when(_NOUN & _VIOLENT).then("previous_word"),
         "object_head": crossed("verb", "object_head"),
         "subject_type": crossed(_CLASS, "subject_type"),
         "object_type": crossed(_CLASS, "object_type"),

@@ -55,7 +55,7 @@ class MemberSettings(Section):
 class EventSettings(Section):
     """How templates are filled."""
 
-    min_confidence: float = Field(default=0.75, ge=0, le=1)
+    min_confidence: float = Field(default=0.8, ge=0, le=1)
     """A filled role is kept if it is at least this likely to be right."""
 
 
