@@ -12,7 +12,7 @@ STRONG, WEAK = Threshold(link=0.88, mean=0.75), Threshold(link=0.7, mean=0.6)
 LEAST_CELL = 0.8
 """A cell that is less likely than this to be right is left empty."""
 LEAST_CLAIMANT = 0.7
-"""Who claims an attack is mostly told once and late in an article, which the model doubts more than it should."""
+"""Who claims an attack is told once and late. Less is asked of it if the article dates or places no other attack."""
 WITNESSES = 2
 """A second article bears a claim out. More add little, since they are misread alike."""
 CORROBORATED_FROM, LEAST_SHARE = 4, 0.1
@@ -102,7 +102,7 @@ def _claims(reports: pl.DataFrame, article_reports: pl.LazyFrame) -> pl.DataFram
     """The reports' claims that are likely enough, each with the number of `articles` that make it."""
     claim = (INCIDENT, "slot", "role", "entity_id", "head", "date_from", "date_to")
     claims = (
-        article_reports.select("report_id", "claims")
+        article_reports.select("report_id", "rivals", "claims")
         .join(reports.lazy().select("report_id", INCIDENT, "article"), on="report_id")
         .explode("claims")
         .unnest("claims")
@@ -110,10 +110,11 @@ def _claims(reports: pl.DataFrame, article_reports: pl.LazyFrame) -> pl.DataFram
         .with_columns(head=pl.when(pl.col("entity_id").is_null()).then("head"))
         .collect()
     )
+    claimant = (pl.col("sense") == "claim responsibility") & (pl.col("rivals") == 0)
     least = pl.when(pl.col("claimant")).then(LEAST_CLAIMANT).otherwise(LEAST_CELL)
     doubts = (
         claims.group_by(*claim, "article")
-        .agg(doubt=1 - pl.max("confidence"), claimant=(pl.col("sense") == "claim responsibility").all())
+        .agg(doubt=1 - pl.max("confidence"), claimant=claimant.all())
         .group_by(claim)
         .agg(pl.col("doubt").sort().head(WITNESSES).product(), pl.all("claimant"), articles=pl.len())
         .filter(pl.col("doubt") <= 1 - least)
