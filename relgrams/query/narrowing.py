@@ -221,9 +221,7 @@ def article_events(tables: Tables) -> pl.DataFrame:
     repeats = tables.once(reprinted_sentences).lazy().select(*SENTENCE, counted=False)
     events = tables.table("events").select(*SENTENCE, "template_id", "incident_id")
     marked = events.join(repeats, on=SENTENCE, how="left").with_columns(pl.col("counted").fill_null(True))
-    # A reprint of another date may be all that reports an incident.
-    alone = pl.col("incident_id").is_not_null() & ~pl.col("counted").any().over("incident_id")
-    return numbered_by_article(tables, marked.with_columns(pl.col("counted") | alone)).collect()
+    return numbered_by_article(tables, marked).collect()
 
 
 def _updated(rows: pl.LazyFrame, changes: pl.DataFrame, column: str) -> pl.LazyFrame:

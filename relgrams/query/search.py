@@ -11,7 +11,7 @@ from relgrams.english.folding import fold
 from relgrams.errors import RelgramsError
 from relgrams.query.concordance import Concordance
 from relgrams.query.names import respelt, sound_alike
-from relgrams.query.narrowing import chosen_articles, numbered_by_article, stand_ins
+from relgrams.query.narrowing import chosen_articles, stand_ins
 from relgrams.query.sources import SENTENCE, SOURCE, with_sources
 from relgrams.query.terms import Term, terms_of, words_of
 from relgrams.query.threads import side_by_side
@@ -112,21 +112,13 @@ def counted_lines(tables: Tables) -> np.ndarray:
     concordance = tables.whole.once(Concordance)
     if not tables.narrowed:
         return tables.table("sentences").select("counted").collect().to_series().to_numpy()
-    chosen = tables.once(chosen_articles)
-    counted: np.ndarray = tables.whole.once(counted_lines) & chosen[tables.whole.once(_line_articles)]
-    counted[concordance.numbered(stand_ins(tables.whole, chosen).lazy()).collect()["line"]] = True
+    firsts = concordance.numbered(tables.table("documents").select("doc_id", sentence_no=0)).collect()["line"]
+    chosen = np.zeros(concordance.article_count, bool)
+    chosen[concordance.article[firsts]] = True
+    counted: np.ndarray = tables.whole.once(counted_lines) & chosen[concordance.article]
+    standing_in = stand_ins(tables.whole, tables.once(chosen_articles))
+    counted[concordance.numbered(standing_in.lazy()).collect()["line"]] = True
     return counted
-
-
-def _line_articles(tables: Tables) -> np.ndarray:
-    """The `article` of each sentence, as the filter numbers them."""
-    return (
-        numbered_by_article(tables, tables.table("sentences"))
-        .select("article")
-        .collect()
-        .to_series()
-        .to_numpy()
-    )
 
 
 def _find(tables: Tables, words: list[str]) -> Matches:

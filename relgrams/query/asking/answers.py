@@ -24,6 +24,8 @@ from relgrams.release.tables import Tables
 LEAST_PROBABILITY = 0.25
 LEAST_FIRST, LEAST_OF_THE_FAMOUS = 0.1, 0.22
 """The first answer may be less likely, unless it tells of the famous what no clause does: the premise is then false."""
+WELL_KNOWN = 0.6
+"""The fame of a name in about 170 sentences."""
 UNSTATED, PARTLY_STATED, STATED = 0.5, 0.7, 0.99
 """The share of its probability that an answer keeps if no clause gives it; if none that does has all the
 question's names and most of its words; and otherwise."""
@@ -132,13 +134,13 @@ def _likely(asked: Asked) -> list[dict[str, Any]]:
         sorted(((log_odds(offer), offer) for offer in offers), key=lambda pair: (-pair[0], pair[1].sentence))
         for _, offers in sorted(asked.offers.items(), key=lambda item: str(item[0]))
     ]
-    odds = np.array([pooled(offers) for offers in scored])
     if not scored:
         return []
+    odds = np.array([pooled(offers) for offers in scored])
     kept = np.array([max(_share_kept(offer) for _, offer in offers) for offers in scored])
     chances = probabilities(odds, asked.rivalry) * kept
     best, *others = np.argsort(-odds, kind="stable")
-    fame = min(scored[best][0][1].features["news_of_the_famous"] / 0.6, 1)
+    fame = min(scored[best][0][1].features["news_of_the_famous"] / WELL_KNOWN, 1)
     if chances[best] < LEAST_FIRST + fame * (LEAST_OF_THE_FAMOUS - LEAST_FIRST):
         return []
     given = [_answer(scored[best], chances[best], asked.facts)]
