@@ -15,7 +15,6 @@ import polars as pl
 
 import relgrams
 from benchmarks.events_fit import examples, fit
-from relgrams.templates import logistic
 from relgrams.templates.graph import EDGE, sense_pairs
 from relgrams.templates.logistic import Model
 from relgrams.templates.sample import Sample, sample_of
@@ -46,7 +45,7 @@ def step_examples(candidates: pl.DataFrame) -> pl.DataFrame:
 def refit(model: Model, rows: pl.DataFrame, *, write: bool) -> None:
     text = json.dumps({model.name: fit(model, rows, category_scale=VERB_SCALE)}, indent=1, ensure_ascii=False)
     if write:
-        Path(logistic.__file__).parent.joinpath(model.file).write_text(text + "\n", "utf-8")
+        Path(model.file).write_text(text + "\n", "utf-8")
 
 
 def main() -> None:

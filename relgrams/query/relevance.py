@@ -61,7 +61,7 @@ RELATED = Model(
         "one_article": pl.col("articles") == 1,
         "negated": pl.col("rel").str.starts_with("not "),
     },
-    file=str(Path(__file__).with_suffix(".json")),
+    file=Path(__file__).with_suffix(".json"),
 )
 """Whether a reader would see a close relation between the pattern and the neighbour."""
 

@@ -5,6 +5,8 @@ once for each independent story. And since chance alone gives thousands of pairs
 its PMI alone but the probability, by a small model, that its senses belong to one script.
 """
 
+from pathlib import Path
+
 import numpy as np
 import polars as pl
 
@@ -55,7 +57,7 @@ EDGE = Model(
         "news_rate": 4 * _of_both("news_rate"),
         "common": (pl.col("stories").log() + pl.col("stories_right").log()) / 2,
     },
-    file="graph.json",
+    file=Path(__file__).with_suffix(".json"),
 )
 """Whether two senses belong to one script, such as a criminal case or an election."""
 

@@ -4,6 +4,8 @@ News tells the latest step first, so the order of the text is only one of severa
 counted in stories, for either order, and a logistic model weighs them.
 """
 
+from pathlib import Path
+
 import polars as pl
 
 from relgrams.english.synonyms import ACTOR, HAPPENING_OF, fields
@@ -93,7 +95,7 @@ STEP = Model(
     },
     # A few thousand articles say little of most pairs, so each common verb has a prior: arrests come early.
     {name: pl.col(name) for name in VERBS},
-    file="steps.json",
+    file=Path(__file__).with_suffix(".json"),
 )
 """Whether the first verb's event comes before the second's. Opposites and near synonyms have no order."""
 
