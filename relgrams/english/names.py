@@ -21,6 +21,9 @@ _LOCALES = (
     *("en", "en_US", "en_GB", "en_IE", "en_IN", "en_KE", "en_NZ", "de_DE", "de_CH", "es_ES", "es_MX"),
     *("fr_FR", "fr_BE", "fr_DZ", "it_IT", "nl_NL", "pt_BR", "sv_SE", "pl_PL", "ro_RO", "tr_TR"),
 )
+_RHYMING = word_set(
+    "bill=william billy=william bob=robert bobby=robert dick=richard ted=edward teddy=edward ned=edward peggy=margaret"
+)
 _AGREEMENT = 0.75
 
 
@@ -57,7 +60,9 @@ def _nicknames() -> NickNamer:
 
 def is_nickname(short: str, given_name: str) -> bool:
     """Whether `bill` may stand for `william`."""
-    return short in _nicknames().nicknames_of(given_name)
+    # The list also has far-fetched pairs, such as `bill` for `robert`.
+    alike = short[0] == given_name[0] or short[:3] in given_name or f"{short}={given_name}" in _RHYMING
+    return alike and short in _nicknames().nicknames_of(given_name)
 
 
 def personal_words(key: str) -> list[str]:

@@ -19,6 +19,7 @@ _IN_TITLES = LINKS | word_set("a an with from by or is as 's ’s -")
 _MINISTERS = word_set("Adviser Advisor Minister Secretary Commissioner")
 _UNNAMED_TITLES = TITLES - word_set("king pope bishop major prince judge justice cardinal queen")
 """Some titles are surnames too."""
+_AROUND_NICKNAMES = frozenset("\"“”‘’'()")
 _PREFIXES = word_set("Co Inter Non Anti Trans Counter")
 _SUFFIXES = word_set("led era like style run built born made held won type esque area")
 _PARTNERS = [[link, rest] for link in ("and", "&") for rest in ("Co", "Co.", "Company", "Sons")]
@@ -38,6 +39,8 @@ class NameSpan:
 
 def mend_edges(sentence: Sentence, spans: list[NameSpan]) -> list[NameSpan]:
     """The spans of a sentence, in order, made whole or dropped."""
+    if not _AROUND_NICKNAMES.isdisjoint(sentence.words):
+        spans = _with_nicknames(sentence, spans)
     titles = list(_titles_of_works(sentence, spans)) if "``" in sentence.tags else []
     mended: list[NameSpan] = []
     for span in spans:
@@ -58,6 +61,27 @@ def mend_edges(sentence: Sentence, spans: list[NameSpan]) -> list[NameSpan]:
         span.last = _end_of_list(sentence, span)
         mended.append(span)
     return mended
+
+
+def _with_nicknames(sentence: Sentence, spans: list[NameSpan]) -> list[NameSpan]:
+    """`William "Bill" Ray` is one name. Cut, its bare surname would go to a relative."""
+    words = sentence.words
+    for span in spans:
+        close = span.first - 1
+        marks = [at for at in range(max(close - 4, 1), close - 1) if words[at] in _AROUND_NICKNAMES]
+        if not marks or words[close] not in _AROUND_NICKNAMES:
+            continue
+        if span.type != "person" and (span.first < span.last or is_place_word(words[span.first])):
+            continue
+        given = marks[-1] - 1
+        first = next((each.first for each in spans if each.last == given), given)
+        nickname = all(word.isalpha() for word in words[given + 2 : close]) and words[given + 1] != ")"
+        before = [word for word in words[first : given + 1] if len(word.rstrip(".")) > 1]
+        if nickname and before and all(word.istitle() and is_given_name(word) for word in before):
+            others = [each for each in spans if each.last < first or each.first > span.last]
+            whole = NameSpan(first, span.last, "person", span.confidence)
+            return _with_nicknames(sentence, sorted([*others, whole], key=lambda each: each.first))
+    return spans
 
 
 def _titles_of_works(sentence: Sentence, spans: list[NameSpan]) -> Iterator[NameSpan]:

@@ -39,6 +39,7 @@ def test_the_spellings_of_a_persons_name_are_one_entity(names):
         ("Alexander Quill", "Alexandra Quill"),
         ("Vladimir Kara-Murza", "Evgenia Kara-Murza"),
         ("Christopher Quill", "Christine Quill"),
+        ("Bill Quill", "Robert Quill"),
         ("Tom Johnson", "Tom Johnston"),
     ],
 )

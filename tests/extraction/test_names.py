@@ -33,6 +33,8 @@ def names(marked):
             ["Gone with the Wind", "A Higher Duty"],
         ),
         ("It hired [Quill|p], [Voss|p] and [Co|o] in [Leeds|l].", ["Quill, Voss and Co", "Leeds"]),
+        ('They met [William|p] "[Ryan|p]" [Owens|p] there.', ['William "Ryan" Owens']),
+        ("They met [James|p] ([Whitey|p]) [Quill|p] in [Leeds|l].", ["James (Whitey) Quill", "Leeds"]),
         ("[Striker Tom Ray|p] scored.", ["Tom Ray"]),
         ("[National Security|o] Adviser [Tom Ray|p] spoke.", ["Tom Ray"]),
         ("They met Secretary of [State|o] [Tom Ray|p].", ["Tom Ray"]),
