@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Sequence
 from enum import StrEnum
+from io import BytesIO
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -52,7 +53,8 @@ def write_rows(
     """Write to a file, or to standard output. A table for people has only `columns`."""
     from relgrams.query.writing import for_spreadsheets, plain_values
 
-    target = output or sys.stdout.buffer
+    # Polars would report a closed pipe as an error of its own, so Python writes to standard output.
+    target = output or BytesIO()
     if format is Format.csv:
         for_spreadsheets(rows).write_csv(target, include_bom=bool(output))
     elif format is Format.parquet:
@@ -61,7 +63,9 @@ def write_rows(
         plain_values(rows).write_ndjson(target)
     else:
         print_rows(rows, as_json=False, columns=columns)
-    if output:
+    if isinstance(target, BytesIO):
+        sys.stdout.buffer.write(target.getbuffer())
+    else:
         note(f"Wrote {many(rows.height, 'row')} to {output}.")
 
 
