@@ -1,6 +1,6 @@
 """How many of a release's 300 most mentioned entities are wrongly merged, and how many are split or cut.
 
-The verdicts are model-labelled, from each entity's names, a sample of its sentences, and the other entities
+The verdicts are model-labelled, on Wikinews, from each entity's names and the other entities
 whose names share a word with it; `--show` prints those of the entities that have no verdict yet.
 `entity_linking.tsv` has, for each judged entity, its id and `right`, `merged` (a twentieth or more of its mentions
 are something else's) or `split` (other entities have a twentieth or more of its mentions, or its name is cut).

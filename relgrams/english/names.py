@@ -22,7 +22,8 @@ _LOCALES = (
     *("fr_FR", "fr_BE", "fr_DZ", "it_IT", "nl_NL", "pt_BR", "sv_SE", "pl_PL", "ro_RO", "tr_TR"),
 )
 _RHYMING = word_set(
-    "bill=william billy=william bob=robert bobby=robert dick=richard ted=edward teddy=edward ned=edward peggy=margaret"
+    "bill=william billy=william bob=robert bobby=robert dick=richard ted=edward teddy=edward ned=edward "
+    "peggy=margaret tony=anthony"
 )
 _AGREEMENT = 0.75
 
