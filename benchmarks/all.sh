@@ -13,28 +13,27 @@ build() { for name in "$@"; do relgrams run "$stores/$name.jsonl" --data "$store
 
 relgrams demo --data "$stores/demo"
 "$python" -m benchmarks.corpora "$data" "$stores"
-build fresh relations lgl timebank ecbplus
+build relations lgl timebank ecbplus
 
 measure carb "$data"
-measure entity_linking "$stores/fresh"
 measure places "$data" --store "$stores/lgl"
 measure dates "$data" "$stores/timebank"
-measure speakers "$stores/fresh"
-measure world_facts "$stores/fresh"
 measure world_relations "$data" "$stores/relations"
-for sample in arguments incidents steps; do measure events_samples "$stores/fresh" "$sample"; done
 measure events_ecbplus "$data" "$stores/ecbplus"
-measure grams_next "$stores/fresh" --queries 60
-measure questions "$stores/demo"
+
+relgrams run "$data"/news/wikinews_*.jsonl.gz --data "$stores/wikinews"
+for name in entity_linking speakers world_facts grams_next; do measure "$name" "$stores/wikinews"; done
+for sample in arguments incidents steps; do measure events_samples "$stores/wikinews" "$sample"; done
+measure questions "wikinews=$stores/wikinews"
 measure grams_pairs --tuples 3e6
 if [ "${3:-}" = quick ]; then exit; fi
 
-build heldout muc4
+build muc4
 relgrams run "$reuters" --data "$stores/reuters" --entities spacy
 for name in reading carb_fit entities casing; do measure "$name" "$data"; done
 measure templates_muc4 "$data" "$stores/muc4"
 measure templates_muc4_coverage "$data" "$stores/muc4"
-measure world_fit "$stores"/{demo,heldout,relations,lgl,ecbplus}
+measure templates_fit "$stores/demo"
 measure world_speed "$stores/demo"
 measure world_rel_lda
 measure world_figure1
@@ -57,5 +56,7 @@ measure operations workers "$allsides" --count 2000
 measure operations kills "$allsides"
 rm -rf "$stores/allsides" "$stores/scale"
 measure operations increment "$allsides" "$stores/allsides"
-measure interfaces "$stores/allsides/data"
-measure scale "$stores/demo" "$stores/scale" --times 10 --times 30 --workers 4
+for name in interfaces world_facts grams_next; do measure "$name" "$stores/allsides/data"; done
+for sample in arguments incidents steps; do measure events_samples "$stores/allsides/data" "$sample"; done
+measure world_fit "$stores"/{allsides/data,demo,relations,lgl,ecbplus}
+measure scale "$stores/allsides/data" "$stores/scale" --workers 4
