@@ -1,4 +1,4 @@
-"""Fit the logistic models of events, roles, links and claims to the model-labelled rows of `events_labels/`.
+"""Fit the logistic models of events, roles, links and cells to the model-labelled rows of `events_labels/`.
 
     python -m benchmarks.events_fit STORE... [--data DATA] [--write]
 
@@ -26,10 +26,10 @@ from relgrams.english.word_vectors import form_vectors
 from relgrams.templates import logistic
 from relgrams.templates.accounts import Article, accounts_of
 from relgrams.templates.candidates import Fitted, candidates
-from relgrams.templates.claims import CLAIM, claims_of
+from relgrams.templates.cells import CELL, cells_of
 from relgrams.templates.comparisons import paired
 from relgrams.templates.events import events_of
-from relgrams.templates.linking import ACROSS_ARTICLES, in_order, pairs_across_articles
+from relgrams.templates.linking import ACROSS_ARTICLES, numbered_reports, pairs_across_articles
 from relgrams.templates.logistic import DIMENSIONS, NUMBERS, Model, Weights
 from relgrams.templates.predicates import PREDICATE, Predicates
 from relgrams.templates.probability import EVENT, ROLE
@@ -43,8 +43,8 @@ CATEGORY_SCALE = 0.8
 TEXT_SCALE = 0.7
 CHAINED_PAIRS = 1500
 LEAST_ROWS, LEAST_WEIGHT = 3, 0.1
-MODELS = (EVENT, ROLE, IN_ARTICLE, CLAIM, ACROSS_ARTICLES)
-SCALES = {model.name: CATEGORY_SCALE for model in MODELS} | {CLAIM.name: CATEGORY_SCALE / 2}
+MODELS = (EVENT, ROLE, IN_ARTICLE, CELL, ACROSS_ARTICLES)
+SCALES = {model.name: CATEGORY_SCALE for model in MODELS} | {CELL.name: CATEGORY_SCALE / 2}
 READ = (*Fitted._fields, *Article._fields, "concurrent_senses")
 
 Tables = Mapping[str, pl.LazyFrame]
@@ -189,7 +189,7 @@ def incident_examples(
     labels: pl.DataFrame,
 ) -> pl.DataFrame:
     """`events` have their `report_id`."""
-    reports, alike = in_order(reports.lazy(), keywords)
+    reports, alike = numbered_reports(reports.lazy(), keywords)
     numbered = reports.select("report_id").with_row_index("account")
     members = events.select("doc_id", "start", "event_id", "report_id").join(numbered, on="report_id")
     members = members.join(chains, on="event_id", how="left")
@@ -198,19 +198,19 @@ def incident_examples(
     pairs = pairs_across_articles(reports, alike).filter(
         pl.col("one").is_in(known), pl.col("other").is_in(known)
     )
-    return link_examples(ACROSS_ARTICLES, paired(reports.drop("claims"), pairs), members, labels)
+    return link_examples(ACROSS_ARTICLES, paired(reports.drop("cells"), pairs), members, labels)
 
 
-def claim_examples(claims: pl.DataFrame, labels: pl.DataFrame) -> pl.DataFrame:
-    rows = examples(CLAIM, claims, right=pl.lit(None), fold=pl.col("doc_id")).drop("right")
+def cell_examples(cells: pl.DataFrame, labels: pl.DataFrame) -> pl.DataFrame:
+    rows = examples(CELL, cells, right=pl.lit(None), fold=pl.col("doc_id")).drop("right")
     key = [*PREDICATE, "start", "slot"]
-    return rows.hstack(claims.select(key)).join(labels.select(*key, "right"), on=key).drop(key)
+    return rows.hstack(cells.select(key)).join(labels.select(*key, "right"), on=key).drop(key)
 
 
 def examples_of(tables: Tables, data: Path | None) -> dict[str, pl.DataFrame]:
     """The labelled rows of one store, for each model."""
     model = Fitted(*(tables[name].collect() for name in Fitted._fields))
-    arguments, links, claims = (labels_of(name, tables) for name in ("arguments", "links", "claims"))
+    arguments, links, cells = (labels_of(name, tables) for name in ("arguments", "links", "cells"))
     articles = Article(*(tables[name] for name in Article._fields))
     found, concurrent = events_of(*articles[1:], model), tables["concurrent_senses"].collect()
     events = accounts_of(found, articles)
@@ -224,7 +224,7 @@ def examples_of(tables: Tables, data: Path | None) -> dict[str, pl.DataFrame]:
     keywords = keywords_of(words, rarities_of(words)).lazy()
     return argument_examples(candidates(*articles[1:], model), arguments) | {
         IN_ARTICLE.name: report_examples(events, concurrent, chains, links),
-        CLAIM.name: claim_examples(claims_of(reported, found.arguments), claims),
+        CELL.name: cell_examples(cells_of(reported, found.arguments), cells),
         ACROSS_ARTICLES.name: incident_examples(
             reports_of(reported, found.arguments), keywords, reported, chains, links
         ),

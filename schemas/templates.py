@@ -243,7 +243,7 @@ PARTICIPANT = {
     "entity_id": pl.Int64,
     "quantity": pl.Float64,
 }
-CLAIMED = {
+CELL_FIELDS = {
     **{name: kind for name, kind in PARTICIPANT.items() if name != "text"},
     **{"slot": pl.String, "head": pl.String, "date_from": pl.Date, "date_to": pl.Date, "sense": pl.String},
     **{"acts": pl.Boolean, "trigger_start": pl.Int32, "confidence": pl.Float64},
@@ -294,7 +294,7 @@ ARTICLE_REPORTS = Table(
         Column("counted", pl.Boolean, "Whether one of its sentences is no reprint."),
         PROBABILITY,
         Column("senses", pl.List(pl.String), "The senses of its events."),
-        Column("claims", pl.List(pl.Struct(CLAIMED)), "The dates, places and participants that they give."),
+        Column("cells", pl.List(pl.Struct(CELL_FIELDS)), "The dates, places and participants that they give."),
     ),
     key=("doc_id", "report_id"),
     references=(TO_DOCUMENT,),

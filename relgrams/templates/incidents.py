@@ -12,9 +12,9 @@ STRONG, WEAK = Threshold(link=0.88, mean=0.75), Threshold(link=0.7, mean=0.6)
 LEAST_CELL = 0.8
 """A cell that is less likely than this to be right is left empty."""
 LEAST_CLAIMANT = 0.7
-"""Who claims an attack is told once and late. Less is asked of it if the article dates or places no other attack."""
+"""Who cells an attack is told once and late. Less is asked of it if the article dates or places no other attack."""
 WITNESSES = 2
-"""A second article bears a claim out. More add little, since they are misread alike."""
+"""A second article bears a cell out. More add little, since they are misread alike."""
 CORROBORATED_FROM, LEAST_SHARE = 4, 0.1
 LABEL_VERBS = LEAD_SENTENCES = 3
 
@@ -40,9 +40,9 @@ def join_incidents(
     """`incidents`, and the incident of each report that has one."""
     reports = _grouped(article_reports, report_links)
     cores = _cores(reports)
-    claims = _claims(cores, article_reports)
+    cells = _cells(cores, article_reports)
     slot = pl.col("slot")
-    participants = _participants(claims.filter(~slot.is_in([DATE, PLACE])), entities)
+    participants = _participants(cells.filter(~slot.is_in([DATE, PLACE])), entities)
     incidents = (
         reports.group_by(INCIDENT)
         .agg(
@@ -50,8 +50,8 @@ def join_incidents(
             undated=pl.col("published").is_null().all(),
             opening=pl.min("opening"),
         )
-        .join(_dates(claims.filter(slot == DATE)), on=INCIDENT, how="left")
-        .join(_places(claims.filter(slot == PLACE), entities), on=INCIDENT, how="left")
+        .join(_dates(cells.filter(slot == DATE)), on=INCIDENT, how="left")
+        .join(_places(cells.filter(slot == PLACE), entities), on=INCIDENT, how="left")
         .join(participants, on=INCIDENT, how="left")
         .with_columns(pl.col("participants").fill_null([]))
         .filter(pl.col("reports") > 0, _is_definite())
@@ -98,14 +98,14 @@ def _cores(reports: pl.DataFrame) -> pl.DataFrame:
     return reports.join(best, on="core", how="semi")
 
 
-def _claims(reports: pl.DataFrame, article_reports: pl.LazyFrame) -> pl.DataFrame:
-    """The reports' claims that are likely enough, each with the number of `articles` that make it."""
-    claim = (INCIDENT, "slot", "role", "entity_id", "head", "date_from", "date_to")
-    claims = (
-        article_reports.select("report_id", "rivals", "claims")
+def _cells(reports: pl.DataFrame, article_reports: pl.LazyFrame) -> pl.DataFrame:
+    """The reports' cells that are likely enough, each with the number of `articles` that offer it."""
+    value = (INCIDENT, "slot", "role", "entity_id", "head", "date_from", "date_to")
+    cells = (
+        article_reports.select("report_id", "rivals", "cells")
         .join(reports.lazy().select("report_id", INCIDENT, "article"), on="report_id")
-        .explode("claims")
-        .unnest("claims")
+        .explode("cells")
+        .unnest("cells")
         .drop_nulls("slot")
         .with_columns(head=pl.when(pl.col("entity_id").is_null()).then("head"))
         .collect()
@@ -113,33 +113,33 @@ def _claims(reports: pl.DataFrame, article_reports: pl.LazyFrame) -> pl.DataFram
     claimant = (pl.col("sense") == "claim responsibility") & (pl.col("rivals") == 0)
     least = pl.when(pl.col("claimant")).then(LEAST_CLAIMANT).otherwise(LEAST_CELL)
     doubts = (
-        claims.group_by(*claim, "article")
+        cells.group_by(*value, "article")
         .agg(doubt=1 - pl.max("confidence"), claimant=claimant.all())
-        .group_by(claim)
+        .group_by(value)
         .agg(pl.col("doubt").sort().head(WITNESSES).product(), pl.all("claimant"), articles=pl.len())
         .filter(pl.col("doubt") <= 1 - least)
     )
-    claims = claims.join(doubts, on=claim, nulls_equal=True)
+    cells = cells.join(doubts, on=value, nulls_equal=True)
     # Articles that agree on `people` do not bear out each other's numbers.
-    return claims.with_columns(quantity=pl.when(pl.col("confidence") >= LEAST_CELL).then("quantity"))
+    return cells.with_columns(quantity=pl.when(pl.col("confidence") >= LEAST_CELL).then("quantity"))
 
 
-def _dates(claims: pl.DataFrame) -> pl.DataFrame:
+def _dates(cells: pl.DataFrame) -> pl.DataFrame:
     """The shortest range of days that the reports give. Of equals, the commonest, and then the first reported."""
     return (
-        claims.sort(pl.col("date_to") - pl.col("date_from"), "doubt", "article", "date_from")
+        cells.sort(pl.col("date_to") - pl.col("date_from"), "doubt", "article", "date_from")
         .unique(INCIDENT, keep="first")
         .select(INCIDENT, "date_from", "date_to")
     )
 
 
-def _places(claims: pl.DataFrame, entities: pl.LazyFrame) -> pl.DataFrame:
+def _places(cells: pl.DataFrame, entities: pl.LazyFrame) -> pl.DataFrame:
     """Of the reports' places, which lie within or beside one another, the narrowest that is in a country."""
     places = entities.drop_nulls("country").select(
         "latitude", "longitude", place_id="entity_id", place="name", depth=pl.col("part_of").list.len()
     )
     return (
-        claims.select(INCIDENT, "articles", place_id="entity_id")
+        cells.select(INCIDENT, "articles", place_id="entity_id")
         .join(places.collect(), on="place_id")
         .sort("depth", "articles", "place_id")
         .unique(INCIDENT, keep="last")
@@ -180,7 +180,7 @@ def _kinds(reports: pl.DataFrame, senses: pl.DataFrame) -> pl.DataFrame:
     )
 
 
-def _participants(claims: pl.DataFrame, entities: pl.LazyFrame) -> pl.DataFrame:
+def _participants(cells: pl.DataFrame, entities: pl.LazyFrame) -> pl.DataFrame:
     """For each role, the names that its reports bear out and its latest numbers; failing those, its commonest noun."""
     role, named, counted = (
         [INCIDENT, "role"],
@@ -188,7 +188,7 @@ def _participants(claims: pl.DataFrame, entities: pl.LazyFrame) -> pl.DataFrame:
         pl.col("quantity").is_not_null(),
     )
     fillers = (
-        claims.join(entities.select("entity_id", "name").collect(), on="entity_id", how="left")
+        cells.join(entities.select("entity_id", "name").collect(), on="entity_id", how="left")
         .with_columns(text=pl.coalesce("name", "head"), quantity=pl.when(~named).then("quantity"))
         .sort(
             -pl.col("articles").cast(pl.Int64),

@@ -88,7 +88,7 @@ def link_reports(
     own = article_reports.select("doc_id", "report_id", "start", *_READ, own=True).collect()
     earlier = earlier_article_reports.select(*own.columns[:-1], own=False)
     earlier = earlier.filter(pl.col("report_id").is_in(_within_reach(earlier, own).implode()))
-    reports, alike = in_order(
+    reports, alike = numbered_reports(
         pl.concat([earlier, own.lazy()]), pl.concat([earlier_article_keywords, article_keywords])
     )
     pairs, is_own = pairs_across_articles(reports, alike), reports["own"]
@@ -119,7 +119,7 @@ def _keyed(reports: pl.LazyFrame, key: tuple[str, ...]) -> pl.LazyFrame:
     return (rows.explode("patient") if "patient" in key else rows).drop_nulls(key)
 
 
-def in_order(reports: pl.LazyFrame, keywords: pl.LazyFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
+def numbered_reports(reports: pl.LazyFrame, keywords: pl.LazyFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
     """The reports in order of telling, each with its `article` and `story`; and the pairs of like articles."""
     rows = reports.sort("published", "doc_id", "start", nulls_last=True).collect()
     rows = rows.with_columns(article=pl.col("doc_id").rle_id())

@@ -3,8 +3,8 @@
 import numpy as np
 import polars as pl
 
-from relgrams.schemas.templates import CLAIMED
-from relgrams.templates.claims import CLAIM, claims_of
+from relgrams.schemas.templates import CELL_FIELDS
+from relgrams.templates.cells import CELL, cells_of
 from relgrams.templates.comparisons import CLUES, COMPARISONS, is_background, paired, paired_columns, right
 from relgrams.templates.grouping import Threshold, both_ways, group
 from relgrams.templates.logistic import Model, crossed
@@ -12,7 +12,8 @@ from relgrams.templates.logistic import Model, crossed
 ONE_REPORT = Threshold(link=0.5, mean=0.35)
 LEAST_LINK = 0.65
 """An event is in a report only if it is this likely to tell of the same happening as the report's main event."""
-LEAST_CLAIM = 0.5
+LEAST_KEPT = 0.5
+"""A cell this doubtful is kept, since another article may bear it out."""
 PATH_LINKS = 3
 LOOK_BACK, LEADING = 14, 4
 """An event is compared with so many before it, and with its article's first few."""
@@ -57,14 +58,9 @@ IN_ARTICLE = Model(
         "refers_back": _ELSEWHERE & right("definite"),
         "first_refers_back": _ELSEWHERE & pl.col("definite"),
         "bare_reference": _ELSEWHERE & _BARE,
-        "bare_reference_to_the_lead": (pl.col("sentence_no") < 3)
-        & right("definite")
-        & (right("modifiers").list.len() == 0),
+        "bare_reference_to_the_lead": (pl.col("sentence_no") < 3) & _BARE,
         "two_verbs": _TWO_VERBS,
-        "two_verbs_in_dated_article": _ELSEWHERE
-        & ~pl.col("is_noun")
-        & ~right("is_noun")
-        & pl.col("published").is_not_null(),
+        "two_verbs_in_dated_article": _TWO_VERBS & pl.col("published").is_not_null(),
         "same_word": _ELSEWHERE & (pl.col("verb") == right("verb")) & (pl.col("is_noun") == right("is_noun")),
         "rival_modifiers": _ELSEWHERE * pl.col("rival_modifiers").log1p(),
         "introduces": _ELSEWHERE & right("indefinite"),
@@ -114,13 +110,13 @@ def reports_of(events: pl.DataFrame, arguments: pl.DataFrame) -> pl.DataFrame:
     )
     # A clause that lists two deaths must not make one of them.
     reports = reports.with_columns(dead=pl.when(pl.col("dead").list.len() == 1).then("dead").otherwise([]))
-    claims = claims_of(events, arguments).with_columns(confidence=CLAIM.probability())
-    claims = (
-        claims.filter(pl.col("confidence") >= LEAST_CLAIM)
+    cells = cells_of(events, arguments).with_columns(confidence=CELL.probability())
+    cells = (
+        cells.filter(pl.col("confidence") >= LEAST_KEPT)
         .group_by("report_id")
-        .agg(claims=pl.struct(*CLAIMED))
+        .agg(cells=pl.struct(*CELL_FIELDS))
     )
-    return reports.join(claims, on="report_id", how="left").with_columns(pl.col("claims").fill_null([]))
+    return reports.join(cells, on="report_id", how="left").with_columns(pl.col("cells").fill_null([]))
 
 
 def in_reports(events: pl.DataFrame, concurrent: pl.DataFrame) -> pl.DataFrame:

@@ -1,4 +1,4 @@
-"""A claim is a date, a place or a participant that one event of a report offers for its incident's row."""
+"""The dates, places and participants that a report's events offer as cells of its incident's row."""
 
 import polars as pl
 
@@ -11,19 +11,9 @@ from relgrams.templates.logistic import Model, crossed
 from relgrams.templates.predicates import OBJECT, SUBJECT
 
 _OF_EVENT = (
-    *(
-        "event_id",
-        "report_id",
-        "doc_id",
-        "trigger_start",
-        "sentence_no",
-        "sentence",
-        "sense",
-        "object",
-        "time",
-    ),
-    *("tense", "link", "probability", "published", "counted", "is_noun", "rivals", "size"),
-    *("sentence_start", "part_of", "definite"),
+    *("event_id", "report_id", "doc_id", "trigger_start", "sentence_no", "sentence", "sentence_start"),
+    *("sense", "object", "time", "tense", "is_noun", "definite", "part_of"),
+    *("link", "probability", "published", "counted", "rivals", "size"),
 )
 _OF_FILLER = ("slot_id", "role", "head", "entity_id", "quantity", "type", "has_namesake", "acts")
 
@@ -37,22 +27,23 @@ _MAIN_SENTENCE = pl.col("sentence_no").get(pl.col("link").arg_max()).over("repor
 _ELSEWHERE = pl.col("sentence_no") != _MAIN_SENTENCE
 _REFERS_BACK = _ELSEWHERE & (pl.col("definite") | pl.col("part_of").is_not_null())
 _WORDS_BEFORE = _SENTENCE.str.head(pl.col("trigger_start") - pl.col("sentence_start")).str.count_matches(" ")
-_TIMES_MADE = pl.len().over("report_id", "slot", "entity_id", "head", "date_from")
+_TIMES_OFFERED = pl.len().over("report_id", "slot", "entity_id", "head", "date_from")
 
 
 def _doubt(probability: str) -> pl.Expr:
+    """About 0 for what is sure, and 3 for an even chance."""
     return (1.01 - pl.col(probability)).log() + 4
 
 
-CLAIM = Model(
-    "claim",
+CELL = Model(
+    "cell",
     {
         "doubtful_event": _doubt("probability"),
         "doubtful_role": _doubt("fits"),
         "doubtful_link": _doubt("link"),
         "report_size": pl.col("size").log(),
-        "repeated": _TIMES_MADE.log(),
-        "once_and_elsewhere": (_TIMES_MADE == 1) & _ELSEWHERE,
+        "repeated": _TIMES_OFFERED.log(),
+        "once_and_elsewhere": (_TIMES_OFFERED == 1) & _ELSEWHERE,
         "by_a_verb_elsewhere": ~pl.col("is_noun") & _ELSEWHERE,
         "other_dates_or_places": pl.col("rivals").log1p(),
         "reprint": ~pl.col("counted"),
@@ -89,11 +80,11 @@ CLAIM = Model(
     },
     texts={"sentence_words": _SENTENCE},
 )
-"""Whether the report tells of one real happening, and the claim is true of that one."""
+"""Whether the report tells of one real happening, and the cell is true of that one."""
 
 
-def claims_of(events: pl.DataFrame, arguments: pl.DataFrame) -> pl.DataFrame:
-    """The claims of these events of reports. Those of a date or a place `start` at the trigger."""
+def cells_of(events: pl.DataFrame, arguments: pl.DataFrame) -> pl.DataFrame:
+    """The cells of these events of reports. Those of a date or a place `start` at the trigger."""
     stated = arguments.sort("start").unique(["event_id", "slot"], keep="first")
     stated = stated.select("event_id", "slot", "fits", "inherited", "text", place_start="start")
     dates = events.drop_nulls("date_from").select(*_OF_EVENT, "date_from", "date_to", slot=pl.lit(DATE))
