@@ -12,7 +12,7 @@ import relgrams
 from relgrams.query.incidents import FIXED, TRAILING
 
 SENTENCE = ["doc_id", "sentence_no"]
-TOP_TEMPLATES = 20
+TOP_TEMPLATES, MOST_SENTENCES = 20, 6
 SEEDS = ("?; attack; ?", "?; arrest; ?", "?; meet; ?")
 
 
@@ -46,14 +46,18 @@ def incidents(release: relgrams.Release, size: int, seed: int) -> Iterator[str]:
     )
     drawn = _drawn(rows, size, seed)
     reports = release.table("events").join(drawn.lazy(), on="incident_id", how="semi")
-    reports = reports.join(release.table("sentences").select(*SENTENCE, "text"), on=SENTENCE).collect()
+    reports = reports.join(release.table("sentences").select(*SENTENCE, "text"), on=SENTENCE)
+    reports = reports.join(release.table("documents").select("doc_id", "date"), on="doc_id").collect()
+    dated = pl.concat_str(pl.col("date").dt.strftime("[%a %F]"), "text", separator=" ", ignore_nulls=True)
+    known = pl.sum_horizontal(pl.col("date_from", "place_id").is_not_null())
     for row in drawn.iter_rows(named=True):
         filled = [
             f"{name}={row[name]}"
             for name in row
             if name not in (*TRAILING, FIXED[0]) and row[name] is not None
         ]
-        told = reports.filter(incident_id=row["incident_id"])["text"].unique().sort()
+        told = reports.filter(incident_id=row["incident_id"]).sort(known, "event_id", descending=True)
+        told = told.select(dated).to_series().unique(maintain_order=True).head(MOST_SENTENCES)
         yield " | ".join([*filled, *told])
 
 

@@ -27,7 +27,7 @@ class Model:
     """Features with one weight each. Null counts as 0."""
     categories: Mapping[str, pl.Expr] = field(default_factory=dict)
     """Strings with a weight for each value. A value that has none counts as 0."""
-    file: Path | str = WEIGHTS_FILE
+    file: Path = WEIGHTS_FILE
     texts: Mapping[str, pl.Expr] = field(default_factory=dict)
     """Strings that count as the sum of their words' vectors, over the root of how many there are."""
 
@@ -64,6 +64,6 @@ def _score(words: pl.Expr, weights: dict[str, float]) -> pl.Expr:
 
 
 @cache
-def _weights(file: Path | str) -> dict[str, Weights]:
-    weights: dict[str, Weights] = json.loads(WEIGHTS_FILE.parent.joinpath(file).read_text("utf-8"))
+def _weights(file: Path) -> dict[str, Weights]:
+    weights: dict[str, Weights] = json.loads(file.read_text("utf-8"))
     return weights

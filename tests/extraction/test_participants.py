@@ -33,3 +33,7 @@ def test_a_participant_is_restated_but_not_counted(text, wanted):
 )
 def test_nobody_else_is_blamed(text):
     assert clauses(text).filter(pl.col("arg1") == "ann lee", rule="nominal").is_empty()
+
+
+def test_a_month_keeps_its_year_past_a_comma():
+    assert set(clauses("In August, 2014, police arrested him.")["time"]) == {"In August, 2014"}

@@ -64,6 +64,7 @@ _TOLD = [
     ("ahead", "2024-06-14", "Gunmen attacked a village in Cairo on 20 June 2024."),
     ("obituary", "2021-03-02", "Gunmen killed Maria Lindqvist in Oslo on Monday."),
     ("anniversary", "2024-06-20", "Maria Lindqvist was killed in Oslo in 2021."),
+    ("misdated", "2021-03-11", "Maria Lindqvist was killed in Oslo last Monday."),
     ("caption", "2024-06-21", "FILE PHOTO: Gunmen attack a village in Cairo, May 3, 2019."),
     ("charged", "2024-06-25", "Daniel Frost was charged with murdering Peter Novak in Madrid on Monday."),
     ("toll", "2024-06-26", "A bomb killed ten people, including three children, in Quito on Tuesday."),

@@ -89,6 +89,10 @@ def test_a_death_is_linked_to_its_report_of_years_before(release):
     assert set(death) & set(linked(release, late, ~late).filter("one_death")["other_id"])
 
 
+def test_one_death_is_one_incident_whatever_day_its_reports_seem_to_give(release):
+    assert incident_of(release, "misdated", "kill") == incident_of(release, "obituary", "kill")
+
+
 def test_a_caption_joins_no_incident(release):
     assert release.table("events").filter(doc_id="caption", verb="attack").collect()[
         "incident_id"
