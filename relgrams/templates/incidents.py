@@ -9,6 +9,8 @@ from relgrams.templates.grouping import Threshold, group
 INCIDENT = "incident_id"
 STRONG, WEAK = Threshold(link=0.88, mean=0.75), Threshold(link=0.7, mean=0.6)
 """Reports that are strongly linked fill a row together. A weak link only adds to its `reports`."""
+UNDATED_LINK = 0.55
+"""With no dates to agree on, links are seldom sure, so this one counts as weak."""
 LEAST_CELL = 0.8
 """A cell that is less likely than this to be right is left empty."""
 LEAST_CLAIMANT = 0.7
@@ -72,13 +74,14 @@ def _grouped(article_reports: pl.LazyFrame, report_links: pl.LazyFrame) -> pl.Da
         .sort("published", "doc_id", "start", nulls_last=True)
         .collect()
     )
-    numbers = reports.lazy().select("report_id").with_row_index("one")
+    numbers = reports.lazy().select("report_id", "published").with_row_index("one")
+    probability = pl.col("probability")
+    enough = pl.col("one_death") | (pl.col("published").is_null() & (probability >= UNDATED_LINK))
     links = (
         report_links.select("report_id", "other_id", "one_death", pl.col("probability").cast(pl.Float64))
         .join(numbers, on="report_id")
         .join(numbers.select(other_id="report_id", other="one"), on="other_id")
-        .select("one", "other", "one_death", "probability")
-        .with_columns(pl.col("probability").clip(pl.col("one_death") * WEAK.link))
+        .select("one", "other", "one_death", probability.clip(enough * WEAK.link))
     )
     strong, weak = group(reports, links.collect(), STRONG, WEAK)
     return reports.with_columns(

@@ -52,3 +52,8 @@ def test_what_cannot_be_known_is_none(phrase):
 def test_an_undated_article_has_only_full_dates():
     assert days_of("on Monday", "past", None) is None
     assert days_of("in 1999", "past", None) == (date(1999, 1, 1), date(1999, 12, 31))
+
+
+def test_a_past_weekday_that_is_tomorrow_s_names_no_day_unless_it_is_last():
+    assert days_of("on Thursday", "past", WEDNESDAY) is None
+    assert days_of("last Thursday", "past", WEDNESDAY).first == date(2017, 3, 2)
