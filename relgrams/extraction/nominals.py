@@ -41,8 +41,8 @@ def nominal_triples(sentence: Sentence, clauses: dict[int, Clause]) -> list[Trip
         if lemma in EVENT_NOUNS and _is_event_noun(sentence, token):
             triples += _noun_triples(sentence, token, clause)
         elif clause and (listed := _casualties(sentence, token)):
-            verb = CASUALTIES[sentence.words[token].lower()]
-            relation = Relation(verb, passive=verb != "die")
+            harm = CASUALTIES[sentence.words[token].lower()]
+            relation = Relation(harm, passive=harm != "die")
             for one in listed:
                 spans = (sentence.phrase(one), (token, token), None)
                 stance = (clause.negated, clause.hedge)

@@ -22,6 +22,14 @@ _VAGUE = rf"(?i)\b(?:{'|'.join(sorted(VAGUE_NUMBERS))})\b"
 ACCUSATION_CONFIDENCE = 0.93
 """To name a person wrongly as violent is far worse than to miss one who is."""
 _ACCUSES = (IS_NAMED_PERSON & DOES_VIOLENCE).fill_null(False)
+_AFTER_FILLER = pl.col("sentence").str.slice(
+    (pl.col("end") - pl.col("sentence_start")).clip(0), (pl.col("trigger_start") - pl.col("end")).clip(0)
+)
+_KIN = "widow|widower|wife|husband|mother|father|son|daughter|brother|sister"
+_MAY_BE_KIN = (
+    IS_NAMED_PERSON & _AFTER_FILLER.str.contains(rf"^, (?:\S+ ){{0,3}}(?:{_KIN}) of .* who (?:\S+ ){{0,3}}$")
+).fill_null(False)
+"""In `Ann, the widow of Tom, who was killed`, the parse cannot be trusted to say who died."""
 
 
 @partitioned
@@ -75,7 +83,7 @@ def events_of(
             hedged=pl.col("hedged") | (pl.col("alleged") & (pl.col("slot") == SUBJECT)).fill_null(False),
         )
         .with_columns(confidence=(pl.col("probability") * pl.col("fits")).round(4))
-        .filter(~_ACCUSES | (pl.col("confidence") >= ACCUSATION_CONFIDENCE))
+        .filter(~_MAY_BE_KIN, ~_ACCUSES | (pl.col("confidence") >= ACCUSATION_CONFIDENCE))
         .with_columns(pl.when(~pl.col("text").str.contains(_VAGUE)).then(pl.col("quantity", "bound")))
         .drop("sentence", "between")
         .sort("confidence", "end", *SLOT, "clause_no", "side")

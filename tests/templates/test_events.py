@@ -118,3 +118,10 @@ def test_a_quarrel_about_violence_names_no_attacker(release):
 def test_whoever_is_blamed_for_a_killing_is_hedged_though_the_killing_is_not(release):
     rows = release.events("The army blamed the rebels for the murder of the mayor.").filter(verb="murder")
     assert dict(rows.select("text", "hedged").rows()) == {"the rebels": True, "the mayor": False}
+
+
+def test_the_kin_of_whoever_is_killed_is_not_killed(release):
+    mourner = "The mayor thanked Nora Quill, the mother of Tom Reed, who was killed in a raid in Mosul."
+    victim = "Nora Quill, the mother of Tom Reed, was killed in a raid in Mosul."
+    rows = release.events([mourner, victim], min_confidence=0).filter(verb="kill", text="Nora Quill")
+    assert rows["source_id"].to_list() == ["1"]
