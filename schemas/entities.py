@@ -53,7 +53,9 @@ COMPANIONS = Table(
     (
         _ENTITY_KEY,
         Column("companion", pl.String, "The other entity's key, or the month."),
-        Column("weight", pl.Float64, "How much it tells. An entity's weights sum to less than 1.", low=0, high=1),
+        Column(
+            "weight", pl.Float64, "How much it tells. An entity's weights sum to less than 1.", low=0, high=1
+        ),
     ),
     key=("entity_key", "companion"),
     published=False,

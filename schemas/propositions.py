@@ -34,7 +34,9 @@ FEATURES = Column("features", pl.List(pl.String), "What bears on whether it is m
 
 PREDICATE_COLUMNS = (
     Column(
-        "phrase", pl.String, "The wording's lemmas, without tense and incidental words: `former president of`."
+        "phrase",
+        pl.String,
+        "The wording's lemmas, without tense and incidental words: `former president of`.",
     ),
     Column("head", pl.String, "The phrase's verb, with its particle, or its noun."),
     Column("preposition", pl.String, "The preposition before the second name.", nullable=True),

@@ -294,7 +294,9 @@ ARTICLE_REPORTS = Table(
         Column("counted", pl.Boolean, "Whether one of its sentences is no reprint."),
         PROBABILITY,
         Column("senses", pl.List(pl.String), "The senses of its events."),
-        Column("cells", pl.List(pl.Struct(CELL_FIELDS)), "The dates, places and participants that they give."),
+        Column(
+            "cells", pl.List(pl.Struct(CELL_FIELDS)), "The dates, places and participants that they give."
+        ),
     ),
     key=("doc_id", "report_id"),
     references=(TO_DOCUMENT,),

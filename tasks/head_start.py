@@ -51,7 +51,7 @@ def _has_new_files(job: Job) -> bool:
 
 
 def _load(models: ModelSettings) -> None:
-    """Nobody waits for this. If it fails, so will the first shard, and that is reported."""
+    """If this fails, so will the first shard, and that is reported."""
     annotate(pl.DataFrame({"text_id": ["0"], "text": ["Ann Lee left."]}), models, threads=1)
     import_module("prefect_dask")
     import_module("relgrams.extraction.stages")

@@ -39,22 +39,23 @@ class Workers:
         self._stack = ExitStack()
         self._cluster: Any = None
         self._runner: Any = None
+        self._first_task: Any = None
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
         self._stack.close()
-        self._cluster = self._runner = None
+        self._cluster = self._runner = self._first_task = None
 
     def start_with(self, function: Callable[..., None], *arguments: Any) -> None:
         """Start one local worker, whose first task is this call. Waits for neither."""
-        from distributed import Client, fire_and_forget
+        from distributed import Client
 
         cluster = self._local_cluster()
         cluster.scale(1)
         client = self._stack.enter_context(Client(cluster, set_as_default=False))
-        fire_and_forget(client.submit(function, *arguments))
+        self._first_task = client.submit(function, *arguments)
 
     def run(
         self, task: "Task", waiting: deque[Parameters], meanwhile: Iterable[object] = ()
@@ -75,6 +76,10 @@ class Workers:
         running: dict[Any, tuple[Parameters, Any]] = {}
         finished = as_completed(loop=runner.client.loop)
         steps = iter(meanwhile)
+        if self._first_task:
+            # A worker unpacks a task on a second thread, and two threads that import Prefect at once can fail.
+            _step_until(self._first_task.done, steps)
+            self._first_task.exception()  # waits, and raises nothing
         while waiting or running:
             # One task a worker, so that a worker's death is laid to the task that it was running.
             while waiting and len(running) < max(1, len(runner.client.nthreads())):
@@ -82,9 +87,7 @@ class Workers:
                 future = runner.submit(task, parameters)
                 running[future.wrapped_future] = parameters, future
                 finished.add(future.wrapped_future)
-            for _ in steps:
-                if finished.has_ready():
-                    break
+            _step_until(finished.has_ready, steps)
             parameters, future = running.pop(next(finished))
             try:
                 yield parameters, future.result(raise_on_failure=False)
@@ -134,6 +137,12 @@ class Workers:
         from distributed.system import MEMORY_LIMIT
 
         return min(self.resources.workers, max(1, MEMORY_LIMIT // PROCESS_BYTES - 1))
+
+
+def _step_until(is_ready: Callable[[], bool], steps: Iterator[object]) -> None:
+    for _ in steps:
+        if is_ready():
+            break
 
 
 def is_death(result: object) -> bool:
