@@ -44,7 +44,7 @@ def verb_vectors(verbs: Iterable[str]) -> Vectors:
     """The same for verbs. The noun of `claim responsibility` counts too, and so does a noun that is no verb."""
     words = [verb.partition(" ") for verb in verbs]
     own = _rows("verb", (first for first, _, _ in words))
-    nouns = (rest if known else first for (first, _, rest), known in zip(words, own.any(axis=1), strict=True))
+    nouns = (rest if row.any() else first for (first, _, rest), row in zip(words, own, strict=True))
     return unit(own + _rows("noun", nouns))
 
 
