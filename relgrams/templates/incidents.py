@@ -13,8 +13,6 @@ UNDATED_LINK = 0.55
 """With no dates to agree on, links are seldom sure, so this one counts as weak."""
 LEAST_CELL = 0.8
 """A cell that is less likely than this to be right is left empty."""
-LEAST_CLAIMANT = 0.7
-"""Who cells an attack is told once and late. Less is asked of it if the article dates or places no other attack."""
 WITNESSES = 2
 """A second article bears a cell out. More add little, since they are misread alike."""
 CORROBORATED_FROM, LEAST_SHARE = 4, 0.1
@@ -105,7 +103,7 @@ def _cells(reports: pl.DataFrame, article_reports: pl.LazyFrame) -> pl.DataFrame
     """The reports' cells that are likely enough, each with the number of `articles` that offer it."""
     value = (INCIDENT, "slot", "role", "entity_id", "head", "date_from", "date_to")
     cells = (
-        article_reports.select("report_id", "rivals", "cells")
+        article_reports.select("report_id", "cells")
         .join(reports.lazy().select("report_id", INCIDENT, "article"), on="report_id")
         .explode("cells")
         .unnest("cells")
@@ -113,14 +111,12 @@ def _cells(reports: pl.DataFrame, article_reports: pl.LazyFrame) -> pl.DataFrame
         .with_columns(head=pl.when(pl.col("entity_id").is_null()).then("head"))
         .collect()
     )
-    claimant = (pl.col("sense") == "claim responsibility") & (pl.col("rivals") == 0)
-    least = pl.when(pl.col("claimant")).then(LEAST_CLAIMANT).otherwise(LEAST_CELL)
     doubts = (
         cells.group_by(*value, "article")
-        .agg(doubt=1 - pl.max("confidence"), claimant=claimant.all())
+        .agg(doubt=1 - pl.max("confidence"))
         .group_by(value)
-        .agg(pl.col("doubt").sort().head(WITNESSES).product(), pl.all("claimant"), articles=pl.len())
-        .filter(pl.col("doubt") <= 1 - least)
+        .agg(pl.col("doubt").sort().head(WITNESSES).product(), articles=pl.len())
+        .filter(pl.col("doubt") <= 1 - LEAST_CELL)
     )
     cells = cells.join(doubts, on=value, nulls_equal=True)
     # Articles that agree on `people` do not bear out each other's numbers.
