@@ -21,8 +21,9 @@ from scipy.special import expit
 from sklearn.feature_extraction import DictVectorizer
 
 import relgrams
-from relgrams.query.asking import answers, weighing
+from relgrams.query.asking import answers
 from relgrams.query.asking.weighing import SHARPNESS, WEIGHTS
+from relgrams.weights import load_weights
 
 CONFIDENT = (0.5, 0.8)
 PULL = 1.5
@@ -161,7 +162,7 @@ def first_of_each(groups, values):
 
 def save(names, weights):
     WEIGHTS.write_text(json.dumps(dict(zip(names, weights.round(2).tolist(), strict=True)), indent=1) + "\n")
-    weighing.weights.cache_clear()
+    load_weights.cache_clear()
 
 
 def main():

@@ -6,7 +6,6 @@ are of mentions that were held out from the fit of the weights.
 
 import argparse
 import json
-from importlib.resources import files
 from pathlib import Path
 from typing import NamedTuple
 
@@ -25,7 +24,7 @@ from benchmarks.world_relations import Table
 from relgrams.ids import content_id
 from relgrams.world.checks import CHECKS, learn_rates, run_checks
 from relgrams.world.diagnostics import Floats
-from relgrams.world.misreading import WEIGHTS_FILE
+from relgrams.world.misreading import WEIGHTS
 from relgrams.world.model import oriented
 from relgrams.world.reports import count_reports
 from relgrams.world.sampler import RATE_PRIOR, odds_factor
@@ -145,9 +144,7 @@ def fit(tables: list[Table], labels: pl.DataFrame, *, write: bool) -> None:
     weights, held_out = fit_weights(rows)
     report(rows, held_out)
     if write:
-        Path(str(files("relgrams.world").joinpath(WEIGHTS_FILE))).write_text(
-            json.dumps(weights, indent=0) + "\n"
-        )
+        WEIGHTS.write_text(json.dumps(weights, indent=0) + "\n")
 
 
 def main() -> None:

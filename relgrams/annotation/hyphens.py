@@ -1,7 +1,7 @@
 """Hyphens that only break a word at a line's end or stand for a space, and hyphens inside a name."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from relgrams.english.spellings import spellings
 
@@ -12,7 +12,8 @@ PARTY_LABEL = re.compile(r"[DR]-(?:[A-Z][a-z]+|[A-Z]{2}|[A-Z][a-z]{0,4}\.(?:[A-Z
 """`R-Tenn.`, after an American legislator's name."""
 
 _STRAY = re.compile(r"""-(?:(?<=[a-z][,:;!?]-)|(?<=[,.!?]["”]-)|(?<=[a-z]{3}\.-)(?![a-z]))(?![-\d])""")
-_AFTER_BRACKET = re.compile(r"(?<=\w\))-(?=[^\W\d_])")
+AFTER_BRACKET = re.compile(r"(?<=\w\))-(?=[^\W\d_])")
+"""The hyphen in `(ISIL)-claimed`, which spaCy takes for part of a word."""
 _BREAK = re.compile(r"(?<=\w)(?:-\s+|\xad\s*)")
 _PARTICLE = re.compile(r"(?i:[aeu]l|a[dnrstz]|ash|ud|abd|abu|ben|bin)")
 _SYLLABLES = frozenset(
@@ -24,11 +25,6 @@ _SYLLABLES = frozenset(
 def without_stray_hyphens(text: str) -> str:
     """A space for each hyphen that follows punctuation, as where a no-break space was lost: `in Turkey,-has`."""
     return _STRAY.sub(" ", text)
-
-
-def around_bracket_hyphens(text: str, start: int, end: int) -> Iterator[int]:
-    """Both ends of the hyphen in `(ISIL)-claimed`, which spaCy takes for part of a word."""
-    return (cut for hyphen in _AFTER_BRACKET.finditer(text, start, end) for cut in hyphen.span())
 
 
 def rejoin(run: str) -> tuple[str, Sequence[int]]:

@@ -13,7 +13,7 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from relgrams.annotation.boundaries import CONTINUES, STARTS, closing, cut_long, opening, run_together
-from relgrams.annotation.hyphens import LINE_BREAK, around_bracket_hyphens, keep_names_whole, rejoin
+from relgrams.annotation.hyphens import AFTER_BRACKET, LINE_BREAK, keep_names_whole, rejoin
 from relgrams.annotation.passages import Passage
 
 Indices = npt.NDArray[np.int64]
@@ -76,9 +76,9 @@ class _Chunk(NamedTuple):
 def _cuts(text: str, passage: Passage) -> list[int]:
     """Where tokens part with no space between them, though spaCy would not part them."""
     span = passage.start, passage.end
-    if not passage.dateline:
-        return sorted([*run_together(text, *span), *around_bracket_hyphens(text, *span)])
-    return [cut for mark in _DATELINE_MARK.finditer(text, *span) for cut in mark.span()]
+    marks = (_DATELINE_MARK if passage.dateline else AFTER_BRACKET).finditer(text, *span)
+    cuts = [cut for mark in marks for cut in mark.span()]
+    return cuts if passage.dateline else sorted([*run_together(text, *span), *cuts])
 
 
 class Tokenizer:

@@ -4,7 +4,6 @@ Each name chooses among the gazetteer's places of that name and "none of them", 
 other names' choices are among its features, so all choose again for a few rounds (mean-field inference).
 """
 
-import json
 from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
@@ -15,6 +14,7 @@ from relgrams.english.nouns import place_of
 from relgrams.english.spellings import spellings
 from relgrams.entities.gazetteer import gazetteer, name_key
 from relgrams.entities.usage import AGREEMENT
+from relgrams.weights import load_weights
 
 WEIGHTS = Path(__file__).with_suffix(".json")
 """Fitted by `benchmarks/places_fit.py`."""
@@ -61,7 +61,7 @@ def locate(mentions: pl.DataFrame) -> pl.Series:
     and `nested` if any lies within another name. A place named only in that way must be famous, or near the others.
     """
     keyed = with_place_keys(mentions)
-    rated = rate(candidates(keyed), _weights())
+    rated = rate(candidates(keyed), load_weights(WEIGHTS))
     vouched_for = pl.col("famous") | (pl.col("same_region") > 0.5) | (pl.col("kind") == "region")
     vouched_for |= pl.col("probability") > 0.9
     together = pl.col("probability").sum().over(*_NAME, pl.coalesce("region", "geonames_id"))
@@ -89,11 +89,6 @@ def _usual_places(rated: pl.DataFrame, chosen: pl.DataFrame) -> pl.DataFrame:
         pl.len().over("key") <= 2 * pl.col("len")
     )
     return agreed.select(*_NAME, "geonames_id")
-
-
-@cache
-def _weights() -> dict[str, float]:
-    return dict(json.loads(WEIGHTS.read_bytes()))
 
 
 @cache

@@ -4,8 +4,6 @@ A log-linear model chooses among the entities whose names it may shorten and "no
 each, and by the article's other names.
 """
 
-import json
-from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -14,6 +12,7 @@ import polars as pl
 from relgrams.entities.candidates import NAME_NO, candidates, with_likeness
 from relgrams.entities.short_forms import WELL_KNOWN
 from relgrams.entities.usage import AGREEMENT
+from relgrams.weights import load_weights
 
 WEIGHTS = Path(__file__).with_suffix(".json")
 """Fitted by `benchmarks/short_names_fit.py`."""
@@ -42,11 +41,6 @@ def _may_link() -> pl.Expr:
     introduced = ((pl.col("introduced") < pl.col("start")) & ~pl.col("common")).fill_null(False)
     rare = (alone <= pl.col("texts")) & ((alone < 2 * WELL_KNOWN) | personal | introduced)
     return rare | (personal & ~pl.col("short").str.contains(" "))
-
-
-@cache
-def _weights() -> dict[str, float]:
-    return dict(json.loads(WEIGHTS.read_bytes()))
 
 
 def features() -> dict[str, pl.Expr]:
@@ -104,7 +98,7 @@ def _signs() -> dict[str, pl.Expr]:
 
 def rate(found: pl.DataFrame) -> pl.DataFrame:
     """Add each candidate's `probability`."""
-    signs, weights = found.select(**_signs()), _weights()
+    signs, weights = found.select(**_signs()), load_weights(WEIGHTS)
     shared, of_people = (
         signs.to_numpy() @ np.array([weights.get(prefix + name, 0) for name in signs.columns])
         for prefix in ("", "person_")

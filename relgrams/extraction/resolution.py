@@ -3,10 +3,11 @@
 `python -m benchmarks.resolution_fit` fits the weights to model-labelled choices.
 """
 
-import json
-from functools import cache, lru_cache
+from functools import lru_cache
 from math import exp
 from pathlib import Path
+
+from relgrams.weights import load_weights
 
 WEIGHTS = Path(__file__).with_suffix(".json")
 LEAST_CONFIDENCE = {"pronoun": 0.9, "description": 0.8, "speaker": 0.8}
@@ -23,10 +24,5 @@ def is_sure(link: str, evidence: Evidence, confidence: float) -> bool:
 @lru_cache(maxsize=4096)
 def link_confidence(evidence: Evidence) -> float:
     """A feature that the fit never saw has weight 0."""
-    weights = _weights()
+    weights = load_weights(WEIGHTS)
     return round(1 / (1 + exp(-sum(weights.get(feature, 0) for feature in ("bias", *evidence)))), 2)
-
-
-@cache
-def _weights() -> dict[str, float]:
-    return dict(json.loads(WEIGHTS.read_bytes()))

@@ -4,10 +4,8 @@ It chooses among the people and organizations that the writer has named near by,
 `python -m benchmarks.speakers_fit` fits the weights.
 """
 
-import json
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import cache
 from math import exp
 from pathlib import Path
 from typing import NamedTuple
@@ -19,6 +17,7 @@ from relgrams.extraction.analysis import Analysis
 from relgrams.extraction.name import Name
 from relgrams.extraction.quotations import Quotation, TokenAt, ends_sentence, opens_sentence
 from relgrams.extraction.sentence import Sentence
+from relgrams.weights import load_weights
 
 WEIGHTS = Path(__file__).with_suffix(".json")
 LEAST_PROBABILITY = 0.75
@@ -54,7 +53,7 @@ class SpeakerChoice:
 
     def choose(self, quotation: Quotation, tag: TokenAt | None) -> tuple[Name, float] | None:
         """The speaker and their probability, if that is high enough. `tag` is the subject of the tag."""
-        weights = _weights()
+        weights = load_weights(WEIGHTS)
         odds = {
             who: exp(sum(weights.get(feature, 0) for feature in features))
             for who, features in self.options(quotation, tag).items()
@@ -179,11 +178,6 @@ class SpeakerChoice:
             "any speaker": noun in ANY_SPEAKER or noun in TITLES,
         }
         return [sign for sign, holds in signs.items() if holds]
-
-
-@cache
-def _weights() -> dict[str, float]:
-    return dict(json.loads(WEIGHTS.read_bytes()))
 
 
 def _kind_of_tag(sentence: Sentence, subject: int) -> str:

@@ -1,15 +1,14 @@
 """A small logistic model over a frame's rows. `python -m benchmarks.events_fit` fits the weights of each."""
 
-import json
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import cache
 from pathlib import Path
 
 import numpy as np
 import polars as pl
 
 from relgrams.english.word_vectors import form_vectors
+from relgrams.weights import load_weights
 
 WEIGHTS_FILE = Path(__file__).with_suffix(".json")
 DIMENSIONS = 48
@@ -40,7 +39,7 @@ class Model:
         return [column.alias(name) for name, column in zip(self.texts, words, strict=True)]
 
     def probability(self) -> pl.Expr:
-        weights = _weights(self.file)[self.name]
+        weights = load_weights(self.file)[self.name]
         terms = [column * weights[NUMBERS][column.meta.output_name()] for column in self.number_columns()]
         terms += [
             value.replace_strict(weights[name], default=0, return_dtype=pl.Float64)
@@ -61,9 +60,3 @@ def _score(words: pl.Expr, weights: dict[str, float]) -> pl.Expr:
     scores = pl.Series((vectors[:, :DIMENSIONS] @ np.array([*weights.values()])).round(6))
     each = pl.element().replace_strict(pl.Series(forms), scores, default=0, return_dtype=pl.Float64)
     return words.list.eval(each).list.sum() / words.list.len().clip(1).sqrt()
-
-
-@cache
-def _weights(file: Path) -> dict[str, Weights]:
-    weights: dict[str, Weights] = json.loads(file.read_text("utf-8"))
-    return weights

@@ -4,27 +4,21 @@ A candidate's log odds are linear in its features. An article counts once, by it
 add up over the articles. Where a question has one answer, the others' odds count against each.
 """
 
-import json
 from collections.abc import Sequence
-from functools import cache
 from pathlib import Path
 
 import numpy as np
 
 from relgrams.query.asking.reader import Candidate
+from relgrams.weights import load_weights
 
 WEIGHTS = Path(__file__).with_suffix(".json")
 SHARPNESS = 2.0
 """Odds add as their squares do, so that ten weak reports do not outweigh one clear one."""
 
 
-@cache
-def weights() -> dict[str, float]:
-    return dict(json.loads(WEIGHTS.read_text()))
-
-
 def log_odds(candidate: Candidate) -> float:
-    known = weights()
+    known = load_weights(WEIGHTS)
     return sum(known.get(name, 0.0) * value for name, value in candidate.features.items())
 
 
