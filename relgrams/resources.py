@@ -13,10 +13,14 @@ class Resources(Section):
     """Processes or threads at work at once; by default, one a core. No more processes start than have 2 GB each."""
 
     memory_mb: int = Field(default=2000, ge=16)
-    """Memory that counting may fill before it works in partitions."""
+    """Memory that a stage over the whole archive may fill before it works in parts."""
 
     cluster: str = Field(default="local", pattern=r"^(local|none|(tcp|tls)://.+)$")
     """Where shards and partitions run: `local` workers, `none` for this process, or a Dask scheduler's address."""
+
+    @property
+    def memory_bytes(self) -> int:
+        return int(self.memory_mb * 2**20)
 
     @property
     def is_remote(self) -> bool:

@@ -104,8 +104,9 @@ def _period(unit: str, day: date) -> Days:
 
 
 def _shifted(unit: str, steps: int, today: date) -> Days:
-    shift = {"day": relativedelta(days=1), "month": relativedelta(months=1), "year": relativedelta(years=1)}
-    return _period(unit, today + steps * shift.get(unit, relativedelta(weeks=1)))
+    if unit in ("month", "year"):
+        return _period(unit, today + relativedelta(months=steps * (12 if unit == "year" else 1)))
+    return _period(unit, today + timedelta(steps * (1 if unit == "day" else 7)))
 
 
 def _choose(candidates: list[Days], step: str | None, context: _Context) -> Days | None:

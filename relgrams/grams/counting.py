@@ -3,16 +3,20 @@
 Counts are stored in layers, oldest articles first. A layer lists only the tuples and pairs that its own articles
 hold, each with its total up to the end of that layer, so a new day writes nothing of the older layers again. Layers
 that merely added would not be exact: a pair in one old and one new article would be pruned from both.
+Nor would it pay to look up the earlier totals: the stored pairs are 25 times as many rows as the occurrences.
 """
 
 import shutil
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from math import inf
 from pathlib import Path
+from typing import TypeVar
 
 import numpy as np
 import polars as pl
 
+from relgrams.buckets import height
 from relgrams.grams.kernels import DOCUMENT_SHIFT, Array, Limits
 from relgrams.grams.levels import ARGUMENTS, argument_as, at_level
 from relgrams.grams.occurrences import COUNTED_COLUMNS, occurrences_of
@@ -29,6 +33,7 @@ from relgrams.resources import Resources
 from relgrams.schemas.grams import COUNT_TABLES, LAYER_SIZE, LEVELS, SHARED_AT
 from relgrams.stage_kinds import layered
 
+Result = TypeVar("Result")
 MapParts = Callable[[Callable[[CodeRange], list[Path]], list[CodeRange]], Iterable[list[Path]]]
 
 # Peak memory for each extraction in a range of articles, and for each co-occurrence in a range of tuples.
@@ -49,27 +54,28 @@ def count(
     map_parts: MapParts | None = None,
 ) -> dict[str, pl.DataFrame | Iterator[pl.DataFrame]]:
     """Count tuples and pairs of tuples, at every level of generalization. `map_parts` counts on other machines."""
-    size = extractions.select(pl.len()).collect().item()
+    size = height(extractions)
     if not size:
         return {table.name: table.empty() for table in COUNT_TABLES}
-    budget, work = resources.memory_mb * 2**20, scratch / "counting"
+    budget, work = resources.memory_bytes, scratch / "counting"
     rows_at_once = max(1, int(budget / EXTRACTION_BYTES))
     shutil.rmtree(work, ignore_errors=True)
 
-    laid_out = Layer(layer, work, _groups(grams), size)
+    laid_out = Layer(layer, work, _groups(grams), size, resources.workers)
     columns = (*COUNTED_COLUMNS, "sentence_no", "clause_no", "tuple_id")
     for articles in _whole_articles(extractions.select(columns), rows_at_once):
         laid_out.add_own(articles)
     for occurrences in earlier_occurrences.drop("doc_id").collect_batches(chunk_size=rows_at_once):
         laid_out.add_earlier(occurrences)
 
-    parts: list[CodeRange] = []
-    for files in laid_out.timelines:
+    def indexed(files: TimelineFiles) -> list[CodeRange]:
         paired = any(files.levels[0] in group for group in grams.level_groups)
         least = grams.least_documents(files.levels)
         files.index(least if paired else inf)
         limits = Limits(grams.window, least, max(least, grams.min_documents))
-        parts += code_ranges(files, limits, int(budget / COOCCURRENCE_BYTES), resources.workers)
+        return list(code_ranges(files, limits, int(budget / COOCCURRENCE_BYTES), resources.workers))
+
+    parts = [part for ranges in laid_out.on_each_timeline(indexed) for part in ranges]
     return {
         "layer_tuples": map(laid_out.with_counts, laid_out.tuple_files),
         "layer_pairs": (laid_out.as_pairs(rows) for rows in _count_ranges(parts, map_parts, progress)),
@@ -124,8 +130,11 @@ class Layer:
     most pairs are of near numbers. That is what makes the files small.
     """
 
-    def __init__(self, number: int, folder: Path, groups: Sequence[Sequence[str]], extractions: int) -> None:
+    def __init__(
+        self, number: int, folder: Path, groups: Sequence[Sequence[str]], extractions: int, threads: int
+    ) -> None:
         self.number = number
+        self.threads = threads
         self.folder = folder
         self.timelines = [TimelineFiles(folder / levels[0], levels, extractions) for levels in groups]
         self.tuple_files: list[Path] = []
@@ -133,6 +142,10 @@ class Layer:
         self._occurrences = np.zeros(len(LEVELS), np.int64)
         self._next_number = number * LAYER_SIZE
         self._documents = 0
+
+    def on_each_timeline(self, work: Callable[[TimelineFiles], Result]) -> list[Result]:
+        with ThreadPoolExecutor(self.threads) as pool:
+            return list(pool.map(work, self.timelines))
 
     def add_own(self, extractions: pl.DataFrame) -> None:
         """Add whole articles of this layer."""
@@ -145,8 +158,9 @@ class Layer:
             pl.when(counted | (pl.col(level) == extractions["tuple_id"])).then(level) for level in LEVELS
         )
         new = np.empty((extractions.height, len(LEVELS)), np.bool_)
-        for files in self.timelines:
-            new[:, _columns(files)] = files.add_own(occurrences)
+        found = self.on_each_timeline(lambda files: files.add_own(occurrences))
+        for files, is_new in zip(self.timelines, found, strict=True):
+            new[:, _columns(files)] = is_new
         self._number_tuples(extractions, occurrences, new)
         self._occurrences += occurrences.filter(counted).select(pl.col(LEVELS).count()).row(0)
         arguments = [self.arguments, count_arguments(extractions.filter(counted))]
@@ -155,8 +169,7 @@ class Layer:
     def add_earlier(self, occurrences: pl.DataFrame) -> None:
         """Add rows of earlier layers. They must come in order within each article, but may stop anywhere."""
         located = self._located(occurrences)
-        for files in self.timelines:
-            files.add_earlier(located)
+        self.on_each_timeline(lambda files: files.add_earlier(located))
 
     def _located(self, occurrences: pl.DataFrame) -> pl.DataFrame:
         opens = (occurrences["position"] == 0).fill_null(False).cast(pl.Int64)

@@ -8,11 +8,14 @@ Sorting the keys brings a pair's co-occurrences together, by document and occurr
 one pass then gives every count.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import numpy.typing as npt
-from numba import njit
+from llvmlite import ir
+from numba import njit, types
+from numba.core import cgutils
+from numba.extending import intrinsic
 
 Array = npt.NDArray
 
@@ -23,6 +26,8 @@ FLAG_BITS = PLACES + 1
 COUNT, DOCUMENTS, SHARED = range(3)
 PRECEDED = SHARED + PLACES + 1
 """The tallies of a pair. Those after `SHARED` are the same for each place."""
+POSTINGS_AHEAD, IDS_AHEAD = 8, 16
+CACHE_LINE = 64
 
 
 class Timeline(NamedTuple):
@@ -59,6 +64,21 @@ class Shifts(NamedTuple):
     distance: int
 
 
+@intrinsic
+def _prefetch(_: Any, array: Any, offset: Any) -> Any:
+    """Ask the processor for the memory so many bytes into an array. Past its end, this does no harm."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        start = context.make_array(signature.args[0])(context, builder, arguments[0]).data
+        address = builder.gep(builder.bitcast(start, cgutils.voidptr_t), [arguments[1]])
+        # To read, into every level of the cache, as data.
+        kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, *[cgutils.int32_t] * 3])
+        function = builder.module.declare_intrinsic("llvm.prefetch", [cgutils.voidptr_t], kind)
+        builder.call(function, [address, *map(cgutils.int32_t, (0, 3, 1))])
+
+    return types.void(array, types.int64), generate
+
+
 @njit(cache=True, nogil=True)
 def find_codes(ids: Array, slots: Array, known: Array, size: int, learn: bool) -> Array:
     """The place of each id among the first `size` that are `known`, or -1. With `learn`, new ids are appended.
@@ -68,6 +88,7 @@ def find_codes(ids: Array, slots: Array, known: Array, size: int, learn: bool) -
     """
     codes, mask = np.full(len(ids), -1, np.int32), len(slots) - 1
     for row, tuple_id in enumerate(ids):
+        _prefetch(slots, (ids[min(row + IDS_AHEAD, len(ids) - 1)] & mask) * slots.itemsize)
         if tuple_id < 0:
             continue
         slot = tuple_id & mask
@@ -139,31 +160,10 @@ def most_neighbours(positions: Array, window: int) -> int:
 
 
 @njit(cache=True)
-def _places_shared(coref_ids: Array, row: int, other: int) -> int:
-    places = 0
-    for mine in range(2):
-        for theirs in range(2):
-            same = (coref_ids[row, mine] != 0) & (coref_ids[row, mine] == coref_ids[other, theirs])
-            places |= int(same) << (2 * mine + theirs)
-    return places
-
-
-@njit(cache=True)
-def _touch_windows(line: Timeline, base: int, end: int, window: int, at: Array) -> int:
-    """Copy the positions of some postings to `at`, and read both ends of their windows.
-
-    In a loop of their own the scattered reads overlap, which saves a third of the time. They are returned only so
-    that the compiler keeps them.
-    """
-    read = 0
-    for posting in range(base, end):
-        row = np.int64(line.postings[posting])
-        edge = np.minimum(row + window, len(line.positions) - 1)
-        at[posting - base] = line.positions[row]
-        read ^= line.positions[edge] ^ line.codes[row] ^ line.codes[edge]
-        if len(line.coref_ids):
-            read ^= line.coref_ids[row, 0] ^ line.coref_ids[edge, 0]
-    return read
+def _places_shared(one: int, two: int, other_one: int, other_two: int) -> int:
+    """A bit for each place where two tuples' arguments corefer."""
+    first = (one != 0) * ((one == other_one) | (one == other_two) << 1)
+    return first | (two != 0) * ((two == other_one) | (two == other_two) << 1) << 2
 
 
 @njit(cache=True, nogil=True)
@@ -176,28 +176,39 @@ def pack_cooccurrences(
     """
     positions, codes, coref_ids, postings, starts, own_rows = line
     base, size = starts[low], 0
-    keys[0] = _touch_windows(line, base, starts[high], window, at)
     for code in range(low, high):
         first, end = starts[code] - base, starts[code + 1] - base
         for posting in range(first, end):
-            if posting > first and at[posting] == at[posting - 1]:
-                continue
+            # Windows lie scattered. Fetching them early halves the time.
+            ahead = np.int64(postings[min(base + posting + POSTINGS_AHEAD, len(postings) - 1)])
+            for offset in range(0, 3 * CACHE_LINE, CACHE_LINE):
+                _prefetch(positions, ahead * positions.itemsize + offset)
+                _prefetch(codes, ahead * codes.itemsize + offset)
+                _prefetch(coref_ids, ahead * 2 * coref_ids.itemsize + offset)
             row = np.int64(postings[base + posting])
+            here = at[posting] = positions[row]
+            if posting > first and here == at[posting - 1]:
+                continue
             mine = (code - low) << shifts.tuple | (posting - first) << shifts.occurrence
-            again = at[posting + 1] - at[posting] if posting + 1 < end else window
-            for other in range(row + 1, len(positions)):
-                distance, neighbour = positions[other] - at[posting], np.int64(codes[other])
+            again = positions[postings[base + posting + 1]] - here if posting + 1 < end else window
+            is_own = row < own_rows
+            one, two = (coref_ids[row, 0], coref_ids[row, 1]) if len(coref_ids) else (0, 0)
+            # Unsigned indices spare Numba's test for negative ones.
+            for other in range(np.uint64(row + 1), np.uint64(len(positions))):
+                distance, neighbour = positions[other] - here, np.uint32(codes[other])
                 if distance > window:
                     break
-                if not distance or (row >= own_rows and met[neighbour] != code):
-                    continue
-                if len(met):
-                    met[neighbour] = code
-                key = mine | neighbour << shifts.neighbour | distance << shifts.distance
+                key = mine | np.int64(neighbour) << shifts.neighbour | distance << shifts.distance
                 if len(coref_ids):
-                    key |= _places_shared(coref_ids, row, other) | int(again < distance) << PLACES
-                keys[size] = key
-                size += 1
+                    key |= _places_shared(one, two, coref_ids[other, 0], coref_ids[other, 1])
+                    key |= int(again < distance) << PLACES
+                keys[np.uint64(size)] = key
+                if not is_own:
+                    size += (distance != 0) & (met[neighbour] == code)
+                elif distance:
+                    size += 1
+                    if len(met):
+                        met[neighbour] = code
     return size
 
 
@@ -206,7 +217,7 @@ def _field(key: int, start: int, end: int) -> int:
     return (key & ((1 << end) - 1)) >> start
 
 
-@njit(cache=True)
+@njit(cache=True, inline="always")
 def _tally_pair(keys: Array, at: Array, shifts: Shifts, growth: Array) -> tuple[int, int, int]:
     """Add one pair's co-occurrences to `growth` by distance. Return its documents and its range of distances."""
     documents, least, most = 0, len(growth), 0

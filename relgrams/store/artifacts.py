@@ -1,7 +1,9 @@
 """An artifact: the immutable Parquet files of one stage, in a folder named by their fingerprint."""
 
 import logging
-from collections.abc import Iterable, Mapping, Sequence
+from collections import deque
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from copy import copy
 from dataclasses import dataclass
 from pathlib import Path
@@ -23,6 +25,8 @@ Outputs = Mapping[str, Frame | Iterable[Frame]]
 """Tables by name. A large one comes as several frames, each of which becomes a file."""
 
 RECORD = "artifact.json"
+WRITERS = 2
+"""Files that are encoded while the stage makes its next frame. Each holds a frame in memory."""
 
 
 @dataclass(frozen=True)
@@ -120,7 +124,7 @@ class Artifact:
     @classmethod
     def write(cls, folder: Path, outputs: Outputs, lineage: Mapping[str, Any]) -> "Artifact":
         """Write `outputs`, in their declared types and order, into the empty `folder`."""
-        tables = {name: _write_table(folder, TABLES[name], frames) for name, frames in outputs.items()}
+        tables = {name: _named(folder, name, files) for name, files in _write(folder, outputs).items()}
         record = {"lineage": lineage, "tables": tables}
         write_json(folder / RECORD, record | {"seal": _seal(record)})
         return cls(folder)
@@ -146,24 +150,37 @@ def _seal(record: Mapping[str, Any]) -> str:
     return digest(repr(record["lineage"]), repr(record["tables"]))
 
 
-def _write_table(folder: Path, table: Table, frames: Frame | Iterable[Frame]) -> list[dict[str, Any]]:
-    written: list[tuple[Path, int]] = []
+def _write(folder: Path, outputs: Outputs) -> dict[str, dict[Path, int]]:
+    """The rows in each file of each table."""
+    written: dict[str, dict[Path, int]] = {name: {} for name in outputs}
+    writing: deque[Future[None]] = deque()
+    with ThreadPoolExecutor(WRITERS) as pool:
+        for name, files in written.items():
+            for rows in _conformed(TABLES[name], outputs[name]):
+                if len(writing) == WRITERS:
+                    writing.popleft().result()
+                file = folder / f"{name}.{len(files)}"
+                writing.append(pool.submit(parquet.write, rows, TABLES[name], file, sum(files.values())))
+                files[file] = rows.height
+        for future in writing:
+            future.result()
+    return written
 
-    def write(frame: Frame) -> None:
-        rows = table.typed(frame.lazy()).collect()
-        if not rows.select(table.in_order.slice(1).all()).item():
-            rows = table.conform(rows)
-        file = folder / f"{table.name}.{len(written)}"
-        parquet.write(rows, table, file, sum(height for _, height in written))
-        written.append((file, rows.height))
 
+def _conformed(table: Table, frames: Frame | Iterable[Frame]) -> Iterator[pl.DataFrame]:
+    """At least one frame, each in the declared types and order."""
+    rows = None
     for frame in [frames] if isinstance(frames, Frame) else frames:
-        write(frame)
-    if not written:
-        write(table.empty())
+        rows = table.typed(frame.lazy()).collect()
+        yield rows if rows.select(table.in_order.slice(1).all()).item() else table.conform(rows)
+    if rows is None:
+        yield table.empty()
 
+
+def _named(folder: Path, table: str, written: Mapping[Path, int]) -> list[dict[str, Any]]:
+    """Give a table's files their lasting names. Returns their entries in the record."""
     entries = []
-    for (draft, rows), name in zip(written, part_names(table.name, len(written)), strict=True):
+    for (draft, rows), name in zip(written.items(), part_names(table, len(written)), strict=True):
         file = folder / name
         file.parent.mkdir(exist_ok=True)
         draft.rename(file)

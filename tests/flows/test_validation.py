@@ -83,14 +83,14 @@ def test_each_table_is_checked_for_keys_nulls_ranges_references_and_types(frames
 def test_a_stage_that_goes_wrong_publishes_nothing(data, archive, monkeypatch, stage, name, change, rule):
     from relgrams.store import artifacts
 
-    write, before = artifacts._write_table, pointer(data)
+    write, before = artifacts._conformed, pointer(data)
 
-    def faulty(folder, table, parts):
+    def faulty(table, parts):
         if table.name == name:
             parts = [change(part) for part in ([parts] if isinstance(parts, artifacts.Frame) else parts)]
-        return write(folder, table, parts)
+        return write(table, parts)
 
-    monkeypatch.setattr(artifacts, "_write_table", faulty)
+    monkeypatch.setattr(artifacts, "_conformed", faulty)
     with pytest.raises(ValidationFailed, match=re.compile(f"The table {name} .*{rule}", re.S)):
         run(data, archive, redo=[stage])
     assert pointer(data) == before
