@@ -5,7 +5,7 @@ Polars counts the rows that break each check, exactly, and the suite expects eve
 """
 
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from typing import Any
 
@@ -50,7 +50,7 @@ def validate(table: Table, frames: Mapping[str, pl.LazyFrame]) -> dict[str, Any]
         if check.reads
     }
 
-    verdicts = _all_zero(table.name, tuple(counts.items()))
+    verdicts = dict(zip(counts, _are_zero(tuple(counts.values())), strict=True))
     if failed := [statement for statement in counts if not verdicts[statement]]:
         offenders = {c.statement: c.offenders(table.name, frames) for c in checks if c.statement in failed}
         samples = {statement: _sample(found) for statement, found in offenders.items()} | {_TYPES: mistyped}
@@ -73,9 +73,9 @@ def validate(table: Table, frames: Mapping[str, pl.LazyFrame]) -> dict[str, Any]
 
 
 @cache
-def _all_zero(name: str, counts: tuple[tuple[str, int], ...]) -> Mapping[str, bool]:
-    """A suite's verdicts on these counts. A table's sound shards all have the same, so it runs once for them."""
-    return run_suite(name, dict(counts), {statement: (0, 0) for statement, _ in counts})
+def _are_zero(counts: tuple[int, ...]) -> list[bool]:
+    """The suite's verdicts on these counts. All sound tables with as many checks have the same, so it runs once."""
+    return within_bounds(counts, [0] * len(counts), most=0)
 
 
 def _sample(offenders: pl.LazyFrame) -> list[str]:
@@ -93,20 +93,20 @@ def _keys(offenders: Iterable[pl.LazyFrame], table: Table) -> pl.DataFrame:
     return keys.select(sorted(keys.columns)).unique(maintain_order=True)
 
 
-def run_suite(
-    name: str, measures: Mapping[str, float], bounds: Mapping[str, tuple[float, float | None]]
-) -> dict[str, bool]:
-    """Whether each measure that has bounds lies within them."""
+def within_bounds(
+    measures: Sequence[float], floors: Sequence[float], most: float | None = None
+) -> list[bool]:
+    """Whether each measure is at least its floor, and no more than `most` above it."""
     import great_expectations as gx
     import pandas as pd
 
-    batches = pandas_batches()
-    expect = gx.expectations.ExpectColumnMaxToBeBetween
-    suite = gx.ExpectationSuite(
-        name, [expect(column=key, min_value=low, max_value=high) for key, (low, high) in bounds.items()]
-    )
-    outcome = batches.get_batch({"dataframe": pd.DataFrame([measures])}).validate(suite)
-    return {result.expectation_config.kwargs["column"]: bool(result.success) for result in outcome.results}
+    margins = pd.DataFrame({"margin": pd.Series(measures) - pd.Series(floors)})
+    batch = pandas_batches().get_batch({"dataframe": margins})
+    expectation = gx.expectations.ExpectColumnValuesToBeBetween(column="margin", min_value=0, max_value=most)
+    (outcome,) = batch.validate(
+        gx.ExpectationSuite("bounds", [expectation]), result_format="COMPLETE"
+    ).results
+    return [number not in outcome.result["unexpected_index_list"] for number in margins.index]
 
 
 @cache
