@@ -1,9 +1,8 @@
 """Facts or incidents as a graph: GraphML, CSV for Neo4j's importer, or Turtle."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import polars as pl
 
@@ -26,6 +25,7 @@ _FACT = ("statement", "complement", "probability", "mentions", "asserted", "firs
 _INCIDENT = ("template_id", "date_from", "date_to", "place", "latitude", "longitude", "reports")
 _ESCAPES = {"\\": "\\\\", '"': '\\"', "\n": "\\n", "\r": "\\r"}
 """All that Turtle forbids in a quoted string."""
+_XML_ESCAPES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;", "\r": "&#13;"}
 _NOT_XML = r"[\x00-\x08\x0b\x0c\x0e-\x1f\x{fffe}\x{ffff}]"
 
 
@@ -129,20 +129,44 @@ def export(tables: Tables, path: Path, what: str, format: str | None, min_probab
     return graph
 
 
-def _properties(rows: pl.DataFrame) -> Iterator[dict[str, Any]]:
-    for row in rows.iter_rows(named=True):
-        yield {name: value for name, value in row.items() if value is not None}
-
-
 def _write_graphml(graph: Graph, path: Path) -> None:
-    import networkx
+    """NetworkX takes seven times as long, since it builds an object for each property."""
+    node_keys, nodes = _elements("node", graph.nodes, "id")
+    edge_keys, edges = _elements("edge", graph.edges, "id", "source", "target")
+    head = [
+        '<?xml version="1.0" encoding="utf-8"?>',
+        '<graphml xmlns="http://graphml.graphdrawing.org/xmlns">',
+    ]
+    opening = [*head, *node_keys, *edge_keys, '<graph edgedefault="directed">']
+    _write_lines([opening, nodes, edges, ["</graph></graphml>"]], path)
 
-    network = networkx.MultiDiGraph()
-    for node in _properties(graph.nodes.cast({pl.Date: pl.String})):
-        network.add_node(node.pop("id"), **node)
-    for edge in _properties(graph.edges.cast({pl.Date: pl.String})):
-        network.add_edge(edge.pop("source"), edge.pop("target"), edge.pop("id"), **edge)
-    networkx.write_graphml(network, path)
+
+def _elements(tag: str, rows: pl.DataFrame, *attributes: str) -> tuple[list[str], pl.Series]:
+    """The GraphML that declares the rows' properties, and that of each row."""
+    properties = rows.drop(attributes).schema
+    keys = [
+        f'<key id="{tag}_{name}" for="{tag}" attr.name="{name}" attr.type="{_type_name(dtype) or "string"}"/>'
+        for name, dtype in properties.items()
+    ]
+    text = {name: pl.col(name).cast(pl.String).str.replace_many(_XML_ESCAPES) for name in rows.columns}
+    opening = (f' {name}="' + text[name] + '"' for name in attributes)
+    data = (f'<data key="{tag}_{name}">' + text[name] + "</data>" for name in properties)
+    element = pl.concat_str(
+        pl.lit(f"<{tag}"), *opening, pl.lit(">"), *data, pl.lit(f"</{tag}>"), ignore_nulls=True
+    )
+    return keys, rows.select(element).to_series()
+
+
+def _type_name(dtype: pl.DataType) -> str | None:
+    """What GraphML and Neo4j both call a type of number or truth value."""
+    if dtype.is_numeric():
+        return "long" if dtype.is_integer() else "double"
+    return "boolean" if dtype == pl.Boolean else None
+
+
+def _write_lines(blocks: Iterable[Iterable[str]], path: Path) -> None:
+    with path.open("w", encoding="utf-8") as file:
+        file.writelines(f"{line}\n" for block in blocks for line in block)
 
 
 def neo4j_files(path: Path) -> tuple[Path, Path]:
@@ -154,17 +178,9 @@ def neo4j_files(path: Path) -> tuple[Path, Path]:
 
 def _write_neo4j(graph: Graph, path: Path) -> None:
     def typed(rows: pl.DataFrame) -> pl.DataFrame:
-        kinds = {pl.Boolean: ":boolean", pl.Date: ":date"}
-
         def header(name: str) -> str:
-            dtype = rows.schema[name]
-            return name + (
-                ":long"
-                if dtype.is_integer()
-                else ":double"
-                if dtype.is_float()
-                else kinds.get(dtype.base_type(), "")
-            )
+            kind = "date" if rows.schema[name] == pl.Date else _type_name(rows.schema[name])
+            return f"{name}:{kind}" if kind else name
 
         # The importer takes no line break in a field unless it is told to.
         return without_formulas(rows.with_columns(pl.col(pl.String).str.replace_all(r"\s+", " "))).rename(
@@ -203,9 +219,9 @@ def _write_turtle(graph: Graph, path: Path) -> None:
         graph.edges.filter(asserted).select(pl.format("{} {} {} .", source, predicate, target)).to_series(),
         _described(graph.edges, ends, "source", "predicate", "target", "label"),
     ]
-    with path.open("w", encoding="utf-8") as file:
-        file.writelines(f"@prefix {prefix}: <{address}> .\n" for prefix, address in PREFIXES.items())
-        file.writelines(f"{line}\n" for block in blocks for line in block)
+    _write_lines(
+        [[f"@prefix {prefix}: <{address}> ." for prefix, address in PREFIXES.items()], *blocks], path
+    )
 
 
 def _resource(column: str) -> pl.Expr:
