@@ -1,16 +1,15 @@
 """Bringing the stages after the shards up to date, without the texts that break one."""
 
 import logging
-from collections.abc import Callable, Sequence
 from functools import partial
 
 import polars as pl
 
-from relgrams.store.artifacts import Outputs, StoredTables
+from relgrams.store.artifacts import StoredTables
 from relgrams.store.ledger import Failure, Ledger
 from relgrams.tasks.culprits import TextsAtFault
 from relgrams.tasks.job import Job
-from relgrams.tasks.stages import build, in_task
+from relgrams.tasks.stages import Builder, Stages, in_task
 from relgrams.tasks.validated import keep
 from relgrams.tasks.workers import Workers
 
@@ -18,8 +17,6 @@ log = logging.getLogger(__name__)
 
 # A stage that fails on more texts than this in one run, and on more than this share of all, is itself at fault.
 MOST_BLAMED, MOST_BLAMED_SHARE = 10, 0.01
-
-Stages = Sequence[Callable[..., Outputs]]
 
 
 def build_corpus(job: Job, stages: Stages, tables: StoredTables, recipe: str) -> None:
@@ -55,5 +52,6 @@ def build_corpus(job: Job, stages: Stages, tables: StoredTables, recipe: str) ->
 def build_stages(job: Job, stages: Stages, tables: StoredTables) -> None:
     """Add each stage's tables as they are made, so that a run that fails can still say what it read."""
     with Workers(job.settings.resources) as workers:
-        for stage in stages:
-            tables |= in_task(stage.__name__, partial(build, job, stage, tables, workers))
+        builder = Builder(job, tables, workers)
+        for number, stage in enumerate(stages, 1):
+            tables |= in_task(stage.__name__, partial(builder.build, stage, stages[number:]))

@@ -9,6 +9,7 @@ from typing import Any
 
 from pydantic import BaseModel
 
+from relgrams.buckets import Buckets
 from relgrams.ids import digest
 from relgrams.schemas.catalogue import TABLES
 from relgrams.schemas.table import Table
@@ -19,7 +20,7 @@ from relgrams.store.code import code_hash
 Models = Mapping[str, Mapping[str, str]]
 
 # What a stage may ask for that cannot change its tables.
-FACILITIES = ("resources", "scratch", "progress", "map_parts")
+FACILITIES = ("resources", "scratch", "buckets", "progress", "map_parts")
 
 
 class Stage:
@@ -63,6 +64,8 @@ class Stage:
         self.fingerprint = digest(json.dumps(self.lineage, sort_keys=True))
 
     def run(self, **facilities: Any) -> Outputs:
+        if "buckets" in self.facilities:
+            facilities["buckets"] = Buckets(facilities["resources"].memory_bytes, facilities["scratch"])
         asked = {name: facilities[name] for name in self.facilities}
         return self.function(*(table.scan() for table in self.inputs.values()), **self.settings, **asked)
 
@@ -72,6 +75,11 @@ class Stage:
         stage.inputs = {name: table.detached() for name, table in self.inputs.items()}
         stage.tables = {name: self.tables[name].detached() for name in checked}
         return stage
+
+
+def tables_of(function: Callable[..., Outputs]) -> list[str]:
+    """The names of the tables that a stage reads."""
+    return _parameters(function)[0]
 
 
 @cache
