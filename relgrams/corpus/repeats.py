@@ -6,11 +6,13 @@ The copy that counts is the earliest by date, then by `doc_id`, so the order of 
 import numpy as np
 import polars as pl
 
+from relgrams.buckets import ONE_BUCKET, Buckets, height
 from relgrams.corpus.settings import RepeatSettings
 from relgrams.ids import combine
 
 # Four hashes a band propose a pair of similarity 0.7 with probability 0.9998, and one of 0.5 with 0.87.
 BAND = 4
+SENTENCE_BYTES = 100
 
 
 def find_repeats(
@@ -19,7 +21,8 @@ def find_repeats(
     text_sentences: pl.LazyFrame,
     *,
     repeats: RepeatSettings,
-) -> dict[str, pl.DataFrame | pl.LazyFrame]:
+    buckets: Buckets = ONE_BUCKET,
+) -> dict[str, pl.DataFrame]:
     """The documents, each with the article that it reprints; and the sentences that do not count."""
     ordered = articles.sort("date", "doc_id", nulls_last=True).collect()
     ranked = ordered.select("doc_id", "text_id").with_row_index("rank")
@@ -33,25 +36,26 @@ def find_repeats(
     original = ranked["doc_id"].gather(
         _first_of_component(np.concatenate([copies, near], axis=1), ranked.height)
     )
+    placed = sentences.select("key", place=pl.col("rank").cast(pl.Int64) * 2**31 + pl.col("sentence_no"))
+    by_key = buckets.of(placed, "key", needs=height(text_sentences) * SENTENCE_BYTES)
     return {
         "documents": ordered.with_columns(duplicate_of=pl.when(original != pl.col("doc_id")).then(original)),
-        "repeated_sentences": _repeated(sentences, ranked),
+        "repeated_sentences": pl.concat(_repeated(rows, ranked["doc_id"]) for rows in by_key),
     }
 
 
-def _repeated(sentences: pl.LazyFrame, ranked: pl.DataFrame) -> pl.LazyFrame:
-    placed = sentences.with_columns(place=pl.col("rank").cast(pl.Int64) * 2**31 + pl.col("sentence_no"))
-    firsts = placed.group_by("key").agg(first=pl.min("place"), copies=pl.len()).filter(pl.col("copies") > 1)
-    return (
-        placed.join(firsts, on="key")
-        .filter(pl.col("place") > pl.col("first"))
-        .select(
-            "doc_id",
-            "sentence_no",
-            rank=pl.col("first") // 2**31,
-            repeats_sentence_no=pl.col("first") % 2**31,
-        )
-        .join(ranked.lazy().select(pl.col("rank").cast(pl.Int64), repeats_doc_id="doc_id"), on="rank")
+def _repeated(sentences: pl.DataFrame, doc_ids: pl.Series) -> pl.DataFrame:
+    """Those that are not the first of their `key`. A `place` is a rank among `doc_ids`, and a sentence's number."""
+    place, first, doc_id = pl.col("place"), pl.col("first"), pl.lit(doc_ids).gather
+    # Sorting bare numbers finds the few keys that recur in a fraction of a grouping's time.
+    keys = np.sort(sentences["key"].to_numpy())
+    recurring = sentences.filter(pl.col("key").is_in(pl.Series(keys[1:][keys[1:] == keys[:-1]]).implode()))
+    later = recurring.with_columns(first=place.min().over("key")).filter(place > first)
+    return later.select(
+        doc_id=doc_id(place // 2**31),
+        sentence_no=place % 2**31,
+        repeats_doc_id=doc_id(first // 2**31),
+        repeats_sentence_no=first % 2**31,
     )
 
 
@@ -78,13 +82,12 @@ def _without_other_news(pairs: pl.DataFrame, sentences: pl.LazyFrame) -> np.ndar
     statements = (
         sentences.filter("has_tuple", involved).group_by("rank").agg(pl.col("key").unique()).collect()
     )
-    keys = {rank: set(held) for rank, held in statements.iter_rows()}
-    nested = [
-        (later, earlier)
-        for later, earlier in pairs.iter_rows()
-        if (one := keys.get(later, set())) <= (other := keys.get(earlier, set())) or other <= one
-    ]
-    return np.array(nested, dtype=np.int64).reshape(-1, 2).T
+    for side in pairs.columns:
+        pairs = pairs.join(statements.rename({"rank": side, "key": f"{side}_keys"}), on=side, how="left")
+    one, other = (pl.col(name).fill_null([]).list for name in ("later_keys", "earlier_keys"))
+    shared = one.set_intersection(pl.col("earlier_keys").fill_null([])).list.len()
+    nested = pairs.filter(shared == pl.min_horizontal(one.len(), other.len()))
+    return nested.select("later", "earlier").to_numpy().T
 
 
 def _first_of_component(links: np.ndarray, count: int) -> np.ndarray:

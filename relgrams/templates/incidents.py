@@ -2,6 +2,7 @@
 
 import polars as pl
 
+from relgrams.buckets import ONE_BUCKET, Buckets, height
 from relgrams.schemas.templates import PARTICIPANT
 from relgrams.templates.circumstances import DATE, PLACE
 from relgrams.templates.grouping import Threshold, group
@@ -17,7 +18,9 @@ WITNESSES = 2
 """A second article bears a cell out. More add little, since they are misread alike."""
 CORROBORATED_FROM, LEAST_SHARE = 4, 0.1
 LABEL_VERBS = LEAD_SENTENCES = 3
+REPORT_BYTES = 2000
 
+_DESCRIBED = ("published", "opening", "counted", "first_day", "latitude", "senses", "cells")
 _GROUPED = (
     "published",
     "first_day",
@@ -36,11 +39,28 @@ def join_incidents(
     report_links: pl.LazyFrame,
     verb_senses: pl.LazyFrame,
     entities: pl.LazyFrame,
+    *,
+    buckets: Buckets = ONE_BUCKET,
 ) -> dict[str, pl.DataFrame]:
     """`incidents`, and the incident of each report that has one."""
-    reports = _grouped(article_reports, report_links)
+    told = article_reports.select("published", "doc_id").unique().sort("published", "doc_id", nulls_last=True)
+    reports = (
+        article_reports.select("doc_id", "report_id", *_DESCRIBED)
+        .join(told.select("doc_id").with_row_index("article").collect().lazy(), on="doc_id")
+        .join(_grouped(article_reports, report_links).lazy(), on="report_id", how="left")
+        .with_columns(pl.col(INCIDENT).fill_null(pl.col("report_id")), pl.col("core").fill_null(0))
+    )
+    by_incident = buckets.of(reports, INCIDENT, needs=height(article_reports) * REPORT_BYTES)
+    incidents, members = zip(*(_incidents(rows, verb_senses, entities) for rows in by_incident), strict=True)
+    return {"incidents": pl.concat(incidents), "report_incidents": pl.concat(members)}
+
+
+def _incidents(
+    reports: pl.DataFrame, verb_senses: pl.LazyFrame, entities: pl.LazyFrame
+) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """The rows of both tables, from all the reports of some incidents."""
     cores = _cores(reports)
-    cells = _cells(cores, article_reports)
+    cells = _cells(cores)
     slot = pl.col("slot")
     participants = _participants(cells.filter(~slot.is_in([DATE, PLACE])), entities)
     incidents = (
@@ -57,34 +77,33 @@ def join_incidents(
         .filter(pl.col("reports") > 0, _is_definite())
     )
     kinds = _kinds(cores.join(incidents, on=INCIDENT, how="semi"), verb_senses.collect())
-    return {
-        "incidents": incidents.join(kinds, on=INCIDENT),
-        "report_incidents": reports.select("doc_id", "report_id", INCIDENT).join(
-            incidents, on=INCIDENT, how="semi"
-        ),
-    }
+    members = reports.select("doc_id", "report_id", INCIDENT).join(incidents, on=INCIDENT, how="semi")
+    return incidents.join(kinds, on=INCIDENT), members
 
 
 def _grouped(article_reports: pl.LazyFrame, report_links: pl.LazyFrame) -> pl.DataFrame:
-    """The reports in order of telling, each with its `article`, its incident and its strong group, or `core`."""
+    """The incident of each report that has a likely link, and its strong group, or `core`. Most have none."""
+    probability = pl.col("probability")
+    undated = article_reports.filter(pl.col("published").is_null()).select("report_id", undated=True)
+    enough = pl.col("one_death") | (pl.col("undated").is_not_null() & (probability >= UNDATED_LINK))
+    links = (
+        report_links.select("report_id", "other_id", "one_death", probability.cast(pl.Float64))
+        .join(undated, on="report_id", how="left")
+        .with_columns(probability.clip(enough * WEAK.link))
+    )
+    likely = links.filter(probability >= WEAK.link).select("report_id", "other_id").collect()
     reports = (
-        article_reports.select("doc_id", "report_id", "start", "opening", "counted", "senses", *_GROUPED)
+        article_reports.select("doc_id", "report_id", "start", *_GROUPED)
+        .filter(pl.col("report_id").is_in(pl.concat(likely.get_columns()).unique().implode()))
         .sort("published", "doc_id", "start", nulls_last=True)
         .collect()
     )
-    numbers = reports.lazy().select("report_id", "published").with_row_index("one")
-    probability = pl.col("probability")
-    enough = pl.col("one_death") | (pl.col("published").is_null() & (probability >= UNDATED_LINK))
-    links = (
-        report_links.select("report_id", "other_id", "one_death", pl.col("probability").cast(pl.Float64))
-        .join(numbers, on="report_id")
-        .join(numbers.select(other_id="report_id", other="one"), on="other_id")
-        .select("one", "other", "one_death", probability.clip(enough * WEAK.link))
+    numbers = reports.lazy().select("report_id").with_row_index("one")
+    numbered = links.join(numbers, on="report_id").join(
+        numbers.select(other_id="report_id", other="one"), on="other_id"
     )
-    strong, weak = group(reports, links.collect(), STRONG, WEAK)
-    return reports.with_columns(
-        reports["report_id"].gather(weak).alias(INCIDENT), core=strong, article=pl.col("doc_id").rle_id()
-    )
+    strong, weak = group(reports, numbered.collect(), STRONG, WEAK)
+    return reports.select("report_id", reports["report_id"].gather(weak).alias(INCIDENT), core=strong)
 
 
 def _cores(reports: pl.DataFrame) -> pl.DataFrame:
@@ -96,15 +115,15 @@ def _cores(reports: pl.DataFrame) -> pl.DataFrame:
         .sort("support", "core", descending=[True, False])
         .unique(INCIDENT, keep="first")
     )
-    return reports.join(best, on="core", how="semi")
+    return reports.join(best, on=[INCIDENT, "core"], how="semi")
 
 
-def _cells(reports: pl.DataFrame, article_reports: pl.LazyFrame) -> pl.DataFrame:
+def _cells(reports: pl.DataFrame) -> pl.DataFrame:
     """The reports' cells that are likely enough, each with the number of `articles` that offer it."""
     value = (INCIDENT, "slot", "role", "entity_id", "head", "date_from", "date_to")
     cells = (
-        article_reports.select("report_id", "cells")
-        .join(reports.lazy().select("report_id", INCIDENT, "article"), on="report_id")
+        reports.lazy()
+        .select(INCIDENT, "article", "cells")
         .explode("cells")
         .unnest("cells")
         .drop_nulls("slot")

@@ -1,7 +1,10 @@
 """Which reports of different articles tell of one happening.
 
 A layer's reports are compared with its own and with earlier ones, so a day's articles leave old layers as they were.
+A large layer is linked in the same way, a stretch of articles at a time.
 """
+
+from collections.abc import Iterator
 
 import polars as pl
 
@@ -16,6 +19,8 @@ MOST_OF_A_KIND, LOOK_BACK = 4, 4
 """So many of an article's reports of one kind are compared, and so many earlier reports with one name or day."""
 STORY_DAYS = 45
 """An earlier layer's articles are compared by their keywords only if they are this recent."""
+STRETCH = 20_000
+"""Articles that are linked at once, with at most as many recent ones."""
 PAIRS_AT_ONCE = 200_000
 
 _DAYS_APART = (right("published") - pl.col("published")).abs()
@@ -83,13 +88,32 @@ def link_reports(
     article_keywords: pl.LazyFrame,
     earlier_article_reports: pl.LazyFrame,
     earlier_article_keywords: pl.LazyFrame,
-) -> dict[str, pl.DataFrame]:
+) -> dict[str, Iterator[pl.DataFrame]]:
     """The links of each of the layer's reports."""
-    own = article_reports.select("doc_id", "report_id", "start", *_READ, own=True).collect()
-    earlier = earlier_article_reports.select(*own.columns[:-1], own=False)
+    read = ("doc_id", "report_id", "start", *_READ)
+    reports, keywords = article_reports.select(read), pl.concat([earlier_article_keywords, article_keywords])
+    doc_ids = _in_order_of_telling(reports)
+
+    def of_articles(start: int, end: int) -> pl.LazyFrame:
+        return reports.filter(pl.col("doc_id").is_in(doc_ids[start:end].implode()))
+
+    def stretch(start: int) -> pl.DataFrame:
+        earlier = pl.concat([earlier_article_reports.select(read), of_articles(0, start)])
+        return _linked(of_articles(start, start + STRETCH).collect(), earlier, keywords)
+
+    return {"report_links": map(stretch, range(0, len(doc_ids), STRETCH))}
+
+
+def _in_order_of_telling(reports: pl.LazyFrame) -> pl.Series:
+    """The `doc_id`s of their articles."""
+    articles = reports.select("published", "doc_id").unique().sort("published", "doc_id", nulls_last=True)
+    return articles.collect()["doc_id"]
+
+
+def _linked(own: pl.DataFrame, earlier: pl.LazyFrame, keywords: pl.LazyFrame) -> pl.DataFrame:
     earlier = earlier.filter(pl.col("report_id").is_in(_within_reach(earlier, own).implode()))
     reports, alike = numbered_reports(
-        pl.concat([earlier, own.lazy()]), pl.concat([earlier_article_keywords, article_keywords])
+        pl.concat([earlier.with_columns(own=False), own.lazy().with_columns(own=True)]), keywords
     )
     pairs, is_own = pairs_across_articles(reports, alike), reports["own"]
     links = links_of(reports, pairs.filter(is_own.gather(pairs["one"]) | is_own.gather(pairs["other"])))
@@ -99,13 +123,14 @@ def link_reports(
         theirs=pl.when(later).then("one").otherwise("other"),
     )
     rows = reports.select("doc_id", "report_id")[ends["mine"]].hstack(links)
-    return {"report_links": rows.with_columns(other_id=reports["report_id"].gather(ends["theirs"]))}
+    return rows.with_columns(other_id=reports["report_id"].gather(ends["theirs"]))
 
 
 def _within_reach(earlier: pl.LazyFrame, own: pl.DataFrame) -> pl.Series:
     """The ids of the `earlier` reports that are recent, or are the last to have one of the `own` reports' keys."""
     since = pl.lit(own["published"].min(), pl.Int32) - STORY_DAYS
-    found = [earlier.filter((pl.col("published") >= since).fill_null(own.height > 0))]
+    recent = _in_order_of_telling(earlier.filter((pl.col("published") >= since).fill_null(True)))
+    found = [earlier.filter(pl.col("doc_id").is_in(recent.tail(STRETCH).implode()))]
     for key in _KEYS:
         keyed = _keyed(earlier, key).join(_keyed(own.lazy(), key), on=["kind", *key], how="semi")
         latest = keyed.sort("published", "doc_id", "start", descending=True)
@@ -124,7 +149,9 @@ def numbered_reports(reports: pl.LazyFrame, keywords: pl.LazyFrame) -> tuple[pl.
     rows = reports.sort("published", "doc_id", "start", nulls_last=True).collect()
     rows = rows.with_columns(article=pl.col("doc_id").rle_id())
     doc_ids = rows["doc_id"].unique(maintain_order=True)
-    alike = like_articles(keywords, doc_ids)
+    alike = like_articles(
+        keywords.filter(pl.col("doc_id").is_in(doc_ids.implode())).collect().lazy(), doc_ids
+    )
     return rows.with_columns(story=close_stories(alike, len(doc_ids))[rows["article"].to_numpy()]), alike
 
 

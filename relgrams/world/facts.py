@@ -2,6 +2,7 @@
 
 import polars as pl
 
+from relgrams.buckets import Buckets, height
 from relgrams.english.grammar import indefinite
 from relgrams.english.roles import SOLE_OFFICES, SUCCESSIONS
 from relgrams.world.checks import run_checks, weigh
@@ -15,8 +16,7 @@ ONE_HOLDER = 0.15
 SURE = 0.8
 """The probability from which a fact is a premise of rules, or a holder among an office's."""
 LABEL_WORDINGS = 3
-MENTIONS_AT_ONCE = 1_000_000
-"""About this many are in memory at a time, with all the mentions of a fact together."""
+MENTION_BYTES = 1200
 
 _MENTION = [
     *("fact_id", "relation_id", "arg1_id", "arg2_id", "reversed", "doc_id", "sentence_no", "pair_no", "passage"),
@@ -25,15 +25,15 @@ _MENTION = [
 ]  # fmt: skip
 
 
-def gather_facts(mentions: pl.LazyFrame, check_rates: pl.DataFrame, settings: WorldSettings) -> pl.DataFrame:
+def gather_facts(
+    mentions: pl.LazyFrame, check_rates: pl.DataFrame, settings: WorldSettings, buckets: Buckets
+) -> pl.DataFrame:
     """Each fact, with its probability, evidence, dates and the words of its best mention."""
     affirming = mentions.select(*_MENTION, asserted=pl.col("attribution").is_null()).drop_nulls("fact_id")
-    batches = mentions.select(pl.len()).collect().item() // MENTIONS_AT_ONCE + 1
     described, counted = [], []
-    for number in range(batches):
-        batch = oriented(affirming.filter(pl.col("fact_id") % batches == number)).collect().lazy()
-        described.append(_described(batch).collect())
-        counted.append(count_reports(batch, reprints_count=not settings.reporting_bias))
+    for rows in buckets.of(oriented(affirming), "fact_id", needs=height(mentions) * MENTION_BYTES):
+        described.append(_described(rows.lazy()).collect())
+        counted.append(count_reports(rows.lazy(), reprints_count=not settings.reporting_bias))
     reports = Reports(*map(pl.concat, zip(*counted, strict=True)))
     cases = run_checks(reports, settings)
     weighed = weigh(reports.facts, cases, check_rates).with_columns(pl.col("probability").round(3))

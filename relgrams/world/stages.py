@@ -5,6 +5,7 @@ from pathlib import Path
 
 import polars as pl
 
+from relgrams.buckets import ONE_BUCKET, Buckets
 from relgrams.entities.dates import with_dates
 from relgrams.resources import Resources
 from relgrams.schemas.world import MENTIONS, NAME_ARTICLES
@@ -77,12 +78,13 @@ def infer(
     name_articles: pl.LazyFrame,
     *,
     world: WorldSettings,
+    buckets: Buckets = ONE_BUCKET,
 ) -> dict[str, pl.DataFrame]:
     """Weigh each fact's reports, learn rules from the facts, and derive what they imply."""
     named = pl.concat([mentions.select(entity_id=f"{arg}_id").unique() for arg in ARGUMENTS])
     entities = entities.select("entity_id", "name", "type").join(named, on="entity_id", how="semi")
     names = names_with_articles(entities, name_articles)
-    return summarize(mentions, check_rates.collect(), names, world)
+    return summarize(mentions, check_rates.collect(), names, world, buckets)
 
 
 STAGES = (fit_relations, find_mentions, infer)

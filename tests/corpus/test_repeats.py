@@ -42,7 +42,9 @@ def marked(rows, *, parsed=False):
     sketches = TEXT_SKETCHES.conform(keys["text_sketches"].lazy())
     found = find_repeats(articles.drop("text"), sketches, keys["text_sentences"], repeats=RepeatSettings())
     sentences = articles.drop("text").join(parses, on="text_id")
-    counted = sentences.join(found["repeated_sentences"], on=["doc_id", "sentence_no"], how="anti").collect()
+    counted = sentences.join(
+        found["repeated_sentences"].lazy(), on=["doc_id", "sentence_no"], how="anti"
+    ).collect()
     return dict(found["documents"].select("doc_id", "duplicate_of").rows()), sorted(
         counted.select("doc_id", "sentence_no").rows()
     )

@@ -144,7 +144,9 @@ def test_a_new_day_rebuilds_only_its_own_partition_and_refits_nothing(
     assert table(data, "sentences").sort("doc_id", "sentence_no").equals(whole)
     assert "Fitted anew on " in capfd.readouterr().err
 
-    run(spare, archive, settings={"resources.cluster": "local", "resources.workers": 2})
+    _, tally = run(spare, archive, settings={"resources.cluster": "local", "resources.workers": 2})
+    assert "normalize, fit names: done" in capfd.readouterr().err
+    assert (tally.built["fit_names"], tally.reused["fit_names"], len(tally.fitted)) == (1, 0, 5)
     assert contents(spare) == contents(data)
     assert "A worker failed" not in caplog.text
 
@@ -156,6 +158,24 @@ def test_a_new_day_rebuilds_only_its_own_partition_and_refits_nothing(
     assert shared == [True] * (len(parts) - 1) + [False]
     assert [tally.built[stage] for stage in ("normalize", "resolve", "fit_names")] == [1, 1, 0]
     assert "Nothing was refitted." in capfd.readouterr().err
+
+
+def test_stages_over_the_whole_archive_give_the_same_bytes_in_little_memory(
+    built, data, archive, monkeypatch
+):
+    from relgrams.buckets import Buckets
+
+    counts, whole = [], Buckets.of
+
+    def counted(buckets, *arguments, **options):
+        counts.append(len(frames := list(whole(buckets, *arguments, **options))))
+        return frames
+
+    monkeypatch.setattr(Buckets, "of", counted)
+    monkeypatch.setattr("relgrams.resources.Resources.memory_bytes", 30_000)
+    run(data, archive, redo=["find_repeats", "list_entities", "join_incidents", "infer"])
+    assert [count > 1 for count in counts] == [True] * 4
+    assert contents(data) == contents(built)
 
 
 def test_the_user_s_columns_and_the_publisher_reach_the_release(data, tmp_path):

@@ -74,7 +74,7 @@ def gathered(outputs):
     return {
         name: TABLES[name].conform(
             rows
-            if isinstance(rows, pl.DataFrame)
+            if isinstance(rows, pl.DataFrame | pl.LazyFrame)
             else pl.concat([TABLES[name].empty(), *map(TABLES[name].conform, rows)])
         )
         for name, rows in outputs.items()

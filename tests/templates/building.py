@@ -7,12 +7,14 @@ import polars as pl
 
 from relgrams.annotation.annotate import annotate
 from relgrams.annotation.settings import ModelSettings
+from relgrams.buckets import ONE_BUCKET
 from relgrams.entities.listing import list_entities
 from relgrams.entities.texts import resolve_parses
 from relgrams.query.templates import TemplateQueries
 from relgrams.schemas.catalogue import TABLES
 from relgrams.settings import Settings
 from relgrams.templates.stages import STAGES
+from tests.grams.corpora import gathered
 
 
 def read(articles):
@@ -43,10 +45,10 @@ def build(tables, **template_settings):
     settings = Settings(templates=template_settings, models={"entities": "spacy"})
     frames = dict(tables)
     given = {f"templates_{name}": section for name, section in settings.templates}
-    given["resources"] = settings.resources
+    given |= {"resources": settings.resources, "buckets": ONE_BUCKET}
     for stage in STAGES:
         names = inspect.signature(stage).parameters
         given |= {f"earlier_{name}": rows.lazy().clear() for name, rows in frames.items()}
         made = stage(**{name: frames[name].lazy() if name in frames else given[name] for name in names})
-        frames |= {name: TABLES[name].conform(rows) for name, rows in made.items()}
+        frames |= gathered(made)
     return TemplateQueries({name: rows.lazy() for name, rows in frames.items()}, settings.model_dump())

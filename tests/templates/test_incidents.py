@@ -68,7 +68,7 @@ def linked(release, own, earlier):
     (reports, earlier_reports), (keywords, earlier_keywords) = (
         (rows.filter(own), rows.filter(earlier)) for rows in tables
     )
-    return link_reports(reports, keywords, earlier_reports, earlier_keywords)["report_links"]
+    return pl.concat(link_reports(reports, keywords, earlier_reports, earlier_keywords)["report_links"])
 
 
 def test_a_new_layer_is_linked_to_earlier_ones_and_repeats_none_of_their_links(release):
@@ -81,6 +81,16 @@ def test_a_new_layer_is_linked_to_earlier_ones_and_repeats_none_of_their_links(r
     )
     whole = release.table("report_incidents").collect()
     assert set(made["report_incidents"].select(whole.columns).rows()) == set(whole.rows())
+
+
+def test_a_large_layer_is_linked_in_stretches_and_no_link_comes_twice(release, monkeypatch):
+    whole = linked(release, pl.lit(True), pl.lit(False))
+    monkeypatch.setattr("relgrams.templates.linking.STRETCH", 3)
+    links = linked(release, pl.lit(True), pl.lit(False))
+    pairs = links.select(pl.concat_list("report_id", "other_id").list.sort()).to_series()
+    assert pairs.n_unique() == len(pairs)
+    deaths = [set(rows.filter("one_death").select("report_id", "other_id").rows()) for rows in (whole, links)]
+    assert deaths[0] == deaths[1] != set()
 
 
 def test_a_death_is_linked_to_its_report_of_years_before(release):

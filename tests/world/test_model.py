@@ -6,11 +6,10 @@ from itertools import product
 import numpy as np
 import polars as pl
 import pytest
-from polars.testing import assert_frame_equal
 from scipy.special import betaln
 
 import relgrams
-from relgrams.world import facts, sampler
+from relgrams.world import sampler
 from relgrams.world.reports import independent
 from relgrams.world.settings import WorldSettings
 
@@ -108,13 +107,6 @@ def test_a_role_that_no_other_pair_has_is_doubted():
 def test_a_likely_misreading_does_not_turn_a_claim_into_a_report():
     rows = [mention("A", "sued", "B", attribution="police"), mention("A", "sued", "B", confidence=0.5)]
     assert discover(rows).facts["asserted"].to_list() == [False]
-
-
-def test_facts_are_the_same_when_mentions_are_taken_in_batches(monkeypatch):
-    rows = [*MAYORS, mention("Rival", OFFICE, "Town0"), mention("Mayor1", "sued", "Rival")]
-    whole = discover(rows).facts
-    monkeypatch.setattr(facts, "MENTIONS_AT_ONCE", 50)
-    assert_frame_equal(discover(rows).facts, whole, check_exact=True)
 
 
 def test_a_qualified_office_is_another_relation_and_rare_posts_back_off():

@@ -38,6 +38,7 @@ def run(texts, **changes):
         given = {
             name: tables[name].lazy() if kind.kind != kind.KEYWORD_ONLY else getattr(settings, name, None)
             for name, kind in inspect.signature(stage).parameters.items()
+            if name != "buckets"
         }
         tables |= {name: rows.lazy().collect() for name, rows in stage(**given).items()}
     return tables
