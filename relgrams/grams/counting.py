@@ -39,6 +39,8 @@ MapParts = Callable[[Callable[[CodeRange], list[Path]], list[CodeRange]], Iterab
 # Peak memory for each extraction in a range of articles, and for each co-occurrence in a range of tuples.
 EXTRACTION_BYTES = 1500
 COOCCURRENCE_BYTES = 250
+# The same for each tuple and each row of a timeline that is being indexed.
+INDEXED_TUPLE_BYTES, POSTING_BYTES = 45, 4
 
 
 @layered
@@ -75,7 +77,11 @@ def count(
         limits = Limits(grams.window, least, max(least, grams.min_documents))
         return list(code_ranges(files, limits, int(budget / COOCCURRENCE_BYTES), resources.workers))
 
-    parts = [part for ranges in laid_out.on_each_timeline(indexed) for part in ranges]
+    largest = max(
+        files.tuples * INDEXED_TUPLE_BYTES + files.rows * POSTING_BYTES for files in laid_out.timelines
+    )
+    with ThreadPoolExecutor(max(1, min(resources.workers, budget // largest))) as pool:
+        parts = [part for ranges in pool.map(indexed, laid_out.timelines) for part in ranges]
     return {
         "layer_tuples": map(laid_out.with_counts, laid_out.tuple_files),
         "layer_pairs": (laid_out.as_pairs(rows) for rows in _count_ranges(parts, map_parts, progress)),
@@ -143,7 +149,7 @@ class Layer:
         self._next_number = number * LAYER_SIZE
         self._documents = 0
 
-    def on_each_timeline(self, work: Callable[[TimelineFiles], Result]) -> list[Result]:
+    def _on_each_timeline(self, work: Callable[[TimelineFiles], Result]) -> list[Result]:
         with ThreadPoolExecutor(self.threads) as pool:
             return list(pool.map(work, self.timelines))
 
@@ -158,7 +164,7 @@ class Layer:
             pl.when(counted | (pl.col(level) == extractions["tuple_id"])).then(level) for level in LEVELS
         )
         new = np.empty((extractions.height, len(LEVELS)), np.bool_)
-        found = self.on_each_timeline(lambda files: files.add_own(occurrences))
+        found = self._on_each_timeline(lambda files: files.add_own(occurrences))
         for files, is_new in zip(self.timelines, found, strict=True):
             new[:, _columns(files)] = is_new
         self._number_tuples(extractions, occurrences, new)
@@ -169,7 +175,7 @@ class Layer:
     def add_earlier(self, occurrences: pl.DataFrame) -> None:
         """Add rows of earlier layers. They must come in order within each article, but may stop anywhere."""
         located = self._located(occurrences)
-        self.on_each_timeline(lambda files: files.add_earlier(located))
+        self._on_each_timeline(lambda files: files.add_earlier(located))
 
     def _located(self, occurrences: pl.DataFrame) -> pl.DataFrame:
         opens = (occurrences["position"] == 0).fill_null(False).cast(pl.Int64)
