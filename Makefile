@@ -2,8 +2,9 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint infra/constraints.txt --editable
+PYTEST := $(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile --no-loadscope-reorder
 
-.PHONY: help demo test lint docs wheel-test lowest-test bench quick-bench constraints
+.PHONY: help demo test slow-test lint docs wheel-test lowest-test bench quick-bench constraints
 
 help: ## List these commands
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-12s %s\n", $$1, $$2 }' Makefile
@@ -11,8 +12,11 @@ help: ## List these commands
 demo: $(VENV)/.installed ## Run the pipeline on 3,824 real articles
 	$(BIN)/relgrams demo
 
-test: $(VENV)/.developing ## Run the tests
-	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile --no-loadscope-reorder
+test: $(VENV)/.developing ## Run the tests, but for the slow ones
+	$(PYTEST) -m 'not slow'
+
+slow-test: $(VENV)/.developing ## Run the tests that start and kill workers, servers and runs
+	$(PYTEST) -m slow
 
 lint: $(VENV)/.developing ## Check style, types and the layers' imports
 	$(BIN)/ruff check .

@@ -18,6 +18,7 @@ from tests import newsroom
 from tests.running import QUICK_OPTIONS, table
 
 
+@pytest.mark.slow
 def test_three_articles_publish_with_every_default_and_no_server(tmp_path):
     for row in newsroom.articles(3):
         (tmp_path / "news").mkdir(exist_ok=True)

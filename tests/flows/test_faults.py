@@ -19,6 +19,8 @@ from relgrams.store.releases import faults
 from tests import newsroom
 from tests.running import QUICK_OPTIONS, contents, pointer, run, table
 
+pytestmark = pytest.mark.slow
+
 # Forked from a process that has imported these, a run starts in two seconds rather than in ten.
 # Polars must not be among them: its threads do not survive a fork.
 PROCESSES = multiprocessing.get_context("forkserver")

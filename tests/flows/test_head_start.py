@@ -1,11 +1,14 @@
 """A run on new files starts a worker before Prefect, and annotates on that very worker."""
 
+import pytest
+
 from relgrams.flows.starting import execute
 from relgrams.tasks import workers
 from tests import newsroom
 from tests.running import job_for, table
 
 
+@pytest.mark.slow
 def test_one_worker_is_started_for_a_new_file_and_none_for_a_known_one(data, tmp_path, capfd, monkeypatch):
     clusters, options = [], workers.local_cluster
     monkeypatch.setattr(workers, "local_cluster", lambda size: clusters.append(size) or options(size))

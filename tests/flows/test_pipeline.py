@@ -132,6 +132,7 @@ def test_batches_in_another_order_give_the_same_bytes_and_parse_each_text_once(b
     assert contents(data) == contents(built)
 
 
+@pytest.mark.slow
 def test_a_new_day_rebuilds_only_its_own_partition_and_refits_nothing(
     data, archive, monkeypatch, tmp_path, capfd, caplog
 ):

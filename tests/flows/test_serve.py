@@ -23,6 +23,8 @@ from tests import newsroom
 from tests.flows.listening import answering, webhook
 from tests.running import QUICK_TOML, eventually, free_port
 
+pytestmark = pytest.mark.slow
+
 PATIENCE = 600
 ARTICLES = "".join(json.dumps(row) + "\n" for row in [*newsroom.articles(6), {"id": "blank", "text": " "}])
 

@@ -26,6 +26,8 @@ from relgrams.store.settings import PublishSettings
 from tests.flows.listening import answering
 from tests.running import eventually, free_port
 
+pytestmark = pytest.mark.slow
+
 KEYS = {
     "AWS_ACCESS_KEY_ID": "tester",
     "AWS_SECRET_ACCESS_KEY": "a-secret-of-the-test",
