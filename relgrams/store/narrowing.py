@@ -73,8 +73,11 @@ class SelectedTables(Mapping[str, StoredTable]):
     def _narrow(self, table: StoredTable, selection: Selection) -> StoredTable:
         key, partitions = document_key(table.name), self.partitions
         if key == "text_id":
-            holders, ids = [table.pieces[shard] for shard in selection.shards], selection.ids(key)
-            return Narrowed(table.name, holders, ids, digest(*sorted(each.content for each in holders), *ids))
+            holders = [table.pieces[shard] for shard in selection.shards]
+            ids, which = selection.ids(key)
+            return Narrowed(
+                table.name, holders, ids, digest(*sorted(each.content for each in holders), which)
+            )
         if old_layer := table.pieces.get(LAYER.format(0)):
             return old_layer if selection is partitions.sample else table
         if selection.rows.height == partitions.documents.height or not (key or table.pieces):
@@ -88,8 +91,8 @@ class SelectedTables(Mapping[str, StoredTable]):
         else:
             hashes = _partition_hashes(table, partitions)
             holders, contents = [table], [str(hashes.get(name)) for name in selection.partitions]
-        ids = selection.ids("doc_id")
-        return Narrowed(table.name, holders, ids, digest(*contents, *([] if whole else ids)))
+        ids, which = selection.ids("doc_id")
+        return Narrowed(table.name, holders, ids, digest(*contents, "" if whole else which))
 
 
 @lru_cache(maxsize=16)

@@ -10,6 +10,8 @@ from itertools import pairwise
 import numpy as np
 import polars as pl
 
+from relgrams.ids import digest
+
 SMALL_CORPUS = 5000
 """Up to this many documents are one partition, and are fitted whole."""
 PARTITION_DOCUMENTS = 1500
@@ -66,6 +68,7 @@ class Selection:
 
     def __init__(self, rows: pl.DataFrame) -> None:
         self.rows = rows
+        self._ids: dict[str, tuple[pl.Series, str]] = {}
 
     @cached_property
     def partitions(self) -> list[str]:
@@ -76,8 +79,12 @@ class Selection:
         """Those that hold their texts."""
         return self.rows["shard"].drop_nulls().unique().sort().to_list()
 
-    def ids(self, column: str) -> pl.Series:
-        return self.rows[column].unique().sort()
+    def ids(self, column: str) -> tuple[pl.Series, str]:
+        """The distinct values of `doc_id` or `text_id`, and a hash of them."""
+        if column not in self._ids:
+            ids = self.rows[column].unique().sort()
+            self._ids[column] = ids, digest(" ".join(ids.to_list()))
+        return self._ids[column]
 
 
 class Partitions:
