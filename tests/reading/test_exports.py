@@ -6,6 +6,8 @@ import textwrap
 import tracemalloc
 import zipfile
 from datetime import date
+from multiprocessing import get_context
+from unittest.mock import patch
 
 import pytest
 
@@ -256,16 +258,23 @@ def test_a_pdf_gives_paragraphs_without_its_running_heads(read):
     assert "scan" in read("a.pdf", as_pdf([]))[0]["reason"]
 
 
+@patch("relgrams.reading.records.BATCH_ROWS", 10)
+@patch("relgrams.reading.content.HEAD_BYTES", 5000)
+@patch("relgrams.reading.formats.word.HEAD_BYTES", 5000)
+def memory_for_first_articles(path):
+    """Run this in a process of its own: in Python 3.11, to stop tracing can crash one that has native threads."""
+    (file,) = find_files(str(path))
+    tracemalloc.start()
+    tracemalloc.clear_traces()
+    next(read_records(file, ReadSettings(max_characters=5000)))
+    return tracemalloc.get_traced_memory()[1]
+
+
 @pytest.mark.parametrize("name", ["a.txt", "a.html", "a.docx"])
-def test_the_first_articles_come_before_the_file_is_read_through(write, monkeypatch, name):
-    monkeypatch.setattr("relgrams.reading.records.BATCH_ROWS", 10)
-    monkeypatch.setattr("relgrams.reading.content.HEAD_BYTES", 5000)
-    monkeypatch.setattr("relgrams.reading.formats.word.HEAD_BYTES", 5000)
-    peaks = []
-    for copies in (150, 600):
-        (file,) = find_files(str(write(name, CONTAINERS[name](export(nexis, ARTICLES * copies)))))
-        tracemalloc.start()
-        next(read_records(file, ReadSettings(max_characters=5000)))
-        peaks.append(tracemalloc.get_traced_memory()[1])
-        tracemalloc.stop()
+def test_the_first_articles_come_before_the_file_is_read_through(write, name):
+    short, long = (
+        write(f"{copies}{name}", CONTAINERS[name](export(nexis, ARTICLES * copies))) for copies in (150, 600)
+    )
+    with get_context("spawn").Pool(1) as pool:
+        _with_imports, *peaks = pool.map(memory_for_first_articles, [short, short, long])
     assert peaks[1] < 1.3 * peaks[0]
