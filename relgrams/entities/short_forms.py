@@ -105,7 +105,9 @@ def list_short_names(in_texts: pl.DataFrame, shortened: pl.DataFrame) -> pl.Data
     keys = in_texts.group_by("key", "entity_key").agg(named=pl.len()).join(entities, on="entity_key")
     full = keys.filter(pl.col("personal") | (pl.col("texts") > 1))
     uses = shortened.join(keys, on="key").group_by("short", "entity_key").agg(pl.col("uses").sum())
-    own = keys.select(short="key", own="entity_key", alone="texts")
+    # `Jordan` is a country, and in some texts a person. The commoner of the two counts.
+    usual = keys.sort("named", "entity_key").unique("key", keep="last")
+    own = usual.select(short="key", own="entity_key", alone="texts")
     rows = (
         short_forms(full)
         .join(full.drop("personal"), on="key")
